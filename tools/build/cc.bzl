@@ -1,0 +1,41 @@
+"""C++ rules with Tenon's language level and warnings."""
+
+load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
+
+_COPTS = [
+    "-std=c++20",
+    "-Wall",
+    "-Wextra",
+    "-Wno-missing-field-initializers",
+    "-Wno-unused-parameter",
+    "-fno-math-errno",
+    "-fvisibility=hidden",
+]
+
+def _copts(exceptions, extra):
+    # Warnings stop Tenon's own build, never that of a workspace that uses it.
+    strict = ["-Werror"] if native.repository_name() == "@" and Label(":cc.bzl").workspace_name == "" else []
+    lean = [] if exceptions else ["-fno-exceptions", "-fno-rtti"]
+    return _COPTS + strict + lean + extra
+
+def cc_library(name, exceptions = False, copts = [], **kwargs):
+    """A library. `exceptions` turns on exceptions and RTTI, for code that calls a library which needs them."""
+    _cc_library(name = name, copts = _copts(exceptions, copts), **kwargs)
+
+def cc_binary(name, exceptions = False, copts = [], **kwargs):
+    _cc_binary(name = name, copts = _copts(exceptions, copts), **kwargs)
+
+def cc_test(name, deps = [], copts = [], size = "medium", **kwargs):
+    """A GoogleTest binary."""
+    _cc_test(
+        name = name,
+        size = size,
+        # Test code gains nothing from the optimiser, and compiles in half the time without.
+        copts = _copts(False, ["-O0", "-U_FORTIFY_SOURCE"] + copts),
+        deps = deps + [Label("@toolchain//:gtest")],
+        **kwargs
+    )
+
+def cc_benchmark(name, deps = [], **kwargs):
+    """A Google Benchmark binary."""
+    cc_binary(name = name, testonly = True, deps = deps + [Label("@toolchain//:benchmark")], **kwargs)
