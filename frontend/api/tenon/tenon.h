@@ -1,0 +1,109 @@
+// Tenon's C++ API: load an ONNX model and run it.
+//
+//   auto session = tenon::Session::Load("model.onnx");
+//   if (!session.ok()) return Report(session.status().message());
+//   auto outputs = session->Run({{"image", image}});
+
+#ifndef TENON_FRONTEND_API_TENON_TENON_H_
+#define TENON_FRONTEND_API_TENON_TENON_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/element_type.h"  // IWYU pragma: export
+#include "runtime/shape.h"         // IWYU pragma: export
+#include "runtime/status.h"        // IWYU pragma: export
+#include "runtime/tensor.h"        // IWYU pragma: export
+#include "runtime/value.h"         // IWYU pragma: export
+#include "runtime/value_type.h"    // IWYU pragma: export
+
+namespace tenon {
+
+struct SessionOptions {
+  // Threads for one run, the caller's included. 0 takes all that the process
+  // may use.
+  int threads = 0;
+  // Off, the graph runs as written, with no folding or fusion.
+  bool optimize = true;
+  std::string device = "cpu";
+  // Fixes named dimensions, such as {"batch", 1}.
+  std::map<std::string, int64_t> dims;
+  // Values inside the graph to return after its own outputs.
+  std::vector<std::string> extra_outputs;
+};
+
+// A number, a name or formula such as "batch" or "past+seq", or neither.
+struct DimInfo {
+  std::optional<int64_t> size;
+  std::string name;
+};
+
+struct ValueInfo {
+  std::string name;
+  ValueType type;
+  // Of the tensor, or of the tensors in a container. Absent if the rank is
+  // open.
+  std::optional<std::vector<DimInfo>> shape;
+};
+
+// Prints the type and shape, as in float32[batch,1,8,8].
+void AppendTo(std::string& out, const ValueInfo& info);
+
+struct ModelMetadata {
+  std::string producer_name;
+  std::string domain;
+  std::string description;
+  std::string graph_name;
+  std::string graph_description;
+  int64_t version = 0;
+  std::map<std::string, std::string> properties;
+};
+
+struct NamedValue {
+  std::string name;
+  Value value;
+};
+
+// A loaded model. Any number of threads may run it at once. It holds no
+// reference to the file or the bytes that it came from.
+class Session {
+ public:
+  static Result<Session> Load(const std::string& path,
+                              const SessionOptions& options = {});
+  // Reads no file, so a model with external data is refused.
+  static Result<Session> LoadBytes(std::span<const std::byte> model,
+                                   const SessionOptions& options = {});
+
+  Session(Session&&) noexcept;
+  Session& operator=(Session&&) noexcept;
+  ~Session();
+
+  // What a run must be given. One of optional type may be left out.
+  const std::vector<ValueInfo>& inputs() const;
+  // Inputs that have a default in the model, which a run may override.
+  const std::vector<ValueInfo>& overridable_initializers() const;
+  const std::vector<ValueInfo>& outputs() const;
+  const ModelMetadata& metadata() const;
+  // What the load found odd but could go on with.
+  const std::vector<std::string>& warnings() const;
+  int threads() const;
+
+  // The outputs, in the order of outputs(). They are the caller's to keep and
+  // change, and share no memory with the inputs or the session.
+  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs) const;
+
+ private:
+  class Impl;
+  explicit Session(std::unique_ptr<Impl> impl);
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_FRONTEND_API_TENON_TENON_H_
