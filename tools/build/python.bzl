@@ -53,7 +53,8 @@ def _py_binary(ctx):
 
 def _py_test(ctx):
     options = ["-m pytest -q -p no:cacheprovider --import-mode=importlib", '--junitxml="$XML_OUTPUT_FILE"']
-    return _launch(ctx, options + [file.short_path for file in ctx.files.srcs])
+    environment = {name: ctx.expand_location(value, ctx.attr.data) for name, value in ctx.attr.env.items()}
+    return _launch(ctx, options + [file.short_path for file in ctx.files.srcs]) + [RunEnvironmentInfo(environment)]
 
 _ATTRIBUTES = {
     "data": attr.label_list(allow_files = True),
@@ -73,7 +74,7 @@ py_binary = rule(
 
 py_test = rule(
     implementation = _py_test,
-    attrs = _ATTRIBUTES,
+    attrs = _ATTRIBUTES | {"env": attr.string_dict(doc = "Variables, which may hold `$(rootpath)` of `data`.")},
     test = True,
     doc = "Runs pytest on `srcs`, from the repository root.",
 )
