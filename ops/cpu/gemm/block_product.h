@@ -1,0 +1,68 @@
+// The one-thread product under both GEMM and convolution: a block of rows of A
+// times some panels of a packed B.
+//
+// B is packed as panels of a few vectors' width, one after another, each
+// row-major. The last may be narrower, and is filled with zeros to a whole
+// number of vectors. So the panel at column j starts at element j * depth.
+//
+// A is never packed. Each of its rows is a list of equally long runs, found
+// through a table of pointers: a matrix has one run a row, and a convolution
+// one for each tap of its window.
+//
+// The order of each sum depends on `runs` and `run_length` alone, so any split
+// of the rows and columns gives the same bits.
+
+#ifndef TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_
+#define TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_
+
+#include <cstdint>
+
+#include "ops/cpu/gemm/epilogue.h"
+
+namespace tenon::cpu {
+
+// The rows of one register tile, on every instruction set.
+inline constexpr int64_t kTileRows = 6;
+
+// The most rows that callers put in a block. Enough to hide the time that B
+// takes to arrive from memory, and few enough to stay in the cache beside it.
+inline constexpr int64_t kBlockRows = 40 * kTileRows;
+
+// In elements. For float32 it depends on the active instruction set.
+struct PanelFormat {
+  int64_t width;
+  int64_t lanes;
+};
+
+// c = activation(alpha * a * b + bias + residual)
+template <typename T>
+struct BlockProduct {
+  int64_t rows;
+  int64_t columns;
+  int64_t runs;
+  int64_t run_length;
+  // Run `r` of row `i` starts at a[i * runs + r] + a_offset.
+  const T* const* a;
+  int64_t a_offset = 0;
+  const T* b;
+  T* c;
+  int64_t c_stride;
+  T alpha = 1;
+  Epilogue<T> epilogue;
+};
+
+// T is float, double, or a 32- or 64-bit integer, whose arithmetic wraps.
+template <typename T>
+PanelFormat PanelFormatOf();
+template <>
+PanelFormat PanelFormatOf<float>();
+
+// `rows`, `columns` and `runs` are positive.
+template <typename T>
+void Multiply(const BlockProduct<T>& product);
+template <>
+void Multiply(const BlockProduct<float>& product);
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_

@@ -1,0 +1,206 @@
+// The float32 block product: the loops that keep the microkernel fed.
+//
+// B is cut into slabs that fit the second-level cache. Each strip of six rows
+// crosses a whole slab, so it is read from the first-level cache, and C is
+// written in long lines. Meanwhile the tiles prefetch the next slab, which lets
+// weights stream from memory at no cost once there are a few strips.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "ops/cpu/dispatch.h"
+#include "ops/cpu/gemm/block_product.h"
+#include "ops/cpu/gemm/epilogue.h"
+#include "runtime/shape.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/cpu/gemm/block_product_float.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+#include "ops/cpu/gemm/gelu-inl.h"
+#include "ops/cpu/gemm/microkernel-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+namespace {
+
+using microkernel::kLanes;
+using microkernel::kPanelVectors;
+using microkernel::kPanelWidth;
+using microkernel::kStepsPerPrefetch;
+using microkernel::MultiplyTile;
+using microkernel::Tile;
+
+// This slab and the next take half of a 512 KiB cache.
+constexpr int64_t kSlabElements = 32 * 1024;
+constexpr int64_t kSlabDepth = 512;
+
+// A single row needs eight independent sums to hide the latency of each.
+constexpr int kRowVectors = 8;
+constexpr int64_t kRowWidth = kRowVectors * kLanes;
+
+template <int... kIndex>
+constexpr auto MakeTileTable(std::integer_sequence<int, kIndex...>) {
+  return std::array{
+      &MultiplyTile<kIndex / kPanelVectors + 1, kIndex % kPanelVectors + 1>...};
+}
+
+void MultiplyAnyTile(int64_t rows, const Tile& tile) {
+  static constexpr auto kTable = MakeTileTable(
+      std::make_integer_sequence<int, kTileRows * kPanelVectors>());
+  kTable[(rows - 1) * kPanelVectors + CeilDiv(tile.columns, kLanes) - 1](tile);
+}
+
+// Some columns of B, over some whole runs or a part of one.
+struct Slab {
+  int64_t column;
+  int64_t columns;
+  int64_t run;
+  int64_t runs;
+  int64_t offset;
+  int64_t length;
+};
+
+class SlabProduct {
+ public:
+  SlabProduct(const BlockProduct<float>& product, const Slab& slab)
+      : product_(product),
+        slab_(slab),
+        depth_(product.runs * product.run_length),
+        depth_begin_(slab.run * product.run_length + slab.offset),
+        depth_end_(depth_begin_ + slab.runs * slab.length),
+        strips_(CeilDiv(product.rows, kTileRows)) {}
+
+  void Run() const {
+    Tile tile = {
+        .a_stride = product_.runs,
+        .a_offset = product_.a_offset + slab_.offset,
+        .runs = slab_.runs,
+        .run_length = slab_.length,
+        .panel_stride = depth_ * kPanelWidth,
+        .upcoming_step =
+            CeilDiv(kStepsPerPrefetch * kPanelWidth * sizeof(float), strips_),
+        .c_stride = product_.c_stride,
+        .alpha = product_.alpha,
+        .addend_stride = depth_begin_ == 0 ? 0 : product_.c_stride,
+        .residual_stride = product_.epilogue.residual_stride,
+    };
+    if (depth_end_ == depth_) tile.activation = product_.epilogue.activation;
+
+    // Strips of five rows run as fast as those of six, but one of a single row
+    // does not, so the rows are shared out evenly.
+    const int64_t shortest = product_.rows / strips_;
+    const int64_t longer_strips = product_.rows % strips_;
+    for (int64_t strip = 0, row = 0; strip < strips_; ++strip) {
+      const int64_t rows = shortest + (strip < longer_strips ? 1 : 0);
+      RunStrip(strip, row, rows, tile);
+      row += rows;
+    }
+  }
+
+ private:
+  void RunStrip(int64_t strip, int64_t row, int64_t rows, Tile& tile) const {
+    const int64_t share = (depth_end_ - depth_begin_) / kStepsPerPrefetch *
+                          tile.upcoming_step * strip;
+    const int64_t end = slab_.column + slab_.columns;
+    float* const c = product_.c + row * product_.c_stride;
+    tile.a = product_.a + row * product_.runs + slab_.run;
+    for (int64_t column = slab_.column; column < end; column += tile.columns) {
+      const bool wide = rows == 1 && end - column >= kRowWidth;
+      tile.columns = wide ? kRowWidth : std::min(kPanelWidth, end - column);
+      const int64_t width =
+          std::min(kPanelWidth, RoundUp(tile.columns, kLanes));
+      tile.b = product_.b + column * depth_ + depth_begin_ * width;
+      tile.upcoming = UpcomingPanel(column) + share;
+      tile.c = c + column;
+      if (depth_begin_ == 0) {
+        // The residual goes in first, because it may be C itself.
+        const Epilogue<float> epilogue = product_.epilogue.From(row, column);
+        tile.addend = epilogue.bias;
+        tile.residual = epilogue.residual;
+      } else {
+        tile.addend = tile.c;
+      }
+      wide ? MultiplyTile<1, kRowVectors>(tile) : MultiplyAnyTile(rows, tile);
+    }
+    if (tile.activation.kind == Activation::Kind::kGelu) {
+      for (int64_t i = 0; i < rows; ++i) {
+        GeluInPlace(c + i * product_.c_stride + slab_.column, slab_.columns);
+      }
+    }
+  }
+
+  // The address of the panel that takes this one's place in the next slab.
+  // After the last slab comes the first, for the next block of rows.
+  uintptr_t UpcomingPanel(int64_t column) const {
+    int64_t element = column * depth_ + depth_end_ * kPanelWidth;
+    if (depth_end_ == depth_) {
+      const int64_t next = column + slab_.columns;
+      element =
+          (next < product_.columns ? next : column - slab_.column) * depth_;
+    }
+    return reinterpret_cast<uintptr_t>(product_.b) + element * sizeof(float);
+  }
+
+  const BlockProduct<float>& product_;
+  const Slab& slab_;
+  const int64_t depth_;
+  const int64_t depth_begin_;
+  const int64_t depth_end_;
+  const int64_t strips_;
+};
+
+// The size of each of the fewest equal parts that are no larger than `limit`.
+int64_t EvenPart(int64_t total, int64_t limit) {
+  return CeilDiv(total, CeilDiv(total, limit));
+}
+
+}  // namespace
+
+PanelFormat FloatPanelFormat() {
+  return {.width = kPanelWidth, .lanes = kLanes};
+}
+
+void MultiplyFloatBlock(const BlockProduct<float>& product) {
+  // With no depth at all, one empty slab still applies the epilogue.
+  const int64_t run_length = std::max<int64_t>(product.run_length, 1);
+  const int64_t length = EvenPart(run_length, kSlabDepth);
+  const int64_t runs =
+      EvenPart(product.runs, std::max<int64_t>(kSlabDepth / run_length, 1));
+  const int64_t columns =
+      std::max<int64_t>(kSlabElements / (runs * length) / kRowWidth, 1) *
+      kRowWidth;
+
+  Slab slab;
+  for (slab.column = 0; slab.column < product.columns; slab.column += columns) {
+    slab.columns = std::min(columns, product.columns - slab.column);
+    for (slab.run = 0; slab.run < product.runs; slab.run += runs) {
+      slab.runs = std::min(runs, product.runs - slab.run);
+      for (slab.offset = 0; slab.offset < run_length; slab.offset += length) {
+        slab.length = std::min(length, product.run_length - slab.offset);
+        SlabProduct(product, slab).Run();
+      }
+    }
+  }
+}
+
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::cpu {
+
+template <>
+PanelFormat PanelFormatOf<float>() {
+  return TENON_DISPATCH(FloatPanelFormat)();
+}
+
+template <>
+void Multiply(const BlockProduct<float>& product) {
+  TENON_DISPATCH(MultiplyFloatBlock)(product);
+}
+
+}  // namespace tenon::cpu
+#endif

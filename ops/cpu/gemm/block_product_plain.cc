@@ -1,0 +1,92 @@
+// The block product for the types that models seldom multiply, as loops that
+// the compiler vectorises.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <type_traits>
+
+#include "ops/cpu/gemm/block_product.h"
+#include "ops/cpu/gemm/epilogue.h"
+
+namespace tenon::cpu {
+namespace {
+
+constexpr int64_t kPanelWidth = 16;
+
+// Unsigned arithmetic wraps where signed arithmetic would be undefined.
+template <typename T>
+using Wrapping =
+    std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
+                       std::type_identity<T>>::type;
+
+double Activate(const Activation& activation, double x) {
+  switch (activation.kind) {
+    case Activation::Kind::kNone:
+      return x;
+    case Activation::Kind::kClamp:
+      return std::min<double>(std::max<double>(x, activation.min),
+                              activation.max);
+    case Activation::Kind::kGelu:
+      return 0.5 * x * std::erfc(-x / std::numbers::sqrt2);
+  }
+}
+
+template <typename T>
+void MultiplyRowByPanel(const BlockProduct<T>& product, int64_t row,
+                        int64_t column) {
+  using Sum = Wrapping<T>;
+  Sum sums[kPanelWidth] = {};
+  const T* b = product.b + column * product.runs * product.run_length;
+  for (int64_t run = 0; run < product.runs; ++run) {
+    const T* a = product.a[row * product.runs + run] + product.a_offset;
+    for (int64_t k = 0; k < product.run_length; ++k, b += kPanelWidth) {
+      for (int64_t j = 0; j < kPanelWidth; ++j) {
+        sums[j] += static_cast<Sum>(a[k]) * static_cast<Sum>(b[j]);
+      }
+    }
+  }
+
+  const Epilogue<T> epilogue = product.epilogue.From(row, column);
+  T* c = product.c + row * product.c_stride + column;
+  for (int64_t j = 0; j < std::min(kPanelWidth, product.columns - column);
+       ++j) {
+    Sum sum = static_cast<Sum>(product.alpha) * sums[j];
+    if (epilogue.bias != nullptr) sum += epilogue.bias[j];
+    if (epilogue.residual != nullptr) sum += epilogue.residual[j];
+    if constexpr (std::is_floating_point_v<T>) {
+      sum = Activate(epilogue.activation, sum);
+    }
+    c[j] = static_cast<T>(sum);
+  }
+}
+
+}  // namespace
+
+template <typename T>
+PanelFormat PanelFormatOf() {
+  return {.width = kPanelWidth, .lanes = kPanelWidth};
+}
+
+template <typename T>
+void Multiply(const BlockProduct<T>& product) {
+  for (int64_t column = 0; column < product.columns; column += kPanelWidth) {
+    for (int64_t row = 0; row < product.rows; ++row) {
+      MultiplyRowByPanel(product, row, column);
+    }
+  }
+}
+
+template PanelFormat PanelFormatOf<double>();
+template PanelFormat PanelFormatOf<int32_t>();
+template PanelFormat PanelFormatOf<int64_t>();
+template PanelFormat PanelFormatOf<uint32_t>();
+template PanelFormat PanelFormatOf<uint64_t>();
+template void Multiply(const BlockProduct<double>&);
+template void Multiply(const BlockProduct<int32_t>&);
+template void Multiply(const BlockProduct<int64_t>&);
+template void Multiply(const BlockProduct<uint32_t>&);
+template void Multiply(const BlockProduct<uint64_t>&);
+
+}  // namespace tenon::cpu

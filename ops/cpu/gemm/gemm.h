@@ -1,0 +1,104 @@
+// Matrix products, alone or in batches:
+//
+//   c = activation(alpha * a * b + bias + residual)
+//
+// A constant B is packed once, as a PackedMatrix. Any other is packed piece by
+// piece during the run. T is float, double, or a 32- or 64-bit integer, whose
+// arithmetic wraps; only float is tuned.
+
+#ifndef TENON_OPS_CPU_GEMM_GEMM_H_
+#define TENON_OPS_CPU_GEMM_GEMM_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "ops/cpu/gemm/epilogue.h"
+#include "runtime/device.h"
+#include "runtime/shape.h"
+#include "runtime/status.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon::cpu {
+
+struct ProductPart;
+
+// Where an operand's elements lie. Strides count elements.
+struct MatrixLayout {
+  // From one stored row to the next.
+  int64_t stride = 0;
+  // Whether the stored rows are the operand's columns. C is never transposed.
+  bool transposed = false;
+  // One for each axis of the batch. Zero repeats a matrix.
+  Shape batch_strides;
+};
+
+// A is [rows, depth], B is [depth, columns] and C is [rows, columns].
+struct GemmShape {
+  int64_t rows = 0;
+  int64_t columns = 0;
+  int64_t depth = 0;
+  Shape batch;
+  MatrixLayout a;
+  // Absent if B is a PackedMatrix, which then serves the whole batch.
+  std::optional<MatrixLayout> b;
+  MatrixLayout c;
+};
+
+template <typename T>
+class PackedMatrix {
+ public:
+  static Result<PackedMatrix> Pack(const T* b, int64_t depth, int64_t columns,
+                                   const MatrixLayout& layout);
+
+  const T* panels() const { return reinterpret_cast<const T*>(panels_.get()); }
+
+ private:
+  explicit PackedMatrix(Buffer panels) : panels_(std::move(panels)) {}
+
+  Buffer panels_;
+};
+
+template <typename T>
+struct GemmOperands {
+  const T* a = nullptr;
+  // The matrices that GemmShape::b describes, or else PackedMatrix::panels().
+  const T* b = nullptr;
+  T* c = nullptr;
+  T alpha = 1;
+  // In a batch, the residual has the batch strides of C.
+  Epilogue<T> epilogue;
+};
+
+template <typename T>
+class GemmPlan {
+ public:
+  GemmPlan() = default;
+  // For pools of at most `threads` threads.
+  GemmPlan(const GemmShape& shape, int threads);
+
+  size_t scratch_bytes() const { return threads_ * thread_bytes_; }
+
+  // `scratch` starts on a multiple of kAlignment.
+  void Run(const GemmOperands<T>& operands, std::byte* scratch,
+           ThreadPool& pool) const;
+
+ private:
+  void RunPart(const GemmOperands<T>& operands, const ProductPart& part,
+               std::byte* scratch) const;
+  void MultiplyPanels(const GemmOperands<T>& matrices, const ProductPart& part,
+                      const T* panels, T* a_copy) const;
+
+  GemmShape shape_;
+  int threads_ = 0;
+  // Each thread's scratch is this many packed columns of B, if B needs packing,
+  // and then a block of rows of A, if A is transposed.
+  int64_t packed_columns_ = 0;
+  size_t packed_bytes_ = 0;
+  size_t thread_bytes_ = 0;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_GEMM_GEMM_H_

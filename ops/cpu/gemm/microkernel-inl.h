@@ -1,0 +1,181 @@
+// The float32 microkernel: one tile of C, summed in registers.
+
+#if defined(TENON_OPS_CPU_GEMM_MICROKERNEL_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENON_OPS_CPU_GEMM_MICROKERNEL_INL_H_
+#undef TENON_OPS_CPU_GEMM_MICROKERNEL_INL_H_
+#else
+#define TENON_OPS_CPU_GEMM_MICROKERNEL_INL_H_
+#endif
+
+#include <algorithm>
+#include <cstdint>
+
+#include "hwy/highway.h"
+#include "ops/cpu/elementwise/vector_math-inl.h"
+#include "ops/cpu/gemm/epilogue.h"
+#include "ops/cpu/gemm/gelu-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE::microkernel {
+
+using Tag = hn::ScalableTag<float>;
+using Vector = hn::Vec<Tag>;
+inline constexpr int64_t kLanes = hn::MaxLanes(Tag());
+
+// Six rows of sums, a row of B and one element of A fill the register file:
+// 6x16 on AVX2 and 6x64 on AVX-512. A 12x32 tile would need more pointers than
+// there are registers, and more ways than the cache has if A's stride is 4 KiB.
+inline constexpr int kPanelVectors = kLanes == 16 ? 4 : 2;
+inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
+
+// Steps along the depth between two prefetches. With eight tiles of rows, they
+// reach every cache line of a panel.
+inline constexpr int kStepsPerPrefetch = kLanes == 16 ? 2 : 4;
+
+// c = clamp(alpha * a * b + addend + residual)
+struct Tile {
+  // Run `r` of row `i` starts at a[i * a_stride + r] + a_offset.
+  const float* const* a;
+  int64_t a_stride;
+  int64_t a_offset;
+  int64_t runs;
+  int64_t run_length;
+
+  const float* b;
+  int64_t panel_stride;
+
+  // Memory that a later tile will read, and the bytes between two prefetches.
+  uintptr_t upcoming;
+  int64_t upcoming_step;
+
+  float* c;
+  int64_t c_stride;
+  int64_t columns;
+  float alpha;
+  // The bias, with a stride of zero, or the sums so far. May be null.
+  const float* addend;
+  int64_t addend_stride;
+  const float* residual;
+  int64_t residual_stride;
+  Activation activation;
+};
+
+// Finishes a tile whose last vector is partial, from sums in memory.
+HWY_NOINLINE inline void FinishRaggedTile(const Tile& tile, int rows,
+                                          const float* sums) {
+  const Tag d;
+  for (int row = 0; row < rows; ++row) {
+    for (int64_t j = 0; j < tile.columns; j += kLanes, sums += kLanes) {
+      const size_t count = std::min(kLanes, tile.columns - j);
+      const Vector addend =
+          tile.addend == nullptr
+              ? hn::Zero(d)
+              : hn::LoadN(d, tile.addend + row * tile.addend_stride + j, count);
+      Vector x = hn::MulAdd(hn::Load(d, sums), hn::Set(d, tile.alpha), addend);
+      if (tile.residual != nullptr) {
+        const float* residual = tile.residual + row * tile.residual_stride;
+        x = hn::Add(x, hn::LoadN(d, residual + j, count));
+      }
+      if (tile.activation.kind == Activation::Kind::kClamp) {
+        x = ClampKeepingNan(x, hn::Set(d, tile.activation.min),
+                            hn::Set(d, tile.activation.max));
+      }
+      hn::StoreN(x, d, tile.c + row * tile.c_stride + j, count);
+    }
+  }
+}
+
+// A tile of more than kPanelVectors vectors spans several whole panels.
+template <int kRows, int kVectors>
+void MultiplyTile(const Tile& tile) {
+  constexpr int kSums = kRows * kVectors;
+  constexpr int64_t kStep = std::min(kVectors, kPanelVectors) * kLanes;
+  const Tag d;
+
+  // Sum `i` is in row i / kVectors. Every loop over them must be unrolled, or
+  // they would live in memory.
+  Vector sums[kSums];
+  const auto at = [](auto* matrix, int64_t stride, int i) {
+    return matrix + i / kVectors * stride + i % kVectors * kLanes;
+  };
+#pragma unroll
+  for (int i = 0; i < kSums; ++i) sums[i] = hn::Zero(d);
+
+  const float* b = tile.b;
+  uintptr_t upcoming = tile.upcoming;
+  for (int64_t run = 0; run < tile.runs; ++run) {
+    const float* a[kRows];
+#pragma unroll
+    for (int row = 0; row < kRows; ++row) {
+      a[row] = tile.a[row * tile.a_stride + run];
+    }
+    const auto step = [&](int64_t k) HWY_ATTR __attribute__((always_inline)) {
+#pragma unroll
+      for (int i = 0; i < kSums; ++i) {
+        const int v = i % kVectors;
+        const Vector weights =
+            hn::Load(d, b + v / kPanelVectors * tile.panel_stride +
+                            v % kPanelVectors * kLanes);
+        sums[i] = hn::MulAdd(hn::Set(d, a[i / kVectors][k]), weights, sums[i]);
+      }
+      b += kStep;
+    };
+
+    int64_t k = tile.a_offset;
+    const int64_t end = k + tile.run_length;
+#pragma nounroll
+    for (; k + kStepsPerPrefetch <= end; k += kStepsPerPrefetch) {
+      __builtin_prefetch(reinterpret_cast<const void*>(upcoming), 0, 2);
+      upcoming += tile.upcoming_step;
+#pragma unroll
+      for (int i = 0; i < kStepsPerPrefetch; ++i) step(k + i);
+    }
+#pragma nounroll
+    for (; k < end; ++k) step(k);
+  }
+
+  if (tile.columns < kVectors * kLanes) {
+    HWY_ALIGN float stored[kSums * kLanes];
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) hn::Store(sums[i], d, stored + i * kLanes);
+    return FinishRaggedTile(tile, kRows, stored);
+  }
+
+  const Vector alpha = hn::Set(d, tile.alpha);
+  if (tile.addend != nullptr) {
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) {
+      const float* addend = at(tile.addend, tile.addend_stride, i);
+      sums[i] = hn::MulAdd(sums[i], alpha, hn::LoadU(d, addend));
+    }
+  } else {
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) {
+      sums[i] = hn::MulAdd(sums[i], alpha, hn::Zero(d));
+    }
+  }
+  if (tile.residual != nullptr) {
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) {
+      const float* residual = at(tile.residual, tile.residual_stride, i);
+      sums[i] = hn::Add(sums[i], hn::LoadU(d, residual));
+    }
+  }
+  if (tile.activation.kind == Activation::Kind::kClamp) {
+    const Vector min = hn::Set(d, tile.activation.min);
+    const Vector max = hn::Set(d, tile.activation.max);
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) {
+      sums[i] = ClampKeepingNan(sums[i], min, max);
+    }
+  }
+  float* const c = tile.c;
+  const int64_t c_stride = tile.c_stride;
+#pragma unroll
+  for (int i = 0; i < kSums; ++i) hn::StoreU(sums[i], d, at(c, c_stride, i));
+}
+
+}  // namespace tenon::cpu::HWY_NAMESPACE::microkernel
+HWY_AFTER_NAMESPACE();
+
+#endif  // TENON_OPS_CPU_GEMM_MICROKERNEL_INL_H_
