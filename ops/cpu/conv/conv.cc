@@ -1,0 +1,204 @@
+#include "ops/cpu/conv/conv.h"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "ops/cpu/conv/depthwise.h"
+#include "ops/cpu/gemm/block_product.h"
+#include "ops/cpu/gemm/pack.h"
+#include "ops/cpu/gemm/partition.h"
+#include "runtime/shape.h"
+
+namespace tenon::cpu {
+namespace {
+
+template <typename T>
+bool IsDepthwise(const FilterShape& shape) {
+  return std::is_same_v<T, float> && shape.groups > 1 && shape.filters == 1 &&
+         shape.channels == 1;
+}
+
+template <typename T>
+int64_t GroupElements(const FilterShape& shape) {
+  return PackedElements<T>(shape.taps * shape.channels, shape.filters);
+}
+
+// The rows of the product for a block of output pixels, in one thread's scratch
+// space. A run is the channels of one tap. Where those are few, as in a
+// network's first layer, it is a whole line of taps instead, and only the lines
+// that cross a border are copied.
+template <typename T>
+class PatchTable {
+ public:
+  PatchTable(const Window& window, const FilterShape& shape)
+      : window_(window),
+        channels_(shape.groups * shape.channels),
+        run_taps_(JoinsTaps(window, shape) ? window.axes.back().kernel : 1),
+        runs_(shape.taps / run_taps_),
+        rows_(std::min(kBlockRows, window.images * window.output_pixels())) {}
+
+  int64_t runs() const { return runs_; }
+  int64_t run_taps() const { return run_taps_; }
+
+  size_t bytes() const {
+    const int64_t copies = run_taps_ > 1 ? rows_ * runs_ : 0;
+    return RoundUp(window_.most_taps() * sizeof(Tap) +
+                       rows_ * runs_ * sizeof(T*) +
+                       (1 + copies) * run_taps_ * channels_ * sizeof(T),
+                   kAlignment);
+  }
+
+  const T* const* Fill(const T* input, int64_t pixel, int64_t pixels,
+                       std::byte* scratch) const {
+    Tap* const taps = reinterpret_cast<Tap*>(scratch);
+    const T** table = reinterpret_cast<const T**>(taps + window_.most_taps());
+    T* const zeros = reinterpret_cast<T*>(table + rows_ * runs_);
+    T* copies = std::fill_n(zeros, run_taps_ * channels_, T());
+    std::fill_n(table, pixels * runs_, zeros);
+    ForEachStretch(
+        window_, pixel, pixel + pixels, taps, [&](const Stretch& stretch) {
+          FillStretch(input, stretch, table + (stretch.output - pixel) * runs_,
+                      copies);
+        });
+    return table;
+  }
+
+ private:
+  static bool JoinsTaps(const Window& window, const FilterShape& shape) {
+    constexpr int64_t kFewChannels = 16;
+    return shape.groups == 1 && shape.channels <= kFewChannels &&
+           window.axes.back().dilation == 1;
+  }
+
+  void FillStretch(const T* input, const Stretch& stretch, const T** table,
+                   T*& copies) const {
+    const int64_t inside = std::min(run_taps_, stretch.line_taps);
+    for (size_t i = 0; i < stretch.taps.size(); i += inside) {
+      const Tap& tap = stretch.taps[i];
+      const T* run = input + tap.pixel * channels_;
+      if (inside < run_taps_) {
+        // A window on a border is alone in its stretch.
+        std::fill_n(copies, run_taps_ * channels_, T());
+        std::copy_n(run, inside * channels_,
+                    copies + tap.index % run_taps_ * channels_);
+        run = copies;
+        copies += run_taps_ * channels_;
+      }
+      const T** entries = table + tap.index / run_taps_;
+      for (int64_t j = 0; j < stretch.count; ++j) {
+        entries[j * runs_] = run + j * stretch.step * channels_;
+      }
+    }
+  }
+
+  const Window& window_;
+  const int64_t channels_;
+  const int64_t run_taps_;
+  const int64_t runs_;
+  const int64_t rows_;
+};
+
+}  // namespace
+
+template <typename T>
+Result<PackedFilters<T>> PackedFilters<T>::Pack(const T* weights,
+                                                const FilterShape& shape) {
+  TENON_ASSIGN(Buffer data, Host().Allocate(Bytes(shape)));
+  PackInto(weights, shape, reinterpret_cast<T*>(data.get()));
+  return PackedFilters(std::move(data));
+}
+
+template <typename T>
+size_t PackedFilters<T>::Bytes(const FilterShape& shape) {
+  return shape.groups * sizeof(T) *
+         (IsDepthwise<T>(shape) ? shape.taps : GroupElements<T>(shape));
+}
+
+template <typename T>
+void PackedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
+                                T* packed) {
+  if (IsDepthwise<T>(shape)) {
+    return CopyToRows(weights, 1, shape.taps, shape.taps, shape.groups, packed,
+                      shape.groups);
+  }
+  const int64_t depth = shape.channels * shape.taps;
+  for (int64_t group = 0; group < shape.groups; ++group) {
+    PackPanels<T>({.data = weights + group * shape.filters * depth,
+                   .columns = shape.filters,
+                   .runs = shape.taps,
+                   .run_length = shape.channels,
+                   .run_stride = 1,
+                   .row_stride = shape.taps,
+                   .column_stride = depth},
+                  packed + group * GroupElements<T>(shape));
+  }
+}
+
+template <typename T>
+ConvPlan<T>::ConvPlan(const Window& window, const FilterShape& shape,
+                      int threads)
+    : window_(window), shape_(shape) {
+  if (IsDepthwise<T>(shape)) {
+    scratch_bytes_ = StretchScratchBytes(window, threads);
+  } else {
+    thread_bytes_ = PatchTable<T>(window, shape).bytes();
+    scratch_bytes_ = threads * thread_bytes_;
+  }
+}
+
+template <typename T>
+void ConvPlan<T>::Run(const ConvOperands<T>& operands, std::byte* scratch,
+                      ThreadPool& pool) const {
+  if constexpr (std::is_same_v<T, float>) {
+    if (IsDepthwise<T>(shape_)) {
+      const Depthwise depthwise = {shape_.groups, operands.input,
+                                   operands.packed_filters, operands.output,
+                                   operands.epilogue};
+      return ForEachStretch(window_, shape_.groups, scratch, pool,
+                            [&](const Stretch& stretch) {
+                              ConvolveDepthwise(depthwise, stretch);
+                            });
+    }
+  }
+  // A part takes its columns from every group, so that they share one table.
+  ForEachPart({.rows = window_.images * window_.output_pixels(),
+               .columns = shape_.filters,
+               .depth = shape_.groups * shape_.channels * shape_.taps},
+              PanelFormatOf<T>().width, pool,
+              [&](const ProductPart& part, int thread) {
+                RunPart(operands, part, scratch + thread * thread_bytes_);
+              });
+}
+
+template <typename T>
+void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
+                          const ProductPart& part, std::byte* scratch) const {
+  const PatchTable<T> patches(window_, shape_);
+  const int64_t output_channels = shape_.groups * shape_.filters;
+  const int64_t group_elements = GroupElements<T>(shape_);
+  const T* const panels =
+      operands.packed_filters + part.column * shape_.channels * shape_.taps;
+  ForEachRowBlock(part, [&](int64_t row, int64_t rows) {
+    const T* const* table = patches.Fill(operands.input, row, rows, scratch);
+    for (int64_t group = 0; group < shape_.groups; ++group) {
+      const int64_t column = group * shape_.filters + part.column;
+      Multiply<T>({.rows = rows,
+                   .columns = part.columns,
+                   .runs = patches.runs(),
+                   .run_length = patches.run_taps() * shape_.channels,
+                   .a = table,
+                   .a_offset = group * shape_.channels,
+                   .b = panels + group * group_elements,
+                   .c = operands.output + row * output_channels + column,
+                   .c_stride = output_channels,
+                   .epilogue = operands.epilogue.From(row, column)});
+    }
+  });
+}
+
+template class PackedFilters<float>;
+template class PackedFilters<double>;
+template class ConvPlan<float>;
+template class ConvPlan<double>;
+
+}  // namespace tenon::cpu

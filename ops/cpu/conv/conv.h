@@ -1,0 +1,88 @@
+// Convolution of channel-last images, [images, spatial..., channels], in float
+// or double.
+//
+// It is a product whose rows are output pixels and whose columns are filters.
+// The rows are read where they lie in the input, through a table of pointers
+// that is filled for a block of pixels at a time. For a 1x1 kernel that is
+// exactly a GEMM. Depthwise convolution in float has a kernel of its own.
+
+#ifndef TENON_OPS_CPU_CONV_CONV_H_
+#define TENON_OPS_CPU_CONV_CONV_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "ops/cpu/conv/window.h"
+#include "ops/cpu/gemm/epilogue.h"
+#include "runtime/device.h"
+#include "runtime/status.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon::cpu {
+
+struct ProductPart;
+
+// Weights of shape [groups * filters, channels, kernel...].
+struct FilterShape {
+  int64_t groups = 1;
+  // Both of one group.
+  int64_t filters = 0;
+  int64_t channels = 0;
+  // The product of the kernel's extents, which is positive.
+  int64_t taps = 1;
+};
+
+template <typename T>
+class PackedFilters {
+ public:
+  static Result<PackedFilters> Pack(const T* weights, const FilterShape& shape);
+
+  // For weights that change between runs: packs them into the caller's memory,
+  // which starts on a multiple of kAlignment.
+  static size_t Bytes(const FilterShape& shape);
+  static void PackInto(const T* weights, const FilterShape& shape, T* packed);
+
+  const T* data() const { return reinterpret_cast<const T*>(data_.get()); }
+
+ private:
+  explicit PackedFilters(Buffer data) : data_(std::move(data)) {}
+
+  Buffer data_;
+};
+
+template <typename T>
+struct ConvOperands {
+  const T* input = nullptr;
+  const T* packed_filters = nullptr;
+  T* output = nullptr;
+  // Its rows are output pixels and its columns output channels.
+  Epilogue<T> epilogue;
+};
+
+template <typename T>
+class ConvPlan {
+ public:
+  ConvPlan() = default;
+  // For pools of at most `threads` threads.
+  ConvPlan(const Window& window, const FilterShape& shape, int threads);
+
+  size_t scratch_bytes() const { return scratch_bytes_; }
+
+  // `scratch` starts on a multiple of kAlignment.
+  void Run(const ConvOperands<T>& operands, std::byte* scratch,
+           ThreadPool& pool) const;
+
+ private:
+  void RunPart(const ConvOperands<T>& operands, const ProductPart& part,
+               std::byte* scratch) const;
+
+  Window window_;
+  FilterShape shape_;
+  size_t thread_bytes_ = 0;
+  size_t scratch_bytes_ = 0;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_CONV_CONV_H_

@@ -1,0 +1,124 @@
+#include "ops/cpu/conv/window.h"
+
+#include <algorithm>
+
+#include "runtime/device.h"
+#include "runtime/shape.h"
+
+namespace tenon::cpu {
+namespace {
+
+// How many taps of a window that starts at `start` come before `limit`.
+int64_t TapsBefore(const WindowAxis& axis, int64_t start, int64_t limit) {
+  if (limit <= start) return 0;
+  if (start + (axis.kernel - 1) * axis.dilation < limit) return axis.kernel;
+  return CeilDiv(limit - start, axis.dilation);
+}
+
+// How many windows from `position` on have the same taps as that one.
+int64_t AlikeWindows(const WindowAxis& axis, int64_t position) {
+  const int64_t start = position * axis.stride - axis.pad_begin;
+  const int64_t room =
+      axis.input - 1 - (start + (axis.kernel - 1) * axis.dilation);
+  if (start < 0 || room < 0) return 1;
+  return std::min(room / axis.stride + 1, axis.output - position);
+}
+
+Stretch StretchAt(const Window& window, int64_t output, Tap* taps) {
+  Stretch stretch = {
+      .output = output, .step = window.axes.back().stride, .padded_taps = 1};
+  // From the last axis to the first, the list for the later axes is repeated
+  // for each tap of this one. The copy that overwrites it comes last.
+  taps[0] = {0, 0};
+  int64_t count = 1;
+  int64_t pixel_stride = 1;
+  // Only a pool's kernel can be so large that this wraps, and pools ignore it.
+  uint64_t index_stride = 1;
+  for (size_t i = window.axes.size(); i-- > 0;) {
+    const WindowAxis& axis = window.axes[i];
+    const int64_t position = output % axis.output;
+    output /= axis.output;
+    const int64_t start = position * axis.stride - axis.pad_begin;
+    const int64_t first = TapsBefore(axis, start, 0);
+    const int64_t inside = TapsBefore(axis, start, axis.input) - first;
+    for (int64_t k = inside; k-- > 0;) {
+      const uint64_t index = (first + k) * index_stride;
+      const int64_t pixel =
+          (start + (first + k) * axis.dilation) * pixel_stride;
+      for (int64_t j = 0; j < count; ++j) {
+        taps[k * count + j] = {static_cast<int64_t>(taps[j].index + index),
+                               taps[j].pixel + pixel};
+      }
+    }
+    if (i + 1 == window.axes.size()) {
+      stretch.count = AlikeWindows(axis, position);
+      stretch.line_taps = inside;
+    }
+    stretch.padded_taps *= TapsBefore(axis, start, axis.input + axis.pad_end);
+    count *= inside;
+    pixel_stride *= axis.input;
+    index_stride *= axis.kernel;
+  }
+  for (int64_t j = 0; j < count; ++j) taps[j].pixel += output * pixel_stride;
+  stretch.taps = {taps, static_cast<size_t>(count)};
+  return stretch;
+}
+
+size_t TapBytes(const Window& window) {
+  return RoundUp(window.most_taps() * sizeof(Tap), kAlignment);
+}
+
+}  // namespace
+
+int64_t Window::input_pixels() const {
+  int64_t pixels = 1;
+  for (const WindowAxis& axis : axes) pixels *= axis.input;
+  return pixels;
+}
+
+int64_t Window::output_pixels() const {
+  int64_t pixels = 1;
+  for (const WindowAxis& axis : axes) pixels *= axis.output;
+  return pixels;
+}
+
+int64_t Window::most_taps() const {
+  int64_t taps = 1;
+  for (const WindowAxis& axis : axes) {
+    taps *= std::max<int64_t>(std::min(axis.kernel, axis.input), 1);
+  }
+  return taps;
+}
+
+void ForEachStretch(const Window& window, int64_t begin, int64_t end, Tap* taps,
+                    FunctionRef<void(const Stretch&)> visit) {
+  while (begin < end) {
+    Stretch stretch = StretchAt(window, begin, taps);
+    stretch.count = std::min(stretch.count, end - begin);
+    visit(stretch);
+    begin += stretch.count;
+  }
+}
+
+size_t StretchScratchBytes(const Window& window, int threads) {
+  return threads * TapBytes(window);
+}
+
+void ForEachStretch(const Window& window, int64_t channels, std::byte* scratch,
+                    ThreadPool& pool, FunctionRef<void(const Stretch&)> visit) {
+  // A few microseconds of work, and a few tasks a thread.
+  constexpr int64_t kTaskOperations = 64 * 1024;
+  constexpr int64_t kTasksPerThread = 4;
+  const int64_t pixels = window.images * window.output_pixels();
+  if (pixels == 0 || channels == 0) return;
+  const int64_t length =
+      std::max(CeilDiv(pixels, kTasksPerThread * pool.threads()),
+               kTaskOperations / channels / window.most_taps());
+  const size_t tap_bytes = TapBytes(window);
+  pool.ForEach(CeilDiv(pixels, length), [&](int64_t task, int thread) {
+    ForEachStretch(window, task * length, std::min(pixels, (task + 1) * length),
+                   reinterpret_cast<Tap*>(scratch + thread * tap_bytes), visit);
+  });
+}
+
+}  // namespace tenon::cpu
