@@ -1,0 +1,130 @@
+#include "ops/cpu/pool/pool_float.h"
+
+#include <cstdint>
+
+#include "ops/cpu/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/cpu/pool/pool_float.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+struct Maximum {
+  template <typename D>
+  HWY_INLINE auto Start(D d) const {
+    return hn::Neg(hn::Inf(d));
+  }
+  // Once the maximum is a NaN, nothing compares greater.
+  template <typename V>
+  HWY_INLINE V Combine(V maximum, V value) const {
+    return hn::IfThenElse(hn::Or(hn::Gt(value, maximum), hn::IsNaN(value)),
+                          value, maximum);
+  }
+  template <typename D, typename V>
+  HWY_INLINE V Finish(D d, V maximum) const {
+    return maximum;
+  }
+};
+
+struct Mean {
+  template <typename D>
+  HWY_INLINE auto Start(D d) const {
+    return hn::Zero(d);
+  }
+  template <typename V>
+  HWY_INLINE V Combine(V sum, V value) const {
+    return hn::Add(sum, value);
+  }
+  template <typename D, typename V>
+  HWY_INLINE V Finish(D d, V sum) const {
+    return hn::Div(sum, hn::Set(d, divisor));
+  }
+
+  float divisor;
+};
+
+// Pools one window's channels from `channel` on, for as long as `kVectors`
+// whole vectors remain. Returns the first channel that is left.
+template <int kVectors, typename D, typename Reduction>
+HWY_INLINE int64_t PoolChannels(D d, Reduction reduction,
+                                std::span<const Tap> taps, int64_t channels,
+                                const float* input, int64_t shift,
+                                int64_t channel, float* results) {
+  constexpr int64_t kLanes = hn::MaxLanes(D());
+  for (; channel + kVectors * kLanes <= channels;
+       channel += kVectors * kLanes) {
+    hn::Vec<D> folded[kVectors];
+#pragma unroll
+    for (int v = 0; v < kVectors; ++v) folded[v] = reduction.Start(d);
+#pragma nounroll
+    for (const Tap& tap : taps) {
+      const float* values = input + (tap.pixel + shift) * channels + channel;
+#pragma unroll
+      for (int v = 0; v < kVectors; ++v) {
+        folded[v] =
+            reduction.Combine(folded[v], hn::LoadU(d, values + v * kLanes));
+      }
+    }
+#pragma unroll
+    for (int v = 0; v < kVectors; ++v) {
+      hn::StoreU(reduction.Finish(d, folded[v]), d,
+                 results + channel + v * kLanes);
+    }
+  }
+  return channel;
+}
+
+template <typename Reduction>
+void PoolStretch(Reduction reduction, const Stretch& stretch, int64_t channels,
+                 const float* input, float* output) {
+  const hn::ScalableTag<float> whole;
+  const hn::CappedTag<float, 1> single;
+  const std::span<const Tap> taps = stretch.taps;
+  for (int64_t i = 0; i < stretch.count; ++i) {
+    const int64_t shift = i * stretch.step;
+    float* results = output + (stretch.output + i) * channels;
+    int64_t channel = PoolChannels<4>(whole, reduction, taps, channels, input,
+                                      shift, 0, results);
+    channel = PoolChannels<1>(whole, reduction, taps, channels, input, shift,
+                              channel, results);
+    PoolChannels<1>(single, reduction, taps, channels, input, shift, channel,
+                    results);
+  }
+}
+
+}  // namespace
+
+void MaxOfStretch(const Stretch& stretch, int64_t channels, const float* input,
+                  float* output) {
+  PoolStretch(Maximum(), stretch, channels, input, output);
+}
+
+void AverageOfStretch(const Stretch& stretch, int64_t channels,
+                      const float* input, float divisor, float* output) {
+  PoolStretch(Mean{divisor}, stretch, channels, input, output);
+}
+
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::cpu {
+
+void MaxOfStretch(const Stretch& stretch, int64_t channels, const float* input,
+                  float* output) {
+  TENON_DISPATCH(MaxOfStretch)(stretch, channels, input, output);
+}
+
+void AverageOfStretch(const Stretch& stretch, int64_t channels,
+                      const float* input, float divisor, float* output) {
+  TENON_DISPATCH(AverageOfStretch)(stretch, channels, input, divisor, output);
+}
+
+}  // namespace tenon::cpu
+#endif
