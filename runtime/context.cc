@@ -1,0 +1,64 @@
+#include "runtime/context.h"
+
+#include <utility>
+
+#include "runtime/frame.h"
+
+namespace tenon {
+namespace {
+
+// A tensor that nothing else refers to passes as it is.
+Result<Tensor> Detach(const Tensor& tensor, RunResources& resources) {
+  if (&tensor.device() != &Host()) return resources.CopyTo(Host(), tensor);
+  if (tensor.owner().use_count() == 1 &&
+      tensor.type() != ElementType::kString) {
+    return tensor;
+  }
+  return tensor.Clone();
+}
+
+}  // namespace
+
+struct Context::State {
+  State(const Program& program, ThreadPool& pool,
+        std::unique_ptr<Stream> stream)
+      : resources{pool, std::move(stream)}, frame(program, resources) {}
+
+  Status Run(std::span<const Value> inputs, std::vector<Value>& outputs) {
+    const ThreadPool::KeepAwake awake(resources.pool);
+    TENON_TRY(frame.Run(inputs, outputs));
+    for (Value& output : outputs) {
+      TENON_ASSIGN(output, output.Transform([&](const Tensor& tensor) {
+        return Detach(tensor, resources);
+      }));
+    }
+    return Ok();
+  }
+
+  RunResources resources;
+  Frame frame;
+};
+
+Context::Context(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Context::~Context() = default;
+
+Result<std::unique_ptr<Context>> Context::Create(const Program& program,
+                                                 ThreadPool& pool) {
+  TENON_ASSIGN(std::unique_ptr<Stream> stream, program.device().CreateStream());
+  return std::unique_ptr<Context>(
+      new Context(std::make_unique<State>(program, pool, std::move(stream))));
+}
+
+Result<std::vector<Value>> Context::Run(std::span<const Value> inputs) {
+  std::vector<Value> outputs;
+  const Status ran = state_->Run(inputs, outputs);
+  // Even after a failure, queued work may still be reading the inputs.
+  const Status drained = state_->resources.stream->Synchronize();
+  state_->resources.strings.clear();
+  TENON_TRY(ran);
+  TENON_TRY(drained);
+  return outputs;
+}
+
+}  // namespace tenon

@@ -1,0 +1,38 @@
+// The state of one run at a time of a program: its arena, its stream, and the
+// plans for the shapes that it saw last. Concurrent runs each need their own.
+
+#ifndef TENON_RUNTIME_CONTEXT_H_
+#define TENON_RUNTIME_CONTEXT_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/program.h"
+#include "runtime/status.h"
+#include "runtime/thread_pool.h"
+#include "runtime/value.h"
+
+namespace tenon {
+
+class Context {
+ public:
+  // The program and the pool outlive the context.
+  static Result<std::unique_ptr<Context>> Create(const Program& program,
+                                                 ThreadPool& pool);
+  ~Context();
+
+  // `inputs` have the types of the program's. The outputs are on the host and
+  // share memory with nothing. After a failure the context can run again.
+  Result<std::vector<Value>> Run(std::span<const Value> inputs);
+
+ private:
+  struct State;
+  explicit Context(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_CONTEXT_H_

@@ -1,0 +1,214 @@
+#include "runtime/frame.h"
+
+#include <utility>
+
+namespace tenon {
+namespace {
+
+using Phase = Schedule::Phase;
+
+[[gnu::cold]] Status WithInputs(const Status& error,
+                                Operands<const Value> inputs) {
+  std::string message(error.message());
+  const char* before = "; its inputs are ";
+  for (const Value* input : inputs) {
+    if (input == nullptr) continue;
+    message += StrCat(before, *input);
+    before = ", ";
+  }
+  return {error.code(), std::move(message)};
+}
+
+}  // namespace
+
+Result<Tensor> RunResources::CopyTo(const Device& device,
+                                    const Tensor& tensor) const {
+  TENON_ASSIGN(Tensor copy,
+               Tensor::Allocate(tensor.type(), tensor.shape(), device));
+  TENON_TRY(stream->Copy(copy.mutable_raw(), device, tensor.raw(),
+                         tensor.device(), tensor.bytes()));
+  return copy;
+}
+
+Frame::Frame(const Program& program, RunResources& resources)
+    : program_(program),
+      blueprint_(program.blueprint()),
+      schedule_(program.schedule()),
+      resources_(resources),
+      slots_(blueprint_.slots.size()),
+      steps_(blueprint_.steps.size()),
+      segments_(schedule_.segments.size()) {
+  for (size_t slot = 0; slot < slots_.size(); ++slot) {
+    const std::optional<Tensor>& constant = blueprint_.slots[slot].constant;
+    if (constant) slots_[slot].value = *constant;
+  }
+  const auto value = [&](SlotId slot) {
+    return slot == kNoSlot ? nullptr : &slots_[slot].value;
+  };
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    const Blueprint::Step& step = blueprint_.steps[i];
+    for (const SlotId slot : step.inputs) {
+      steps_[i].inputs.push_back(value(slot));
+    }
+    for (const SlotId slot : step.outputs) {
+      steps_[i].outputs.push_back(value(slot));
+    }
+    steps_[i].bodies.resize(step.bodies.size());
+  }
+}
+
+Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs) {
+  Status status = Bind(blueprint_.inputs, inputs);
+  if (status.ok()) status = RunSegments(outputs);
+  if (status.ok()) {
+    for (const SlotId slot : blueprint_.inputs) Release(slot);
+    for (const SlotId slot : blueprint_.outputs) Release(slot);
+  } else {
+    for (SlotId slot = 0; slot < std::ssize(slots_); ++slot) Release(slot);
+  }
+  return status;
+}
+
+Status Frame::Bind(std::span<const SlotId> slots,
+                   std::span<const Value> values) {
+  if (values.size() != slots.size()) {
+    return Internal("a program of ", slots.size(), " inputs was given ",
+                    values.size());
+  }
+  for (size_t i = 0; i < slots.size(); ++i) {
+    const Device& place = program_.place(blueprint_.slots[slots[i]].on_device);
+    TENON_ASSIGN(slots_[slots[i]].value,
+                 values[i].Transform([&](const Tensor& tensor) {
+                   return MoveTo(place, tensor);
+                 }));
+    TENON_TRY(NoteChanges(slots[i]));
+  }
+  return Ok();
+}
+
+Status Frame::RunSegments(std::vector<Value>& outputs) {
+  for (size_t segment = 0; segment < segments_.size(); ++segment) {
+    TENON_TRY(PlanSegment(segment));
+    const auto [begin, end] = schedule_.segments[segment];
+    for (size_t i = begin; i < end; ++i) {
+      if (schedule_.steps[i].phase != Phase::kEarly) {
+        TENON_TRY(RunStep(i).At(blueprint_.steps[i].label));
+      }
+      for (const SlotId slot : schedule_.steps[i].releases) Release(slot);
+    }
+  }
+  outputs.clear();
+  for (const SlotId slot : blueprint_.outputs) {
+    outputs.push_back(slots_[slot].value);
+  }
+  return Ok();
+}
+
+Status Frame::RunStep(size_t index) {
+  const Step& step = steps_[index];
+  const bool dynamic = schedule_.steps[index].phase == Phase::kDynamic;
+  const Kernel* kernel = program_.kernel(index);
+
+  if (kernel == nullptr && dynamic) {
+    *step.outputs[0] = *step.inputs[0];
+  } else if (kernel == nullptr) {
+    const Tensor& source = step.inputs[0]->tensor();
+    step.outputs[0]->tensor().Bind(source.raw(), source.owner());
+  } else {
+    if (!dynamic) TENON_TRY(BindOutputs(index));
+    const Status status =
+        step.idle ? Ok() : kernel->Run(Call(index), step.plan.get());
+    if (!status.ok()) {
+      // An error from within a body already names the step at fault.
+      return step.bodies.empty() ? WithInputs(status, step.inputs) : status;
+    }
+  }
+
+  if (dynamic) TENON_TRY(AdoptOutputs(index));
+  for (const SlotId slot : blueprint_.steps[index].outputs) {
+    if (slot != kNoSlot && (dynamic || schedule_.slots[slot].watched)) {
+      TENON_TRY(NoteChanges(slot));
+    }
+  }
+  return Ok();
+}
+
+Status Frame::BindOutputs(size_t index) {
+  for (const SlotId slot : blueprint_.steps[index].outputs) {
+    if (slot == kNoSlot) continue;
+    Tensor& tensor = slots_[slot].value.tensor();
+    if (schedule_.slots[slot].in_arena) {
+      const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
+      tensor.Bind(arena.at(slots_[slot].offset));
+    } else {
+      TENON_ASSIGN(const Buffer buffer,
+                   tensor.device().Allocate(tensor.bytes()));
+      tensor.Bind(buffer.get(), buffer);
+    }
+  }
+  return Ok();
+}
+
+// A kernel that assigns its outputs may pass on any tensor that it was given.
+// One that is borrowed may lie in the arena, which the next segment reuses.
+Status Frame::AdoptOutputs(size_t index) {
+  for (const SlotId slot : blueprint_.steps[index].outputs) {
+    if (slot == kNoSlot) continue;
+    const Device& place = program_.place(blueprint_.slots[slot].on_device);
+    Value& value = slots_[slot].value;
+    TENON_ASSIGN(value, value.Transform([&](const Tensor& tensor) {
+      return tensor.owner() != nullptr ? MoveTo(place, tensor)
+                                       : resources_.CopyTo(place, tensor);
+    }));
+  }
+  return Ok();
+}
+
+// A tensor keeps its shape, for steps that read only that and for the next run.
+void Frame::Release(SlotId slot) {
+  if (schedule_.slots[slot].lasting) return;
+  Value& value = slots_[slot].value;
+  if (value.is_tensor()) {
+    value.tensor().Bind(nullptr);
+  } else {
+    value = Value();
+  }
+}
+
+KernelCall Frame::Call(size_t index) {
+  const Step& step = steps_[index];
+  const bool on_device = blueprint_.steps[index].on_device;
+  running_ = index;
+  return {.inputs = step.inputs,
+          .outputs = step.outputs,
+          .device = program_.place(on_device),
+          .stream = *resources_.stream,
+          .pool = resources_.pool,
+          .services = *this,
+          .scratch = arenas_[on_device ? 1 : 0].at(step.scratch_offset)};
+}
+
+Status Frame::RunBody(Body body, std::span<const Value> inputs,
+                      std::vector<Value>& outputs) {
+  std::unique_ptr<Frame>& frame = steps_[running_].bodies[body.index];
+  if (frame == nullptr) {
+    frame = std::make_unique<Frame>(program_.body(running_, body), resources_);
+  }
+  std::vector<Value> arguments(inputs.begin(), inputs.end());
+  for (const SlotId slot :
+       blueprint_.steps[running_].bodies[body.index].captures) {
+    arguments.push_back(slots_[slot].value);
+  }
+  return frame->Run(arguments, outputs);
+}
+
+std::string_view Frame::KeepString(std::string_view text) {
+  return resources_.strings.emplace_front(text);
+}
+
+Result<Tensor> Frame::MoveTo(const Device& device, const Tensor& tensor) {
+  if (&tensor.device() == &device) return tensor;
+  return resources_.CopyTo(device, tensor);
+}
+
+}  // namespace tenon

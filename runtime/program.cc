@@ -1,0 +1,76 @@
+#include "runtime/program.h"
+
+#include <utility>
+
+namespace tenon {
+
+Program::Program(Blueprint blueprint, const Device& device)
+    : blueprint_(std::move(blueprint)),
+      schedule_(MakeSchedule(blueprint_)),
+      device_(device) {}
+
+Result<std::unique_ptr<const Program>> Program::Create(Blueprint blueprint,
+                                                       const Device& device,
+                                                       ThreadPool& pool) {
+  std::unique_ptr<Program> program(new Program(std::move(blueprint), device));
+  TENON_TRY(program->CreateSteps(pool));
+  TENON_TRY(program->UploadConstants());
+  return program;
+}
+
+Status Program::CreateSteps(ThreadPool& pool) {
+  std::vector<int> readers(blueprint_.slots.size());
+  for (const Blueprint::Step& step : blueprint_.steps) {
+    ForEachRead(step, [&](SlotId slot) { ++readers[slot]; });
+  }
+  for (const SlotId slot : blueprint_.outputs) ++readers[slot];
+
+  for (Blueprint::Step& step : blueprint_.steps) {
+    const Result<InputSet> packed = CreateStep(step, pool);
+    TENON_TRY(packed.status().At(step.label));
+    for (size_t i = 0; i < step.inputs.size(); ++i) {
+      if (packed->has(i) && --readers[step.inputs[i]] == 0) {
+        blueprint_.slots[step.inputs[i]].constant->Bind(nullptr);
+      }
+    }
+  }
+  return Ok();
+}
+
+Result<InputSet> Program::CreateStep(Blueprint::Step& step, ThreadPool& pool) {
+  Step& created = steps_.emplace_back();
+  for (Blueprint::Subprogram& body : step.bodies) {
+    TENON_ASSIGN(created.bodies.emplace_back(),
+                 Create(std::move(body.blueprint), device_, pool));
+  }
+  if (step.kernel->behavior->view) return InputSet();
+
+  std::vector<Fact> facts(step.inputs.size());
+  std::vector<const Fact*> inputs(step.inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (step.inputs[i] == kNoSlot) continue;
+    const Blueprint::Slot& slot = blueprint_.slots[step.inputs[i]];
+    facts[i] = slot.constant ? Fact::Of(*slot.constant) : Fact{slot.type};
+    inputs[i] = &facts[i];
+  }
+  KernelSetup setup{inputs, place(step.on_device), pool};
+  TENON_ASSIGN(created.kernel, step.kernel->create(step.op.get(), setup));
+  return setup.packed;
+}
+
+Status Program::UploadConstants() {
+  TENON_ASSIGN(const std::unique_ptr<Stream> stream, device_.CreateStream());
+  for (Blueprint::Slot& slot : blueprint_.slots) {
+    if (!slot.on_device || !slot.constant || slot.constant->raw() == nullptr) {
+      continue;
+    }
+    const Tensor source = *slot.constant;
+    TENON_ASSIGN(slot.constant,
+                 Tensor::Allocate(source.type(), source.shape(), device_));
+    TENON_TRY(stream->Copy(slot.constant->mutable_raw(), device_, source.raw(),
+                           Host(), source.bytes()));
+  }
+  return stream->Synchronize();
+}
+
+}  // namespace tenon

@@ -1,0 +1,62 @@
+// A loaded program: its steps, their kernels and the packed weights. It never
+// changes, so any number of contexts may run it at once.
+
+#ifndef TENON_RUNTIME_PROGRAM_H_
+#define TENON_RUNTIME_PROGRAM_H_
+
+#include <memory>
+#include <vector>
+
+#include "runtime/blueprint.h"
+#include "runtime/device.h"
+#include "runtime/kernel.h"
+#include "runtime/schedule.h"
+#include "runtime/status.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon {
+
+class Program {
+ public:
+  // Creates every kernel. A constant is let go as soon as the last step that
+  // reads it has packed it, so weights are never held twice over.
+  static Result<std::unique_ptr<const Program>> Create(Blueprint blueprint,
+                                                       const Device& device,
+                                                       ThreadPool& pool);
+
+  // The blueprints of its bodies have moved into body().
+  const Blueprint& blueprint() const { return blueprint_; }
+  const Schedule& schedule() const { return schedule_; }
+  const Device& device() const { return device_; }
+  const Device& place(bool on_device) const {
+    return on_device ? device_ : Host();
+  }
+
+  // Null for a view.
+  const Kernel* kernel(size_t step) const { return steps_[step].kernel.get(); }
+  const Program& body(size_t step, Body body) const {
+    return *steps_[step].bodies[body.index];
+  }
+
+ private:
+  struct Step {
+    std::unique_ptr<Kernel> kernel;
+    std::vector<std::unique_ptr<const Program>> bodies;
+  };
+
+  Program(Blueprint blueprint, const Device& device);
+
+  Status CreateSteps(ThreadPool& pool);
+  // Returns the inputs that the kernel packed.
+  Result<InputSet> CreateStep(Blueprint::Step& step, ThreadPool& pool);
+  Status UploadConstants();
+
+  Blueprint blueprint_;
+  Schedule schedule_;
+  const Device& device_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_PROGRAM_H_
