@@ -10,7 +10,8 @@ exports_files([
     "bin/protoc",
     "bin/protoc-gen-upb",
     "bin/protoc-gen-upb_minitable",
-    "onnx-ml.proto",
+    "onnx/onnx-data.proto",
+    "onnx/onnx-ml.proto",
 ])
 
 cc_library(

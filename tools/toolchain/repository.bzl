@@ -5,7 +5,8 @@ _SITE_PACKAGES = "lib/python3.11/site-packages/"
 _LINKS = {
     "bin": "bin",
     "nanobind": _SITE_PACKAGES + "nanobind",
-    "onnx-ml.proto": _SITE_PACKAGES + "onnx/onnx-ml.proto",
+    "onnx/onnx-data.proto": _SITE_PACKAGES + "onnx/onnx-data.proto",
+    "onnx/onnx-ml.proto": _SITE_PACKAGES + "onnx/onnx-ml.proto",
     "python_include": "include/python3.11",
 }
 
