@@ -1,0 +1,38 @@
+// A whole file, mapped read-only into memory.
+
+#ifndef TENON_FRONTEND_ONNX_MAPPED_FILE_H_
+#define TENON_FRONTEND_ONNX_MAPPED_FILE_H_
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "runtime/status.h"
+
+namespace tenon::onnx {
+
+class MappedFile {
+ public:
+  // An error names the path.
+  static Result<MappedFile> Open(const std::string& path);
+
+  MappedFile(MappedFile&& other) noexcept
+      : bytes_(std::exchange(other.bytes_, {})) {}
+  ~MappedFile();
+
+  std::span<const std::byte> bytes() const { return bytes_; }
+
+  // Stops the pages under `part` of bytes() from counting against the process.
+  // They stay readable.
+  void Release(std::span<const std::byte> part) const;
+
+ private:
+  explicit MappedFile(std::span<const std::byte> bytes) : bytes_(bytes) {}
+
+  std::span<const std::byte> bytes_;
+};
+
+}  // namespace tenon::onnx
+
+#endif  // TENON_FRONTEND_ONNX_MAPPED_FILE_H_
