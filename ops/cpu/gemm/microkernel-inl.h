@@ -60,6 +60,25 @@ struct Tile {
   Activation activation;
 };
 
+// Into the second-level cache. Addresses are integers here because they may lie
+// outside any array, which a prefetch allows and a pointer does not.
+HWY_INLINE void Prefetch(uintptr_t address) {
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+
+template <int kRows, int kVectors>
+HWY_INLINE void PrefetchTileBelow(const float* tile, int64_t stride) {
+  constexpr int64_t kLineElements = 16;
+#pragma unroll
+  for (int row = kRows; row < 2 * kRows; ++row) {
+#pragma unroll
+    for (int64_t j = 0; j < kVectors * kLanes; j += kLineElements) {
+      Prefetch(reinterpret_cast<uintptr_t>(tile) +
+               (row * stride + j) * sizeof(float));
+    }
+  }
+}
+
 // Finishes a tile whose last vector is partial, from sums in memory.
 HWY_NOINLINE inline void FinishRaggedTile(const Tile& tile, int rows,
                                           const float* sums) {
@@ -101,6 +120,12 @@ void MultiplyTile(const Tile& tile) {
 #pragma unroll
   for (int i = 0; i < kSums; ++i) sums[i] = hn::Zero(d);
 
+  // A shallow product is bound by its output, which is seldom in the cache.
+  PrefetchTileBelow<kRows, kVectors>(tile.c, tile.c_stride);
+  if (tile.residual != nullptr) {
+    PrefetchTileBelow<kRows, kVectors>(tile.residual, tile.residual_stride);
+  }
+
   const float* b = tile.b;
   uintptr_t upcoming = tile.upcoming;
   for (int64_t run = 0; run < tile.runs; ++run) {
@@ -125,7 +150,7 @@ void MultiplyTile(const Tile& tile) {
     const int64_t end = k + tile.run_length;
 #pragma nounroll
     for (; k + kStepsPerPrefetch <= end; k += kStepsPerPrefetch) {
-      __builtin_prefetch(reinterpret_cast<const void*>(upcoming), 0, 2);
+      Prefetch(upcoming);
       upcoming += tile.upcoming_step;
 #pragma unroll
       for (int i = 0; i < kStepsPerPrefetch; ++i) step(k + i);
