@@ -1,0 +1,55 @@
+// Scalar arithmetic in which integers wrap around, as they do in NumPy, where
+// C++ would leave the result undefined. Floats behave as usual.
+
+#ifndef TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
+#define TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
+
+#include <type_traits>
+
+namespace tenon::cpu {
+
+// The value in a type whose arithmetic cannot overflow. That has to be at least
+// as wide as int, or the operands would be promoted back to a signed type.
+template <typename T>
+constexpr auto Modular(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::make_unsigned_t<decltype(+value)>>(value);
+  } else {
+    return value;
+  }
+}
+
+template <typename T>
+constexpr T WrappingAdd(T a, T b) {
+  return static_cast<T>(Modular(a) + Modular(b));
+}
+
+template <typename T>
+constexpr T WrappingSubtract(T a, T b) {
+  return static_cast<T>(Modular(a) - Modular(b));
+}
+
+template <typename T>
+constexpr T WrappingMultiply(T a, T b) {
+  return static_cast<T>(Modular(a) * Modular(b));
+}
+
+template <typename T>
+constexpr T WrappingNegate(T a) {
+  return static_cast<T>(-Modular(a));
+}
+
+// Integers round towards zero, and give 0 for a divisor of 0.
+template <typename T>
+constexpr T WrappingDivide(T a, T b) {
+  if constexpr (std::is_integral_v<T>) {
+    if (b == 0) return 0;
+    if (std::is_signed_v<T> && b == static_cast<T>(-1))
+      return WrappingNegate(a);
+  }
+  return static_cast<T>(a / b);
+}
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
