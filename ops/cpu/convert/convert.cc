@@ -1,0 +1,241 @@
+// Every value passes through a wide type that holds it exactly: int64, uint64
+// or float64. So each element type needs a reader and a writer, and not a loop
+// for each other type.
+
+#include "ops/cpu/convert/convert.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "ops/cpu/convert/half.h"
+#include "ops/cpu/elementwise/loop_nest.h"
+
+namespace tenon::cpu {
+namespace {
+
+using enum ElementType;
+
+template <typename From, typename To, typename Function>
+void Transform(const void* input, void* output, int64_t count,
+               Function function) {
+  const From* __restrict from = static_cast<const From*>(input);
+  To* __restrict to = static_cast<To*>(output);
+  for (int64_t i = 0; i < count; ++i)
+    to[i] = static_cast<To>(function(from[i]));
+}
+
+template <typename From, typename To>
+void Cast(const void* input, void* output, int64_t count) {
+  Transform<From, To>(input, output, count, [](From value) { return value; });
+}
+
+template <typename Integer>
+Integer Saturate(double value) {
+  using Limits = std::numeric_limits<Integer>;
+  if (value >= static_cast<double>(Limits::max())) return Limits::max();
+  if (value <= static_cast<double>(Limits::min())) return Limits::min();
+  return std::isnan(value) ? 0 : static_cast<Integer>(value);
+}
+
+// An integer whose low bits are the value as a Target.
+template <typename Target, typename Wide>
+auto ToInteger(Wide value) {
+  if constexpr (std::is_integral_v<Wide>) {
+    return value;
+  } else if constexpr (std::is_same_v<Target, uint64_t>) {
+    return value < 0 ? static_cast<uint64_t>(Saturate<int64_t>(value))
+                     : Saturate<uint64_t>(value);
+  } else if constexpr (std::numeric_limits<Target>::digits > 31) {
+    return Saturate<int64_t>(value);
+  } else {
+    return Saturate<int32_t>(value);
+  }
+}
+
+// A float64 that rounds to a narrow float as the value itself would. Bits that
+// do not fit leave a trace in the last one that does, so they still break ties.
+double ForRounding(uint64_t value) {
+  constexpr uint64_t kExcess = 0x7FF;
+  if (std::bit_width(value) > std::numeric_limits<double>::digits) {
+    value = (value | ((value & kExcess) + kExcess)) & ~kExcess;
+  }
+  return static_cast<double>(value);
+}
+double ForRounding(int64_t value) {
+  const auto bits = static_cast<uint64_t>(value);
+  return value < 0 ? -ForRounding(-bits) : ForRounding(bits);
+}
+double ForRounding(double value) { return value; }
+
+void Read(ElementType type, const void* input, uint64_t* wide, int64_t count) {
+  Cast<uint64_t, uint64_t>(input, wide, count);
+}
+
+// Reads the integers that both int64 and float64 hold exactly.
+template <typename Wide>
+void ReadSmallInteger(ElementType type, const void* input, Wide* wide,
+                      int64_t count) {
+  switch (type) {
+    case kInt8:
+      return Cast<int8_t, Wide>(input, wide, count);
+    case kInt16:
+      return Cast<int16_t, Wide>(input, wide, count);
+    case kInt32:
+      return Cast<int32_t, Wide>(input, wide, count);
+    case kUint16:
+      return Cast<uint16_t, Wide>(input, wide, count);
+    case kUint32:
+      return Cast<uint32_t, Wide>(input, wide, count);
+    case kInt4:
+    case kInt2:
+      return Transform<uint8_t, Wide>(
+          input, wide, count, [sign = 1 << (BitsOf(type) - 1)](uint8_t bits) {
+            return (bits ^ sign) - sign;
+          });
+    default:  // Bool, and the unsigned integers of a byte or less.
+      return Cast<uint8_t, Wide>(input, wide, count);
+  }
+}
+
+void Read(ElementType type, const void* input, int64_t* wide, int64_t count) {
+  if (type == kInt64) return Cast<int64_t, int64_t>(input, wide, count);
+  ReadSmallInteger(type, input, wide, count);
+}
+
+void Read(ElementType type, const void* input, double* wide, int64_t count) {
+  if (!IsFloat(type)) return ReadSmallInteger(type, input, wide, count);
+  if (type == kFloat64) return Cast<double, double>(input, wide, count);
+  if (type == kFloat32) return Cast<float, double>(input, wide, count);
+  if (type == kFloat8E8M0) {
+    return Transform<uint8_t, double>(input, wide, count, DecodeFloat8E8M0);
+  }
+  const FloatFormat format = FloatFormat::Of(type);
+  const auto decode = [&](uint32_t code) { return format.Decode(code); };
+  if (SizeOf(type) == 2)
+    return Transform<uint16_t, double>(input, wide, count, decode);
+  Transform<uint8_t, double>(input, wide, count, decode);
+}
+
+template <typename Target, typename Wide>
+void WriteInteger(const Wide* wide, void* output, int64_t count,
+                  Target mask = static_cast<Target>(-1)) {
+  Transform<Wide, Target>(wide, output, count, [mask](Wide value) {
+    return static_cast<Target>(ToInteger<Target>(value)) & mask;
+  });
+}
+
+template <typename Wide>
+void WriteNarrowFloat(const Wide* wide, ElementType type, void* output,
+                      int64_t count, ConvertOptions options) {
+  if (type == kFloat8E8M0) {
+    return Transform<Wide, uint8_t>(wide, output, count, [&](Wide value) {
+      return EncodeFloat8E8M0(ForRounding(value), options.saturate,
+                              options.round_mode);
+    });
+  }
+  const FloatFormat format = FloatFormat::Of(type);
+  const bool saturate = options.saturate && BitsOf(type) == 8;
+  const auto encode = [&](Wide value) {
+    return format.Encode(ForRounding(value), saturate);
+  };
+  if (SizeOf(type) == 2)
+    return Transform<Wide, uint16_t>(wide, output, count, encode);
+  Transform<Wide, uint8_t>(wide, output, count, encode);
+}
+
+template <typename Wide>
+void Write(const Wide* wide, ElementType type, void* output, int64_t count,
+           ConvertOptions options) {
+  switch (type) {
+    case kBool:
+      return Cast<Wide, bool>(wide, output, count);
+    case kFloat32:
+      return Cast<Wide, float>(wide, output, count);
+    case kFloat64:
+      return Cast<Wide, double>(wide, output, count);
+    case kInt64:
+      return WriteInteger<int64_t>(wide, output, count);
+    case kUint64:
+      return WriteInteger<uint64_t>(wide, output, count);
+    case kInt32:
+      return WriteInteger<int32_t>(wide, output, count);
+    case kUint32:
+      return WriteInteger<uint32_t>(wide, output, count);
+    case kInt16:
+    case kUint16:
+      return WriteInteger<uint16_t>(wide, output, count);
+    default:
+      if (IsFloat(type))
+        return WriteNarrowFloat(wide, type, output, count, options);
+      return WriteInteger<uint8_t>(wide, output, count,
+                                   (1 << BitsOf(type)) - 1);
+  }
+}
+
+const void* At(ElementType type, const void* array, int64_t index) {
+  return static_cast<const std::byte*>(array) + index * SizeOf(type);
+}
+void* At(ElementType type, void* array, int64_t index) {
+  return static_cast<std::byte*>(array) + index * SizeOf(type);
+}
+
+template <typename Wide>
+void ConvertThrough(ElementType from, const void* input, ElementType to,
+                    void* output, int64_t count, ConvertOptions options) {
+  constexpr int64_t kBlock = 1024;
+  Wide wide[kBlock];
+  for (int64_t begin = 0; begin < count; begin += kBlock) {
+    const int64_t length = std::min(kBlock, count - begin);
+    Read(from, At(from, input, begin), wide, length);
+    Write(wide, to, At(to, output, begin), length, options);
+  }
+}
+
+// Converts between float32 and Half, if those are the types.
+template <typename Half>
+bool ConvertHalf(ElementType from, const void* input, ElementType to,
+                 void* output, int64_t count) {
+  if (from == kElementTypeOf<Half> && to == kFloat32) {
+    Widen(static_cast<const Half*>(input), static_cast<float*>(output), count);
+    return true;
+  }
+  if (from == kFloat32 && to == kElementTypeOf<Half>) {
+    Narrow(static_cast<const float*>(input), static_cast<Half*>(output), count);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void Convert(ElementType from, const void* input, ElementType to, void* output,
+             int64_t count, ConvertOptions options) {
+  if (count == 0 || ConvertHalf<Float16>(from, input, to, output, count) ||
+      ConvertHalf<BFloat16>(from, input, to, output, count)) {
+    return;
+  }
+  if (from == to) {
+    std::memcpy(output, input, count * SizeOf(from));
+  } else if (from == kUint64) {
+    ConvertThrough<uint64_t>(from, input, to, output, count, options);
+  } else if (from == kInt64 || (!IsFloat(from) && !IsFloat(to))) {
+    ConvertThrough<int64_t>(from, input, to, output, count, options);
+  } else {
+    ConvertThrough<double>(from, input, to, output, count, options);
+  }
+}
+
+void Convert(ElementType from, const void* input, ElementType to, void* output,
+             int64_t count, ConvertOptions options, ThreadPool& pool) {
+  pool.ForEachRange(count, kCheapGrain, [&](int64_t begin, int64_t end) {
+    Convert(from, At(from, input, begin), to, At(to, output, begin),
+            end - begin, options);
+  });
+}
+
+}  // namespace tenon::cpu

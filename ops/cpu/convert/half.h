@@ -1,0 +1,20 @@
+// Vectorised conversion between float32 and the 16-bit floats, on the calling
+// thread. Narrowing rounds to nearest even.
+
+#ifndef TENON_OPS_CPU_CONVERT_HALF_H_
+#define TENON_OPS_CPU_CONVERT_HALF_H_
+
+#include <cstdint>
+
+#include "runtime/element_type.h"
+
+namespace tenon::cpu {
+
+void Widen(const Float16* input, float* output, int64_t count);
+void Widen(const BFloat16* input, float* output, int64_t count);
+void Narrow(const float* input, Float16* output, int64_t count);
+void Narrow(const float* input, BFloat16* output, int64_t count);
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_CONVERT_HALF_H_
