@@ -1,0 +1,115 @@
+#include "ops/cpu/normalize/layer_norm.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ops/cpu/dispatch.h"
+#include "ops/cpu/elementwise/loop_nest.h"
+#include "runtime/shape.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/cpu/normalize/layer_norm.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+#include "ops/cpu/elementwise/vector_loop-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+namespace {
+
+HWY_FLATTEN void NormalizeRow(const LayerNormArguments<float>& arguments,
+                              int64_t row) {
+  const int64_t count = arguments.columns;
+  const double share = 1.0 / static_cast<double>(count);
+  const float* input = arguments.input + row * count;
+  float* output = arguments.output + row * count;
+  const float* scale = arguments.scale;
+  const float* bias = arguments.bias;
+
+  // A float32 mean can be off by a good part of the spread. The differences
+  // from it are exact in that case, and their own mean is what it missed.
+  const auto estimate =
+      static_cast<float>(share * SumVectors(count, [&](auto at) HWY_ATTR {
+                           return at.Load(input);
+                         }));
+  const auto difference = [&](auto at) HWY_ATTR {
+    return hn::Sub(at.Load(input), Splat(estimate));
+  };
+  const double correction = share * SumVectors(count, difference);
+  const double mean_square = share * SumVectors(count, [&](auto at) HWY_ATTR {
+                               return hn::Mul(difference(at), difference(at));
+                             });
+  const double variance = std::max(mean_square - correction * correction, 0.0);
+  const auto inverse_deviation =
+      static_cast<float>(1 / std::sqrt(variance + arguments.epsilon));
+
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    FloatVector value =
+        hn::Sub(difference(at), Splat(static_cast<float>(correction)));
+    value = hn::Mul(value, Splat(inverse_deviation));
+    if (scale != nullptr) value = hn::Mul(value, at.Load(scale));
+    if (bias != nullptr) value = hn::Add(value, at.Load(bias));
+    at.Store(value, output);
+  });
+  if (arguments.mean != nullptr)
+    arguments.mean[row] = static_cast<float>(estimate + correction);
+  if (arguments.inverse_deviation != nullptr)
+    arguments.inverse_deviation[row] = inverse_deviation;
+}
+
+}  // namespace
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::cpu {
+namespace {
+
+void NormalizePlainRow(const LayerNormArguments<double>& arguments,
+                       int64_t row) {
+  const int64_t count = arguments.columns;
+  const double* input = arguments.input + row * count;
+  double* output = arguments.output + row * count;
+
+  double mean = 0;
+  for (int64_t i = 0; i < count; ++i) mean += input[i];
+  mean /= static_cast<double>(count);
+  double variance = 0;
+  for (int64_t i = 0; i < count; ++i)
+    variance += (input[i] - mean) * (input[i] - mean);
+  variance /= static_cast<double>(count);
+  const double inverse_deviation = 1 / std::sqrt(variance + arguments.epsilon);
+
+  for (int64_t i = 0; i < count; ++i) {
+    double value = (input[i] - mean) * inverse_deviation;
+    if (arguments.scale != nullptr) value *= arguments.scale[i];
+    if (arguments.bias != nullptr) value += arguments.bias[i];
+    output[i] = value;
+  }
+  if (arguments.mean != nullptr) arguments.mean[row] = mean;
+  if (arguments.inverse_deviation != nullptr)
+    arguments.inverse_deviation[row] = inverse_deviation;
+}
+
+template <typename T>
+void ForEachRow(void (*kernel)(const LayerNormArguments<T>&, int64_t),
+                const LayerNormArguments<T>& arguments, ThreadPool& pool) {
+  const int64_t grain =
+      CeilDiv(kCostlyGrain, std::max<int64_t>(arguments.columns, 1));
+  pool.ForEachRange(arguments.rows, grain, [&](int64_t begin, int64_t end) {
+    for (int64_t row = begin; row < end; ++row) kernel(arguments, row);
+  });
+}
+
+}  // namespace
+
+void LayerNorm(const LayerNormArguments<float>& arguments, ThreadPool& pool) {
+  ForEachRow(TENON_DISPATCH(NormalizeRow), arguments, pool);
+}
+
+void LayerNorm(const LayerNormArguments<double>& arguments, ThreadPool& pool) {
+  ForEachRow(NormalizePlainRow, arguments, pool);
+}
+
+}  // namespace tenon::cpu
+#endif  // HWY_ONCE

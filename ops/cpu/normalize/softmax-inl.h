@@ -1,0 +1,62 @@
+// Softmax of one contiguous row, for primitives such as attention that make the
+// row themselves. The output may be the input.
+
+#if defined(TENON_OPS_CPU_NORMALIZE_SOFTMAX_INL_H_) == \
+    defined(HWY_TARGET_TOGGLE)
+#ifdef TENON_OPS_CPU_NORMALIZE_SOFTMAX_INL_H_
+#undef TENON_OPS_CPU_NORMALIZE_SOFTMAX_INL_H_
+#else
+#define TENON_OPS_CPU_NORMALIZE_SOFTMAX_INL_H_
+#endif
+
+#include <cmath>
+#include <cstdint>
+
+#include "hwy/highway.h"
+#include "ops/cpu/elementwise/vector_loop-inl.h"
+#include "ops/cpu/elementwise/vector_math-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+
+// The maximum in every lane. It may miss a NaN, which still reaches the sum.
+HWY_INLINE FloatVector RowMax(const float* row, int64_t count) {
+  return hn::MaxOfLanes(
+      FloatTag(),
+      FoldVectors(
+          0, count, Splat(-INFINITY),
+          [](FloatVector a, FloatVector b) HWY_ATTR { return hn::Max(a, b); },
+          [row](auto at) HWY_ATTR { return at.Load(row); }));
+}
+
+HWY_INLINE HWY_FLATTEN void SoftmaxRow(const float* input, float* output,
+                                       int64_t count) {
+  const FloatVector max = RowMax(input, count);
+  const double sum = SumVectors(count, [&](auto at) HWY_ATTR {
+    const FloatVector weight =
+        ExpOfNonPositive(FloatTag(), hn::Sub(at.Load(input), max));
+    at.Store(weight, output);
+    return weight;
+  });
+  const FloatVector scale = Splat(1 / static_cast<float>(sum));
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    at.Store(hn::Mul(at.Load(output), scale), output);
+  });
+}
+
+HWY_INLINE HWY_FLATTEN void LogSoftmaxRow(const float* input, float* output,
+                                          int64_t count) {
+  const FloatVector max = RowMax(input, count);
+  const double sum = SumVectors(count, [&](auto at) HWY_ATTR {
+    return ExpOfNonPositive(FloatTag(), hn::Sub(at.Load(input), max));
+  });
+  const FloatVector log_sum = Splat(static_cast<float>(std::log(sum)));
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    at.Store(hn::Sub(hn::Sub(at.Load(input), max), log_sum), output);
+  });
+}
+
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // TENON_OPS_CPU_NORMALIZE_SOFTMAX_INL_H_
