@@ -1,0 +1,184 @@
+#include "ops/cpu/copy/transpose.h"
+
+#include <algorithm>
+
+#include "ops/cpu/copy/transpose_tile.h"
+#include "ops/cpu/dispatch.h"
+#include "ops/cpu/elementwise/element_size.h"
+#include "runtime/shape.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/cpu/copy/transpose.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Three planes to packed triples, as from NCHW to NHWC for an image.
+void MoveThreeRows(const TransposeTile tile, const uint32_t* source,
+                   uint32_t* target) {
+  const hn::ScalableTag<uint32_t> d;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= tile.columns; i += lanes) {
+    hn::StoreInterleaved3(
+        hn::LoadU(d, source + i), hn::LoadU(d, source + tile.source_stride + i),
+        hn::LoadU(d, source + 2 * tile.source_stride + i), d, target + 3 * i);
+  }
+  MoveElements<4>(tile, 0, i);
+}
+
+void MoveThreeColumns(const TransposeTile tile, const uint32_t* source,
+                      uint32_t* target) {
+  const hn::ScalableTag<uint32_t> d;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= tile.rows; i += lanes) {
+    hn::Vec<decltype(d)> first, second, third;
+    hn::LoadInterleaved3(d, source + 3 * i, first, second, third);
+    hn::StoreU(first, d, target + i);
+    hn::StoreU(second, d, target + tile.target_stride + i);
+    hn::StoreU(third, d, target + 2 * tile.target_stride + i);
+  }
+  MoveElements<4>(tile, i, 0);
+}
+
+// Four by four at a time. Wider vectors would need shuffles across their
+// 128-bit blocks, and this already outruns the second-level cache.
+void MoveSquares(TransposeTile tile, const uint32_t* source, uint32_t* target) {
+  const hn::FixedTag<uint32_t, 4> d;
+  const int64_t rows = tile.rows / 4 * 4;
+  const int64_t columns = tile.columns / 4 * 4;
+  const int64_t down = tile.source_stride;
+  const int64_t across = tile.target_stride;
+  for (int64_t column = 0; column < columns; column += 4) {
+    for (int64_t row = 0; row < rows; row += 4) {
+      const uint32_t* from = source + row * down + column;
+      uint32_t* to = target + column * across + row;
+      const auto row0 = hn::LoadU(d, from);
+      const auto row1 = hn::LoadU(d, from + down);
+      const auto row2 = hn::LoadU(d, from + 2 * down);
+      const auto row3 = hn::LoadU(d, from + 3 * down);
+      const auto even_left = hn::InterleaveLower(d, row0, row2);
+      const auto odd_left = hn::InterleaveLower(d, row1, row3);
+      const auto even_right = hn::InterleaveUpper(d, row0, row2);
+      const auto odd_right = hn::InterleaveUpper(d, row1, row3);
+      hn::StoreU(hn::InterleaveLower(d, even_left, odd_left), d, to);
+      hn::StoreU(hn::InterleaveUpper(d, even_left, odd_left), d, to + across);
+      hn::StoreU(hn::InterleaveLower(d, even_right, odd_right), d,
+                 to + 2 * across);
+      hn::StoreU(hn::InterleaveUpper(d, even_right, odd_right), d,
+                 to + 3 * across);
+    }
+  }
+  MoveElements<4>(tile, rows, 0);
+  tile.rows = rows;
+  MoveElements<4>(tile, 0, columns);
+}
+
+void MoveWords(const TransposeTile& tile) {
+  const auto* source = reinterpret_cast<const uint32_t*>(tile.source);
+  auto* target = reinterpret_cast<uint32_t*>(tile.target);
+  if (tile.rows == 3 && tile.target_stride == 3) {
+    MoveThreeRows(tile, source, target);
+  } else if (tile.columns == 3 && tile.source_stride == 3) {
+    MoveThreeColumns(tile, source, target);
+  } else {
+    MoveSquares(tile, source, target);
+  }
+}
+
+}  // namespace
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::cpu {
+namespace {
+
+// Both sides of a tile stay in the first-level cache. A matrix that is narrower
+// than a square tile gets longer ones.
+constexpr int64_t kTileSide = 32;
+
+int64_t TileLength(int64_t other_extent) {
+  return kTileSide * (kTileSide / std::min(kTileSide, other_extent));
+}
+
+void Move(const TransposeTile& tile, size_t element_size) {
+  if (element_size == 4) return TENON_DISPATCH(MoveWords)(tile);
+  WithElementSize(element_size,
+                  [&](auto size) { MoveElements<size>(tile, 0, 0); });
+}
+
+}  // namespace
+
+Transposition::Transposition(std::span<const int64_t> shape,
+                             std::span<const int64_t> permutation,
+                             size_t element_size)
+    : element_size_(element_size) {
+  const Shape dense = Strides(shape);
+  Shape extents, source_strides;
+  for (const int64_t axis : permutation) {
+    extents.push_back(shape[axis]);
+    source_strides.push_back(dense[axis]);
+  }
+  const Shape target_strides = Strides(extents);
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    tiles_.Append(
+        {extents[axis], {source_strides[axis], target_strides[axis]}});
+  }
+  if (tiles_.steps() <= 1 || tiles_.loop(0).strides[0] == 1) {
+    copy_.emplace(extents, source_strides, element_size);
+    return;
+  }
+  rows_ = tiles_.Take(0);
+  size_t depth = 0;
+  while (tiles_.loop(depth).strides[0] != 1) ++depth;
+  columns_ = tiles_.Take(depth);
+  AppendTileLoops();
+}
+
+void Transposition::AppendTileLoops() {
+  tile_rows_ = std::min(TileLength(columns_.extent), rows_.extent);
+  tile_columns_ = std::min(TileLength(rows_.extent), columns_.extent);
+  // The third offset is column * rows + row, which tells a tile at an edge.
+  tiles_.Append({CeilDiv(columns_.extent, tile_columns_),
+                 {tile_columns_, tile_columns_ * columns_.strides[1],
+                  tile_columns_ * rows_.extent}});
+  tiles_.Append({CeilDiv(rows_.extent, tile_rows_),
+                 {tile_rows_ * rows_.strides[0], tile_rows_, tile_rows_}});
+}
+
+void Transposition::Run(const void* input, void* output,
+                        ThreadPool& pool) const {
+  if (copy_.has_value()) return copy_->Run(input, output, pool);
+  const auto move = [&](Offsets at) {
+    Move(
+        {.source = static_cast<const std::byte*>(input) + at[0] * element_size_,
+         .target = static_cast<std::byte*>(output) + at[1] * element_size_,
+         .source_stride = rows_.strides[0],
+         .target_stride = columns_.strides[1],
+         .rows = std::min(tile_rows_, rows_.extent - at[2] % rows_.extent),
+         .columns =
+             std::min(tile_columns_, columns_.extent - at[2] / rows_.extent)},
+        element_size_);
+  };
+  const Offsets step = tiles_.loop(0).strides;
+  const int64_t grain = CeilDiv(kCheapGrain, tile_rows_ * tile_columns_);
+  pool.ForEachRange(tiles_.steps(), grain, [&](int64_t begin, int64_t end) {
+    tiles_.ForEachRun(begin, end,
+                      [&](int64_t /*position*/, int64_t count, Offsets at) {
+                        for (int64_t i = 0; i < count; ++i) {
+                          move(at);
+                          LoopNest::Advance(at, step, 1);
+                        }
+                      });
+  });
+}
+
+}  // namespace tenon::cpu
+#endif  // HWY_ONCE
