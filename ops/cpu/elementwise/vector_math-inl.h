@@ -25,13 +25,17 @@ namespace vector_math_internal {
 inline constexpr float kRounder = 0x1.8p23f + 127;
 inline constexpr float kLog2OfE = 1.44269504f;
 
-// Coefficients come in ascending order.
+// Coefficients come in ascending order. Horner's rule runs over pairs of them,
+// in x^2: these functions are bound by latency, and that halves the chain.
 template <class D, class V, class... Rest>
-HWY_INLINE V Polynomial(D d, V x, float constant, Rest... rest) {
+HWY_INLINE V Polynomial(D d, V x, float constant, float linear, Rest... rest) {
+  const V pair = hn::MulAdd(x, hn::Set(d, linear), hn::Set(d, constant));
   if constexpr (sizeof...(rest) == 0) {
-    return hn::Set(d, constant);
+    return pair;
+  } else if constexpr (sizeof...(rest) == 1) {
+    return hn::MulAdd(hn::Set(d, rest...), hn::Mul(x, x), pair);
   } else {
-    return hn::MulAdd(Polynomial(d, x, rest...), x, hn::Set(d, constant));
+    return hn::MulAdd(Polynomial(d, x, rest...), hn::Mul(x, x), pair);
   }
 }
 
@@ -125,7 +129,7 @@ HWY_INLINE V Erf(D d, V x) {
 
 // x * P(X <= x) for a standard normal X. It is computed as
 // max(x, 0) - |x| * P(X > |x|), since 1 + erf cancels in the negative tail.
-// Within 4 ulp above -1 and 1e-4 of the value down to -6. Below that, where the
+// Within 6 ulp above -1 and 1e-4 of the value down to -6. Below that, where the
 // value is under 6e-9, it gives 0.
 template <class D, class V>
 HWY_INLINE V Gelu(D d, V x) {
