@@ -48,7 +48,7 @@ void MoveThreeColumns(const TransposeTile tile, const uint32_t* source,
 }
 
 // Four by four at a time. Wider vectors would need shuffles across their
-// 128-bit blocks, and this already outruns the second-level cache.
+// 128-bit blocks.
 void MoveSquares(TransposeTile tile, const uint32_t* source, uint32_t* target) {
   const hn::FixedTag<uint32_t, 4> d;
   const int64_t rows = tile.rows / 4 * 4;
