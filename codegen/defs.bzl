@@ -1,0 +1,223 @@
+"""Rules that turn operator specs into libraries and tables."""
+
+load("//tools/build:cc.bzl", "cc_library", "cc_test")
+
+OpsInfo = provider(
+    "The operators that a target stands for, with those that they are rewritten to.",
+    fields = {
+        "definitions": "CcInfo of their classes, versions, relations and upgrades.",
+        "specs": "depset of struct(file, header).",
+    },
+)
+
+_GENERATOR = attr.label(default = Label(":generate"), executable = True, cfg = "exec")
+
+def _include_path(file):
+    path = file.short_path
+    return path.split("/", 2)[2] if path.startswith("../") else path
+
+def _backend(source):
+    """`cpu` for cum_sum_cpu.cc, given its part after the target's name."""
+    return source.rpartition(".")[0].rpartition("_")[2]
+
+def _op_sources(ctx):
+    outputs = [ctx.outputs.header, ctx.outputs.source, ctx.outputs.page] + ctx.outputs.stubs
+    arguments = ctx.actions.args().add("op").add(ctx.file.spec)
+    arguments.add("--output-prefix", ctx.outputs.page.path.removesuffix(".md"))
+    arguments.add("--header", _include_path(ctx.outputs.header))
+    for source in ctx.files.definition:
+        arguments.add("--definition", _include_path(source))
+    for source in ctx.files.kernels:
+        arguments.add_all("--kernels", [_backend(source.basename), _include_path(source)])
+    ctx.actions.run(
+        executable = ctx.executable._generator,
+        arguments = [arguments],
+        inputs = [ctx.file.spec],
+        outputs = outputs,
+        mnemonic = "TenonOp",
+        progress_message = "Generating code from %{input}",
+    )
+
+_op_sources_rule = rule(
+    implementation = _op_sources,
+    attrs = {
+        "definition": attr.label_list(allow_files = True),
+        "header": attr.output(),
+        "kernels": attr.label_list(allow_files = True),
+        "page": attr.output(),
+        "source": attr.output(),
+        "spec": attr.label(allow_single_file = True),
+        "stubs": attr.output_list(),
+        "_generator": _GENERATOR,
+    },
+)
+
+def _merge(infos):
+    return cc_common.merge_cc_infos(direct_cc_infos = infos)
+
+def _op_set(ctx):
+    own = [struct(file = ctx.file.spec, header = _include_path(ctx.file.header))] if ctx.file.spec else []
+    specs = depset(own, transitive = [op[OpsInfo].specs for op in ctx.attr.ops])
+    definitions = [target[CcInfo] for target in ctx.attr.definitions]
+    return [
+        DefaultInfo(
+            files = depset(transitive = [target.files for target in ctx.attr.definitions + ctx.attr.kernels + ctx.attr.ops]),
+            runfiles = ctx.runfiles([spec.file for spec in specs.to_list()]),
+        ),
+        OpsInfo(specs = specs, definitions = _merge(definitions + [op[OpsInfo].definitions for op in ctx.attr.ops])),
+        _merge(definitions + [target[CcInfo] for target in ctx.attr.kernels + ctx.attr.ops]),
+    ]
+
+op_set = rule(
+    implementation = _op_set,
+    doc = "Operators with their kernels. As a test's `data`, it gives their specs.",
+    attrs = {
+        "definitions": attr.label_list(providers = [CcInfo]),
+        "header": attr.label(allow_single_file = True),
+        "kernels": attr.label_list(providers = [CcInfo]),
+        "ops": attr.label_list(providers = [OpsInfo]),
+        "spec": attr.label(allow_single_file = True),
+    },
+)
+
+def _op_definitions(ctx):
+    return [_merge([op[OpsInfo].definitions for op in ctx.attr.ops])]
+
+op_definitions = rule(
+    implementation = _op_definitions,
+    doc = "The classes of operators, without their kernels.",
+    attrs = {"ops": attr.label_list(providers = [OpsInfo])},
+)
+
+def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], **kwargs):
+    """One operator.
+
+    Makes `NAME`, the operator with its kernels; `NAME_def`, only its class in NAME_op.h, with
+    its versions, relation and upgrades; and `NAME_BACKEND` for each backend's kernels.
+
+    Args:
+      name: The operator's name in snake case.
+      spec: Its YAML file; NAME.yaml by default.
+      srcs: NAME_BACKEND.cc for each backend, and any others with the functions that the spec names.
+      deps: Libraries that any of those use.
+      kernel_deps: Libraries that only the kernels use.
+      emits: The operators that its upgrades and its expansion build.
+      **kwargs: Attributes that all rules have, such as `visibility`.
+    """
+    spec = spec or name + ".yaml"
+    kernels = {_backend(src): src for src in srcs if src == "{}_{}.cc".format(name, _backend(src))}
+    definition = [src for src in srcs if src not in kernels.values()]
+    _op_sources_rule(
+        name = name + "_generated",
+        spec = spec,
+        definition = definition,
+        kernels = kernels.values(),
+        header = name + "_op.h",
+        source = name + "_op.cc",
+        page = name + ".md",
+        stubs = ["{}_{}_stubs.cc".format(name, backend) for backend in kernels],
+        **kwargs
+    )
+
+    # A generated file includes the hand-written one. That lets the spec decide which types a
+    # kernel template is compiled for, and keeps an operator to two runs of the compiler.
+    op_definitions(name = name + "_emits", ops = emits, **kwargs)
+    cc_library(
+        name = name + "_def",
+        srcs = [name + "_op.cc"],
+        hdrs = [name + "_op.h"],
+        textual_hdrs = definition,
+        deps = deps + [name + "_emits", Label("//ops/core:definition")],
+        **kwargs
+    )
+    for backend, source in kernels.items():
+        cc_library(
+            name = "{}_{}".format(name, backend),
+            srcs = ["{}_{}_stubs.cc".format(name, backend)],
+            textual_hdrs = [source],
+            deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel")],
+            **kwargs
+        )
+    op_set(
+        name = name,
+        spec = spec,
+        header = name + "_op.h",
+        definitions = [name + "_def"],
+        kernels = ["{}_{}".format(name, backend) for backend in kernels],
+        ops = emits,
+        **kwargs
+    )
+
+def op_family(name):
+    """All the operators that the package has declared so far, as one target."""
+    op_set(name = name, ops = [
+        target["name"]
+        for target in native.existing_rules().values()
+        if target["kind"] == "op_set"
+    ])
+
+def _ops_file(ctx):
+    specs = depset(transitive = [op[OpsInfo].specs for op in ctx.attr.ops]).to_list()
+    arguments = ctx.actions.args().add("table").add(ctx.attr.template)
+    arguments.add("--output", ctx.outputs.out)
+    if ctx.attr.function:
+        arguments.add("--function", ctx.attr.function)
+        arguments.add("--header", _include_path(ctx.outputs.out).rpartition(".")[0] + ".h")
+    for spec in specs:
+        arguments.add_all("--op", [spec.file, spec.header])
+    ctx.actions.run(
+        executable = ctx.executable._generator,
+        arguments = [arguments],
+        inputs = [spec.file for spec in specs],
+        outputs = [ctx.outputs.out],
+        mnemonic = "TenonTable",
+    )
+
+_ops_file_rule = rule(
+    implementation = _ops_file,
+    attrs = {
+        "function": attr.string(),
+        "ops": attr.label_list(providers = [OpsInfo]),
+        "out": attr.output(),
+        "template": attr.string(),
+        "_generator": _GENERATOR,
+    },
+)
+
+def _generated_library(name, ops, function, templates, deps, testonly = False, **kwargs):
+    for template in templates:
+        extension = template.rpartition(".")[2]
+        _ops_file_rule(
+            name = "{}_{}".format(name, extension),
+            out = "{}.{}".format(name, extension),
+            template = template,
+            function = function,
+            # The header is the same for any operators, and so spares its users a rebuild.
+            ops = ops if extension == "cc" else [],
+            testonly = testonly,
+        )
+    cc_library(name = name, srcs = [name + ".cc"], hdrs = [name + ".h"], deps = deps, testonly = testonly, **kwargs)
+
+def op_table(name, ops, function, kernels = True, testonly = False, **kwargs):
+    """A library whose NAME.h declares `OpTable FUNCTION()`, with or without the kernels."""
+    linked = op_set if kernels else op_definitions
+    linked(name = name + "_ops", ops = ops, testonly = testonly)
+    _generated_library(
+        name,
+        ops,
+        function,
+        templates = ["table.h", "kernel_table.cc" if kernels else "table.cc"],
+        deps = [name + "_ops", Label("//ops/core:op_table")],
+        testonly = testonly,
+        **kwargs
+    )
+
+def op_docs(name, ops, function, **kwargs):
+    """A library whose NAME.h declares FUNCTION, which returns the operators' documentation."""
+    _generated_library(name, ops, function, templates = ["docs.h", "docs.cc"], deps = [], **kwargs)
+
+def op_rebuild_test(name, ops):
+    """Tests that each operator can be rebuilt from its own attributes."""
+    _ops_file_rule(name = name + "_cc", out = name + ".cc", template = "rebuild_test.cc", ops = ops, testonly = True)
+    op_definitions(name = name + "_ops", ops = ops, testonly = True)
+    cc_test(name = name, srcs = [name + ".cc"], deps = [name + "_ops"])

@@ -1,0 +1,117 @@
+"""Renders specs as C++ and Markdown. The rules in defs.bzl call this."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+import jinja2
+
+from codegen import cpp, loader
+from codegen.describe import describe
+from codegen.model import Spec
+from codegen.source import SpecError
+from codegen.version_table import VersionTable
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+def _write(path: Path, template: str, **values: object) -> None:
+    text = _TEMPLATES.get_template(f"{template}.j2").render(cpp=cpp, **values)
+    path.write_text(text, encoding="utf-8")
+
+
+def _check_backends(spec: Spec, written: dict[str, str]) -> None:
+    stem = Path(spec.location.file).stem
+    declared = [kernels.backend for kernels in spec.kernels]
+    for backend in declared:
+        if backend not in written:
+            raise SpecError(
+                spec.location,
+                f"{spec.name} declares {backend} kernels, but `srcs` has no {stem}_{backend}.cc",
+            )
+    for backend, source in written.items():
+        if backend not in declared:
+            raise SpecError(spec.location, f"`kernels` does not list {backend}, for {source}")
+
+
+def generate_op(arguments: argparse.Namespace) -> None:
+    spec = loader.load(arguments.spec)
+    cpp.check_names(spec)
+    written = dict(arguments.kernels)
+    _check_backends(spec, written)
+    common = {"spec": spec, "op": cpp.op_class(spec), "header": arguments.header}
+    upgrades = {v.migration.upgrade for v in spec.versions if v.migration and v.migration.upgrade}
+    prefix = arguments.output_prefix
+    _write(Path(f"{prefix}_op.h"), "op.h", upgrades=sorted(upgrades), **common)
+    _write(
+        Path(f"{prefix}_op.cc"),
+        "op.cc",
+        table=VersionTable(spec),
+        sources=arguments.definition,
+        **common,
+    )
+    _write(Path(f"{prefix}.md"), "page.md", doc=describe(spec), **common)
+    for kernels in spec.kernels:
+        stubs = Path(f"{prefix}_{kernels.backend}_stubs.cc")
+        _write(stubs, "stubs.cc", kernels=kernels, source=written[kernels.backend], **common)
+
+
+def generate_table(arguments: argparse.Namespace) -> None:
+    by_name: dict[str, tuple[Spec, str]] = {}
+    for path, header in arguments.op:
+        spec = loader.load(Path(path))
+        other, _ = by_name.setdefault(spec.name, (spec, header))
+        if other is not spec:
+            raise SpecError(spec.location, f"{spec.name} is also defined at {other.location}")
+    ops = sorted(by_name.values(), key=lambda each: (each[0].domain, each[0].name))
+    _write(
+        arguments.output,
+        arguments.template,
+        specs=[spec for spec, _ in ops],
+        headers=sorted(header for _, header in ops),
+        function=arguments.function,
+        header=arguments.header,
+        docs=[json.dumps(describe(spec)) for spec, _ in ops],
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, fromfile_prefix_chars="@")
+    commands = parser.add_subparsers(required=True)
+
+    op = commands.add_parser("op", help="the class, tables, stubs and page of one operator")
+    op.set_defaults(run=generate_op)
+    op.add_argument("spec", type=Path)
+    op.add_argument("--output-prefix", required=True)
+    op.add_argument("--header", required=True, help="how the class's header is included")
+    op.add_argument("--definition", action="append", default=[], metavar="SOURCE")
+    op.add_argument(
+        "--kernels", action="append", default=[], nargs=2, metavar=("BACKEND", "SOURCE")
+    )
+
+    table = commands.add_parser("table", help="one file about many operators")
+    table.set_defaults(run=generate_table)
+    table.add_argument("template")
+    table.add_argument("--output", type=Path, required=True)
+    table.add_argument("--function", help="the C++ function that returns the table")
+    table.add_argument("--header", help="how that function's header is included")
+    table.add_argument("--op", action="append", default=[], nargs=2, metavar=("SPEC", "HEADER"))
+
+    arguments = parser.parse_args()
+    try:
+        arguments.run(arguments)
+    except SpecError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

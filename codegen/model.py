@@ -1,0 +1,168 @@
+"""An operator with each of its versions resolved. This speaks of operators, never of C++."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codegen.source import Location
+from codegen.value_types import TypeSet, ValueType
+
+# The backend of a kernel that needs nothing but copies, and so runs on every device.
+PORTABLE = "portable"
+
+
+class Use(StrEnum):
+    """How an operator uses an input, where that matters to the executor."""
+
+    DECIDES_SHAPE = "decides_shape"
+    ON_HOST = "on_host"
+    SHAPE_ONLY = "shape_only"
+    REUSABLE = "reusable"
+
+
+class AttributeType(StrEnum):
+    INT = "int"
+    BOOL = "bool"
+    AXIS = "axis"
+    ELEMENT_TYPE = "element_type"
+    FLOAT = "float"
+    STRING = "string"
+    ENUM = "enum"
+    INTS = "ints"
+    FLOATS = "floats"
+    STRINGS = "strings"
+    TENSOR = "tensor"
+    SPARSE_TENSOR = "sparse_tensor"
+    GRAPH = "graph"
+    TYPE = "type"
+
+    @property
+    def is_list(self) -> bool:
+        return self in (AttributeType.INTS, AttributeType.FLOATS, AttributeType.STRINGS)
+
+
+Scalar = bool | int | float | str
+Default = Scalar | tuple[Scalar, ...]
+
+
+@dataclass(frozen=True)
+class Operand:
+    """An input or an output."""
+
+    name: str
+    location: Location
+    type: str  # A type variable, or else an element type.
+    optional: bool
+    variadic: bool
+    at_least: int  # How many a variadic operand needs.
+    mixed: bool  # Whether a variadic operand's values may differ in type.
+    rank: tuple[int, int | None] | None  # The least and the most.
+    use: Use | None
+    type_from: str | None  # The attribute that gives an output's element type.
+    doc: str
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    location: Location
+    type: AttributeType
+    required: bool
+    default: Default | None
+    values: tuple[str, ...]  # Of an enum.
+    min: int | None
+    max: int | None
+    of: str | None  # The input that an axis is of.
+    past_end: bool  # Whether an axis may equal the rank.
+    nullable: bool  # Whether an absent list differs from an empty one.
+    doc: str
+
+    @property
+    def may_be_absent(self) -> bool:
+        if self.type.is_list and not self.nullable:
+            return False
+        return not self.required and self.default is None
+
+
+@dataclass(frozen=True)
+class Migration:
+    """How a node of the version before becomes a node of this one."""
+
+    upgrade: str | None  # A C++ function that runs first.
+    renamed_attributes: Mapping[str, str]
+    # For each input: its position before, the attribute that it was, or None if it is new.
+    input_sources: tuple[int | str | None, ...]
+
+
+@dataclass(frozen=True)
+class Version:
+    since: int
+    location: Location
+    inputs: tuple[Operand, ...]
+    outputs: tuple[Operand, ...]
+    attributes: tuple[Attribute, ...]
+    types: Mapping[str, TypeSet]
+    deprecated: bool
+    changes: tuple[str, ...]  # The lines of its History entry.
+    migration: Migration | None
+
+    def types_of(self, operand: Operand) -> TypeSet:
+        return self.types.get(operand.type) or frozenset({ValueType(operand.type)})
+
+    def holds_tensor(self, operand: Operand) -> bool:
+        return all(each.is_tensor for each in self.types_of(operand))
+
+    def type_source(self, output: Operand) -> Operand | Attribute | ValueType | None:
+        """What gives an output its type. None leaves it to the relation."""
+        if output.type_from:
+            return next(each for each in self.attributes if each.name == output.type_from)
+        if len(types := self.types_of(output)) == 1:
+            return next(iter(types))
+        if output.mixed:
+            return None
+        sharing = (each for each in self.inputs if each.type == output.type)
+        return next((each for each in sharing if each.at_least > 0 and not each.mixed), None)
+
+
+@dataclass(frozen=True)
+class Relation:
+    function: str  # A stock relation, or a C++ function.
+    arguments: tuple[str, ...]  # The inputs that a stock relation takes.
+
+
+@dataclass(frozen=True)
+class Kernels:
+    """An operator's kernels for one backend."""
+
+    backend: str
+    by: str | None  # The type variable that selects one. None if one serves all types.
+    types: tuple[str, ...]
+    # Whether they see floats of under 32 bits. If not, lowering casts to float32 and back.
+    narrow_floats: bool
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    domain: str
+    summary: str
+    location: Location
+    versions: tuple[Version, ...]
+    relation: Relation
+    any_rank: bool  # Whether the relation is called when an input's rank is unknown.
+    elements: str | None  # A C++ function that follows symbolic integers through the operator.
+    expand: str | None  # A C++ function that writes the operator in terms of others.
+    view: bool
+    kernels: tuple[Kernels, ...]
+    sizes_outputs: bool
+    random: bool
+
+    @property
+    def newest(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.domain}.{self.name}" if self.domain else self.name
