@@ -10,6 +10,13 @@ OpsInfo = provider(
     },
 )
 
+_CORE = [
+    Label("//ops/core:definition"),
+    Label("//runtime:base"),
+    Label("//runtime:relation"),
+    Label("//runtime:tensor"),
+]
+
 _GENERATOR = attr.label(default = Label(":generate"), executable = True, cfg = "exec")
 
 def _include_path(file):
@@ -127,7 +134,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         srcs = [name + "_op.cc"],
         hdrs = [name + "_op.h"],
         textual_hdrs = definition,
-        deps = deps + [name + "_emits", Label("//ops/core:definition")],
+        deps = deps + [name + "_emits"] + _CORE,
         **kwargs
     )
     for backend, source in kernels.items():
@@ -135,7 +142,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
             name = "{}_{}".format(name, backend),
             srcs = ["{}_{}_stubs.cc".format(name, backend)],
             textual_hdrs = [source],
-            deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel")],
+            deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel"), Label("//runtime:thread_pool")] + _CORE,
             **kwargs
         )
     op_set(

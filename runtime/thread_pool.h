@@ -13,6 +13,12 @@
 
 namespace tenon {
 
+// The grain of ForEachRange for items that each take `cost` simple operations.
+constexpr int64_t GrainFor(int64_t cost) {
+  constexpr int64_t kCostOfARange = 16384;
+  return kCostOfARange / (cost + 1) + 1;
+}
+
 class ThreadPool {
  public:
   // `threads` counts the caller, so a pool of one starts no thread.
