@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 # The flags of layering_check, whose module maps exist only during a build.
-MODULE_FLAG = re.compile(r"-Xclang$|-f(no-)?(implicit-)?module")
+MODULE_FLAG = re.compile(r"-Xclang$|-f(no-)?(cxx-|implicit-)?module")
 
 
 def entry(arguments: list[str], output_base: str) -> dict[str, object]:
