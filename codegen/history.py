@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from codegen import members
 from codegen.model import Migration, Operand, Version
 from codegen.source import Location, Node, SpecError, unknown
-from codegen.value_types import ELEMENT_TYPES, NEWEST_OPSET, TypeSet, parse_types, spell
+from codegen.value_types import ELEMENT_TYPES, TypeSet, opset_of_sets, parse_types, spell
 
 SECTIONS = ("inputs", "outputs", "attributes")
 
@@ -65,7 +65,7 @@ class _Signature:
             member.origin = member.name
 
     def _parse_types(self, node: Node) -> TypeSet:
-        return parse_types(node, NEWEST_OPSET if self.domain else self.since)
+        return parse_types(node, opset_of_sets(self.domain, self.since))
 
     def _find(self, name: str, where: Node) -> tuple[str, _Member]:
         """`outputs.mean` tells an output from an input of the same name."""

@@ -58,10 +58,10 @@ class Operand:
     variadic: bool
     at_least: int  # How many a variadic operand needs.
     mixed: bool  # Whether a variadic operand's values may differ in type.
-    rank: tuple[int, int | None] | None  # The least and the most.
-    use: Use | None
-    type_from: str | None  # The attribute that gives an output's element type.
-    doc: str
+    rank: tuple[int, int | None] | None = None  # The least and the most.
+    use: Use | None = None
+    type_from: str | None = None  # The attribute that gives an output's element type.
+    doc: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,13 @@ class Attribute:
     type: AttributeType
     required: bool
     default: Default | None
-    values: tuple[str, ...]  # Of an enum.
-    min: int | None
-    max: int | None
-    of: str | None  # The input that an axis is of.
-    past_end: bool  # Whether an axis may equal the rank.
-    nullable: bool  # Whether an absent list differs from an empty one.
-    doc: str
+    values: tuple[str, ...] = ()  # Of an enum.
+    min: int | None = None
+    max: int | None = None
+    of: str | None = None  # The input that an axis is of.
+    past_end: bool = False  # Whether an axis may equal the rank.
+    nullable: bool = False  # Whether an absent list differs from an empty one.
+    doc: str = ""
 
     @property
     def may_be_absent(self) -> bool:
@@ -105,8 +105,8 @@ class Version:
     attributes: tuple[Attribute, ...]
     types: Mapping[str, TypeSet]
     deprecated: bool
-    changes: tuple[str, ...]  # The lines of its History entry.
-    migration: Migration | None
+    changes: tuple[str, ...] = ()  # The lines of its History entry.
+    migration: Migration | None = None
 
     def types_of(self, operand: Operand) -> TypeSet:
         return self.types.get(operand.type) or frozenset({ValueType(operand.type)})

@@ -14,6 +14,9 @@ from pathlib import Path
 
 import yaml
 
+# What a draft leaves for its author to write.
+PLACEHOLDER = "TODO"
+
 
 @dataclass(frozen=True)
 class Location:
@@ -121,6 +124,8 @@ def _convert(node: yaml.Node, location: Location, enclosing: tuple[yaml.Node, ..
     if isinstance(node, yaml.SequenceNode):
         return Node(location, tuple(_convert(item, at(item), enclosing) for item in node.value))
     if not isinstance(node, yaml.MappingNode):
+        if node.value == PLACEHOLDER:
+            raise SpecError(location, f"this {PLACEHOLDER} of the draft is still to be filled in")
         return Node(location, None if node.tag.endswith(":null") else node.value)
     entries: dict[str, Node] = {}
     for key, value in node.value:

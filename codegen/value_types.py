@@ -67,6 +67,11 @@ class ValueType:
 TypeSet = frozenset[ValueType]
 
 
+def opset_of_sets(domain: str, since: int) -> int:
+    """The opset of the default domain as of which a version sees the named sets."""
+    return NEWEST_OPSET if domain else since
+
+
 def members(name: str, opset: int) -> tuple[str, ...]:
     """The element types that a named set had at an opset."""
     return tuple(element for element in NAMED_SETS[name] if ELEMENT_TYPES[element] <= opset)
@@ -118,3 +123,33 @@ def parse_types(node: Node, opset: int) -> TypeSet:
     if not types:
         raise node.error(f"this names no type that opset {opset} has")
     return frozenset(types)
+
+
+def _cover(needed: set[str], allowed: set[str], opset: int) -> list[str]:
+    """Names for all of `needed` and nothing outside `allowed`. A set must be mostly needed."""
+    names = []
+    for name in NAMED_SETS:
+        held = set(members(name, opset))
+        if held <= allowed and 2 * len(held & needed) > len(held):
+            names.append(name)
+            needed = needed - held
+    return names + [element for element in ELEMENT_TYPES if element in needed]
+
+
+def abbreviate(needed: TypeSet, allowed: TypeSet, opset: int) -> list[str]:
+    """A short list that `parse_types` reads as all of `needed` and nothing outside `allowed`."""
+    items = []
+    for container, elements in by_container(needed).items():
+        permitted = set(by_container(allowed)[container])
+        choices = [[("", name) for name in _cover(set(elements), permitted, opset)]]
+        for superset in ("all_tensors", "numbers"):
+            held = set(members(superset, opset))
+            if 2 * len(held.intersection(elements)) <= len(held):
+                continue
+            included = [superset, *_cover(set(elements) - held, permitted, opset)]
+            excluded = _cover(held - permitted, held - permitted, opset)
+            choices.append([("", n) for n in included] + [("not ", n) for n in excluded])
+        # An exclusion is harder to read than one more name.
+        best = min(choices, key=lambda choice: sum(1.5 if no else 1 for no, _ in choice))
+        items += [f"{no}{replace(container, element=name)}" for no, name in best]
+    return items
