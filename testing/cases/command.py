@@ -1,0 +1,19 @@
+"""Runs the `tenon` command. Unlike the Python package, it can be built with the sanitizers."""
+
+import os
+import subprocess
+
+# The options of the two ways that every model is run.
+MODES = {"optimized": [], "unoptimized": ["--no-optimize"]}
+
+
+def tenon(*arguments: object, status: int = 0) -> subprocess.CompletedProcess[str]:
+    """Fails unless the command ends with `status`."""
+    command = [os.environ["TENON"], *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    # A sanitizer's report also ends with status 1.
+    if result.returncode != status or "Sanitizer" in result.stderr:
+        raise AssertionError(
+            f"{result.stdout}{result.stderr}status {result.returncode} from {' '.join(command)}"
+        )
+    return result
