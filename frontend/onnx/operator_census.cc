@@ -1,0 +1,79 @@
+#include "frontend/onnx/operator_census.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+namespace tenon::onnx {
+namespace {
+
+std::string Problem(const OperatorUse& use, const OpTable& table) {
+  const OpEntry* entry = table.Find(use.domain, use.name);
+  if (entry == nullptr) return "unknown operator";
+  if (use.opset == 0) return "the model imports no opset of its domain";
+  if (entry->def->VersionAt(use.opset) != nullptr) return "";
+  return StrCat("it first appears in opset ", entry->def->versions[0].since);
+}
+
+}  // namespace
+
+const Function* CalledFunction(const Model& model, const Node& node) {
+  const auto called = std::ranges::find_if(model.functions, [&](const auto& f) {
+    return f.name == node.op_type && f.domain == node.domain &&
+           f.overload == node.overload;
+  });
+  return called == model.functions.end() ? nullptr : &*called;
+}
+
+std::vector<OperatorUse> CountOperators(const Model& model,
+                                        const OpTable& table) {
+  std::map<std::tuple<std::string, std::string, int64_t>, int64_t> counts;
+  std::set<const Function*> seen;
+  std::vector<std::pair<const std::vector<Node>*, const Opsets*>> pending = {
+      {&model.graph.nodes, &model.opsets}};
+  while (!pending.empty()) {
+    const auto [nodes, opsets] = pending.back();
+    pending.pop_back();
+    for (const Node& node : *nodes) {
+      for (const Attribute& attribute : node.attributes) {
+        if (const auto* body =
+                std::get_if<std::shared_ptr<const Graph>>(&attribute.value)) {
+          pending.emplace_back(&(*body)->nodes, opsets);
+        }
+      }
+      const Function* function = CalledFunction(model, node);
+      if (function == nullptr) {
+        const auto opset = opsets->find(node.domain);
+        ++counts[{node.domain, node.op_type,
+                  opset == opsets->end() ? 0 : opset->second}];
+      } else if (seen.insert(function).second) {
+        pending.emplace_back(&function->nodes, &function->opsets);
+      }
+    }
+  }
+
+  std::vector<OperatorUse> uses;
+  for (const auto& [key, nodes] : counts) {
+    const auto& [domain, name, opset] = key;
+    OperatorUse& use = uses.emplace_back(domain, name, opset, nodes);
+    use.problem = Problem(use, table);
+  }
+  return uses;
+}
+
+Status CheckSupported(const std::vector<OperatorUse>& uses) {
+  std::string list;
+  for (const OperatorUse& use : uses) {
+    if (use.problem.empty()) continue;
+    list += StrCat(
+        "\n  ", use.domain, use.domain.empty() ? "" : ".", use.name, " (",
+        use.opset == 0 ? "" : StrCat("opset ", use.opset, ", "), use.nodes,
+        use.nodes == 1 ? " node" : " nodes", "): ", use.problem);
+  }
+  if (list.empty()) return Ok();
+  return Unsupported("the model uses unsupported operators:", list);
+}
+
+}  // namespace tenon::onnx

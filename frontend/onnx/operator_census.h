@@ -1,0 +1,39 @@
+// Which operators a model uses, and which of them this build lacks.
+
+#ifndef TENON_FRONTEND_ONNX_OPERATOR_CENSUS_H_
+#define TENON_FRONTEND_ONNX_OPERATOR_CENSUS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "frontend/onnx/model.h"
+#include "ops/core/op_table.h"
+#include "runtime/status.h"
+
+namespace tenon::onnx {
+
+struct OperatorUse {
+  std::string domain;
+  std::string name;
+  int64_t opset = 0;  // 0 if the model does not import the domain.
+  int64_t nodes = 0;
+  // Why it cannot be loaded, such as "it first appears in opset 17". Empty if
+  // it can.
+  std::string problem;
+};
+
+// Covers subgraphs and the functions that are called. Sorted by domain and
+// name.
+std::vector<OperatorUse> CountOperators(const Model& model,
+                                        const OpTable& table);
+
+// One error that lists every operator that cannot be loaded.
+Status CheckSupported(const std::vector<OperatorUse>& uses);
+
+// The model's own function that a node calls, or null.
+const Function* CalledFunction(const Model& model, const Node& node);
+
+}  // namespace tenon::onnx
+
+#endif  // TENON_FRONTEND_ONNX_OPERATOR_CENSUS_H_
