@@ -1,0 +1,20 @@
+// Turns a graph into the blueprint of a program: picks each node's kernel and
+// place, and adds the copies between the host and the device.
+
+#ifndef TENON_FRONTEND_LOWER_LOWER_H_
+#define TENON_FRONTEND_LOWER_LOWER_H_
+
+#include "frontend/ir/graph.h"
+#include "frontend/lower/target.h"
+#include "runtime/blueprint.h"
+#include "runtime/status.h"
+
+namespace tenon::lower {
+
+// The graph has been expanded and its narrow floats widened. Nothing falls back
+// to the host: all the nodes that lack a kernel are listed in one error.
+Result<Blueprint> Lower(const ir::Graph& graph, const Target& target);
+
+}  // namespace tenon::lower
+
+#endif  // TENON_FRONTEND_LOWER_LOWER_H_
