@@ -1,0 +1,16 @@
+"""The rule for a pass."""
+
+load("//tools/build:cc.bzl", "cc_library")
+
+def graph_pass(name, deps = []):
+    cc_library(
+        name = name,
+        srcs = [name + ".cc"],
+        hdrs = [name + ".h"],
+        deps = deps + [
+            ":pass",
+            "//frontend/ir",
+            "//ops/core:definition",
+            "//runtime:base",
+        ],
+    )

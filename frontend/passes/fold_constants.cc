@@ -1,0 +1,101 @@
+#include "frontend/passes/fold_constants.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "frontend/ir/inference.h"
+#include "frontend/lower/lower.h"
+#include "frontend/passes/widen_narrow_floats.h"
+#include "runtime/context.h"
+#include "runtime/program.h"
+
+namespace tenon::passes {
+namespace {
+
+// A result may be this much larger than what it is made from: enough to widen
+// float16 weights, and not enough to spell out a large Expand for good.
+constexpr size_t kMostGrowth = 2;
+constexpr size_t kFreeBytes = size_t{1} << 20;
+
+bool IsWorthFolding(const ir::Graph& graph, const ir::Node& node) {
+  if (node.op.behavior().random || !node.bodies.empty()) return false;
+  size_t budget = kFreeBytes;
+  for (const ValueId input : node.inputs) {
+    if (input == kNoValue) continue;
+    if (!graph.fact(input).constant) return false;
+    budget += kMostGrowth * graph.fact(input).constant->bytes();
+  }
+  return std::ranges::all_of(node.outputs, [&](ValueId output) {
+    if (output == kNoValue) return true;
+    const Fact& fact = graph.fact(output);
+    const Dim size = fact.shape ? Product(fact.dims()) : Dim::Unknown();
+    return fact.type.is_tensor() &&
+           (!size.is_number() ||
+            size.number() * SizeOf(fact.type.element) <= budget);
+  });
+}
+
+// Runs the node as a program of its own, on the host.
+Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
+                                    const ir::Node& node,
+                                    const Context& context) {
+  const Context host{{context.target.table}, context.pool};
+  ir::Graph single(graph.symbols());
+  const auto copy = [&](ValueIds values, bool are_inputs) {
+    for (ValueId& value : values) {
+      if (value == kNoValue) continue;
+      value = single.AddValue(graph.fact(value));
+      if (!are_inputs) single.AddOutput(value);
+    }
+    return values;
+  };
+  single.AddNode({node.origin, node.op, copy(node.inputs, /*are_inputs=*/true),
+                  copy(node.outputs, /*are_inputs=*/false)});
+  TENON_TRY(WidenNarrowFloats(single, host));
+  TENON_ASSIGN(Blueprint blueprint, lower::Lower(single, host.target));
+  TENON_ASSIGN(const auto program,
+               Program::Create(std::move(blueprint), Host(), host.pool));
+  TENON_ASSIGN(const auto run, tenon::Context::Create(*program, host.pool));
+  return run->Run({});
+}
+
+// The constants that stand for the node's outputs, if they can be had.
+std::optional<std::vector<Value>> Results(const ir::Graph& graph,
+                                          const ir::Node& node,
+                                          const Context& context) {
+  if (node.outputs.size() == 1 && node.outputs[0] != kNoValue &&
+      graph.fact(node.outputs[0]).constant) {
+    return std::vector<Value>{*graph.fact(node.outputs[0]).constant};
+  }
+  if (!IsWorthFolding(graph, node)) return std::nullopt;
+  // A node that fails stays, to report its error if a run ever reaches it.
+  Result<std::vector<Value>> results = Evaluate(graph, node, context);
+  if (!results.ok()) return std::nullopt;
+  return *std::move(results);
+}
+
+}  // namespace
+
+Status FoldConstants(ir::Graph& graph, const Context& context) {
+  for (const ir::NodeId id : graph.nodes()) {
+    if (!graph.Has(id)) continue;
+    const ir::Node& node = graph.node(id);
+    TENON_TRY(ir::InferNode(graph, node).At(node.origin));
+    const std::optional<std::vector<Value>> results =
+        Results(graph, node, context);
+    if (!results) continue;
+    ir::Builder builder(graph, id);
+    ValueIds constants = node.outputs;
+    auto next = results->begin();
+    for (ValueId& constant : constants) {
+      if (constant != kNoValue) constant = builder.Constant((next++)->tensor());
+    }
+    TENON_TRY(builder.Replace(constants));
+  }
+  return Ok();
+}
+
+}  // namespace tenon::passes

@@ -1,0 +1,16 @@
+// Computes at load, with the ordinary kernels, what follows from constants and
+// known shapes. It infers each node anew on the way, so that what one node's
+// result reveals of a shape lets the next fold too.
+
+#ifndef TENON_FRONTEND_PASSES_FOLD_CONSTANTS_H_
+#define TENON_FRONTEND_PASSES_FOLD_CONSTANTS_H_
+
+#include "frontend/passes/pass.h"
+
+namespace tenon::passes {
+
+Status FoldConstants(ir::Graph& graph, const Context& context);
+
+}  // namespace tenon::passes
+
+#endif  // TENON_FRONTEND_PASSES_FOLD_CONSTANTS_H_

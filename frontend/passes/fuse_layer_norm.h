@@ -1,0 +1,14 @@
+// Recognises LayerNormalization as exporters wrote it before opset 17.
+
+#ifndef TENON_FRONTEND_PASSES_FUSE_LAYER_NORM_H_
+#define TENON_FRONTEND_PASSES_FUSE_LAYER_NORM_H_
+
+#include "frontend/passes/pass.h"
+
+namespace tenon::passes {
+
+Status FuseLayerNorm(ir::Graph& graph, const Context& context);
+
+}  // namespace tenon::passes
+
+#endif  // TENON_FRONTEND_PASSES_FUSE_LAYER_NORM_H_

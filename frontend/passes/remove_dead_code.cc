@@ -1,0 +1,19 @@
+#include "frontend/passes/remove_dead_code.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace tenon::passes {
+
+Status RemoveDeadCode(ir::Graph& graph, const Context& /*context*/) {
+  std::vector<ir::NodeId> nodes = graph.nodes();
+  std::ranges::reverse(nodes);
+  for (const ir::NodeId id : nodes) {
+    if (!graph.Has(id)) continue;
+    graph.PruneCaptures(id);
+    graph.EraseIfUnused(id);
+  }
+  return Ok();
+}
+
+}  // namespace tenon::passes

@@ -1,0 +1,49 @@
+#include "frontend/passes/widen_narrow_floats.h"
+
+#include <algorithm>
+
+#include "ops/tensor/cast_op.h"
+
+namespace tenon::passes {
+namespace {
+
+Status Widen(ir::Graph& graph, ir::NodeId id,
+             FunctionRef<bool(ValueId)> is_narrow) {
+  const ir::Node& node = graph.node(id);
+  ir::Builder builder(graph, id);
+  ValueIds inputs = node.inputs;
+  for (ValueId& input : inputs) {
+    if (!is_narrow(input)) continue;
+    input = builder.Emit(ops::CastOp{.to = ElementType::kFloat32}, {input});
+  }
+  ValueIds results = builder.EmitInstead(node.op, inputs);
+  for (size_t i = 0; i < node.outputs.size(); ++i) {
+    const ValueType type = builder.fact(node.outputs[i]).type;
+    if (type.known() && builder.fact(results[i]).type != type) {
+      results[i] = builder.Emit(ops::CastOp{.to = type.element}, {results[i]});
+    }
+  }
+  return builder.Replace(results);
+}
+
+}  // namespace
+
+Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
+  const auto is_narrow = [&](ValueId value) {
+    return value != kNoValue && graph.fact(value).type.is_tensor() &&
+           IsNarrowFloat(graph.fact(value).type.element);
+  };
+  const auto& [table, backend] = context.target;
+  for (const ir::NodeId id : graph.nodes()) {
+    if (!graph.Has(id)) continue;
+    const ir::Node& node = graph.node(id);
+    const KernelSet* kernels = table.Kernels(node.op.def(), backend);
+    if (kernels != nullptr && !kernels->takes_narrow_floats &&
+        std::ranges::any_of(node.inputs, is_narrow)) {
+      TENON_TRY(Widen(graph, id, is_narrow));
+    }
+  }
+  return Ok();
+}
+
+}  // namespace tenon::passes

@@ -1,0 +1,16 @@
+// Casts floats of under 32 bits to float32 and back around each kernel that
+// does not take them. Results are still rounded to the narrow type after every
+// node.
+
+#ifndef TENON_FRONTEND_PASSES_WIDEN_NARROW_FLOATS_H_
+#define TENON_FRONTEND_PASSES_WIDEN_NARROW_FLOATS_H_
+
+#include "frontend/passes/pass.h"
+
+namespace tenon::passes {
+
+Status WidenNarrowFloats(ir::Graph& graph, const Context& context);
+
+}  // namespace tenon::passes
+
+#endif  // TENON_FRONTEND_PASSES_WIDEN_NARROW_FLOATS_H_
