@@ -24,6 +24,8 @@
 
 namespace tenon {
 
+class Engine;
+
 struct SessionOptions {
   // Threads for one run, the caller's included. 0 takes all that the process
   // may use.
@@ -98,10 +100,9 @@ class Session {
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs) const;
 
  private:
-  class Impl;
-  explicit Session(std::unique_ptr<Impl> impl);
+  explicit Session(std::unique_ptr<Engine> engine);
 
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace tenon

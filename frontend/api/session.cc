@@ -1,0 +1,68 @@
+#include <utility>
+
+#include "frontend/api/engine.h"
+#include "frontend/onnx/reader.h"
+#include "ops/all_kernels.h"
+#include "ops/cpu/isa.h"
+#include "tenon/tenon.h"
+
+namespace tenon {
+namespace {
+
+Result<std::unique_ptr<Engine>> CreateEngine(onnx::Model model,
+                                             const SessionOptions& options) {
+  if (options.device != Host().backend()) {
+    return Unsupported("device \"", options.device,
+                       "\" is not in this build, which has only \"cpu\"");
+  }
+  TENON_TRY(cpu::CheckIsaVariable());
+  return Engine::Create(std::move(model), options, AllKernels(), Host());
+}
+
+}  // namespace
+
+Session::Session(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
+Session::Session(Session&&) noexcept = default;
+Session& Session::operator=(Session&&) noexcept = default;
+Session::~Session() = default;
+
+Result<Session> Session::Load(const std::string& path,
+                              const SessionOptions& options) {
+  TENON_ASSIGN(onnx::Model model, onnx::ReadModel(path));
+  TENON_ASSIGN(auto engine, CreateEngine(std::move(model), options));
+  return Session(std::move(engine));
+}
+
+Result<Session> Session::LoadBytes(std::span<const std::byte> model,
+                                   const SessionOptions& options) {
+  TENON_ASSIGN(onnx::Model parsed, onnx::ParseModel(model));
+  TENON_ASSIGN(auto engine, CreateEngine(std::move(parsed), options));
+  return Session(std::move(engine));
+}
+
+const std::vector<ValueInfo>& Session::inputs() const {
+  return engine_->signature().inputs();
+}
+
+const std::vector<ValueInfo>& Session::overridable_initializers() const {
+  return engine_->signature().overridable();
+}
+
+const std::vector<ValueInfo>& Session::outputs() const {
+  return engine_->signature().outputs();
+}
+
+const ModelMetadata& Session::metadata() const { return engine_->metadata(); }
+
+const std::vector<std::string>& Session::warnings() const {
+  return engine_->warnings();
+}
+
+int Session::threads() const { return engine_->threads(); }
+
+Result<std::vector<Value>> Session::Run(
+    const std::vector<NamedValue>& inputs) const {
+  return engine_->Run(inputs);
+}
+
+}  // namespace tenon
