@@ -80,6 +80,7 @@ class _Editor:
     def __init__(self, old: Version, new: Version) -> None:
         self._current, self._goal = _sections(old), _sections(new)
         self._variables = set(old.types)
+        self._dropped = [name for name in old.types if name not in new.types]
         # Each new input that was an attribute, as TopK's `K` was `k`.
         self._moved = {
             name: attribute
@@ -123,7 +124,7 @@ class _Editor:
             for name in self._current[section]
             if name not in self._goal[section] and name not in self._moved.values()
         }
-        removed, renamed = [], {}
+        removed, renamed = [self._reference("types", name) for name in self._dropped], {}
         for (section, name), new_name in sorted(fates.items(), key=lambda fate: bool(fate[1])):
             if new_name is None:
                 removed.append(self._reference(section, name))
@@ -161,7 +162,6 @@ def deltas(old: Version, new: Version, domain: str) -> _Fields:
     opset = opset_of_sets(domain, new.since)
     editor = _Editor(old, new)
     removed, renamed = editor.remove_and_rename()
-    removed += [name for name in old.types if name not in new.types]
     kept = {name: (old.types[name], new.types[name]) for name in new.types if name in old.types}
     added = {name: types for name, types in new.types.items() if name not in kept}
     entry: _Fields = {

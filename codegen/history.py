@@ -19,6 +19,15 @@ SECTIONS = ("inputs", "outputs", "attributes")
 _DELTAS = ("remove", "rename", "attribute_to_input", "add", "change", "widen", "narrow")
 _ENTRY_KEYS = ("note", *_DELTAS, "deprecate", "upgrade")
 
+# How a History line says that each flag of a member holds.
+_QUALITIES = {
+    "optional": "optional",
+    "required": "required",
+    "variadic": "variadic",
+    "mixed": "of mixed types",
+    "past_end": "allowed to equal the rank",
+}
+
 
 @dataclass
 class _Member:
@@ -35,14 +44,16 @@ def _show(node: Node) -> str:
 
 
 def _describe_change(name: str, key: str, value: Node) -> str:
-    if key in ("optional", "required", "variadic"):
+    if key in _QUALITIES:
         holds = value.content is not None and value.flag()
-        return f"`{name}` is {'now' if holds else 'no longer'} {key}."
+        return f"`{name}` is {'now' if holds else 'no longer'} {_QUALITIES[key]}."
+    if key == "at_least":
+        return f"`{name}` now takes {1 if value.content is None else value.integer()} or more."
     if value.content is None:
         return f"`{name}` no longer has a `{key}`."
     if key == "values":
         return f"`{name}` is now one of {_show(value)}."
-    return f"The {key.replace('_', ' ')} of `{name}` is now {_show(value)}."
+    return f"The {key} of `{name}` is now {_show(value)}."
 
 
 class _Signature:
@@ -59,22 +70,26 @@ class _Signature:
     def begin(self, since: int) -> None:
         self.since = since
         self.changes = []
-        for position, member in enumerate(self.sections["inputs"]):
-            member.origin = position
+        for section in ("inputs", "outputs"):
+            for position, member in enumerate(self.sections[section]):
+                member.origin = position
         for member in self.sections["attributes"]:
             member.origin = member.name
 
     def _parse_types(self, node: Node) -> TypeSet:
         return parse_types(node, opset_of_sets(self.domain, self.since))
 
-    def _find(self, name: str, where: Node) -> tuple[str, _Member]:
+    def _named(self, name: str) -> list[tuple[str, _Member]]:
         """`outputs.mean` tells an output from an input of the same name."""
-        found = [
+        return [
             (section, member)
             for section, listed in self.sections.items()
             for member in listed
             if name in (member.name, f"{section}.{member.name}")
         ]
+
+    def _find(self, name: str, where: Node) -> tuple[str, _Member]:
+        found = self._named(name)
         if len(found) > 1:
             choices = " or ".join(f"{section}.{name}" for section, _ in found)
             raise where.error(f"`{name}` is ambiguous; write {choices}")
@@ -107,11 +122,20 @@ class _Signature:
 
     def remove(self, node: Node) -> None:
         for item in node.items():
-            if self.types.pop(item.text(), None):
+            name = item.text()
+            if (variable := name.removeprefix("types.")) in self.types:
+                if found := self._named(name):
+                    choices = f"types.{name} or {found[0][0]}.{name}"
+                    raise item.error(f"`{name}` is ambiguous; write {choices}")
+                del self.types[variable]
                 continue
-            section, member = self._find(item.text(), item)
+            section, member = self._find(name, item)
             self.sections[section].remove(member)
             self.changes.append(f"Removes the {section[:-1]} `{member.name}`.")
+        # A node's outputs keep their positions when it is upgraded.
+        for position, output in enumerate(self.sections["outputs"]):
+            if output.origin != position:
+                raise node.error(f"this would move `{output.name}`; only the last outputs can go")
 
     def rename(self, node: Node) -> None:
         for name, target in node.mapping().items():
@@ -119,7 +143,7 @@ class _Signature:
             if any(other.name == target.text() for other in self.sections[section]):
                 raise target.error(f"there is already an {section[:-1]} named `{target.text()}`")
             self.changes.append(f"Renames the {section[:-1]} `{member.name}` to `{target.text()}`.")
-            member.name = target.text()
+            member.name = members.identifier(target.text(), target)
 
     def attribute_to_input(self, node: Node) -> None:
         for name, entry in node.mapping().items():
@@ -136,8 +160,10 @@ class _Signature:
     def change(self, node: Node) -> None:
         for name, entry in node.mapping().items():
             _, member = self._find(name, entry)
-            changed = members.long_form(entry).mapping()
-            merged = member.node.mapping() | changed
+            before, changed = member.node.mapping(), members.long_form(entry).mapping()
+            if absent := [k for k, v in changed.items() if v.content is None and k not in before]:
+                raise entry.error(f"`{member.name}` has no `{absent[0]}` to clear")
+            merged = before | changed
             kept = {key: value for key, value in merged.items() if value.content is not None}
             member.node = Node(entry.location, kept)
             self.changes += [

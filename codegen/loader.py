@@ -70,6 +70,8 @@ def _check(spec: Spec, fields: dict[str, Node]) -> None:
     newest = spec.newest
     if ("expand" in fields) == ("kernels" in fields):
         raise SpecError(spec.location, "give either `kernels` or `expand`")
+    if "kernels" in fields and not spec.view and not spec.kernels:
+        raise fields["kernels"].error("`kernels` needs a backend, as in {cpu: T}")
     if spec.view and (not newest.inputs or len(newest.outputs) != 1):
         raise fields["kernels"].error("a view needs an input and exactly one output")
     if spec.any_rank and spec.relation.arguments and spec.relation.function != "same_as":

@@ -52,7 +52,7 @@ def _integer(fields: dict[str, Node], key: str) -> int | None:
 
 
 def _rank(node: Node) -> tuple[int, int | None]:
-    match = re.fullmatch(r"(\d+)(\.\.(\d*))?", node.text())
+    match = re.fullmatch(r"(\d{1,2})(\.\.(\d{0,2}))?", node.text())
     if not match or (match[3] and int(match[3]) < int(match[1])):
         raise node.error(f"`{node.text()}` is not a rank: write 2, 0..1 or 3..")
     if not match[2]:

@@ -7,7 +7,6 @@ whatever YAML 1.1 would make of it.
 from __future__ import annotations
 
 import difflib
-import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +15,9 @@ import yaml
 
 # What a draft leaves for its author to write.
 PLACEHOLDER = "TODO"
+
+# The least number that rounds to infinity.
+_FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,8 @@ class Node:
             number = float(self.text())
         except (ValueError, SpecError):
             raise self._mismatch("a number") from None
-        if not math.isfinite(number):
-            raise self._mismatch("a finite number")
+        if not abs(number) < _FLOAT32_OVERFLOW:
+            raise self._mismatch("a number that float32 can hold")
         return number
 
     def flag(self) -> bool:
@@ -137,15 +139,29 @@ def _convert(node: yaml.Node, location: Location, enclosing: tuple[yaml.Node, ..
     return Node(location, entries)
 
 
-def read(path: Path) -> Node:
-    start = Location(str(path), 1)
+def _parse(data: bytes, file: str) -> Node:
     try:
-        root = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
+        root = yaml.compose(data, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise SpecError(Location(start.file, line), f"not valid YAML: {error.problem}") from None
+        cause = f"not valid YAML: {error.problem}"
+        if error.context_mark and error.context_mark.line + 1 != line:
+            cause += f", {error.context} from line {error.context_mark.line + 1}"
+        raise SpecError(Location(file, line), cause) from None
     except yaml.reader.ReaderError as error:
-        raise SpecError(start, f"not UTF-8 or UTF-16 text: {error.reason}") from None
+        line = data.count(b"\n", 0, error.position) + 1
+        raise SpecError(Location(file, line), f"not UTF-8 text: {error.reason}") from None
+    except (ValueError, OverflowError):
+        raise SpecError(Location(file, 1), "an escape names no character") from None
     if root is None:
-        raise SpecError(start, "the spec is empty")
-    return _convert(root, start)
+        raise SpecError(Location(file, 1), "the spec is empty")
+    return _convert(root, Location(file, 1))
+
+
+def read(path: Path) -> Node:
+    try:
+        return _parse(path.read_bytes(), str(path))
+    except OSError as error:
+        raise SpecError(Location(str(path), 1), f"cannot read it: {error.strerror}") from None
+    except RecursionError:
+        raise SpecError(Location(str(path), 1), "it nests too deeply") from None

@@ -85,10 +85,11 @@ def _default(attribute: OpSchema.Attribute) -> Default | None:
 
 
 def _attribute(attribute: OpSchema.Attribute) -> Attribute:
+    kind = str(attribute.type).removeprefix("AttrType.")
     return Attribute(
         name=attribute.name,
         location=_LOCATION,
-        type=AttributeType(attribute.type.name.lower().removesuffix("_proto")),
+        type=AttributeType(kind.lower().removesuffix("_proto")),
         required=attribute.required,
         default=_default(attribute),
     )
