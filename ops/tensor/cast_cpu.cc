@@ -1,0 +1,45 @@
+#include <algorithm>
+#include <string_view>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/convert/convert.h"
+#include "ops/tensor/cast_op.h"
+#include "ops/tensor/number_text.h"
+
+namespace tenon::ops {
+
+struct CastCpu {
+  static cpu::ConvertOptions Options(const CastOp& op) {
+    using enum CastOp::RoundMode;
+    return {.saturate = op.saturate,
+            .round_mode = op.round_mode == kUp     ? cpu::RoundMode::kUp
+                          : op.round_mode == kDown ? cpu::RoundMode::kDown
+                                                   : cpu::RoundMode::kNearest};
+  }
+
+  Status Run(const Call<CastOp>& call) const {
+    const Tensor& input = call.in.input;
+    Tensor& output = call.out.output;
+    if (input.type() == output.type()) {
+      std::copy_n(input.raw(), input.bytes(), output.mutable_raw());
+    } else if (input.type() == ElementType::kString) {
+      std::byte* element = output.mutable_raw();
+      for (const std::string_view text : input.values<std::string_view>()) {
+        TENON_TRY(ParseNumber(text, output.type(), Options(call.op), element));
+        element += SizeOf(output.type());
+      }
+    } else if (output.type() == ElementType::kString) {
+      for (int64_t i = 0; i < input.size(); ++i) {
+        output.mutable_data<std::string_view>()[i] = call.services.KeepString(
+            PrintNumber(input.type(), input.raw() + i * SizeOf(input.type())));
+      }
+    } else {
+      cpu::Convert(input.type(), input.raw(), output.type(),
+                   output.mutable_raw(), input.size(), Options(call.op),
+                   call.pool);
+    }
+    return Ok();
+  }
+};
+
+}  // namespace tenon::ops

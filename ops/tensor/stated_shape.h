@@ -1,0 +1,27 @@
+// A shape that arrives as the contents of an input.
+
+#ifndef TENON_OPS_TENSOR_STATED_SHAPE_H_
+#define TENON_OPS_TENSOR_STATED_SHAPE_H_
+
+#include <optional>
+
+#include "runtime/dim.h"
+#include "runtime/fact.h"
+#include "runtime/status.h"
+
+namespace tenon::ops {
+
+// Nothing if even its length is unknown.
+inline Result<std::optional<Dims>> StatedShape(const Fact& input) {
+  std::optional<Dims> shape = input.Integers();
+  for (const Dim extent : shape.value_or(Dims())) {
+    if (extent.is_number() && extent.number() < 0) {
+      return Invalid("shape ", *shape, " has a negative extent");
+    }
+  }
+  return shape;
+}
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_TENSOR_STATED_SHAPE_H_
