@@ -63,6 +63,11 @@ cc_library(
 )
 
 cc_library(
+    name = "re2",
+    linkopts = ["-lre2"],
+)
+
+cc_library(
     name = "upb",
     linkopts = [
         "-lupb",
