@@ -226,6 +226,8 @@ def _input_set(spec: Spec, names: Collection[str]) -> str:
 def input_sets(spec: Spec) -> dict[str, str]:
     """The members of Behavior that list inputs, for those that list any."""
     users = {use: [o.name for o in spec.newest.inputs if o.use == use] for use in Use}
+    if spec.elementwise:
+        users[Use.REUSABLE] += [o.name for o in spec.newest.inputs if not o.use and not o.variadic]
     return {use: _input_set(spec, names) for use, names in users.items() if names}
 
 

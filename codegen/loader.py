@@ -14,7 +14,7 @@ _REQUIRED = ("op", "summary", "since", "outputs", "relation")
 _KEYS = (
     *_REQUIRED,
     *("domain", "deprecated", "inputs", "attributes", "types", "history"),
-    *("any_rank", "elements", "expand", "kernels", "sizes_outputs", "random"),
+    *("any_rank", "elements", "expand", "kernels", "elementwise", "sizes_outputs", "random"),
 )
 
 # The least and the most arguments of each.
@@ -76,6 +76,10 @@ def _check(spec: Spec, fields: dict[str, Node]) -> None:
         raise fields["kernels"].error("a view needs an input and exactly one output")
     if spec.any_rank and spec.relation.arguments and spec.relation.function != "same_as":
         raise fields["any_rank"].error(f"`{spec.relation.function}` needs the ranks of its inputs")
+    if spec.elementwise and (not spec.relation.arguments or len(newest.outputs) != 1):
+        raise fields["elementwise"].error(
+            "an elementwise operator needs a stock relation and exactly one output"
+        )
     for output in newest.outputs:
         if newest.type_source(output) is None and (spec.relation.arguments or not spec.any_rank):
             raise SpecError(
@@ -105,6 +109,7 @@ def load(path: Path) -> Spec:
         expand=_function(fields, "expand"),
         view=view,
         kernels=tuple(_kernels(name, node, versions) for name, node in backends.items()),
+        elementwise=members.flag(fields, "elementwise"),
         sizes_outputs=members.flag(fields, "sizes_outputs"),
         random=members.flag(fields, "random"),
     )

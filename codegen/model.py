@@ -156,6 +156,7 @@ class Spec:
     expand: str | None  # A C++ function that writes the operator in terms of others.
     view: bool
     kernels: tuple[Kernels, ...]
+    elementwise: bool
     sizes_outputs: bool
     random: bool
 

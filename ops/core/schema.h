@@ -125,6 +125,9 @@ struct OpDef {
   std::string_view name;
   std::span<const VersionSchema> versions;  // From the oldest.
   const Behavior* behavior;
+  // Each element of the output depends only on the elements that broadcast to
+  // its position, so the order of the axes makes no difference.
+  bool elementwise;
 
   // The attributes must be valid for the newest version.
   std::shared_ptr<const void> (*from_attributes)(const Attributes& attributes);
