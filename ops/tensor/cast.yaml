@@ -10,6 +10,7 @@ types:
   T2: [numbers, bool]
 relation: same_as(input)
 any_rank: true
+elementwise: true
 elements: CastElements
 history:
   6:

@@ -31,6 +31,14 @@ inline Shape MoveAxisPermutation(size_t source, size_t destination,
   return permutation;
 }
 
+inline Shape Inverse(std::span<const int64_t> permutation) {
+  Shape inverse(permutation.size());
+  for (size_t axis = 0; axis < inverse.size(); ++axis) {
+    inverse[permutation[axis]] = axis;
+  }
+  return inverse;
+}
+
 template <typename T>
 SmallVector<T> Permuted(const SmallVector<T>& items, const Shape& permutation) {
   SmallVector<T> permuted;

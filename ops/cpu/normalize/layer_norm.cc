@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/elementwise/loop_nest.h"
@@ -17,8 +18,9 @@ HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
-HWY_FLATTEN void NormalizeRow(const LayerNormArguments<float>& arguments,
-                              int64_t row) {
+// Returns the mean and the inverse deviation.
+HWY_FLATTEN std::pair<double, double> NormalizeRow(
+    const LayerNormArguments<float>& arguments, int64_t row) {
   const int64_t count = arguments.columns;
   const double share = 1.0 / static_cast<double>(count);
   const float* input = arguments.input + row * count;
@@ -51,10 +53,7 @@ HWY_FLATTEN void NormalizeRow(const LayerNormArguments<float>& arguments,
     if (bias != nullptr) value = hn::Add(value, at.Load(bias));
     at.Store(value, output);
   });
-  if (arguments.mean != nullptr)
-    arguments.mean[row] = static_cast<float>(estimate + correction);
-  if (arguments.inverse_deviation != nullptr)
-    arguments.inverse_deviation[row] = inverse_deviation;
+  return {estimate + correction, inverse_deviation};
 }
 
 }  // namespace
@@ -65,8 +64,8 @@ HWY_AFTER_NAMESPACE();
 namespace tenon::cpu {
 namespace {
 
-void NormalizePlainRow(const LayerNormArguments<double>& arguments,
-                       int64_t row) {
+std::pair<double, double> NormalizePlainRow(
+    const LayerNormArguments<double>& arguments, int64_t row) {
   const int64_t count = arguments.columns;
   const double* input = arguments.input + row * count;
   double* output = arguments.output + row * count;
@@ -86,18 +85,25 @@ void NormalizePlainRow(const LayerNormArguments<double>& arguments,
     if (arguments.bias != nullptr) value += arguments.bias[i];
     output[i] = value;
   }
-  if (arguments.mean != nullptr) arguments.mean[row] = mean;
-  if (arguments.inverse_deviation != nullptr)
-    arguments.inverse_deviation[row] = inverse_deviation;
+  return {mean, inverse_deviation};
 }
 
-template <typename T>
-void ForEachRow(void (*kernel)(const LayerNormArguments<T>&, int64_t),
-                const LayerNormArguments<T>& arguments, ThreadPool& pool) {
+template <typename Kernel, typename T>
+void ForEachRow(Kernel kernel, const LayerNormArguments<T>& arguments,
+                ThreadPool& pool) {
   const int64_t grain =
       CeilDiv(kCostlyGrain, std::max<int64_t>(arguments.columns, 1));
   pool.ForEachRange(arguments.rows, grain, [&](int64_t begin, int64_t end) {
-    for (int64_t row = begin; row < end; ++row) kernel(arguments, row);
+    for (int64_t row = begin; row < end; ++row) {
+      const auto [mean, inverse_deviation] = kernel(arguments, row);
+      if (arguments.mean != nullptr) {
+        arguments.mean[row] = static_cast<float>(mean);
+      }
+      if (arguments.inverse_deviation != nullptr) {
+        arguments.inverse_deviation[row] =
+            static_cast<float>(inverse_deviation);
+      }
+    }
   });
 }
 

@@ -21,8 +21,8 @@ struct LayerNormArguments {
   const T* scale = nullptr;
   const T* bias = nullptr;
   // Optional results, one for each row.
-  T* mean = nullptr;
-  T* inverse_deviation = nullptr;
+  float* mean = nullptr;
+  float* inverse_deviation = nullptr;
 };
 
 void LayerNorm(const LayerNormArguments<float>& arguments, ThreadPool& pool);

@@ -90,8 +90,8 @@ void CheckLayerNormRow(const LayerNormArguments<T>& done, int64_t row,
   for (int64_t i = 0; i < done.columns; ++i)
     variance += (input[i] - mean) * (input[i] - mean);
   const double deviation = std::sqrt(variance / done.columns + done.epsilon);
-  ASSERT_NEAR(done.mean[row], mean, tolerance * (1 + std::abs(mean)));
-  ASSERT_NEAR(done.inverse_deviation[row] * deviation, 1, tolerance);
+  ASSERT_NEAR(done.mean[row], mean, 1e-6 * (1 + std::abs(mean)));
+  ASSERT_NEAR(done.inverse_deviation[row] * deviation, 1, 1e-6);
   for (int64_t i = 0; i < done.columns; ++i) {
     const double expected =
         (input[i] - mean) / deviation * (done.scale ? done.scale[i] : 1) +
@@ -116,7 +116,8 @@ void CheckLayerNorm(double tolerance) {
     auto input = RandomArray<T>(rows * columns, center - 1, center + 1);
     const auto scale = RandomArray<T>(columns, -1, 1, 2);
     const auto bias = RandomArray<T>(columns, -1, 1, 3);
-    std::vector<T> output(input.size()), mean(rows), inverse_deviation(rows);
+    std::vector<T> output(input.size());
+    std::vector<float> mean(rows), inverse_deviation(rows);
     LayerNormArguments<T> arguments = {rows,
                                        columns,
                                        1e-5,

@@ -1,6 +1,7 @@
 #include "ops/cpu/reduce/reduce.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "ops/cpu/dispatch.h"
 

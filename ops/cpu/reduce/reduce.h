@@ -9,9 +9,9 @@
 
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <type_traits>
 
+#include "ops/cpu/elementwise/extremes.h"
 #include "ops/cpu/elementwise/wrapping.h"
 #include "ops/cpu/reduce/reduction.h"
 #include "runtime/thread_pool.h"
@@ -28,22 +28,6 @@ void ReduceMax(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool);
 void ReduceMin(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool);
-
-template <typename T>
-inline constexpr T kHighest =
-    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
-                                         : std::numeric_limits<T>::max();
-template <typename T>
-inline constexpr T kLowest =
-    std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity()
-                                         : std::numeric_limits<T>::min();
-
-inline constexpr auto kMaxKeepingNan = []<typename T>(T a, T b) {
-  return b > a || b != b ? b : a;
-};
-inline constexpr auto kMinKeepingNan = []<typename T>(T a, T b) {
-  return b < a || b != b ? b : a;
-};
 
 template <typename T>
 void ReduceSum(const Reduction& plan, const T* input, T* output,

@@ -1,0 +1,26 @@
+#include "ops/core/kernel.h"
+#include "ops/cpu/pool/pool.h"
+#include "ops/fused/channel_last_max_pool_op.h"
+#include "ops/fused/cpu_pool.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ChannelLastMaxPoolCpu : CpuPool<ChannelLastMaxPoolOp> {
+  Status Run(const Call<ChannelLastMaxPoolOp>& call, const Plan& plan) const {
+    const T* x = call.in.x.data<T>();
+    T* y = call.out.y.mutable_data<T>();
+    if (call.out.indices == nullptr) {
+      plan.pool.Max(x, y, call.scratch, call.pool);
+    } else {
+      plan.pool.MaxWithIndices(x, y, call.out.indices->mutable_data<int64_t>(),
+                               call.op.storage_order == 0
+                                   ? cpu::PixelOrder::kRowMajor
+                                   : cpu::PixelOrder::kColumnMajor,
+                               call.scratch, call.pool);
+    }
+    return Ok();
+  }
+};
+
+}  // namespace tenon::ops

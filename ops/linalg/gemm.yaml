@@ -1,0 +1,28 @@
+op: Gemm
+summary: >
+  alpha * A @ B + beta * C, where A and B are matrices that may be transposed first.
+  Integers are exact, and wrap, if alpha and beta are whole; otherwise they round towards zero.
+since: 1
+inputs:
+  A: {type: T, rank: 2}
+  B: {type: T, rank: 2}
+  C: T
+outputs: {Y: T}
+attributes:
+  alpha: {type: float, default: 1}
+  beta: {type: float, default: 1}
+  transA: {type: bool, default: false}
+  transB: {type: bool, default: false}
+  broadcast: {type: bool, default: false}
+types: {T: floats}
+relation: InferGemm
+history:
+  6:
+    note: Only the wording changes.
+  7:
+    note: C always broadcasts to the shape of the product.
+    remove: broadcast
+  9: {widen: {T: wide_integers}}
+  11: {change: {C: {optional: true}}}
+  13: {widen: {T: bfloat16}}
+kernels: {cpu: T}

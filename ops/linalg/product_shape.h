@@ -1,0 +1,21 @@
+// The shapes of matrix products.
+
+#ifndef TENON_OPS_LINALG_PRODUCT_SHAPE_H_
+#define TENON_OPS_LINALG_PRODUCT_SHAPE_H_
+
+#include "runtime/dim.h"
+#include "runtime/status.h"
+
+namespace tenon::ops {
+
+// NumPy's matmul: the leading axes broadcast, and a vector is a row on the left
+// or a column on the right, whose axis the result lacks. Neither is a scalar.
+Result<Dims> ProductShape(const Dims& a, const Dims& b);
+
+inline Dims TransposedIf(bool transposed, const Dims& matrix) {
+  return transposed ? Dims{matrix[1], matrix[0]} : matrix;
+}
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_LINALG_PRODUCT_SHAPE_H_

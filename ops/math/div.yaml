@@ -1,0 +1,26 @@
+op: Div
+summary: >
+  The quotient of two tensors, with broadcasting. Integers round towards zero, and dividing them
+  by zero is an error.
+since: 1
+inputs: {A: T, B: T}
+outputs: {C: T}
+attributes:
+  axis: int
+  broadcast: {type: bool, default: false}
+  consumed_inputs: ints
+types: {T: floats}
+relation: broadcast(A, B)
+elementwise: true
+elements: DivElements
+history:
+  6:
+    remove: consumed_inputs
+    widen: {T: wide_integers}
+  7:
+    note: Broadcasts as NumPy does. Before, only `B` was broadcast, starting at `axis`.
+    remove: [broadcast, axis]
+    upgrade: AlignAtAxis
+  13: {widen: {T: bfloat16}}
+  14: {widen: {T: narrow_integers}}
+kernels: {cpu: T}

@@ -1,0 +1,25 @@
+#include <algorithm>
+#include <type_traits>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/arithmetic.h"
+#include "ops/cpu/elementwise/wrapping.h"
+#include "ops/math/div_op.h"
+#include "ops/math/elementwise_kernel.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct DivCpu : BinaryKernel {
+  Status Run(const Call<DivOp>& call, const Plan& plan) const {
+    if constexpr (std::is_integral_v<T>) {
+      if (std::ranges::count(call.in.b.values<T>(), 0) > 0)
+        return Invalid("integer division by zero");
+    }
+    return RunBinary<T>(
+        call, plan, [](T a, T b) { return cpu::WrappingDivide(a, b); },
+        cpu::Divide);
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,13 @@
+op: Erf
+summary: Gauss's error function of each element.
+since: 9
+inputs: {input: T}
+outputs: {output: T}
+types: {T: numbers}
+relation: same_as(input)
+elementwise: true
+history:
+  13:
+    widen: {T: bfloat16}
+    narrow: {T: integers}
+kernels: {cpu: T}

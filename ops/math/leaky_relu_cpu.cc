@@ -1,0 +1,18 @@
+#include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/unary.h"
+#include "ops/math/elementwise_kernel.h"
+#include "ops/math/leaky_relu_op.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct LeakyReluCpu {
+  Status Run(const Call<LeakyReluOp>& call) const {
+    const float alpha = call.op.alpha;
+    return RunUnary<T>(
+        call, [alpha](T x) { return x < 0 ? x * alpha : x; }, cpu::LeakyRelu,
+        alpha);
+  }
+};
+
+}  // namespace tenon::ops

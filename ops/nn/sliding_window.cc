@@ -1,0 +1,128 @@
+#include "ops/nn/sliding_window.h"
+
+#include <algorithm>
+#include <string_view>
+
+namespace tenon::ops {
+namespace {
+
+// Keeps all arithmetic on positions within 64 bits.
+constexpr int64_t kLargestValue = INT32_MAX;
+
+Status CheckList(std::string_view name, std::span<const int64_t> values,
+                 size_t length) {
+  if (!values.empty() && values.size() != length) {
+    return Invalid(name, " must have ", length,
+                   " values for this input, but it is ", values);
+  }
+  for (const int64_t value : values) {
+    if (value > kLargestValue) {
+      return Unsupported(name, " cannot hold values above ", kLargestValue);
+    }
+  }
+  return Ok();
+}
+
+Status CheckAttributes(const SlidingWindow& window, size_t axes) {
+  TENON_TRY(CheckList("kernel_shape", window.kernel_shape, axes));
+  TENON_TRY(CheckList("strides", window.strides, axes));
+  TENON_TRY(CheckList("dilations", window.dilations, axes));
+  TENON_TRY(CheckList("pads", window.pads, 2 * axes));
+  // Exporters write pads of zero beside any auto_pad.
+  if (window.auto_pad != AutoPad::kNotset &&
+      std::ranges::any_of(window.pads, [](int64_t pad) { return pad != 0; })) {
+    return Invalid("auto_pad cannot be combined with pads ", window.pads);
+  }
+  return Ok();
+}
+
+Result<Dim> OutputExtent(const SlidingWindow& window, size_t axis, Dim input,
+                         Dim kernel) {
+  const int64_t stride = window.stride(axis);
+  if (window.keeps_size()) return CeilDivide(input, stride);
+  const Dim span = (kernel - 1) * window.dilation(axis) + 1;
+  const Dim padded = input + (window.pad_begin(axis) + window.pad_end(axis));
+  const Dim windows = window.ceil_mode ? CeilDivide(padded - span, stride) + 1
+                                       : FloorDivide(padded - span, stride) + 1;
+  if (windows.is_number() && windows.number() < 1) {
+    return Invalid("a window that spans ", span, " does not fit spatial axis ",
+                   axis, ", whose extent is ", padded, " with its padding");
+  }
+  if (!window.ceil_mode) return windows;
+  // No window starts in the padding at the end.
+  return Min(windows, CeilDivide(input + window.pad_begin(axis), stride));
+}
+
+size_t ChannelAxis(const Dims& x, Channels channels) {
+  return channels == Channels::kFirst ? 1 : x.size() - 1;
+}
+
+// `x`, with the number of windows along each spatial axis.
+Result<Dims> Slide(const SlidingWindow& window, Dims x, const Dims& kernel,
+                   Channels channels) {
+  Dim* const spatial = x.data() + (channels == Channels::kFirst ? 2 : 1);
+  for (size_t axis = 0; axis < kernel.size(); ++axis) {
+    TENON_ASSIGN(spatial[axis],
+                 OutputExtent(window, axis, spatial[axis], kernel[axis]));
+  }
+  return x;
+}
+
+Result<Dims> KernelOf(const SlidingWindow& window, const Dims& w) {
+  Dims kernel(w.slice(2));
+  for (size_t axis = 0; axis < kernel.size(); ++axis) {
+    Dim& extent = kernel[axis];
+    if (!window.kernel_shape.empty()) {
+      if (Conflict(extent, window.kernel_shape[axis])) {
+        return Invalid("kernel_shape ", window.kernel_shape,
+                       " does not match weights of shape ", w);
+      }
+      extent = window.kernel_shape[axis];
+    }
+    if (extent == 0 ||
+        (extent.is_number() && extent.number() > kLargestValue)) {
+      return Invalid("weights of shape ", w,
+                     " have a kernel extent outside 1 to ", kLargestValue);
+    }
+  }
+  return kernel;
+}
+
+}  // namespace
+
+Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
+                       Channels channels) {
+  if (window.kernel_shape.empty()) return Invalid("kernel_shape is empty");
+  TENON_TRY(CheckAttributes(window, x.size() - 2));
+  return Slide(window, x, ToDims(window.kernel_shape), channels);
+}
+
+Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
+                       const Dims& x, const Dims& w, const Fact* bias,
+                       Channels channels) {
+  if (w.size() != x.size()) {
+    return Invalid("weights of shape ", w, " need an input of rank ", w.size(),
+                   ", not ", x.size());
+  }
+  const size_t channel_axis = ChannelAxis(x, channels);
+  const Dim given = x[channel_axis];
+  if (Conflict(FloorDivide(given, group), w[1]) ||
+      Conflict(FloorDivide(given, group) * group, given)) {
+    return Invalid("the input has ", given, " channels, but weights of shape ",
+                   w, " with group ", group, " need ", w[1] * group);
+  }
+  if (w[0].is_number() && w[0].number() % group != 0) {
+    return Invalid("cannot split ", w[0], " filters into ", group, " groups");
+  }
+  if (bias != nullptr && Conflict(bias->dims()[0], w[0])) {
+    return Invalid("a bias of shape ", bias->dims(), " does not match ", w[0],
+                   " filters");
+  }
+  TENON_TRY(CheckAttributes(window, x.size() - 2));
+  TENON_ASSIGN(const Dims kernel, KernelOf(window, w));
+  TENON_ASSIGN(Dims y, Slide(window, x, kernel, channels));
+  y[channel_axis] = w[0];
+  return y;
+}
+
+}  // namespace tenon::ops

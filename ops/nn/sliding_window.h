@@ -1,0 +1,78 @@
+// The shapes of convolutions and pools, for either place of the channel axis.
+
+#ifndef TENON_OPS_NN_SLIDING_WINDOW_H_
+#define TENON_OPS_NN_SLIDING_WINDOW_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "runtime/dim.h"
+#include "runtime/fact.h"
+#include "runtime/status.h"
+
+namespace tenon::ops {
+
+// Every spec lists the values of `auto_pad` in this order.
+enum class AutoPad : uint8_t { kNotset, kSameUpper, kSameLower, kValid };
+
+// Where the channels are: after the batch axis, or after the spatial ones.
+enum class Channels : uint8_t { kFirst, kLast };
+
+// A view of the attributes that these operators share. An empty list stands for
+// its default on every axis.
+struct SlidingWindow {
+  template <typename O>
+  static SlidingWindow Of(const O& op) {
+    SlidingWindow window = {static_cast<AutoPad>(op.auto_pad), op.kernel_shape,
+                            op.strides, op.dilations, op.pads};
+    if constexpr (requires { op.ceil_mode; }) window.ceil_mode = op.ceil_mode;
+    return window;
+  }
+
+  // `op`, with these attributes.
+  template <typename O>
+  O CopyTo(O op) const {
+    op.auto_pad = static_cast<O::AutoPad>(auto_pad);
+    op.kernel_shape.assign(kernel_shape.begin(), kernel_shape.end());
+    op.strides.assign(strides.begin(), strides.end());
+    op.dilations.assign(dilations.begin(), dilations.end());
+    op.pads.assign(pads.begin(), pads.end());
+    if constexpr (requires { op.ceil_mode; }) op.ceil_mode = ceil_mode;
+    return op;
+  }
+
+  bool keeps_size() const {
+    return auto_pad == AutoPad::kSameUpper || auto_pad == AutoPad::kSameLower;
+  }
+  int64_t stride(size_t axis) const {
+    return strides.empty() ? 1 : strides[axis];
+  }
+  int64_t dilation(size_t axis) const {
+    return dilations.empty() ? 1 : dilations[axis];
+  }
+  int64_t pad_begin(size_t axis) const { return pads.empty() ? 0 : pads[axis]; }
+  int64_t pad_end(size_t axis) const {
+    return pads.empty() ? 0 : pads[pads.size() / 2 + axis];
+  }
+
+  AutoPad auto_pad;
+  std::span<const int64_t> kernel_shape;
+  std::span<const int64_t> strides;
+  std::span<const int64_t> dilations;
+  std::span<const int64_t> pads;
+  bool ceil_mode = false;
+};
+
+// `x` has a rank of 3 or more.
+Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
+                       Channels channels);
+
+// `bias` is null or of rank 1.
+Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
+                       const Dims& x, const Dims& w, const Fact* bias,
+                       Channels channels);
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_NN_SLIDING_WINDOW_H_

@@ -1,0 +1,10 @@
+#include "ops/reduce/reduce_max_op.h"
+#include "ops/reduce/reduced_shape.h"
+
+namespace tenon::ops {
+
+Status InferReduceMax(const Infer<ReduceMaxOp>& node) {
+  return InferReduction(node);
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,37 @@
+// Which axes a Reduce operator works on, and the shape that is left.
+
+#ifndef TENON_OPS_REDUCE_REDUCED_SHAPE_H_
+#define TENON_OPS_REDUCE_REDUCED_SHAPE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "ops/core/relations.h"
+#include "runtime/fact.h"
+#include "runtime/small_vector.h"
+#include "runtime/status.h"
+
+namespace tenon::ops {
+
+// For each of `rank` axes, whether it is reduced.
+Result<SmallVector<bool>> ReducedAxes(std::span<const int64_t> listed,
+                                      size_t rank, bool noop_with_empty_axes);
+
+// Nothing if its rank is not known yet. `axes` may be null.
+Result<std::optional<Dims>> ReducedShape(const Dims& data, const Fact* axes,
+                                         bool keepdims,
+                                         bool noop_with_empty_axes);
+
+template <typename O>
+Status InferReduction(const Infer<O>& node) {
+  TENON_ASSIGN(node.out.reduced.shape,
+               ReducedShape(node.in.data.dims(), node.in.axes, node.op.keepdims,
+                            node.op.noop_with_empty_axes));
+  return Ok();
+}
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_REDUCE_REDUCED_SHAPE_H_
