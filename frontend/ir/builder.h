@@ -26,6 +26,8 @@ class Builder final : public Rewriter {
   // Builds just before a node, to take its place.
   Builder(Graph& graph, NodeId replaced);
 
+  void set_origin(const Origin& origin) { origin_ = origin; }
+
   // The bodies for the next op that has graph attributes.
   void OfferBodies(size_t count, BodyLoader load);
 

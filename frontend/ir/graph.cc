@@ -50,7 +50,7 @@ void Graph::AddOutput(ValueId id) {
 }
 
 NodeId Graph::AddNode(Node node, std::optional<NodeId> before) {
-  const auto id = static_cast<NodeId>(nodes_.size());
+  const NodeId id = next_node();
   ForEachUse(node,
              [&](ValueId used) { values_[Index(used)].users.push_back(id); });
   for (const ValueId output : node.outputs) {

@@ -82,6 +82,8 @@ class Graph {
   // A copy, so that a pass can change the graph as it goes. See Has.
   std::vector<NodeId> nodes() const { return {order_.begin(), order_.end()}; }
   size_t value_count() const { return values_.size(); }
+  // The id that the next node will get. Ids rise by one.
+  NodeId next_node() const { return static_cast<NodeId>(nodes_.size()); }
 
   // References stay valid until what they refer to is erased.
   const Value& value(ValueId id) const { return values_[Index(id)]; }

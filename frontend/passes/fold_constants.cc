@@ -77,23 +77,37 @@ std::optional<std::vector<Value>> Results(const ir::Graph& graph,
   return *std::move(results);
 }
 
+Status FoldNode(ir::Graph& graph, ir::NodeId id, const Context& context) {
+  const ir::Node& node = graph.node(id);
+  const std::optional<std::vector<Value>> results =
+      Results(graph, node, context);
+  if (!results) return Ok();
+  ir::Builder builder(graph, id);
+  ValueIds constants = node.outputs;
+  auto next = results->begin();
+  for (ValueId& constant : constants) {
+    if (constant != kNoValue) constant = builder.Constant((next++)->tensor());
+  }
+  return builder.Replace(constants);
+}
+
 }  // namespace
 
 Status FoldConstants(ir::Graph& graph, const Context& context) {
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
-    const ir::Node& node = graph.node(id);
-    TENON_TRY(ir::InferNode(graph, node).At(node.origin));
-    const std::optional<std::vector<Value>> results =
-        Results(graph, node, context);
-    if (!results) continue;
-    ir::Builder builder(graph, id);
-    ValueIds constants = node.outputs;
-    auto next = results->begin();
-    for (ValueId& constant : constants) {
-      if (constant != kNoValue) constant = builder.Constant((next++)->tensor());
-    }
-    TENON_TRY(builder.Replace(constants));
+    TENON_TRY(ir::InferNode(graph, graph.node(id)).At(graph.node(id).origin));
+    TENON_TRY(FoldNode(graph, id, context));
+  }
+  return Ok();
+}
+
+Status FoldNodesFrom(ir::Graph& graph, ir::NodeId first,
+                     const Context& context) {
+  for (auto i = static_cast<int32_t>(first); ir::NodeId{i} != graph.next_node();
+       ++i) {
+    if (graph.Has(ir::NodeId{i}))
+      TENON_TRY(FoldNode(graph, ir::NodeId{i}, context));
   }
   return Ok();
 }

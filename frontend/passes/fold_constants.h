@@ -11,6 +11,11 @@ namespace tenon::passes {
 
 Status FoldConstants(ir::Graph& graph, const Context& context);
 
+// The same, for only the nodes that were added since graph.next_node() was
+// `first`.
+Status FoldNodesFrom(ir::Graph& graph, ir::NodeId first,
+                     const Context& context);
+
 }  // namespace tenon::passes
 
 #endif  // TENON_FRONTEND_PASSES_FOLD_CONSTANTS_H_

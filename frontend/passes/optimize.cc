@@ -5,7 +5,14 @@
 #include "frontend/ir/verify.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/fold_constants.h"
+#include "frontend/passes/fuse_epilogues.h"
+#include "frontend/passes/fuse_gelu.h"
+#include "frontend/passes/fuse_layer_norm.h"
+#include "frontend/passes/fuse_mat_mul.h"
 #include "frontend/passes/remove_dead_code.h"
+#include "frontend/passes/simplify.h"
+#include "frontend/passes/sink_transposes.h"
+#include "frontend/passes/split_batch_norm.h"
 #include "frontend/passes/widen_narrow_floats.h"
 
 namespace tenon::passes {
@@ -21,6 +28,16 @@ constexpr Stage kStages[] = {
     {"dead code removal", RemoveDeadCode, /*required=*/true},
     {"expansion", Expand, /*required=*/true},
     {"constant folding", FoldConstants},
+    {"simplification", Simplify},
+    {"Gelu fusion", FuseGelu},
+    // Before, so that transposes stop at a normalisation of the last axes, and
+    // after, for one of the channels, which are last by then.
+    {"LayerNormalization fusion", FuseLayerNorm},
+    {"BatchNormalization splitting", SplitBatchNorm},
+    {"transpose sinking", SinkTransposes},
+    {"LayerNormalization fusion", FuseLayerNorm},
+    {"epilogue fusion", FuseEpilogues},
+    {"MatMul fusion", FuseMatMul},
     {"widening", WidenNarrowFloats, /*required=*/true},
     {"constant folding", FoldConstants},
     {"dead code removal", RemoveDeadCode, /*required=*/true},

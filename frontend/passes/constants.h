@@ -1,0 +1,21 @@
+// Reads the numbers in a graph's constants, whatever their type.
+
+#ifndef TENON_FRONTEND_PASSES_CONSTANTS_H_
+#define TENON_FRONTEND_PASSES_CONSTANTS_H_
+
+#include <optional>
+#include <vector>
+
+#include "runtime/fact.h"
+
+namespace tenon::passes {
+
+// Nothing unless it is a constant of floats or integers.
+std::optional<std::vector<double>> Numbers(const Fact& fact);
+
+// Nothing unless it is such a constant with exactly one element.
+std::optional<double> SoleNumber(const Fact& fact);
+
+}  // namespace tenon::passes
+
+#endif  // TENON_FRONTEND_PASSES_CONSTANTS_H_

@@ -1,0 +1,15 @@
+// Moves what follows a convolution or a product with constant weights into it:
+// a scale and a bias for each channel, a residual, and an activation.
+
+#ifndef TENON_FRONTEND_PASSES_FUSE_EPILOGUES_H_
+#define TENON_FRONTEND_PASSES_FUSE_EPILOGUES_H_
+
+#include "frontend/passes/pass.h"
+
+namespace tenon::passes {
+
+Status FuseEpilogues(ir::Graph& graph, const Context& context);
+
+}  // namespace tenon::passes
+
+#endif  // TENON_FRONTEND_PASSES_FUSE_EPILOGUES_H_

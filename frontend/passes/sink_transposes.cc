@@ -1,0 +1,190 @@
+#include "frontend/passes/sink_transposes.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <optional>
+#include <ranges>
+#include <set>
+#include <vector>
+
+#include "frontend/passes/fold_constants.h"
+#include "ops/reduce/reduce_max_op.h"
+#include "ops/reduce/reduce_mean_op.h"
+#include "ops/reduce/reduce_sum_op.h"
+#include "ops/tensor/concat_op.h"
+#include "ops/tensor/permutation.h"
+#include "ops/tensor/transpose_op.h"
+
+namespace tenon::passes {
+namespace {
+
+bool IsReduction(const Op& op) {
+  return op.Is<ops::ReduceMeanOp>() || op.Is<ops::ReduceMaxOp>() ||
+         op.Is<ops::ReduceSumOp>();
+}
+
+bool LetsPass(const Op& op) {
+  return op.def().elementwise || op.Is<ops::ConcatOp>() || IsReduction(op);
+}
+
+// The nodes past which a Transpose may go on to meet another.
+std::set<ir::NodeId> NodesOnTheWayToTransposes(const ir::Graph& graph) {
+  std::set<ir::NodeId> found;
+  const auto is_on_the_way = [&](ir::NodeId user) {
+    return found.contains(user) || graph.node(user).op.Is<ops::TransposeOp>();
+  };
+  for (const ir::NodeId id : graph.nodes() | std::views::reverse) {
+    const ir::Node& node = graph.node(id);
+    if (LetsPass(node.op) &&
+        std::ranges::any_of(graph.value(node.outputs[0]).users,
+                            is_on_the_way)) {
+      found.insert(id);
+    }
+  }
+  return found;
+}
+
+// Rewrites one node to work on what its inputs were before they were
+// transposed.
+class Sinker {
+ public:
+  Sinker(ir::Graph& graph, ir::NodeId id, bool may_cancel)
+      : graph_(graph),
+        id_(id),
+        node_(graph.node(id)),
+        builder_(graph, id),
+        may_cancel_(may_cancel) {}
+
+  Status Sink() {
+    const ValueId result = Rewrite();
+    return result == kNoValue ? builder_.status() : builder_.Replace({result});
+  }
+
+ private:
+  ValueId Rewrite() {
+    if (node_.op.Is<ops::TransposeOp>()) {
+      const std::optional<Shape> perm = PermutationOf(node_.outputs[0]);
+      const bool simplifies = perm && (PermutationOf(node_.inputs[0]) ||
+                                       std::ranges::is_sorted(*perm));
+      return simplifies ? Transposed(node_.inputs[0], *perm) : kNoValue;
+    }
+    if (!LetsPass(node_.op)) return kNoValue;
+    const auto source = std::ranges::find_if(node_.inputs, [&](ValueId input) {
+      return PermutationOf(input) && (may_cancel_ || IsOnlyUsedHere(input));
+    });
+    if (source == node_.inputs.end()) return kNoValue;
+    const Shape perm = *PermutationOf(*source);
+    return IsReduction(node_.op) ? PastReduction(perm) : PastOthers(perm);
+  }
+
+  ValueId PastReduction(const Shape& perm) {
+    const auto axes = node_.input(1) == kNoValue
+                          ? std::nullopt
+                          : KnownIntegers(graph_.fact(node_.inputs[1]));
+    if (!axes || axes->empty()) return kNoValue;
+    const Result<SmallVector<bool>> is_reduced = MarkAxes(*axes, perm.size());
+    if (!is_reduced.ok()) return kNoValue;
+    const bool keepdims = node_.op.attributes().Get<int64_t>("keepdims") != 0;
+
+    std::vector<int64_t> reduced;
+    Shape kept;
+    for (size_t axis = 0; axis < perm.size(); ++axis) {
+      if ((*is_reduced)[axis]) reduced.push_back(perm[axis]);
+      if (keepdims || !(*is_reduced)[axis]) kept.push_back(perm[axis]);
+    }
+    Shape renumbered;
+    for (const int64_t axis : kept) {
+      renumbered.push_back(std::ranges::count_if(
+          kept, [&](int64_t other) { return other < axis; }));
+    }
+    const ValueId input = Transposed(node_.inputs[0], ops::Inverse(perm));
+    return Transposed(
+        builder_.Emit(node_.op, {input, builder_.Integers(reduced)}),
+        renumbered);
+  }
+
+  ValueId PastOthers(const Shape& perm) {
+    const auto can_follow = [&](ValueId input) {
+      if (input == kNoValue) return true;
+      const Fact& fact = graph_.fact(input);
+      if (!fact.shape || fact.rank() > perm.size()) return false;
+      return fact.rank() == 0 || fact.constant ||
+             PermutationOf(input) == perm ||
+             (may_cancel_ && fact.rank() == perm.size());
+    };
+    if (!graph_.fact(node_.outputs[0]).shape ||
+        !std::ranges::all_of(node_.inputs, can_follow)) {
+      return kNoValue;
+    }
+    ValueIds inputs = node_.inputs;
+    for (ValueId& input : inputs) {
+      if (input == kNoValue || graph_.fact(input).rank() == 0) continue;
+      input = Transposed(WithRank(input, perm.size()), ops::Inverse(perm));
+    }
+    const auto* concat = node_.op.As<ops::ConcatOp>();
+    const Op op =
+        concat == nullptr
+            ? node_.op
+            : ops::ConcatOp{.axis = perm[concat->axis.In(perm.size())]};
+    return Transposed(builder_.Emit(op, inputs), perm);
+  }
+
+  // Nothing unless the value is made by a Transpose that is known to be valid.
+  std::optional<Shape> PermutationOf(ValueId value) const {
+    const ir::Node* producer = graph_.producer(value);
+    const auto* op =
+        producer != nullptr ? producer->op.As<ops::TransposeOp>() : nullptr;
+    if (op == nullptr) return std::nullopt;
+    const Fact& input = graph_.fact(producer->inputs[0]);
+    if (!input.shape || input.rank() != op->perm.size()) return std::nullopt;
+    return Shape(op->perm);
+  }
+
+  bool IsOnlyUsedHere(ValueId id) const {
+    const ir::Value& value = graph_.value(id);
+    return !value.is_output &&
+           std::ranges::count(value.users, id_) == std::ssize(value.users);
+  }
+
+  // Merges with a Transpose that made the value, and emits none if they cancel.
+  ValueId Transposed(ValueId value, Shape perm) {
+    if (const std::optional<Shape> earlier = PermutationOf(value)) {
+      value = graph_.producer(value)->inputs[0];
+      perm = ops::Permuted(*earlier, perm);
+    }
+    if (std::ranges::is_sorted(perm)) return value;
+    return builder_.Emit(ops::TransposeOp{{perm.begin(), perm.end()}}, {value});
+  }
+
+  // Only a constant may have a lower rank.
+  ValueId WithRank(ValueId value, size_t rank) {
+    const Fact& fact = graph_.fact(value);
+    if (fact.rank() == rank) return value;
+    Shape shape(rank - fact.rank(), 1);
+    shape.append(fact.constant->shape());
+    return builder_.Constant(fact.constant->Reshaped(shape));
+  }
+
+  ir::Graph& graph_;
+  ir::NodeId id_;
+  const ir::Node& node_;
+  ir::Builder builder_;
+  // If not, the rewrite must not add to the number of transposes.
+  bool may_cancel_;
+};
+
+}  // namespace
+
+Status SinkTransposes(ir::Graph& graph, const Context& context) {
+  const std::set<ir::NodeId> on_the_way = NodesOnTheWayToTransposes(graph);
+  for (const ir::NodeId id : graph.nodes()) {
+    if (!graph.Has(id)) continue;
+    const ir::NodeId first_new = graph.next_node();
+    TENON_TRY(Sinker(graph, id, on_the_way.contains(id)).Sink());
+    TENON_TRY(FoldNodesFrom(graph, first_new, context));
+  }
+  return Ok();
+}
+
+}  // namespace tenon::passes
