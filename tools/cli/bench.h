@@ -1,0 +1,41 @@
+// `tenon bench`: measures how long a model takes to load and to run.
+
+#ifndef TENON_TOOLS_CLI_BENCH_H_
+#define TENON_TOOLS_CLI_BENCH_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/status.h"
+#include "tenon/tenon.h"
+#include "tools/cli/inputs.h"
+
+namespace tenon::cli {
+
+struct BenchArguments {
+  std::string model;
+  SessionOptions session;
+  std::vector<InputFile> inputs;
+  std::optional<int> runs;  // Unset, the clock decides.
+  bool json = false;
+};
+
+struct BenchReport {
+  std::vector<NamedValue> inputs;
+  int threads = 0;
+  double load_ms = 0;
+  double first_run_ms = 0;
+  // Of the runs after the first.
+  int64_t runs = 0;
+  double median_ms = 0;
+  double p90_ms = 0;
+  int64_t peak_memory_bytes = 0;  // Resident, for the whole process.
+};
+
+Status Bench(const BenchArguments& arguments);
+
+}  // namespace tenon::cli
+
+#endif  // TENON_TOOLS_CLI_BENCH_H_

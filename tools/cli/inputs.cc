@@ -1,0 +1,128 @@
+#include "tools/cli/inputs.h"
+
+#include <algorithm>
+#include <random>
+#include <string_view>
+#include <utility>
+
+#include "frontend/onnx/value_reader.h"
+#include "runtime/text.h"
+#include "tools/cli/elements.h"
+#include "tools/cli/npy.h"
+
+namespace tenon::cli {
+namespace {
+
+using enum ElementType;
+using Dims = std::map<std::string, int64_t>;
+
+Result<ValueType> TypeOfInput(const Session& session, const std::string& name) {
+  for (const auto* list :
+       {&session.inputs(), &session.overridable_initializers()}) {
+    const auto found = std::ranges::find(*list, name, &ValueInfo::name);
+    if (found != list->end()) return found->type;
+  }
+  std::vector<std::string> names;
+  for (const ValueInfo& input : session.inputs()) {
+    names.push_back(StrCat("\"", input.name, "\""));
+  }
+  return Invalid("the model has no input \"", name, "\"; it takes ",
+                 names.empty() ? "none" : StrJoin(names, ", "));
+}
+
+Result<Value> ReadFile(const std::string& path, const ValueType& type) {
+  if (path.ends_with(".pb")) return onnx::ReadValue(path, type);
+  if (type.sequence || type.is_map()) {
+    return Invalid("a .npy file cannot hold a ", type, "; give a .pb file");
+  }
+  TENON_ASSIGN(Tensor tensor, ReadNpy(path, type.element));
+  return tensor;
+}
+
+void LearnDims(const ValueInfo& info, const Value& value, Dims& dims) {
+  const Shape& shape = value.tensor().shape();
+  if (!info.shape || info.shape->size() != shape.size()) return;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const std::string& name = (*info.shape)[axis].name;
+    if (!name.empty()) dims.try_emplace(name, shape[axis]);
+  }
+}
+
+// Floats lie in [0, 1), where logarithms and roots are defined. Integers and
+// bools are 0 or 1, which nearly any table can be indexed by. A mask hides
+// nothing, since a row that is all hidden has no softmax.
+Result<Tensor> RandomTensor(ElementType type, const Shape& shape, bool mask,
+                            std::mt19937& random) {
+  if (type == kString) {
+    TENON_ASSIGN(Tensor words, Tensor::Allocate(type, shape));
+    std::generate_n(words.mutable_data<std::string_view>(), words.size(), [&] {
+      return std::string_view("abcdefgh").substr(random() % 8);
+    });
+    return words;
+  }
+  Shape parts = shape;
+  if (IsComplex(type)) parts.push_back(2);
+  TENON_ASSIGN(Tensor numbers, Tensor::Allocate(kFloat32, parts));
+  const bool whole = type == kBool || IsInteger(type);
+  std::generate_n(numbers.mutable_data<float>(), numbers.size(), [&] {
+    if (!whole) return static_cast<float>(random() >> 8) * 0x1p-24f;
+    return mask ? 1.f : static_cast<float>(random() % 2);
+  });
+  if (!IsComplex(type)) return Converted(numbers, type);
+  TENON_ASSIGN(const Tensor pairs,
+               Converted(numbers, type == kComplex64 ? kFloat32 : kFloat64));
+  return Tensor::Borrow(type, shape, pairs.raw()).Clone();
+}
+
+Result<Value> RandomValue(const ValueInfo& info, const Dims& dims,
+                          std::mt19937& random) {
+  if (!info.shape || !info.type.known() || info.type.is_map()) {
+    return Invalid("the model says too little to make one up; give it with ",
+                   "--input");
+  }
+  Shape shape;
+  for (const DimInfo& dim : *info.shape) {
+    const auto named = dims.find(dim.name);
+    shape.push_back(dim.size.value_or(named != dims.end() ? named->second : 1));
+  }
+  const bool mask = info.name.find("mask") != std::string::npos;
+  TENON_ASSIGN(const Value tensor,
+               RandomTensor(info.type.element, shape, mask, random));
+  return info.type.sequence ? Value::Sequence({tensor}) : tensor;
+}
+
+}  // namespace
+
+Result<std::vector<NamedValue>> ReadInputs(
+    const Session& session, const std::vector<InputFile>& files) {
+  std::vector<NamedValue> inputs;
+  for (const auto& [name, path] : files) {
+    TENON_ASSIGN(const ValueType type, TypeOfInput(session, name));
+    const Result<Value> value = ReadFile(path, type);
+    TENON_TRY(value.status().At("input \"", name, "\""));
+    inputs.push_back({name, *value});
+  }
+  return inputs;
+}
+
+Status AddRandomInputs(const Session& session, Dims dims,
+                       std::vector<NamedValue>& inputs) {
+  std::vector<const ValueInfo*> missing;
+  for (const ValueInfo& info : session.inputs()) {
+    const auto given = std::ranges::find(inputs, info.name, &NamedValue::name);
+    if (given != inputs.end()) {
+      LearnDims(info, given->value, dims);
+    } else if (!info.type.optional) {
+      missing.push_back(&info);
+    }
+  }
+  std::mt19937 random;
+  for (const ValueInfo* info : missing) {
+    const Result<Value> value = RandomValue(*info, dims, random);
+    TENON_TRY(value.status().At("input \"", info->name, "\""));
+    inputs.push_back({info->name, *value});
+  }
+  return Ok();
+}
+
+}  // namespace tenon::cli

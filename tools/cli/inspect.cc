@@ -1,0 +1,171 @@
+#include "tools/cli/inspect.h"
+
+#include <fmt/base.h>
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "frontend/api/engine.h"
+#include "frontend/api/signature.h"
+#include "frontend/lower/lower.h"
+#include "frontend/onnx/import.h"
+#include "frontend/onnx/operator_census.h"
+#include "frontend/onnx/reader.h"
+#include "ops/all_kernels.h"
+#include "ops/cpu/isa.h"
+#include "runtime/cpu_count.h"
+#include "runtime/text.h"
+#include "runtime/thread_pool.h"
+#include "tools/cli/console.h"
+#include "tools/cli/dot.h"
+#include "tools/cli/json.h"
+#include "tools/cli/op_doc.h"
+#include "tools/cli/write_file.h"
+
+namespace tenon::cli {
+namespace {
+
+// What the file says, which can be shown even if the model cannot be loaded.
+ModelReport ReportAsStated(const onnx::Model& model) {
+  const onnx::Metadata& metadata = model.metadata;
+  ModelReport report{.producer = metadata.producer_name,
+                     .ir_version = model.ir_version,
+                     .opsets = model.opsets};
+  if (!metadata.producer_version.empty()) {
+    report.producer += " " + metadata.producer_version;
+  }
+  std::set<std::string_view> initialized;
+  for (const auto& [name, tensor] : model.graph.initializers) {
+    initialized.insert(name);
+    report.parameters += tensor.size();
+  }
+  for (const onnx::ValueInfo& input : model.graph.inputs) {
+    if (initialized.contains(input.name)) continue;
+    report.inputs.push_back(ToValueInfo(input));
+  }
+  for (const onnx::ValueInfo& output : model.graph.outputs) {
+    report.outputs.push_back(ToValueInfo(output));
+  }
+  for (const auto& use : onnx::CountOperators(model, AllKernels())) {
+    const std::string name = QualifiedName(use.domain, use.name);
+    report.operators[name] += use.nodes;
+    if (!use.problem.empty()) report.unsupported[name] = use.problem;
+  }
+  return report;
+}
+
+void AddGraph(const onnx::ImportedModel& model, ModelReport& report) {
+  const Signature signature(model);
+  report.inputs = signature.inputs();
+  report.overridable = signature.overridable();
+  report.outputs = signature.outputs();
+  report.graph = ListGraph(*model.graph);
+}
+
+void CountNodes(const GraphListing& graph,
+                std::map<std::string, int64_t>& counts) {
+  for (const ListedNode& node : graph.nodes) {
+    ++counts[node.op];
+    for (const GraphListing& body : node.bodies) CountNodes(body, counts);
+  }
+}
+
+// Takes the model as far as a session would, short of packing its weights.
+Status Load(onnx::Model model, const InspectArguments& arguments,
+            ModelReport& report) {
+  if (!arguments.optimized) {
+    TENON_ASSIGN(const auto imported,
+                 onnx::Import(model, AllKernels(), {arguments.session.dims}));
+    AddGraph(imported, report);
+  }
+  ThreadPool pool(AvailableCpus());
+  const lower::Target target{AllKernels()};
+  TENON_ASSIGN(const auto prepared,
+               PrepareModel(std::move(model), arguments.session, target, pool));
+  PrintWarnings(prepared.warnings);
+  if (arguments.optimized) {
+    AddGraph(prepared, report);
+    report.operators.clear();
+    CountNodes(*report.graph, report.operators);
+  }
+  return lower::Lower(*prepared.graph, target).status();
+}
+
+std::string Declaration(const ValueInfo& info) {
+  return info.name.empty() ? "_" : StrCat(info.name, ": ", info);
+}
+
+std::string Declarations(const std::vector<ValueInfo>& infos,
+                         std::string_view separator) {
+  std::vector<std::string> texts(infos.size());
+  std::ranges::transform(infos, texts.begin(), Declaration);
+  return StrJoin(texts, separator);
+}
+
+void PrintValues(std::string_view title, const std::vector<ValueInfo>& infos) {
+  if (infos.empty()) return;
+  fmt::print("\n{}\n  {}\n", title, Declarations(infos, "\n  "));
+}
+
+// A constant is shown by its type and shape, which say more than its name.
+void PrintNodes(const GraphListing& graph, const std::string& indent,
+                std::map<std::string, std::string>& shown_as) {
+  for (const ValueInfo& constant : graph.constants) {
+    shown_as[constant.name] = StrCat(constant);
+  }
+  for (const ListedNode& node : graph.nodes) {
+    std::vector<std::string> inputs = node.inputs;
+    for (std::string& input : inputs) {
+      if (shown_as.contains(input)) input = shown_as[input];
+    }
+    fmt::print("{}{} = {}({}){}{}\n", indent, Declarations(node.outputs, ", "),
+               node.op, StrJoin(inputs, ", "),
+               node.attributes.empty() ? "" : " ", node.attributes);
+    for (const GraphListing& body : node.bodies) {
+      fmt::print("{}  body({}) -> {}\n", indent,
+                 Declarations(body.inputs, ", "), StrJoin(body.outputs, ", "));
+      PrintNodes(body, indent + "    ", shown_as);
+    }
+  }
+}
+
+void PrintText(const ModelReport& report) {
+  std::vector<std::string> opsets;
+  for (const auto& [domain, version] : report.opsets) {
+    opsets.push_back(StrCat(domain.empty() ? "ai.onnx" : domain, " ", version));
+  }
+  if (!report.producer.empty()) fmt::print("producer    {}\n", report.producer);
+  fmt::print("IR version  {}\n", report.ir_version);
+  fmt::print("opsets      {}\n", StrJoin(opsets, ", "));
+  fmt::print("parameters  {}\n", report.parameters);
+  PrintValues("Inputs", report.inputs);
+  PrintValues("Inputs with defaults", report.overridable);
+  PrintValues("Outputs", report.outputs);
+  if (!report.operators.empty()) fmt::print("\nOperators\n");
+  for (const auto& [name, nodes] : report.operators) {
+    fmt::print("{:6}  {}{}\n", nodes, name,
+               report.unsupported.contains(name) ? "  (unsupported)" : "");
+  }
+  if (!report.graph || report.graph->nodes.empty()) return;
+  fmt::print("\nNodes\n");
+  std::map<std::string, std::string> shown_as = {{"", "_"}};
+  PrintNodes(*report.graph, "  ", shown_as);
+}
+
+}  // namespace
+
+Status Inspect(const InspectArguments& arguments) {
+  TENON_TRY(cpu::CheckIsaVariable());
+  TENON_ASSIGN(onnx::Model model, onnx::ReadModel(arguments.model));
+  ModelReport report = ReportAsStated(model);
+  report.status = Load(std::move(model), arguments, report);
+  if (report.graph && !arguments.dot.empty()) {
+    TENON_TRY(WriteFile(arguments.dot, {ToDot(*report.graph)}));
+  }
+  arguments.json ? PrintJson(report) : PrintText(report);
+  return report.status;
+}
+
+}  // namespace tenon::cli

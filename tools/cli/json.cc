@@ -1,0 +1,189 @@
+#include "tools/cli/json.h"
+
+#include <fmt/base.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <type_traits>
+#include <variant>
+
+#include "runtime/text.h"
+#include "tools/cli/elements.h"
+
+namespace tenon::cli {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemberDoc, name, type, qualities, doc)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VersionDoc, since, deprecated, inputs,
+                                   outputs, attributes, types, changes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpDoc, name, domain, summary, kernels,
+                                   versions)
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Names and strings in a model need not be UTF-8.
+void Print(const Json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+// JSON has no numbers for "nan", "inf" and "-inf", so they are strings.
+Json ToJson(const Element& element) {
+  return std::visit(
+      [&]<typename T>(const T& value) -> Json {
+        if constexpr (std::is_floating_point_v<T>) {
+          if (!std::isfinite(value)) return ToText(element);
+        }
+        return value;
+      },
+      element);
+}
+
+Json ToJson(const Shape& shape) {
+  return std::vector<int64_t>(shape.begin(), shape.end());
+}
+
+Json TypeAndShape(const Value& value) {
+  switch (value.kind()) {
+    case Value::Kind::kNone:
+      return {{"type", "none"}};
+    case Value::Kind::kSequence:
+      return {{"type", "sequence"}};
+    case Value::Kind::kMap:
+      return {{"type", "map"}};
+    case Value::Kind::kTensor:
+      return {{"type", Name(value.tensor().type())},
+              {"shape", ToJson(value.tensor().shape())}};
+  }
+}
+
+template <typename Items, typename Convert>
+Json Array(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json Named(const std::string& name, const Json& fields) {
+  Json json = {{"name", name}};
+  json.update(fields);
+  return json;
+}
+
+Json SummaryJson(const Summary& summary) {
+  Json json = TypeAndShape(summary.value);
+  if (summary.value.kind() == Value::Kind::kMap) {
+    json["keys"] = SummaryJson(summary.items[0]);
+    json["values"] = SummaryJson(summary.items[1]);
+  } else if (summary.value.kind() == Value::Kind::kSequence) {
+    json["items"] = Array(summary.items, SummaryJson);
+  } else if (summary.value.is_tensor()) {
+    json["first"] =
+        Array(summary.first, [](const Element& one) { return ToJson(one); });
+  }
+  if (const auto& statistics = summary.statistics) {
+    json["min"] = ToJson(statistics->min);
+    json["max"] = ToJson(statistics->max);
+    json["mean"] = ToJson(Element(statistics->mean));
+  }
+  if (summary.nans > 0) json["nans"] = summary.nans;
+  for (const auto& [index, value] : summary.top) {
+    json["top"].push_back({{"index", ToJson(index)}, {"value", ToJson(value)}});
+  }
+  return json;
+}
+
+Json DimJson(const DimInfo& dim) {
+  if (dim.size) return *dim.size;
+  return dim.name.empty() ? Json() : Json(dim.name);
+}
+
+Json InfoJson(const ValueInfo& info) {
+  return {{"name", info.name},
+          {"type", StrCat(info.type)},
+          {"shape", info.shape ? Array(*info.shape, DimJson) : Json()}};
+}
+
+Json GraphJson(const GraphListing& graph);
+
+Json NodeJson(const ListedNode& node) {
+  Json json = {{"name", node.name},
+               {"op", node.op},
+               {"inputs", node.inputs},
+               {"outputs", Array(node.outputs, InfoJson)}};
+  if (!node.attributes.empty()) json["attributes"] = node.attributes;
+  if (!node.bodies.empty()) json["bodies"] = Array(node.bodies, GraphJson);
+  return json;
+}
+
+Json GraphJson(const GraphListing& graph) {
+  return {{"inputs", Array(graph.inputs, InfoJson)},
+          {"outputs", graph.outputs},
+          {"constants", Array(graph.constants, InfoJson)},
+          {"nodes", Array(graph.nodes, NodeJson)}};
+}
+
+}  // namespace
+
+OpDoc ParseOpDoc(std::string_view json) { return Json::parse(json); }
+
+void PrintJson(const OpDoc& doc) { Print(doc); }
+
+void PrintJson(const std::vector<OpDoc>& docs) { Print({{"operators", docs}}); }
+
+void PrintJson(const std::vector<OutputReport>& outputs) {
+  Print({{"outputs", Array(outputs, [](const OutputReport& output) {
+            Json json = Named(output.name, SummaryJson(output.summary));
+            if (!output.files.empty()) json["files"] = output.files;
+            return json;
+          })}});
+}
+
+void PrintJson(const std::vector<CaseReport>& cases) {
+  const auto passed =
+      std::ranges::count_if(cases, &Status::ok, &CaseReport::status);
+  const Json list = Array(cases, [](const CaseReport& report) {
+    Json json = {{"name", report.name}, {"passed", report.status.ok()}};
+    if (!report.status.ok()) json["why"] = report.status.message();
+    return json;
+  });
+  Print({{"cases", list},
+         {"passed", passed},
+         {"failed", std::ssize(cases) - passed}});
+}
+
+void PrintJson(const BenchReport& report) {
+  const Json inputs = Array(report.inputs, [](const NamedValue& input) {
+    return Named(input.name, TypeAndShape(input.value));
+  });
+  Print({{"inputs", inputs},
+         {"threads", report.threads},
+         {"load_ms", report.load_ms},
+         {"first_run_ms", report.first_run_ms},
+         {"runs", report.runs},
+         {"median_ms", report.median_ms},
+         {"p90_ms", report.p90_ms},
+         {"peak_memory_bytes", report.peak_memory_bytes}});
+}
+
+void PrintJson(const ModelReport& report) {
+  Json json = {
+      {"producer", report.producer},
+      {"ir_version", report.ir_version},
+      {"opsets", report.opsets},
+      {"parameters", report.parameters},
+      {"inputs", Array(report.inputs, InfoJson)},
+      {"overridable_initializers", Array(report.overridable, InfoJson)},
+      {"outputs", Array(report.outputs, InfoJson)},
+      {"operators", report.operators},
+      {"unsupported", report.unsupported}};
+  if (report.graph) {
+    json["constants"] = Array(report.graph->constants, InfoJson);
+    json["nodes"] = Array(report.graph->nodes, NodeJson);
+  }
+  if (!report.status.ok()) json["error"] = report.status.message();
+  Print(json);
+}
+
+}  // namespace tenon::cli

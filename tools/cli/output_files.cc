@@ -1,0 +1,62 @@
+#include "tools/cli/output_files.h"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <system_error>
+
+#include "runtime/text.h"
+#include "tools/cli/npy.h"
+
+namespace tenon::cli {
+namespace {
+
+// Leaves room for suffixes within the 255 bytes that file systems allow.
+constexpr size_t kLongestStem = 200;
+
+std::string Stem(const std::string& name, size_t position) {
+  std::string stem;
+  for (const uint8_t byte : name) {
+    if (byte < ' ' || byte == '/' || byte == '%' || byte == '@') {
+      stem += fmt::format("%{:02X}", byte);
+    } else {
+      stem += static_cast<char>(byte);
+    }
+  }
+  if (stem.size() <= kLongestStem) return stem;
+  return StrCat(stem.substr(0, kLongestStem), "@@", position);
+}
+
+Status Save(const std::string& stem, const Value& value,
+            std::vector<std::string>& paths) {
+  if (value.is_tensor()) {
+    return WriteNpy(paths.emplace_back(stem + ".npy"), value.tensor());
+  }
+  const auto items = value.items();
+  if (value.kind() == Value::Kind::kMap) {
+    TENON_TRY(Save(stem + "@keys", items[0], paths));
+    return Save(stem + "@values", items[1], paths);
+  }
+  for (size_t i = 0; i < items.size(); ++i) {
+    TENON_TRY(Save(StrCat(stem, "@", i), items[i], paths));
+  }
+  return Ok();
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> SaveOutput(const std::string& folder,
+                                            const std::string& name,
+                                            size_t position,
+                                            const Value& value) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return IoError("cannot create ", folder, ": ", error.message());
+  std::vector<std::string> paths;
+  TENON_TRY(
+      Save(std::filesystem::path(folder) / Stem(name, position), value, paths));
+  return paths;
+}
+
+}  // namespace tenon::cli

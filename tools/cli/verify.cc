@@ -1,0 +1,54 @@
+#include "tools/cli/verify.h"
+
+#include <fmt/base.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "tools/cli/console.h"
+#include "tools/cli/json.h"
+
+namespace tenon::cli {
+namespace {
+
+// The folder's own name, however its path is spelled.
+std::string CaseName(const std::string& folder) {
+  const auto path = std::filesystem::current_path() / folder / "";
+  return path.lexically_normal().parent_path().filename();
+}
+
+// One line a case, shown as soon as it is known.
+void PrintLine(const CaseReport& report) {
+  if (report.status.ok()) {
+    fmt::print("PASS {}\n", report.name);
+  } else {
+    std::string why(report.status.message());
+    std::ranges::replace(why, '\n', ' ');
+    fmt::print("FAIL {}: {}\n", report.name, why);
+  }
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+bool Verify(const VerifyArguments& arguments) {
+  std::vector<CaseReport> reports;
+  size_t failed = 0;
+  for (const std::string& folder : arguments.folders) {
+    std::vector<std::string> warnings;
+    reports.push_back(
+        {CaseName(folder), VerifyCase(folder, arguments.options, &warnings)});
+    PrintWarnings(warnings);
+    failed += !reports.back().status.ok();
+    if (!arguments.json) PrintLine(reports.back());
+  }
+  if (arguments.json) {
+    PrintJson(reports);
+  } else {
+    fmt::print("{} passed, {} failed\n", reports.size() - failed, failed);
+  }
+  return failed == 0;
+}
+
+}  // namespace tenon::cli

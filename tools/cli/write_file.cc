@@ -1,0 +1,50 @@
+#include "tools/cli/write_file.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "runtime/text.h"
+
+namespace tenon::cli {
+namespace {
+
+bool Write(const std::string& path,
+           std::initializer_list<std::string_view> parts) {
+  std::FILE* file = std::fopen(path.c_str(), "wb");
+  if (file == nullptr) return false;
+  for (const std::string_view part : parts) {
+    if (!part.empty()) std::fwrite(part.data(), 1, part.size(), file);
+  }
+  const bool written = std::ferror(file) == 0;
+  return std::fclose(file) == 0 && written;
+}
+
+Status CannotWrite(const std::string& path) {
+  const std::string reason = std::strerror(errno);
+  return IoError("cannot write ", path, ": ", reason);
+}
+
+}  // namespace
+
+Status WriteFile(const std::string& path,
+                 std::initializer_list<std::string_view> parts) {
+  // A rename would replace a link, pipe or device, such as /dev/stdout.
+  if (struct stat info;
+      lstat(path.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) {
+    return Write(path, parts) ? Ok() : CannotWrite(path);
+  }
+  const std::string partial = StrCat(path, ".", getpid(), ".partial");
+  if (Write(partial, parts) &&
+      std::rename(partial.c_str(), path.c_str()) == 0) {
+    return Ok();
+  }
+  const Status error = CannotWrite(path);
+  std::remove(partial.c_str());
+  return error;
+}
+
+}  // namespace tenon::cli

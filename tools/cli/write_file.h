@@ -1,0 +1,19 @@
+// Writes a file so that it appears whole or not at all.
+
+#ifndef TENON_TOOLS_CLI_WRITE_FILE_H_
+#define TENON_TOOLS_CLI_WRITE_FILE_H_
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "runtime/status.h"
+
+namespace tenon::cli {
+
+Status WriteFile(const std::string& path,
+                 std::initializer_list<std::string_view> parts);
+
+}  // namespace tenon::cli
+
+#endif  // TENON_TOOLS_CLI_WRITE_FILE_H_
