@@ -1,0 +1,235 @@
+// tenon._core: the C++ API as Python objects, with no knowledge of NumPy.
+// tenon/_core.pyi describes the module, and the package makes it convenient.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tenon/tenon.h"
+
+namespace tenon {
+namespace {
+
+namespace nb = nanobind;
+
+// Text in a model need not be UTF-8.
+nb::object Text(std::string_view text, const char* on_error = "replace") {
+  PyObject* decoded =
+      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), on_error);
+  if (decoded == nullptr) throw nb::python_error();
+  return nb::steal(decoded);
+}
+
+std::string_view View(const nb::bytes& bytes) {
+  return {bytes.c_str(), bytes.size()};
+}
+
+const char* ErrorClass(StatusCode code) {
+  switch (code) {
+    case StatusCode::kInvalid:
+      return "InvalidError";
+    case StatusCode::kUnsupported:
+      return "UnsupportedError";
+    case StatusCode::kIo:
+      return "FileError";
+    default:
+      return "Error";
+  }
+}
+
+template <typename T>
+T ValueOrRaise(Result<T> result) {
+  if (result.ok()) return *std::move(result);
+  const Status& status = result.status();
+  const nb::object error =
+      nb::module_::import_("tenon._errors").attr(ErrorClass(status.code()));
+  PyErr_SetObject(error.ptr(), Text(status.message()).ptr());
+  throw nb::python_error();
+}
+
+// Lets other Python threads run during `call`.
+template <typename Call>
+auto CallUnlocked(Call call) {
+  return ValueOrRaise([&] {
+    const nb::gil_scoped_release unlocked;
+    return call();
+  }());
+}
+
+Value BorrowArray(uint8_t type, nb::handle array) {
+  // Asking for no format admits the types of ml_dtypes, which have none.
+  Py_buffer view;
+  if (PyObject_GetBuffer(array.ptr(), &view, PyBUF_ND) != 0) {
+    throw nb::python_error();
+  }
+  const Shape shape(std::span<const int64_t>(view.shape, view.ndim));
+  const Tensor tensor = Tensor::Borrow(ElementType{type}, shape, view.buf);
+  PyBuffer_Release(&view);
+  return tensor;
+}
+
+Value CopyStrings(const std::vector<int64_t>& shape,
+                  const std::vector<nb::bytes>& strings) {
+  std::vector<std::string_view> views;
+  for (const nb::bytes& bytes : strings) views.push_back(View(bytes));
+  return ValueOrRaise(
+      Tensor::Borrow(ElementType::kString, Shape(shape), views.data()).Clone());
+}
+
+int ExportBytes(PyObject* self, Py_buffer* view, int flags) {
+  Tensor& tensor = nb::inst_ptr<Value>(self)->tensor();
+  return PyBuffer_FillInfo(view, self, tensor.mutable_raw(),
+                           static_cast<Py_ssize_t>(tensor.bytes()),
+                           /*readonly=*/0, flags);
+}
+
+nb::list Strings(const Value& value) {
+  nb::list strings;
+  for (const auto text : value.tensor().values<std::string_view>()) {
+    strings.append(Text(text, "surrogateescape"));
+  }
+  return strings;
+}
+
+void DefineValue(nb::module_& module) {
+  nb::enum_<Value::Kind>(module, "Kind")
+      .value("NONE", Value::Kind::kNone)
+      .value("TENSOR", Value::Kind::kTensor)
+      .value("SEQUENCE", Value::Kind::kSequence)
+      .value("MAP", Value::Kind::kMap);
+
+  static const PyType_Slot kSlots[] = {
+      {Py_bf_getbuffer, reinterpret_cast<void*>(ExportBytes)}, {}};
+  nb::class_<Value>(module, "Value", nb::type_slots(kSlots))
+      .def(nb::init<>())
+      .def_static("of_array", BorrowArray, nb::keep_alive<0, 2>())
+      .def_static("of_strings", CopyStrings)
+      .def_static("of_sequence", Value::Sequence, nb::keep_alive<0, 1>())
+      .def_static(
+          "of_map",
+          [](const Value& keys, const Value& values) {
+            return Value::Map(keys.tensor(), values.tensor());
+          },
+          nb::keep_alive<0, 1>(), nb::keep_alive<0, 2>())
+      .def_prop_ro("kind", &Value::kind)
+      .def_prop_ro("element",
+                   [](const Value& value) {
+                     return static_cast<int>(value.tensor().type());
+                   })
+      .def_prop_ro("shape",
+                   [](const Value& value) {
+                     const Shape& shape = value.tensor().shape();
+                     return std::vector(shape.begin(), shape.end());
+                   })
+      .def("strings", Strings)
+      .def("items", [](const Value& value) {
+        return std::vector(value.items().begin(), value.items().end());
+      });
+}
+
+nb::list Dimensions(const ValueInfo& info) {
+  nb::list dimensions;
+  if (!info.shape) return dimensions;
+  for (const auto& [size, name] : *info.shape) {
+    dimensions.append(size || name.empty() ? nb::cast(size) : Text(name));
+  }
+  return dimensions;
+}
+
+void DefineValueInfo(nb::module_& module) {
+  using Info = const ValueInfo&;
+  nb::class_<ValueInfo>(module, "ValueInfo")
+      .def_prop_ro("name", [](Info info) { return Text(info.name); })
+      .def_prop_ro(
+          "element",
+          [](Info info) { return static_cast<int>(info.type.element); })
+      .def_prop_ro(
+          "map_key",
+          [](Info info) { return static_cast<int>(info.type.map_key); })
+      .def_prop_ro("sequence", [](Info info) { return info.type.sequence; })
+      .def_prop_ro("optional", [](Info info) { return info.type.optional; })
+      .def_prop_ro("shape", Dimensions);
+}
+
+nb::dict Metadata(const Session& session) {
+  const ModelMetadata& metadata = session.metadata();
+  nb::dict properties;
+  for (const auto& [key, value] : metadata.properties) {
+    properties[Text(key)] = Text(value);
+  }
+  nb::dict fields;
+  fields["producer_name"] = Text(metadata.producer_name);
+  fields["graph_name"] = Text(metadata.graph_name);
+  fields["domain"] = Text(metadata.domain);
+  fields["description"] = Text(metadata.description);
+  fields["graph_description"] = Text(metadata.graph_description);
+  fields["version"] = metadata.version;
+  fields["custom_metadata_map"] = properties;
+  return fields;
+}
+
+nb::list Warnings(const Session& session) {
+  nb::list warnings;
+  for (const std::string& text : session.warnings())
+    warnings.append(Text(text));
+  return warnings;
+}
+
+Session Load(const nb::bytes& path, const SessionOptions& options) {
+  const std::string copy(View(path));
+  return CallUnlocked([&] { return Session::Load(copy, options); });
+}
+
+Session LoadBytes(const nb::bytes& model, const SessionOptions& options) {
+  const auto bytes = std::as_bytes(std::span(model.c_str(), model.size()));
+  return CallUnlocked([&] { return Session::LoadBytes(bytes, options); });
+}
+
+std::vector<Value> Run(
+    const Session& session,
+    const std::vector<std::pair<std::string, Value>>& feeds) {
+  std::vector<NamedValue> inputs;
+  for (const auto& [name, value] : feeds) inputs.push_back({name, value});
+  return CallUnlocked([&] { return session.Run(inputs); });
+}
+
+void DefineSession(nb::module_& module) {
+  nb::class_<SessionOptions>(module, "Options")
+      .def(nb::init<>())
+      .def_rw("threads", &SessionOptions::threads)
+      .def_rw("optimize", &SessionOptions::optimize)
+      .def_rw("device", &SessionOptions::device)
+      .def_rw("dims", &SessionOptions::dims)
+      .def_rw("extra_outputs", &SessionOptions::extra_outputs);
+
+  nb::class_<Session>(module, "Session")
+      .def_static("load", Load)
+      .def_static("load_bytes", LoadBytes)
+      .def("inputs", &Session::inputs)
+      .def("overridable_initializers", &Session::overridable_initializers)
+      .def("outputs", &Session::outputs)
+      .def("metadata", Metadata)
+      .def("warnings", Warnings)
+      .def("run", Run);
+}
+
+}  // namespace
+}  // namespace tenon
+
+NB_MODULE(_core, module) {
+  // A session that lives until the interpreter exits is not a leak.
+  nanobind::set_leak_warnings(false);
+  tenon::DefineValue(module);
+  tenon::DefineValueInfo(module);
+  tenon::DefineSession(module);
+}

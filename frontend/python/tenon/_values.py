@@ -1,0 +1,88 @@
+"""Converts between Python objects and the engine's values."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from tenon import _core
+from tenon._element_types import DTYPES, NUMBERS, STRING
+
+
+def to_core(value: object, info: _core.ValueInfo) -> _core.Value:
+    """Raises `ValueError` or `OverflowError` if `value` has no form that the engine could check."""
+    if value is None:
+        return _core.Value()
+    if not info.sequence:
+        return _item(value, info)
+    if not isinstance(value, list | tuple):
+        raise ValueError(f"a sequence must be a list, not {type(value).__name__}")
+    return _core.Value.of_sequence([_item(item, info) for item in value])
+
+
+def from_core(value: _core.Value) -> Any:
+    """A numeric tensor becomes an array over the same memory, and keeps that alive."""
+    match value.kind:
+        case _core.Kind.TENSOR if value.element == STRING:
+            return np.array(value.strings(), dtype=object).reshape(value.shape)
+        case _core.Kind.TENSOR:
+            return np.ndarray(value.shape, DTYPES[value.element], buffer=memoryview(value))
+        case _core.Kind.SEQUENCE:
+            return [from_core(item) for item in value.items()]
+        case _core.Kind.MAP:
+            keys, values = (from_core(item).tolist() for item in value.items())
+            return dict(zip(keys, values, strict=True))
+    return None
+
+
+def _item(value: object, info: _core.ValueInfo) -> _core.Value:
+    if not info.map_key:
+        return _tensor(value, info.element)
+    if not isinstance(value, Mapping):
+        raise ValueError(f"a map must be a dict, not {type(value).__name__}")
+    keys, values = _tensor(list(value), info.map_key), _tensor(list(value.values()), info.element)
+    if keys.shape != values.shape:
+        raise ValueError("a map's keys and values must be scalars")
+    return _core.Value.of_map(keys, values)
+
+
+def _tensor(value: object, element: int) -> _core.Value:
+    if hasattr(value, "__array__") or element not in DTYPES:
+        array = np.asarray(value)
+    else:
+        array = _literal(value, DTYPES[element])
+    if array.dtype.kind in "OSTU":
+        return _core.Value.of_strings(array.shape, [_utf8(text) for text in array.flat])
+    if not (array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative):
+        array = array.astype(array.dtype.newbyteorder("="), order="C")
+    if array.dtype not in NUMBERS:
+        raise ValueError(f"ONNX has no type for {array.dtype}")
+    return _core.Value.of_array(NUMBERS[array.dtype], array)
+
+
+def _literal(value: object, dtype: np.dtype[Any]) -> npt.NDArray[Any]:
+    """Python's numbers and lists have no width, so they take the model's.
+
+    Floats may round. Nothing else may change.
+    """
+    if dtype.kind == "O":
+        return np.array(value, dtype=object)
+    given = np.array(value)
+    if given.dtype.kind not in "biufc":
+        raise ValueError(f"expected numbers, got {type(value).__name__} of {given.dtype}")
+    if given.dtype.kind == "c" and dtype.kind != "c":
+        return given
+    array = np.array(value, dtype=dtype)
+    rounds = "float" in dtype.name or dtype.kind == "c"
+    if not rounds and array.tolist() != given.tolist():
+        raise ValueError(f"{dtype} cannot hold the given numbers")
+    return array
+
+
+def _utf8(text: object) -> bytes:
+    if isinstance(text, str):
+        return text.encode(errors="surrogateescape")
+    if isinstance(text, bytes):
+        return text
+    raise ValueError(f"an array of objects must hold strings, not {type(text).__name__}")
