@@ -9,6 +9,8 @@ from tenon._options import GraphOptimizationLevel, SessionOptions
 from tenon._providers import get_available_providers
 from tenon._session import InferenceSession, ModelMetadata, NodeArg
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Error",
     "FileError",
