@@ -12,14 +12,20 @@ _COPTS = [
     "-fvisibility=hidden",
 ]
 
+LEAN_COPTS = _COPTS + ["-fno-exceptions", "-fno-rtti"]
+
+_STANDARD_HEADERS = Label(":standard_headers")
+
 def _copts(exceptions, extra):
     # Warnings stop Tenon's own build, never that of a workspace that uses it.
     strict = ["-Werror"] if native.repository_name() == "@" and Label(":cc.bzl").workspace_name == "" else []
-    lean = [] if exceptions else ["-fno-exceptions", "-fno-rtti"]
-    return _COPTS + strict + lean + extra
+    return (_COPTS if exceptions else LEAN_COPTS) + strict + extra
 
 def cc_library(name, exceptions = False, copts = [], **kwargs):
     """A library. `exceptions` turns on exceptions and RTTI, for code that calls a library which needs them."""
+    if not exceptions and not copts:
+        copts = ["-include-pch", "$(execpath {})".format(_STANDARD_HEADERS)]
+        kwargs["additional_compiler_inputs"] = [_STANDARD_HEADERS]
     _cc_library(name = name, copts = _copts(exceptions, copts), **kwargs)
 
 def cc_binary(name, exceptions = False, copts = [], **kwargs):

@@ -29,13 +29,17 @@ def _translation_units(ctx):
             units.append(wrapper)
     return units, sources
 
+def _without_precompiled_header(copts):
+    # It would hide a missing #include.
+    return [each for each in copts if each != "-include-pch" and not each.startswith("$(execpath")]
+
 def _compile_command(ctx, context):
     toolchain = find_cpp_toolchain(ctx)
     features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
     variables = cc_common.create_compile_variables(
         cc_toolchain = toolchain,
         feature_configuration = features,
-        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + ctx.rule.attr.copts,
+        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + _without_precompiled_header(ctx.rule.attr.copts),
         include_directories = context.includes,
         quote_include_directories = context.quote_includes,
         system_include_directories = context.system_includes,

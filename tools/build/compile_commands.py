@@ -5,8 +5,8 @@ import re
 import sys
 from pathlib import Path
 
-# The flags of layering_check, whose module maps exist only during a build.
-MODULE_FLAG = re.compile(r"-Xclang$|-f(no-)?(cxx-|implicit-)?module")
+# The flags that name what exists only during a build: module maps and the precompiled header.
+BUILD_ONLY = re.compile(r"-Xclang$|-f(no-)?(cxx-|implicit-)?module|.*[-.]pch$")
 
 
 def entry(arguments: list[str], output_base: str) -> dict[str, object]:
@@ -14,7 +14,7 @@ def entry(arguments: list[str], output_base: str) -> dict[str, object]:
     arguments = [
         re.sub(r"^(-I|-iquote|-isystem)?external/", rf"\1{output_base}/external/", argument)
         for argument in arguments
-        if not MODULE_FLAG.match(argument)
+        if not BUILD_ONLY.match(argument)
     ]
     source = arguments[arguments.index("-c") + 1]
     return {"directory": str(Path.cwd()), "file": source, "arguments": arguments}

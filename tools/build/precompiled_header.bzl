@@ -1,0 +1,48 @@
+"""Precompiles the standard headers that nearly every library includes.
+
+Parsing them is three quarters of the time that an operator's file takes to compile.
+"""
+
+load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+
+def _precompiled_header(ctx):
+    toolchain = find_cpp_toolchain(ctx)
+    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    output = ctx.actions.declare_file(ctx.label.name + ".pch")
+    variables = cc_common.create_compile_variables(
+        cc_toolchain = toolchain,
+        feature_configuration = features,
+        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + ctx.attr.copts,
+        use_pic = True,
+    )
+    compile = {"action_name": "c++-compile", "feature_configuration": features}
+    arguments = ctx.actions.args()
+    arguments.add_all(cc_common.get_memory_inefficient_command_line(variables = variables, **compile))
+    arguments.add_all(ctx.attr.headers, before_each = "-include")
+
+    # Clang insists on the language options of the libraries that will use it.
+    if "layering_check" in ctx.features:
+        arguments.add_all(["-Xclang", "-fno-cxx-modules", "-fmodules-strict-decluse"])
+
+    # With no main file and no times in it, the result is valid in any sandbox or cache.
+    arguments.add_all(["-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates"])
+    arguments.add_all(["-c", "-x", "c++-header", "-", "-o", output])
+    ctx.actions.run_shell(
+        command = '"$@" </dev/null',
+        arguments = [cc_common.get_tool_for_action(**compile), arguments],
+        inputs = toolchain.all_files,
+        outputs = [output],
+        mnemonic = "PrecompileHeader",
+    )
+    return [DefaultInfo(files = depset([output]))]
+
+precompiled_header = rule(
+    implementation = _precompiled_header,
+    attrs = {
+        "copts": attr.string_list(doc = "Those of the libraries that will use it."),
+        "headers": attr.string_list(doc = "System headers, by name."),
+        "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
+    },
+    fragments = ["cpp"],
+    toolchains = use_cpp_toolchain(),
+)
