@@ -14,14 +14,18 @@ from testing.cases.building import Shapes, constant, node, parse
 from testing.cases.case import Case
 from testing.cases.command import tenon
 from testing.cases.oracles import onnxruntime_outputs, reference_outputs
+from testing.cases.values import mapping, optional, sequence
 
 __all__ = [
     "Case",
     "Shapes",
     "constant",
+    "mapping",
     "node",
     "onnxruntime_outputs",
+    "optional",
     "parse",
     "reference_outputs",
+    "sequence",
     "tenon",
 ]

@@ -10,7 +10,10 @@ import onnx
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import helper, numpy_helper
 
-from testing.cases.case import Case, Value
+from testing.cases.case import Case
+from testing.cases.values import Typed, Value
+
+_OPSET_BESIDE_OTHER_DOMAINS = 21
 
 
 class Shapes(enum.StrEnum):
@@ -37,7 +40,10 @@ def _model(graph: onnx.GraphProto, opset: int, inputs: dict[str, Value]) -> onnx
         for name, value in inputs.items()
         if isinstance(value, _Constant)
     )
-    opsets = [helper.make_opsetid("", opset), helper.make_opsetid("tenon", 1)]
+    # `opset` is that of the first domain that a node names, if there is one.
+    domains = [each.domain for each in graph.node if each.domain not in ("", "tenon")]
+    versions = {"": _OPSET_BESIDE_OTHER_DOMAINS, domains[0]: opset} if domains else {"": opset}
+    opsets = [helper.make_opsetid(*each) for each in (versions | {"tenon": 1}).items()]
     # Before IR version 4, every initializer had to be an input.
     ir_version = max(4, helper.find_min_ir_version_for(opsets, ignore_unknown=True))
     return helper.make_model(graph, opset_imports=opsets, ir_version=ir_version)
@@ -47,7 +53,9 @@ def _feeds(inputs: dict[str, Value]) -> dict[str, Value]:
     return {name: value for name, value in inputs.items() if not isinstance(value, _Constant)}
 
 
-def _declare(name: str, array: NDArray[Any], shapes: Shapes) -> onnx.ValueInfoProto:
+def _declare(name: str, array: NDArray[Any] | Typed, shapes: Shapes) -> onnx.ValueInfoProto:
+    if isinstance(array, Typed):
+        return helper.make_value_info(name, array.type)
     shape = {
         Shapes.FIXED: array.shape,
         Shapes.SYMBOLIC: [f"{name}_{axis}" for axis in range(array.ndim)],
@@ -66,19 +74,19 @@ def _attribute(name: str, value: Any) -> onnx.AttributeProto:
 
 def node(
     op: str,
-    inputs: Sequence[ArrayLike | _Constant | None],
+    inputs: Sequence[ArrayLike | _Constant | Typed | None],
     *,
     opset: int,
     outputs: int = 1,
     shapes: Sequence[Shapes] = tuple(Shapes),
     **attributes: Any,
 ) -> Case:
-    """One node, such as "Conv" or "tenon.Linear", in a form for each of `shapes`.
+    """One node, such as "Conv" or "ai.onnx.ml.Scaler", in a form for each of `shapes`.
 
-    An input is an array to feed, a `constant`, or None to leave it out.
+    An input is an array to feed, a container, a `constant`, or None to leave it out.
     """
     given = {
-        f"x{index}": value if isinstance(value, _Constant) else np.asarray(value)
+        f"x{index}": value if isinstance(value, _Constant | Typed) else np.asarray(value)
         for index, value in enumerate(inputs)
         if value is not None
     }

@@ -8,28 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
-from onnx import numpy_helper
 
 from testing.cases.command import MODES, tenon
-
-# A tensor is an array, a sequence a list, and an empty optional None.
-Value = Any
-
-
-def _to_proto(value: Value, declared: onnx.TypeProto) -> Any:
-    if declared.HasField("optional_type"):
-        is_sequence = declared.optional_type.elem_type.HasField("sequence_type")
-        kind = onnx.OptionalProto.SEQUENCE if is_sequence else onnx.OptionalProto.TENSOR
-        return numpy_helper.from_optional(value, dtype=kind)
-    if isinstance(value, list):
-        return numpy_helper.from_list(value)
-    return numpy_helper.from_array(np.asarray(value))
+from testing.cases.values import Value, to_proto
 
 
 def _write(path: Path, value: Value, declared: onnx.ValueInfoProto) -> None:
-    proto = _to_proto(value, declared.type)
+    proto = to_proto(value, declared.type)
     proto.name = declared.name
     path.write_bytes(proto.SerializeToString())
 
@@ -47,7 +33,7 @@ class Case:
     def check(self, *expected: Value, rtol: float = 1e-5, atol: float = 1e-7) -> None:
         """Every form gives these outputs, with and without optimisation."""
         with tempfile.TemporaryDirectory() as scratch:
-            folders = [self._lay_out(Path(scratch), form, expected) for form in self.forms]
+            folders = [self.lay_out(Path(scratch, form), form, expected) for form in self.forms]
             for mode in MODES.values():
                 tenon("verify", *folders, "--rtol", rtol, "--atol", atol, *mode)
 
@@ -58,7 +44,7 @@ class Case:
         """
         with tempfile.TemporaryDirectory() as scratch:
             for form, model in self.forms.items():
-                folder = self._lay_out(Path(scratch), form, ())
+                folder = self.lay_out(Path(scratch, form), form, ())
                 inputs = [
                     f"--input={name}={folder}/test_data_set_0/input_{index}.pb"
                     for index, name in enumerate(self.feeds)
@@ -78,15 +64,15 @@ class Case:
         """The operators of the graph that runs, in order, as "Conv" or "tenon.Linear"."""
         return [each["op"] for each in self.inspect("--optimized")["nodes"]]
 
-    def _lay_out(self, root: Path, form: str, outputs: Sequence[Value]) -> Path:
+    def lay_out(self, folder: Path, form: str, outputs: Sequence[Value]) -> Path:
         """Writes a folder in the layout of ONNX's backend tests."""
         model = self.forms[form]
-        data = root / form / "test_data_set_0"
+        data = folder / "test_data_set_0"
         data.mkdir(parents=True)
-        onnx.save(model, data.parent / "model.onnx")
+        onnx.save(model, folder / "model.onnx")
         inputs = {each.name: each for each in model.graph.input}
         for index, (name, value) in enumerate(self.feeds.items()):
             _write(data / f"input_{index}.pb", value, inputs[name])
         for index, value in enumerate(outputs):
             _write(data / f"output_{index}.pb", value, model.graph.output[index])
-        return data.parent
+        return folder

@@ -13,7 +13,7 @@ def tenon(*arguments: object, status: int = 0) -> subprocess.CompletedProcess[st
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     # A sanitizer's report also ends with status 1.
     if result.returncode != status or "Sanitizer" in result.stderr:
-        raise AssertionError(
-            f"{result.stdout}{result.stderr}status {result.returncode} from {' '.join(command)}"
-        )
+        lines = [line for line in result.stdout.splitlines() if not line.startswith("PASS ")]
+        lines += [result.stderr, f"status {result.returncode} from {' '.join(command):.500}"]
+        raise AssertionError("\n".join(lines))
     return result

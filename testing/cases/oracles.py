@@ -14,8 +14,10 @@ import onnxruntime
 from onnx import helper, numpy_helper
 from onnx.reference import ReferenceEvaluator
 
-from testing.cases.case import Case, Value
+from testing.cases.case import Case
+from testing.cases.values import Value, plain
 
+_FATAL_ONLY = 4
 _HALVES = (onnx.TensorProto.FLOAT16, onnx.TensorProto.BFLOAT16)
 
 
@@ -41,20 +43,24 @@ def _retype(value: Value, old: Any, new: Any) -> Value:
 def _outputs(case: Case, load: Callable[[onnx.ModelProto], Any]) -> list[Value]:
     model = copy.deepcopy(case.model)
     met = _widen(model.graph)
+    feeds = {name: plain(value) for name, value in case.feeds.items()}
     if not met:
-        return list(load(model).run(None, case.feeds))
+        return list(load(model).run(None, feeds))
     (half,) = map(helper.tensor_dtype_to_np_dtype, met)
-    feeds = {name: _retype(value, half, np.float32) for name, value in case.feeds.items()}
+    feeds = {name: _retype(value, half, np.float32) for name, value in feeds.items()}
     return [_retype(each, np.float32, half) for each in load(model).run(None, feeds)]
 
 
-def onnxruntime_outputs(case: Case) -> list[Value]:
+def load_onnxruntime(model: onnx.ModelProto) -> Any:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = 1
-    return _outputs(
-        case, lambda model: onnxruntime.InferenceSession(model.SerializeToString(), options)
-    )
+    options.log_severity_level = _FATAL_ONLY
+    return onnxruntime.InferenceSession(model.SerializeToString(), options)
+
+
+def onnxruntime_outputs(case: Case) -> list[Value]:
+    return _outputs(case, load_onnxruntime)
 
 
 def reference_outputs(case: Case) -> list[Value]:
