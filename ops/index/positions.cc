@@ -1,0 +1,92 @@
+#include "ops/index/positions.h"
+
+#include "ops/cpu/elementwise/loop_nest.h"
+
+namespace tenon::ops {
+namespace {
+
+Status OutOfRange(int64_t index, size_t axis, const Shape& data) {
+  return Invalid("index ", index, " is out of range for axis ", axis, " of ",
+                 data);
+}
+
+template <typename Index>
+Status Resolve(std::span<const Index> indices, const Shape& data, size_t axis,
+               int64_t* positions) {
+  const int64_t extent = data[axis];
+  for (const int64_t index : indices) {
+    if (index < -extent || index >= extent) {
+      return OutOfRange(index, axis, data);
+    }
+    *positions++ = index < 0 ? index + extent : index;
+  }
+  return Ok();
+}
+
+}  // namespace
+
+Result<Positions> AxisPositions(const Tensor& indices, const Shape& data,
+                                size_t axis, std::byte* scratch) {
+  auto* positions = reinterpret_cast<int64_t*>(scratch);
+  TENON_TRY(indices.type() == ElementType::kInt32
+                ? Resolve(indices.values<int32_t>(), data, axis, positions)
+                : Resolve(indices.values<int64_t>(), data, axis, positions));
+  return Positions(positions, indices.size());
+}
+
+Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
+                                   size_t axis, std::byte* scratch,
+                                   ThreadPool& pool) {
+  TENON_ASSIGN(const Positions all,
+               AxisPositions(indices, data, axis, scratch));
+  const Shape strides = Strides(data);
+  cpu::LoopNest nest;
+  for (size_t i = 0; i < data.size(); ++i) {
+    nest.Append({indices.shape()[i], {i == axis ? 0 : strides[i]}});
+  }
+  const auto add_other_axes = [positions = reinterpret_cast<int64_t*>(scratch),
+                               stride = strides[axis],
+                               step = nest.loop(0).strides[0]](
+                                  int64_t first, int64_t count,
+                                  cpu::Offsets at) {
+    for (int64_t i = 0; i < count; ++i) {
+      positions[first + i] = positions[first + i] * stride + at[0] + i * step;
+    }
+  };
+  pool.ForEachRange(nest.steps(), cpu::kCheapGrain,
+                    [&](int64_t begin, int64_t end) {
+                      nest.ForEachRun(begin, end, add_other_axes);
+                    });
+  return all;
+}
+
+int64_t CountTuples(const Tensor& indices) {
+  return Product(indices.shape().slice(0, indices.rank() - 1));
+}
+
+Result<Positions> SlicePositions(const Tensor& indices, const Shape& data,
+                                 size_t batch_axes, std::byte* scratch) {
+  auto* positions = reinterpret_cast<int64_t*>(scratch);
+  const int64_t count = CountTuples(indices);
+  const int64_t per_batch =
+      Product(indices.shape().slice(batch_axes, indices.rank() - 1));
+  const size_t end_axis = batch_axes + indices.shape().back();
+  const auto* next = indices.data<int64_t>();
+  for (int64_t tuple = 0, batch = 0; tuple < count; ++batch) {
+    for (const int64_t end = tuple + per_batch; tuple < end; ++tuple) {
+      int64_t position = batch;
+      for (size_t axis = batch_axes; axis < end_axis; ++axis) {
+        const int64_t index = *next++;
+        const int64_t extent = data[axis];
+        if (index < -extent || index >= extent) {
+          return OutOfRange(index, axis, data);
+        }
+        position = position * extent + (index < 0 ? index + extent : index);
+      }
+      positions[tuple] = position;
+    }
+  }
+  return Positions(positions, count);
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,27 @@
+op: ScatterElements
+summary: A copy of the data with single elements updated. Each index replaces its own coordinate along an axis.
+since: 11
+inputs:
+  data: {type: T, use: reusable}
+  indices: Tind
+  updates: T
+outputs: {output: T}
+attributes:
+  axis: {type: axis, of: data, default: 0}
+types:
+  T: all_tensors
+  Tind: [int32, int64]
+relation: InferScatterElements
+history:
+  13: {widen: {T: bfloat16}}
+  16:
+    add:
+      attributes:
+        reduction:
+          type: enum
+          values: [none, add, mul]
+          default: none
+          doc: How an update combines with what is there. Updates apply in row-major order.
+  18:
+    change: {reduction: {values: [none, add, mul, max, min]}}
+kernels: {cpu: untyped}
