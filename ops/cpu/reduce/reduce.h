@@ -1,18 +1,21 @@
 // The usual reductions: vectorised for float32, and plain for other types.
 //
-// Integers wrap, and a maximum or minimum with a NaN among its terms is NaN.
-// With no terms the result is the identity, and a mean is NaN, or 0 for
+// Sums and products of integers wrap. Their means, roots and logarithms do not,
+// and round towards zero. A maximum or minimum with a NaN among its terms is
+// NaN. With no terms the result is the identity, and a mean is NaN, or 0 for
 // integers.
 
 #ifndef TENON_OPS_CPU_REDUCE_REDUCE_H_
 #define TENON_OPS_CPU_REDUCE_REDUCE_H_
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <type_traits>
 
 #include "ops/cpu/elementwise/extremes.h"
 #include "ops/cpu/elementwise/wrapping.h"
+#include "ops/cpu/reduce/real.h"
 #include "ops/cpu/reduce/reduction.h"
 #include "runtime/thread_pool.h"
 
@@ -22,41 +25,88 @@ void ReduceSum(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool);
 void ReduceMean(const Reduction& plan, const float* input, float* output,
                 ThreadPool& pool);
-void ReduceProduct(const Reduction& plan, const float* input, float* output,
-                   ThreadPool& pool);
+void ReduceSumSquare(const Reduction& plan, const float* input, float* output,
+                     ThreadPool& pool);
+void ReduceL1(const Reduction& plan, const float* input, float* output,
+              ThreadPool& pool);
+// Accurate even where the squares are beyond the range of float32.
+void ReduceL2(const Reduction& plan, const float* input, float* output,
+              ThreadPool& pool);
+void ReduceLogSum(const Reduction& plan, const float* input, float* output,
+                  ThreadPool& pool);
 void ReduceMax(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool);
 void ReduceMin(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool);
 
+// Each output is `finish` of the sum, as a Total, of its `term(element)`s.
+template <typename Total, typename T, typename Term,
+          typename Finish = std::identity>
+void SumTerms(const Reduction& plan, const T* input, T* output,
+              ThreadPool& pool, Term term, Finish finish = {}) {
+  Reduce(
+      plan, input, output, pool, Total{0}, term,
+      [](Total a, Total b) { return WrappingAdd(a, b); }, finish);
+}
+
 template <typename T>
 void ReduceSum(const Reduction& plan, const T* input, T* output,
                ThreadPool& pool) {
-  Reduce(
-      plan, input, output, pool, T{0}, std::identity(),
-      [](T a, T b) { return WrappingAdd(a, b); }, std::identity());
+  SumTerms<T>(plan, input, output, pool, std::identity());
 }
 
-// Integers are summed in 64 bits, and their mean rounds towards zero.
 template <typename T>
 void ReduceMean(const Reduction& plan, const T* input, T* output,
                 ThreadPool& pool) {
-  using Total = std::conditional_t<sizeof(T) == 8, T, int64_t>;
+  using Total = std::conditional_t<std::is_integral_v<T>, __int128, T>;
   const auto terms = static_cast<Total>(plan.terms());
-  Reduce(
-      plan, input, output, pool, Total{0}, std::identity(),
-      [](Total a, Total b) { return WrappingAdd(a, b); },
-      [terms](Total sum) {
-        return static_cast<T>(WrappingDivide(sum, terms));
-      });
+  SumTerms<Total>(plan, input, output, pool, std::identity(),
+                  [terms](Total sum) {
+                    return std::is_integral_v<T> && terms == 0
+                               ? 0
+                               : static_cast<T>(sum / terms);
+                  });
 }
 
 template <typename T>
+void ReduceSumSquare(const Reduction& plan, const T* input, T* output,
+                     ThreadPool& pool) {
+  SumTerms<T>(plan, input, output, pool,
+              [](T x) { return WrappingMultiply(x, x); });
+}
+
+template <typename T>
+void ReduceL1(const Reduction& plan, const T* input, T* output,
+              ThreadPool& pool) {
+  SumTerms<T>(plan, input, output, pool,
+              [](T x) { return x > 0 ? x : WrappingNegate(x); });
+}
+
+template <typename T>
+void ReduceL2(const Reduction& plan, const T* input, T* output,
+              ThreadPool& pool) {
+  SumTerms<Real<T>>(
+      plan, input, output, pool, [](Real<T> x) { return x * x; },
+      [](Real<T> sum) { return FromReal<T>(std::sqrt(sum)); });
+}
+
+template <typename T>
+void ReduceLogSum(const Reduction& plan, const T* input, T* output,
+                  ThreadPool& pool) {
+  SumTerms<Real<T>>(plan, input, output, pool, std::identity(),
+                    [](Real<T> sum) { return FromReal<T>(std::log(sum)); });
+}
+
+// Never in vectors: of large and small factors in turn, one lane would overflow
+// and the next underflow.
+template <typename T>
 void ReduceProduct(const Reduction& plan, const T* input, T* output,
                    ThreadPool& pool) {
+  using Total = std::conditional_t<std::is_integral_v<T>, T, double>;
   Reduce(
-      plan, input, output, pool, T{1}, std::identity(),
-      [](T a, T b) { return WrappingMultiply(a, b); }, std::identity());
+      plan, input, output, pool, Total{1}, std::identity(),
+      [](Total a, Total b) { return WrappingMultiply(a, b); },
+      [](Total product) { return static_cast<T>(product); });
 }
 
 template <typename T>

@@ -59,13 +59,14 @@ void Reduction::ForEachSlab(const Tile& tile,
   const int64_t begin = tile.part * length;
   const int64_t end = std::min(terms(), begin + length);
   reduced_.ForEachRun(begin, end,
-                      [&](int64_t /*first*/, int64_t count, Offsets at) {
+                      [&](int64_t first, int64_t count, Offsets at) {
                         for (int64_t t = 0; t < count; t += most) {
                           visit({.offset = tile.offset + at[0] + t * stride,
                                  .outputs = tile.outputs,
                                  .output_stride = kept_.loop(0).strides[0],
                                  .terms = std::min(most, count - t),
-                                 .term_stride = stride});
+                                 .term_stride = stride,
+                                 .first_term = first + t});
                         }
                       });
 }

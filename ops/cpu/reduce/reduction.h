@@ -28,6 +28,7 @@ struct Slab {
   int64_t output_stride;
   int64_t terms;
   int64_t term_stride;
+  int64_t first_term;  // How many terms of each output come before the slab.
 };
 
 class Reduction {

@@ -1,0 +1,30 @@
+// The type in which a reduction takes roots and logarithms, and the way back.
+
+#ifndef TENON_OPS_CPU_REDUCE_REAL_H_
+#define TENON_OPS_CPU_REDUCE_REAL_H_
+
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+namespace tenon::cpu {
+
+// A float64 would lose the low bits of large integers.
+template <typename T>
+using Real = std::conditional_t<std::is_integral_v<T>, long double, double>;
+
+// Integers round towards zero and saturate, and take NaN as 0.
+template <typename T>
+T FromReal(Real<T> value) {
+  if constexpr (std::is_integral_v<T>) {
+    using Limits = std::numeric_limits<T>;
+    if (std::isnan(value)) return 0;
+    if (value <= static_cast<Real<T>>(Limits::min())) return Limits::min();
+    if (value >= static_cast<Real<T>>(Limits::max())) return Limits::max();
+  }
+  return static_cast<T>(value);
+}
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_REDUCE_REAL_H_
