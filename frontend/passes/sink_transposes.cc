@@ -9,9 +9,16 @@
 #include <vector>
 
 #include "frontend/passes/fold_constants.h"
+#include "ops/reduce/reduce_l1_op.h"
+#include "ops/reduce/reduce_l2_op.h"
+#include "ops/reduce/reduce_log_sum_exp_op.h"
+#include "ops/reduce/reduce_log_sum_op.h"
 #include "ops/reduce/reduce_max_op.h"
 #include "ops/reduce/reduce_mean_op.h"
+#include "ops/reduce/reduce_min_op.h"
+#include "ops/reduce/reduce_prod_op.h"
 #include "ops/reduce/reduce_sum_op.h"
+#include "ops/reduce/reduce_sum_square_op.h"
 #include "ops/tensor/concat_op.h"
 #include "ops/tensor/permutation.h"
 #include "ops/tensor/transpose_op.h"
@@ -20,8 +27,11 @@ namespace tenon::passes {
 namespace {
 
 bool IsReduction(const Op& op) {
-  return op.Is<ops::ReduceMeanOp>() || op.Is<ops::ReduceMaxOp>() ||
-         op.Is<ops::ReduceSumOp>();
+  return op.Is<ops::ReduceL1Op>() || op.Is<ops::ReduceL2Op>() ||
+         op.Is<ops::ReduceLogSumOp>() || op.Is<ops::ReduceLogSumExpOp>() ||
+         op.Is<ops::ReduceMaxOp>() || op.Is<ops::ReduceMeanOp>() ||
+         op.Is<ops::ReduceMinOp>() || op.Is<ops::ReduceProdOp>() ||
+         op.Is<ops::ReduceSumOp>() || op.Is<ops::ReduceSumSquareOp>();
 }
 
 bool LetsPass(const Op& op) {

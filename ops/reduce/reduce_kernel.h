@@ -1,4 +1,5 @@
-// The base of the CPU kernels of the Reduce operators.
+// The bases of the CPU kernels of the Reduce operators, and of ArgMax and
+// ArgMin.
 
 #ifndef TENON_OPS_REDUCE_REDUCE_KERNEL_H_
 #define TENON_OPS_REDUCE_REDUCE_KERNEL_H_
@@ -29,6 +30,16 @@ struct ReduceKernel {
       if (reduced[axis]) axes.push_back(axis);
     }
     return Plan(data.shape(), axes);
+  }
+};
+
+template <typename O>
+struct SearchKernel {
+  using Plan = cpu::Reduction;
+
+  Result<Plan> Reshape(const Call<O>& call) const {
+    const Tensor& data = call.in.data;
+    return Plan(data.shape(), Shape(1, call.op.axis.In(data.rank())));
   }
 };
 

@@ -7,4 +7,8 @@ Status InferReduceMax(const Infer<ReduceMaxOp>& node) {
   return InferReduction(node);
 }
 
+std::optional<Dims> ReduceMaxElements(const Infer<ReduceMaxOp>& node) {
+  return ReducedElements(node.in.data, node.out.reduced, DimOperation::kMax);
+}
+
 }  // namespace tenon::ops

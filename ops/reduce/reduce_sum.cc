@@ -7,4 +7,8 @@ Status InferReduceSum(const Infer<ReduceSumOp>& node) {
   return InferReduction(node);
 }
 
+std::optional<Dims> ReduceSumElements(const Infer<ReduceSumOp>& node) {
+  return ReducedElements(node.in.data, node.out.reduced, DimOperation::kAdd);
+}
+
 }  // namespace tenon::ops

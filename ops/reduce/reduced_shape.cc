@@ -1,7 +1,5 @@
 #include "ops/reduce/reduced_shape.h"
 
-#include "ops/core/axis.h"
-
 namespace tenon::ops {
 
 Result<SmallVector<bool>> ReducedAxes(std::span<const int64_t> listed,
@@ -35,6 +33,33 @@ Result<std::optional<Dims>> ReducedShape(const Dims& data, const Fact* axes,
     }
   }
   return shape;
+}
+
+Result<Dims> SearchedShape(const Dims& data, Axis axis, bool keepdims) {
+  const size_t index = axis.In(data.size());
+  Dims shape = data;
+  shape[index] = 1;
+  if (data[index] == 0 && Conflict(Product(shape), 0)) {
+    return Invalid("axis ", index, " of ", data, " has no element to choose");
+  }
+  if (!keepdims) shape.erase(index);
+  return shape;
+}
+
+std::optional<Dims> ReducedElements(const Fact& data, const Fact& reduced,
+                                    DimOperation operation) {
+  // Narrower integers would wrap where a Dim does not.
+  if (data.type.element != ElementType::kInt64 ||
+      Product(reduced.dims()) != 1) {
+    return std::nullopt;
+  }
+  const std::optional<Dims> elements = data.Integers();
+  if (!elements || elements->empty()) return std::nullopt;
+  Dim total = (*elements)[0];
+  for (const Dim element : elements->slice(1)) {
+    total = Apply(operation, total, element);
+  }
+  return Dims{total};
 }
 
 }  // namespace tenon::ops

@@ -1,4 +1,4 @@
-// Which axes a Reduce operator works on, and the shape that is left.
+// Which axes a reduction works on, and what is known of its result.
 
 #ifndef TENON_OPS_REDUCE_REDUCED_SHAPE_H_
 #define TENON_OPS_REDUCE_REDUCED_SHAPE_H_
@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "ops/core/axis.h"
 #include "ops/core/relations.h"
 #include "runtime/fact.h"
 #include "runtime/small_vector.h"
@@ -31,6 +32,13 @@ Status InferReduction(const Infer<O>& node) {
                             node.op.noop_with_empty_axes));
   return Ok();
 }
+
+// The shape of the indices that ArgMax or ArgMin finds.
+Result<Dims> SearchedShape(const Dims& data, Axis axis, bool keepdims);
+
+// Follows the reduction of a shape to one number, such as its product.
+std::optional<Dims> ReducedElements(const Fact& data, const Fact& reduced,
+                                    DimOperation operation);
 
 }  // namespace tenon::ops
 

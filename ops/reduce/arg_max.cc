@@ -1,0 +1,13 @@
+#include "ops/reduce/arg_max_op.h"
+#include "ops/reduce/reduced_shape.h"
+
+namespace tenon::ops {
+
+Status InferArgMax(const Infer<ArgMaxOp>& node) {
+  TENON_ASSIGN(
+      node.out.reduced.shape,
+      SearchedShape(node.in.data.dims(), node.op.axis, node.op.keepdims));
+  return Ok();
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,17 @@
+#include "ops/core/kernel.h"
+#include "ops/cpu/reduce/reduce.h"
+#include "ops/reduce/reduce_kernel.h"
+#include "ops/reduce/reduce_l2_op.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ReduceL2Cpu : ReduceKernel<ReduceL2Op> {
+  Status Run(const Call<ReduceL2Op>& call, const Plan& plan) const {
+    cpu::ReduceL2(plan, call.in.data.data<T>(),
+                  call.out.reduced.mutable_data<T>(), call.pool);
+    return Ok();
+  }
+};
+
+}  // namespace tenon::ops
