@@ -63,7 +63,7 @@ class Cell:
         )
 
     def element(self, name: str) -> str:
-        """The element type of a type variable. Here and below, an element type stands for itself."""
+        """The element type of a type variable. An element type can always stand for one."""
         return self.types[name].element if name in self.types else name
 
     def dtype(self, name: str) -> np.dtype[Any]:
