@@ -69,6 +69,39 @@ void DivideRun(const Run& run, float* output) {
               [](auto a, auto b) HWY_ATTR { return hn::Div(a, b); });
 }
 
+void MaximumRun(const Run& run, float* output) {
+  Apply<0, 1>(run, output, [](auto a, auto b) HWY_ATTR {
+    return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(b)), b, a);
+  });
+}
+
+void MinimumRun(const Run& run, float* output) {
+  Apply<0, 1>(run, output, [](auto a, auto b) HWY_ATTR {
+    return hn::IfThenElse(hn::Or(hn::Lt(b, a), hn::IsNaN(b)), b, a);
+  });
+}
+
+void SelectRun(const Run& run, float* output) {
+  float copies[2][hn::MaxLanes(FloatTag())];
+  const Operand a = MakeOperand(run, 1, copies[0]);
+  const Operand b = MakeOperand(run, 2, copies[1]);
+  const uint8_t* condition = run.input<uint8_t>(0);
+  if (!run.varies[0]) {
+    const Operand chosen = *condition != 0 ? a : b;
+    ForEachVector(run.count,
+                  [&](auto at) HWY_ATTR { at.Store(chosen.Load(at), output); });
+    return;
+  }
+  const hn::RebindToUnsigned<FloatTag> words;
+  ForEachVector(run.count, [&](auto at) HWY_ATTR {
+    const auto is_false =
+        hn::Eq(hn::PromoteTo(words, at.Load(condition)), hn::Zero(words));
+    at.Store(hn::IfThenElse(hn::RebindMask(FloatTag(), is_false), b.Load(at),
+                            a.Load(at)),
+             output);
+  });
+}
+
 void PReluRun(const Run& run, float* output) {
   Apply<0, 1>(run, output, [](auto x, auto slope) HWY_ATTR {
     return hn::IfThenElse(hn::Lt(x, Splat(0)), hn::Mul(x, slope), x);
@@ -118,6 +151,21 @@ void Multiply(const Broadcast& plan, const float* a, const float* b,
 void Divide(const Broadcast& plan, const float* a, const float* b,
             float* output, ThreadPool& pool) {
   Spread(TENON_DISPATCH(DivideRun), plan, {a, b}, output, pool);
+}
+
+void Maximum(const Broadcast& plan, const float* a, const float* b,
+             float* output, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(MaximumRun), plan, {a, b}, output, pool);
+}
+
+void Minimum(const Broadcast& plan, const float* a, const float* b,
+             float* output, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(MinimumRun), plan, {a, b}, output, pool);
+}
+
+void Select(const Broadcast& plan, const bool* condition, const float* a,
+            const float* b, float* output, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(SelectRun), plan, {condition, a, b}, output, pool);
 }
 
 void PRelu(const Broadcast& plan, const float* x, const float* slope,

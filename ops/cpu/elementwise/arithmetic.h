@@ -18,6 +18,16 @@ void Multiply(const Broadcast& plan, const float* a, const float* b,
 void Divide(const Broadcast& plan, const float* a, const float* b,
             float* output, ThreadPool& pool);
 
+// A NaN in either input gives NaN.
+void Maximum(const Broadcast& plan, const float* a, const float* b,
+             float* output, ThreadPool& pool);
+void Minimum(const Broadcast& plan, const float* a, const float* b,
+             float* output, ThreadPool& pool);
+
+// condition ? a : b.
+void Select(const Broadcast& plan, const bool* condition, const float* a,
+            const float* b, float* output, ThreadPool& pool);
+
 // x < 0 ? x * slope : x.
 void PRelu(const Broadcast& plan, const float* x, const float* slope,
            float* output, ThreadPool& pool);
