@@ -15,9 +15,10 @@ namespace tenon::ops {
 // Computes the first output from the first input.
 template <typename T, typename Scalar>
 Status RunUnary(const KernelCall& call, Scalar scalar) {
+  using Out = std::invoke_result_t<Scalar, T>;
   const Tensor& input = call.inputs[0]->tensor();
   Tensor& output = call.outputs[0]->tensor();
-  cpu::Map(input.data<T>(), output.mutable_data<T>(), input.size(), call.pool,
+  cpu::Map(input.data<T>(), output.mutable_data<Out>(), input.size(), call.pool,
            scalar);
   return Ok();
 }

@@ -6,6 +6,7 @@ outputs: {C: bool}
 types: {T: numbers}
 relation: broadcast(A, B)
 elementwise: true
+elements: GreaterOrEqualElements
 history:
   16: {widen: {T: bfloat16}}
 kernels: {cpu: T}

@@ -1,5 +1,3 @@
-#include <functional>
-
 #include "ops/core/kernel.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/greater_or_equal_op.h"
@@ -9,7 +7,7 @@ namespace tenon::ops {
 template <typename T>
 struct GreaterOrEqualCpu : BinaryKernel {
   Status Run(const Call<GreaterOrEqualOp>& call, const Plan& plan) const {
-    return RunBinary<T>(call, plan, std::greater_equal<T>());
+    return RunBinary<T>(call, plan, [](T a, T b) { return a >= b; });
   }
 };
 

@@ -1,0 +1,16 @@
+#include <cmath>
+
+#include "ops/core/kernel.h"
+#include "ops/math/acos_op.h"
+#include "ops/math/elementwise_kernel.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct AcosCpu {
+  Status Run(const Call<AcosOp>& call) const {
+    return RunUnary<T>(call, [](T x) { return std::acos(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,16 @@
+#include <cmath>
+
+#include "ops/core/kernel.h"
+#include "ops/math/atan_op.h"
+#include "ops/math/elementwise_kernel.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct AtanCpu {
+  Status Run(const Call<AtanOp>& call) const {
+    return RunUnary<T>(call, [](T x) { return std::atan(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,17 @@
+#include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/wrapping.h"
+#include "ops/math/cum_prod_op.h"
+#include "ops/math/cumulative_kernel.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct CumProdCpu {
+  Status Run(const Call<CumProdOp>& call) const {
+    return RunCumulative<T>(call, /*identity=*/1, [](auto a, auto b) {
+      return cpu::WrappingMultiply(a, b);
+    });
+  }
+};
+
+}  // namespace tenon::ops

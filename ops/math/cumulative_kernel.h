@@ -1,0 +1,88 @@
+// The CPU kernel that CumSum and CumProd share.
+
+#ifndef TENON_OPS_MATH_CUMULATIVE_KERNEL_H_
+#define TENON_OPS_MATH_CUMULATIVE_KERNEL_H_
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+#include "ops/core/axis.h"
+#include "ops/core/kernel.h"
+
+namespace tenon::ops {
+
+// Neighbouring lines along the axis, which advance together a row at a time.
+template <typename T>
+struct Strip {
+  static constexpr int64_t kMaxWidth = 256;
+
+  // A float32 total would stop growing at 2^24 times the size of its terms.
+  using Total = std::conditional_t<std::is_floating_point_v<T>, double, T>;
+
+  template <typename Combine>
+  void Accumulate(Combine combine) const {
+    if (width == 1) {
+      Total total = y[0] = x[0];
+      for (int64_t i = step; i != rows * step; i += step) {
+        y[i] = total = combine(total, Total{x[i]});
+      }
+      return;
+    }
+    Total totals[kMaxWidth];
+    for (int64_t line = 0; line < width; ++line)
+      totals[line] = y[line] = x[line];
+    for (int64_t i = step; i != rows * step; i += step) {
+      for (int64_t line = 0; line < width; ++line) {
+        y[i + line] = totals[line] = combine(totals[line], Total{x[i + line]});
+      }
+    }
+  }
+
+  const T* x;
+  T* y;
+  int64_t rows;
+  int64_t step;  // From one row to the next, negative in reverse.
+  int64_t width;
+};
+
+template <typename T, typename O, typename Combine>
+Status RunCumulative(const Call<O>& call, T identity, Combine combine) {
+  const Tensor& input = call.in.x;
+  const Tensor& given = call.in.axis;
+  TENON_ASSIGN(
+      const size_t axis,
+      ResolveAxis(given.type() == ElementType::kInt32 ? *given.data<int32_t>()
+                                                      : *given.data<int64_t>(),
+                  input.rank()));
+  const auto [outer, extent, inner] = SplitAt(input.shape(), axis);
+  const int64_t first = call.op.reverse ? (extent - 1) * inner : 0;
+  const int64_t step = call.op.reverse ? -inner : inner;
+  const T* x = input.data<T>() + first;
+  T* y = call.out.y.template mutable_data<T>() + first;
+
+  const int64_t width = std::min(Strip<T>::kMaxWidth, inner);
+  const int64_t strips = CeilDiv(inner, width);
+  const auto accumulate = [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      const int64_t line = i % strips * width;
+      const int64_t offset = i / strips * extent * inner + line;
+      Strip<T> strip = {x + offset, y + offset, extent, step,
+                        std::min(width, inner - line)};
+      // The inclusive results, one row later. Undoing each element instead
+      // would fail on a huge one.
+      if (call.op.exclusive) {
+        std::fill_n(strip.y, strip.width, identity);
+        if (--strip.rows == 0) continue;
+        strip.y += step;
+      }
+      strip.Accumulate(combine);
+    }
+  };
+  call.pool.ForEachRange(outer * strips, GrainFor(extent * width), accumulate);
+  return Ok();
+}
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_MATH_CUMULATIVE_KERNEL_H_

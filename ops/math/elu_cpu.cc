@@ -1,0 +1,20 @@
+#include <cmath>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/unary.h"
+#include "ops/math/elementwise_kernel.h"
+#include "ops/math/elu_op.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct EluCpu {
+  Status Run(const Call<EluOp>& call) const {
+    const float alpha = call.op.alpha;
+    return RunUnary<T>(
+        call, [alpha](T x) { return x < 0 ? alpha * std::expm1(x) : x; },
+        cpu::Elu, cpu::EluCurve{.depth = alpha});
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,14 @@
+#include "ops/core/kernel.h"
+#include "ops/math/elementwise_kernel.h"
+#include "ops/math/equal_op.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct EqualCpu : BinaryKernel {
+  Status Run(const Call<EqualOp>& call, const Plan& plan) const {
+    return RunBinary<T>(call, plan, [](T a, T b) { return a == b; });
+  }
+};
+
+}  // namespace tenon::ops

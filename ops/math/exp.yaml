@@ -1,0 +1,13 @@
+op: Exp
+summary: The exponential of each element.
+since: 1
+inputs: {input: T}
+outputs: {output: T}
+attributes: {consumed_inputs: ints}
+types: {T: floats}
+relation: same_as(input)
+elementwise: true
+history:
+  6: {remove: consumed_inputs}
+  13: {widen: {T: bfloat16}}
+kernels: {cpu: T}

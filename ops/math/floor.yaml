@@ -1,0 +1,13 @@
+op: Floor
+summary: Rounds each element down to a whole number.
+since: 1
+inputs: {X: T}
+outputs: {Y: T}
+attributes: {consumed_inputs: ints}
+types: {T: floats}
+relation: same_as(X)
+elementwise: true
+history:
+  6: {remove: consumed_inputs}
+  13: {widen: {T: bfloat16}}
+kernels: {cpu: T}

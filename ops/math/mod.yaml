@@ -1,0 +1,17 @@
+op: Mod
+summary: The remainder of `A / B`, with broadcasting. Dividing integers by zero is an error.
+since: 10
+inputs: {A: T, B: T}
+outputs: {C: T}
+attributes:
+  fmod:
+    type: bool
+    default: false
+    doc: Gives the remainder the sign of `A`, as in C, rather than that of `B`. Floats require it.
+types: {T: numbers}
+relation: broadcast(A, B)
+elementwise: true
+elements: ModElements
+history:
+  13: {widen: {T: bfloat16}}
+kernels: {cpu: T}

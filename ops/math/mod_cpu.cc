@@ -1,0 +1,49 @@
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <type_traits>
+
+#include "ops/core/kernel.h"
+#include "ops/math/elementwise_kernel.h"
+#include "ops/math/mod_op.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ModCpu : BinaryKernel {
+  static T WithSignOfDividend(T a, T b) {
+    // The quotient of the lowest integer and -1 overflows, and `%` with it.
+    return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
+  }
+
+  static T WithSignOfDivisor(T a, T b) {
+    const T remainder = WithSignOfDividend(a, b);
+    return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b
+                                                        : remainder;
+  }
+
+  Status Run(const Call<ModOp>& call, const Plan& plan) const {
+    if (std::ranges::count(call.in.b.values<T>(), T{0}) > 0) {
+      return Invalid("integer division by zero");
+    }
+    if (call.op.fmod) {
+      return RunBinary<T>(call, plan,
+                          [](T a, T b) { return WithSignOfDividend(a, b); });
+    }
+    return RunBinary<T>(call, plan,
+                        [](T a, T b) { return WithSignOfDivisor(a, b); });
+  }
+};
+
+template <std::floating_point T>
+struct ModCpu<T> : BinaryKernel {
+  Status Create(const Setup<ModOp>& setup) {
+    return setup.op.fmod ? Ok() : Invalid("floats need fmod=1");
+  }
+
+  Status Run(const Call<ModOp>& call, const Plan& plan) const {
+    return RunBinary<T>(call, plan, [](T a, T b) { return std::fmod(a, b); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,13 @@
+op: Reciprocal
+summary: One divided by each element.
+since: 1
+inputs: {X: T}
+outputs: {Y: T}
+attributes: {consumed_inputs: ints}
+types: {T: floats}
+relation: same_as(X)
+elementwise: true
+history:
+  6: {remove: consumed_inputs}
+  13: {widen: {T: bfloat16}}
+kernels: {cpu: T}

@@ -1,0 +1,11 @@
+op: Sin
+summary: The sine of each element, an angle in radians.
+since: 7
+inputs: {input: T}
+outputs: {output: T}
+types: {T: floats}
+relation: same_as(input)
+elementwise: true
+history:
+  22: {widen: {T: bfloat16}}
+kernels: {cpu: T}

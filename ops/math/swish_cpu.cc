@@ -1,0 +1,20 @@
+#include <cmath>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/unary.h"
+#include "ops/math/elementwise_kernel.h"
+#include "ops/math/swish_op.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct SwishCpu {
+  Status Run(const Call<SwishOp>& call) const {
+    const float alpha = call.op.alpha;
+    return RunUnary<T>(
+        call, [alpha](T x) { return x / (1 + std::exp(-alpha * x)); },
+        cpu::Swish, alpha);
+  }
+};
+
+}  // namespace tenon::ops
