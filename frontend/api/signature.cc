@@ -64,16 +64,6 @@ std::string QuotedNames(const std::vector<ValueInfo>& infos) {
 
 }  // namespace
 
-void AppendTo(std::string& out, const ValueInfo& info) {
-  AppendTo(out, info.type);
-  if (!info.shape) return;
-  std::vector<std::string> dims;
-  for (const auto& [size, name] : *info.shape) {
-    dims.push_back(size ? StrCat(*size) : name.empty() ? "?" : name);
-  }
-  out += '[' + StrJoin(dims, ",") + ']';
-}
-
 ValueInfo ToValueInfo(const onnx::ValueInfo& declared) {
   ValueInfo info{declared.name, declared.type};
   if (!declared.shape) return info;

@@ -21,7 +21,7 @@ std::string Quoted(std::string_view text) {
 
 class Drawing {
  public:
-  std::string Draw(const GraphListing& graph) && {
+  std::string Draw(const GraphInfo& graph) && {
     AddGraph(graph);
     return StrCat("digraph {\nnode [shape=box]\n", vertices_, edges_, "}\n");
   }
@@ -45,14 +45,14 @@ class Drawing {
                           target, Quoted(source->second.type));
   }
 
-  void AddNode(const ListedNode& node) {
+  void AddNode(const NodeInfo& node) {
     std::string label = node.op;
     for (const std::string& input : node.inputs) {
       if (constants_.contains(input)) label += "\n" + constants_[input];
     }
     const int vertex = AddVertex(label, "box");
     for (const std::string& input : node.inputs) AddEdge(input, vertex);
-    for (const GraphListing& body : node.bodies) {
+    for (const GraphInfo& body : node.bodies) {
       vertices_ += fmt::format("subgraph cluster_{} {{\nlabel={}\n",
                                cluster_count_++, Quoted(node.op));
       for (const int result : AddGraph(body)) {
@@ -66,16 +66,16 @@ class Drawing {
   }
 
   // Returns the vertices of its outputs.
-  std::vector<int> AddGraph(const GraphListing& graph) {
+  std::vector<int> AddGraph(const GraphInfo& graph) {
     for (const ValueInfo& input : graph.inputs) {
       sources_[input.name] = {AddVertex(input.name, "oval"), StrCat(input)};
     }
     for (const ValueInfo& constant : graph.constants) {
       constants_[constant.name] = StrCat(constant);
     }
-    for (const ListedNode& node : graph.nodes) AddNode(node);
+    for (const NodeInfo& node : graph.nodes) AddNode(node);
     std::vector<int> results;
-    for (const std::string& output : graph.outputs) {
+    for (const auto& [output, type, shape] : graph.outputs) {
       AddEdge(output, results.emplace_back(AddVertex(output, "oval")));
     }
     return results;
@@ -92,6 +92,6 @@ class Drawing {
 
 }  // namespace
 
-std::string ToDot(const GraphListing& graph) { return Drawing().Draw(graph); }
+std::string ToDot(const GraphInfo& graph) { return Drawing().Draw(graph); }
 
 }  // namespace tenon::cli

@@ -5,13 +5,13 @@
 
 #include <string>
 
-#include "tools/cli/graph_listing.h"
+#include "frontend/api/graph_info.h"
 
 namespace tenon::cli {
 
 // Edges show types and shapes, constants appear inside the nodes that use them,
 // and a body is a cluster.
-std::string ToDot(const GraphListing& graph);
+std::string ToDot(const GraphInfo& graph);
 
 }  // namespace tenon::cli
 

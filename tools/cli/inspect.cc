@@ -61,14 +61,14 @@ void AddGraph(const onnx::ImportedModel& model, ModelReport& report) {
   report.inputs = signature.inputs();
   report.overridable = signature.overridable();
   report.outputs = signature.outputs();
-  report.graph = ListGraph(*model.graph);
+  report.graph = DescribeGraph(*model.graph);
 }
 
-void CountNodes(const GraphListing& graph,
+void CountNodes(const GraphInfo& graph,
                 std::map<std::string, int64_t>& counts) {
-  for (const ListedNode& node : graph.nodes) {
+  for (const NodeInfo& node : graph.nodes) {
     ++counts[node.op];
-    for (const GraphListing& body : node.bodies) CountNodes(body, counts);
+    for (const GraphInfo& body : node.bodies) CountNodes(body, counts);
   }
 }
 
@@ -110,12 +110,12 @@ void PrintValues(std::string_view title, const std::vector<ValueInfo>& infos) {
 }
 
 // A constant is shown by its type and shape, which say more than its name.
-void PrintNodes(const GraphListing& graph, const std::string& indent,
+void PrintNodes(const GraphInfo& graph, const std::string& indent,
                 std::map<std::string, std::string>& shown_as) {
   for (const ValueInfo& constant : graph.constants) {
     shown_as[constant.name] = StrCat(constant);
   }
-  for (const ListedNode& node : graph.nodes) {
+  for (const NodeInfo& node : graph.nodes) {
     std::vector<std::string> inputs = node.inputs;
     for (std::string& input : inputs) {
       if (shown_as.contains(input)) input = shown_as[input];
@@ -123,9 +123,10 @@ void PrintNodes(const GraphListing& graph, const std::string& indent,
     fmt::print("{}{} = {}({}){}{}\n", indent, Declarations(node.outputs, ", "),
                node.op, StrJoin(inputs, ", "),
                node.attributes.empty() ? "" : " ", node.attributes);
-    for (const GraphListing& body : node.bodies) {
+    for (const GraphInfo& body : node.bodies) {
       fmt::print("{}  body({}) -> {}\n", indent,
-                 Declarations(body.inputs, ", "), StrJoin(body.outputs, ", "));
+                 Declarations(body.inputs, ", "),
+                 Declarations(body.outputs, ", "));
       PrintNodes(body, indent + "    ", shown_as);
     }
   }

@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
+#include "frontend/api/graph_info.h"
 #include "frontend/onnx/model.h"
 #include "runtime/status.h"
 #include "tenon/tenon.h"
-#include "tools/cli/graph_listing.h"
 
 namespace tenon::cli {
 
@@ -34,8 +34,8 @@ struct ModelReport {
   std::vector<ValueInfo> outputs;
   std::map<std::string, int64_t> operators;        // Nodes, by operator.
   std::map<std::string, std::string> unsupported;  // Why, by operator.
-  std::optional<GraphListing> graph;  // Absent if it could not be made.
-  Status status;                      // Why the model cannot run.
+  std::optional<GraphInfo> graph;  // Absent if it could not be made.
+  Status status;                   // Why the model cannot run.
 };
 
 // Fails if the model cannot run, after showing all that it can.

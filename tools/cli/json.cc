@@ -105,9 +105,9 @@ Json InfoJson(const ValueInfo& info) {
           {"shape", info.shape ? Array(*info.shape, DimJson) : Json()}};
 }
 
-Json GraphJson(const GraphListing& graph);
+Json GraphJson(const GraphInfo& graph);
 
-Json NodeJson(const ListedNode& node) {
+Json NodeJson(const NodeInfo& node) {
   Json json = {{"name", node.name},
                {"op", node.op},
                {"inputs", node.inputs},
@@ -117,9 +117,9 @@ Json NodeJson(const ListedNode& node) {
   return json;
 }
 
-Json GraphJson(const GraphListing& graph) {
+Json GraphJson(const GraphInfo& graph) {
   return {{"inputs", Array(graph.inputs, InfoJson)},
-          {"outputs", graph.outputs},
+          {"outputs", Array(graph.outputs, InfoJson)},
           {"constants", Array(graph.constants, InfoJson)},
           {"nodes", Array(graph.nodes, NodeJson)}};
 }

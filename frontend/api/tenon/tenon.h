@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +20,7 @@
 #include "runtime/tensor.h"        // IWYU pragma: export
 #include "runtime/value.h"         // IWYU pragma: export
 #include "runtime/value_type.h"    // IWYU pragma: export
+#include "tenon/info.h"            // IWYU pragma: export
 
 namespace tenon {
 
@@ -38,23 +38,6 @@ struct SessionOptions {
   // Values inside the graph to return after its own outputs.
   std::vector<std::string> extra_outputs;
 };
-
-// A number, a name or formula such as "batch" or "past+seq", or neither.
-struct DimInfo {
-  std::optional<int64_t> size;
-  std::string name;
-};
-
-struct ValueInfo {
-  std::string name;
-  ValueType type;
-  // Of the tensor, or of the tensors in a container. Absent if the rank is
-  // open.
-  std::optional<std::vector<DimInfo>> shape;
-};
-
-// Prints the type and shape, as in float32[batch,1,8,8].
-void AppendTo(std::string& out, const ValueInfo& info);
 
 struct ModelMetadata {
   std::string producer_name;

@@ -1,4 +1,4 @@
-#include "tools/cli/graph_listing.h"
+#include "frontend/api/graph_info.h"
 
 #include <map>
 #include <set>
@@ -7,7 +7,7 @@
 #include "runtime/fact.h"
 #include "runtime/text.h"
 
-namespace tenon::cli {
+namespace tenon {
 namespace {
 
 ValueInfo Describe(const std::string& name, const Fact& fact) {
@@ -31,20 +31,20 @@ class Lister {
   Lister(const ir::Graph& graph, std::set<std::string>& taken)
       : graph_(graph), taken_(taken) {}
 
-  GraphListing List(const std::vector<std::string>& captures) && {
+  GraphInfo List(const std::vector<std::string>& captures) && {
     for (size_t i = 0; i < captures.size(); ++i) {
       names_[graph_.captures()[i]] = captures[i];
     }
     for (const ValueId id : graph_.inputs()) {
-      listing_.inputs.push_back(Define(id));
+      info_.inputs.push_back(Define(id));
     }
     for (const ir::NodeId id : graph_.nodes()) {
-      listing_.nodes.push_back(ListNode(graph_.node(id)));
+      info_.nodes.push_back(ListNode(graph_.node(id)));
     }
     for (const ValueId id : graph_.outputs()) {
-      listing_.outputs.push_back(Use(id));
+      info_.outputs.push_back(Describe(Use(id), graph_.fact(id)));
     }
-    return std::move(listing_);
+    return std::move(info_);
   }
 
  private:
@@ -61,12 +61,12 @@ class Lister {
   // A value that nothing has defined before its use is a constant.
   std::string Use(ValueId id) {
     if (id == kNoValue) return "";
-    if (!names_.contains(id)) listing_.constants.push_back(Define(id));
+    if (!names_.contains(id)) info_.constants.push_back(Define(id));
     return names_[id];
   }
 
-  ListedNode ListNode(const ir::Node& node) {
-    ListedNode listed{node.origin.name, StrCat(node.op.def())};
+  NodeInfo ListNode(const ir::Node& node) {
+    NodeInfo listed{node.origin.name, StrCat(node.op.def())};
     const Attributes attributes = node.op.attributes();
     if (!attributes.entries().empty()) listed.attributes = StrCat(attributes);
     for (const ValueId id : node.inputs) listed.inputs.push_back(Use(id));
@@ -82,14 +82,14 @@ class Lister {
   const ir::Graph& graph_;
   std::set<std::string>& taken_;
   std::map<ValueId, std::string> names_;
-  GraphListing listing_;
+  GraphInfo info_;
 };
 
 }  // namespace
 
-GraphListing ListGraph(const ir::Graph& graph) {
+GraphInfo DescribeGraph(const ir::Graph& graph) {
   std::set<std::string> taken;
   return Lister(graph, taken).List({});
 }
 
-}  // namespace tenon::cli
+}  // namespace tenon

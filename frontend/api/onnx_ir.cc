@@ -1,0 +1,18 @@
+#include "tenon/onnx_ir.h"
+
+#include "frontend/api/graph_info.h"
+#include "frontend/onnx/import.h"
+#include "frontend/onnx/reader.h"
+#include "ops/all_definitions.h"
+
+namespace tenon {
+
+Result<GraphInfo> ReadGraph(const std::string& path,
+                            const std::map<std::string, int64_t>& dims) {
+  TENON_ASSIGN(const onnx::Model model, onnx::ReadModel(path));
+  TENON_ASSIGN(const onnx::ImportedModel imported,
+               onnx::Import(model, AllDefinitions(), {.dims = dims}));
+  return DescribeGraph(*imported.graph);
+}
+
+}  // namespace tenon
