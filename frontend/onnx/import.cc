@@ -13,7 +13,12 @@ namespace tenon::onnx {
 namespace {
 
 // Those of ONNX 1.22.
-constexpr int64_t kNewestOpset = 27;
+constexpr std::pair<std::string_view, int64_t> kNewestOpsets[] = {
+    {"", 27},
+    {"ai.onnx.ml", 5},
+    {"ai.onnx.preview", 1},
+    {"ai.onnx.preview.training", 1},
+};
 constexpr int64_t kNewestIrVersion = 13;
 constexpr int64_t kFirstIrVersionWithDefaults = 4;
 
@@ -74,14 +79,24 @@ class Importer {
 
  private:
   void WarnIfNewer() {
-    const auto opset = model_.opsets.find("");
-    const int64_t version = opset == model_.opsets.end() ? 0 : opset->second;
-    if (version <= kNewestOpset && model_.ir_version <= kNewestIrVersion)
-      return;
-    result_.warnings.push_back(StrCat(
-        "the model has opset ", version, " and IR version ", model_.ir_version,
-        ", but the newest that Tenon knows are ", kNewestOpset, " and ",
-        kNewestIrVersion, "; its nodes are read as of those"));
+    std::vector<std::string> stamps;
+    const auto note = [&](std::string_view what, int64_t stated,
+                          int64_t known) {
+      if (stated <= known) return;
+      stamps.push_back(
+          StrCat(what, " ", stated, " (Tenon knows up to ", known, ")"));
+    };
+    for (const auto& [domain, newest] : kNewestOpsets) {
+      const auto opset = model_.opsets.find(domain);
+      if (opset == model_.opsets.end()) continue;
+      note(domain.empty() ? "opset" : StrCat(domain, " opset"), opset->second,
+           newest);
+    }
+    note("IR version", model_.ir_version, kNewestIrVersion);
+    if (stamps.empty()) return;
+    result_.warnings.push_back(
+        StrCat("the model has ", StrJoin(stamps, " and "),
+               "; its nodes are read as of the newest known"));
   }
 
   Status AddInputsAndInitializers() {
