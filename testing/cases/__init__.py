@@ -14,11 +14,13 @@ from testing.cases.building import Shapes, constant, node, parse
 from testing.cases.case import Case
 from testing.cases.command import tenon
 from testing.cases.oracles import onnxruntime_outputs, reference_outputs
+from testing.cases.rewrites import check_rewrite
 from testing.cases.values import mapping, optional, sequence
 
 __all__ = [
     "Case",
     "Shapes",
+    "check_rewrite",
     "constant",
     "mapping",
     "node",
