@@ -1,0 +1,14 @@
+"""The suite again, with symbolic shapes, unknown ranks and constant inputs."""
+
+import pytest
+
+from testing.conformance.suite import CANNOT_PASS, FOLDERS, verify
+from testing.conformance.variants import EDITS, write_variant
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_variant(edit, tmp_path):
+    passable = [each for each in FOLDERS if each.name not in CANNOT_PASS]
+    results = verify(write_variant(each, EDITS[edit], tmp_path) for each in passable)
+    failures = [f"{folder.name}: {why}" for folder, why in results.items() if why]
+    assert not failures, "\n".join(failures)
