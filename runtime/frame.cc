@@ -1,6 +1,9 @@
 #include "runtime/frame.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "runtime/body_inference.h"
 
 namespace tenon {
 namespace {
@@ -17,6 +20,30 @@ using Phase = Schedule::Phase;
     before = ", ";
   }
   return {error.code(), std::move(message)};
+}
+
+// A body may yield an optional where its loop goes on with a plain value.
+Status CheckPresent(const Value& value, ValueType type) {
+  if (!value.is_none() || type.optional) return Ok();
+  return Invalid("expected ", type, ", but got an empty optional");
+}
+
+bool AllTensors(const Value& value, FunctionRef<bool(const Tensor&)> holds) {
+  if (value.is_tensor()) return holds(value.tensor());
+  return std::ranges::all_of(value.items(), [&](const Value& item) {
+    return AllTensors(item, holds);
+  });
+}
+
+// Replaces each tensor that may not stay with a copy on `place`. A sequence
+// whose tensors may all stay is not rebuilt.
+Status CopyUnless(FunctionRef<bool(const Tensor&)> may_stay, Value& value,
+                  const Device& place, const RunResources& resources) {
+  if (AllTensors(value, may_stay)) return Ok();
+  TENON_ASSIGN(value, value.Transform([&](const Tensor& tensor) {
+    return may_stay(tensor) ? tensor : resources.CopyTo(place, tensor);
+  }));
+  return Ok();
 }
 
 }  // namespace
@@ -76,11 +103,15 @@ Status Frame::Bind(std::span<const SlotId> slots,
                     values.size());
   }
   for (size_t i = 0; i < slots.size(); ++i) {
-    const Device& place = program_.place(blueprint_.slots[slots[i]].on_device);
-    TENON_ASSIGN(slots_[slots[i]].value,
-                 values[i].Transform([&](const Tensor& tensor) {
-                   return MoveTo(place, tensor);
-                 }));
+    const Blueprint::Slot& slot = blueprint_.slots[slots[i]];
+    TENON_TRY(CheckPresent(values[i], slot.type));
+    slots_[slots[i]].value = values[i];
+    if (&program_.device() != &Host()) {
+      const Device& place = program_.place(slot.on_device);
+      TENON_TRY(CopyUnless(
+          [&](const Tensor& tensor) { return &tensor.device() == &place; },
+          slots_[slots[i]].value, place, resources_));
+    }
     TENON_TRY(NoteChanges(slots[i]));
   }
   return Ok();
@@ -115,7 +146,7 @@ Status Frame::RunStep(size_t index) {
     const Tensor& source = step.inputs[0]->tensor();
     step.outputs[0]->tensor().Bind(source.raw(), source.owner());
   } else {
-    if (!dynamic) TENON_TRY(BindOutputs(index));
+    TENON_TRY(BindOutputs(index));
     const Status status =
         step.idle ? Ok() : kernel->Run(Call(index), step.plan.get());
     if (!status.ok()) {
@@ -137,7 +168,10 @@ Status Frame::BindOutputs(size_t index) {
   for (const SlotId slot : blueprint_.steps[index].outputs) {
     if (slot == kNoSlot) continue;
     Tensor& tensor = slots_[slot].value.tensor();
-    if (schedule_.slots[slot].in_arena) {
+    if (schedule_.steps[index].phase == Phase::kDynamic) {
+      // A tensor of no type, for the kernel to assign.
+      slots_[slot].value = Tensor();
+    } else if (schedule_.slots[slot].in_arena) {
       const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
       tensor.Bind(arena.at(slots_[slot].offset));
     } else {
@@ -151,15 +185,26 @@ Status Frame::BindOutputs(size_t index) {
 
 // A kernel that assigns its outputs may pass on any tensor that it was given.
 // One that is borrowed may lie in the arena, which the next segment reuses.
+// A kernel that never ran its body leaves alone the outputs that depend on it.
 Status Frame::AdoptOutputs(size_t index) {
+  const auto value_in = [&](SlotId slot) -> const Value& {
+    return slots_[slot].value;
+  };
   for (const SlotId slot : blueprint_.steps[index].outputs) {
     if (slot == kNoSlot) continue;
     const Device& place = program_.place(blueprint_.slots[slot].on_device);
     Value& value = slots_[slot].value;
-    TENON_ASSIGN(value, value.Transform([&](const Tensor& tensor) {
-      return tensor.owner() != nullptr ? MoveTo(place, tensor)
-                                       : resources_.CopyTo(place, tensor);
-    }));
+    TENON_TRY(CheckPresent(value, blueprint_.slots[slot].type));
+    if (value.is_tensor() && value.tensor().type() == ElementType::kUndefined) {
+      if (steps_[index].bodies.empty()) {
+        return Internal("the kernel left an output unassigned");
+      }
+      TENON_ASSIGN(value, BlankOutput(program_, index, slot, value_in));
+    }
+    const auto may_stay = [&](const Tensor& tensor) {
+      return &tensor.device() == &place && tensor.owner() != nullptr;
+    };
+    TENON_TRY(CopyUnless(may_stay, value, place, resources_));
   }
   return Ok();
 }

@@ -3,6 +3,26 @@
 #include <utility>
 
 namespace tenon {
+namespace {
+
+// Whether the relation accepts what Create is about to be shown. It may not: a
+// step that cannot run still loads if it is in a body, which may never run.
+bool AcceptsConstants(const Blueprint::Step& step,
+                      Operands<const Fact> inputs) {
+  std::vector<Fact> facts(step.outputs.size());
+  SmallVector<Fact*> outputs(facts.size());
+  for (size_t i = 0; i < facts.size(); ++i) {
+    if (step.outputs[i] != kNoSlot) outputs[i] = &facts[i];
+  }
+  const auto no_body = [](Body /*body*/, std::span<const Fact> /*inputs*/) {
+    return Internal("the step has no body");
+  };
+  return step.kernel->behavior
+      ->relation(step.op.get(), {inputs, outputs, no_body})
+      .ok();
+}
+
+}  // namespace
 
 Program::Program(Blueprint blueprint, const Device& device)
     : blueprint_(std::move(blueprint)),
@@ -52,6 +72,9 @@ Result<InputSet> Program::CreateStep(Blueprint::Step& step, ThreadPool& pool) {
     const Blueprint::Slot& slot = blueprint_.slots[step.inputs[i]];
     facts[i] = slot.constant ? Fact::Of(*slot.constant) : Fact{slot.type};
     inputs[i] = &facts[i];
+  }
+  if (step.bodies.empty() && !AcceptsConstants(step, inputs)) {
+    for (Fact& fact : facts) fact = {fact.type};
   }
   KernelSetup setup{inputs, place(step.on_device), pool};
   TENON_ASSIGN(created.kernel, step.kernel->create(step.op.get(), setup));
