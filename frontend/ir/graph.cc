@@ -62,8 +62,12 @@ NodeId Graph::AddNode(Node node, std::optional<NodeId> before) {
 }
 
 void Graph::SetFact(ValueId id, Fact fact) {
-  if (fact.shape) {
-    for (Dim& dim : *fact.shape) dim = symbols_->AsExtent(dim);
+  // The tensors of a sequence may differ in an unknown extent, so it gets no
+  // name. A body may never run, so its extents prove nothing about a formula.
+  if (fact.shape && !fact.type.sequence) {
+    for (Dim& dim : *fact.shape) {
+      if (dim.is_unknown() || !is_body_) dim = symbols_->AsExtent(dim);
+    }
   }
   values_[Index(id)].fact = std::move(fact);
 }
