@@ -75,12 +75,17 @@ Status Builder::AddNode(Node& node) {
   const VersionSchema& version = node.op.def().versions.back();
   TENON_TRY(CheckRequiredInputs(version, node));
   if (TakesBodies(version)) node.bodies.resize(std::exchange(body_count_, 0));
+  // InferNode may try twice, which would double at each level of nesting.
+  Status loaded;
   const auto infer_body =
       [&](Body body, std::span<const Fact> facts) -> Result<std::vector<Fact>> {
     if (body.index >= node.bodies.size()) return Internal("a body is missing");
     Subgraph& subgraph = node.bodies[body.index];
     if (subgraph.graph != nullptr) return InferBody(graph_, subgraph, facts);
-    TENON_ASSIGN(subgraph, load_body_(body, facts));
+    TENON_TRY(loaded);
+    Result<Subgraph> result = load_body_(body, facts);
+    loaded = result.status();
+    TENON_ASSIGN(subgraph, std::move(result));
     return OutputFacts(*subgraph.graph);
   };
   TENON_TRY(InferNode(graph_, node, infer_body));
