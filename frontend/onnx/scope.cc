@@ -10,6 +10,7 @@
 #include "frontend/onnx/check.h"
 #include "frontend/onnx/node_order.h"
 #include "frontend/onnx/operator_census.h"
+#include "ops/shape/reshape_op.h"
 
 namespace tenon::onnx {
 namespace {
@@ -43,6 +44,17 @@ Result<ValueType> BodyInputType(const ValueInfo& declared, ValueType given) {
   if (allowed == given) return given;
   return Invalid("the body's input \"", declared.name, "\" is declared as ",
                  declared.type, ", but is given ", given);
+}
+
+// Exporters may declare a loop's counter and condition as vectors of one.
+ValueId AsDeclared(const ValueInfo& declared, ValueId input, ir::Graph& body) {
+  const Fact& given = body.fact(input);
+  if (!given.type.is_tensor() || given.shape != Dims() ||
+      declared.shape != std::vector<Dimension>{1}) {
+    return input;
+  }
+  ir::Builder builder(body, {declared.name, "Reshape"});
+  return builder.Emit(ops::ReshapeOp{}, {input, builder.Integers({1})});
 }
 
 }  // namespace
@@ -220,8 +232,9 @@ Result<ir::Subgraph> Scope::ImportBody(const Graph& body,
   for (size_t i = 0; i < inputs.size(); ++i) {
     TENON_ASSIGN(const ValueType type,
                  BodyInputType(*declared[i], inputs[i].type));
+    const ValueId input = graph->AddInput({type, inputs[i].shape}, "");
     TENON_TRY(scope.Define(declared[i]->name,
-                           graph->AddInput({type, inputs[i].shape}, "")));
+                           AsDeclared(*declared[i], input, *graph)));
   }
 
   TENON_TRY(scope.AddNodes(body.nodes));
