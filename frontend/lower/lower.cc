@@ -19,6 +19,12 @@ bool MayBeShapeArithmetic(const Fact& fact) {
          (!fact.shape || fact.rank() <= 1);
 }
 
+// The elements of a string tensor point at the host's memory.
+bool HoldsStrings(const Fact& fact) {
+  return fact.type.element == ElementType::kString ||
+         fact.type.map_key == ElementType::kString;
+}
+
 class Lowering {
  public:
   Lowering(const ir::Graph& graph, const Target& target,
@@ -32,11 +38,10 @@ class Lowering {
   // `captures_on_device` says where the enclosing program has each capture.
   Blueprint Lower(const std::vector<bool>& captures_on_device) && {
     for (const ValueId input : graph_.inputs()) {
-      const Fact& fact = graph_.fact(input);
-      const bool arrives_on_host =
-          graph_.is_body() ? MayBeShapeArithmetic(fact) : fact.type.is_tensor();
+      const bool is_fed =
+          !graph_.is_body() && graph_.fact(input).type.is_tensor();
       blueprint_.inputs.push_back(
-          Define(input, has_device_ && !arrives_on_host));
+          Define(input, !is_fed && BelongsOnDevice(input)));
     }
     for (size_t i = 0; i < graph_.captures().size(); ++i) {
       if (graph_.value(graph_.captures()[i]).is_constant()) continue;
@@ -59,6 +64,14 @@ class Lowering {
   Place& PlaceOf(ValueId value) { return places_[static_cast<size_t>(value)]; }
   bool IsOnDevice(ValueId value) { return PlaceOf(value).on_device; }
 
+  // Where a value goes when no kernel has a say: data to the device, and what
+  // may be shape arithmetic nowhere.
+  bool BelongsOnDevice(ValueId value) {
+    const Fact& fact = graph_.fact(value);
+    return IsOnDevice(value) ||
+           (has_device_ && !MayBeShapeArithmetic(fact) && !HoldsStrings(fact));
+  }
+
   SlotId AddSlot(ValueId value, bool on_device) {
     const ir::Value& source = graph_.value(value);
     blueprint_.slots.push_back(
@@ -69,6 +82,7 @@ class Lowering {
   }
 
   SlotId Define(ValueId value, bool on_device) {
+    on_device &= !HoldsStrings(graph_.fact(value));
     PlaceOf(value).on_device = on_device;
     return AddSlot(value, on_device);
   }
@@ -76,6 +90,7 @@ class Lowering {
   // The value's slot on one side, with a step that copies it there if need be.
   SlotId SlotOf(ValueId value, bool on_device) {
     if (value == kNoValue) return kNoSlot;
+    on_device &= !HoldsStrings(graph_.fact(value));
     const std::array<SlotId, 2> slots = PlaceOf(value).slots;
     const SlotId here = slots[on_device ? 1 : 0];
     const SlotId there = slots[on_device ? 0 : 1];
@@ -93,11 +108,16 @@ class Lowering {
     return copy;
   }
 
-  // A view stays with its data, and shape arithmetic on the host.
+  // A view stays with its data, and shape arithmetic on the host. A view of
+  // weights is on the device, so that they are not copied there on every run.
   bool RunsOnDevice(const ir::Node& node) {
     const Behavior& behavior = node.op.behavior();
     if (!has_device_) return false;
-    if (behavior.view) return IsOnDevice(node.inputs[0]);
+    if (behavior.view) {
+      const ValueId data = node.inputs[0];
+      return graph_.value(data).is_constant() ? BelongsOnDevice(data)
+                                              : IsOnDevice(data);
+    }
     if (!node.bodies.empty()) return true;
     for (size_t i = 0; i < node.inputs.size(); ++i) {
       const ValueId input = node.inputs[i];
@@ -133,12 +153,9 @@ class Lowering {
     Blueprint::Subprogram subprogram;
     std::vector<bool> on_device;
     for (size_t i = 0; i < body.captures.size(); ++i) {
-      on_device.push_back(IsOnDevice(body.captures[i]));
-      if (body.graph->value(body.graph->captures()[i]).is_constant()) continue;
       // Data is copied once here, and not on every trip through the body.
-      on_device[i] =
-          on_device[i] ||
-          (has_device_ && !MayBeShapeArithmetic(graph_.fact(body.captures[i])));
+      on_device.push_back(BelongsOnDevice(body.captures[i]));
+      if (body.graph->value(body.graph->captures()[i]).is_constant()) continue;
       subprogram.captures.push_back(SlotOf(body.captures[i], on_device[i]));
     }
     subprogram.blueprint =
@@ -146,27 +163,48 @@ class Lowering {
     return subprogram;
   }
 
-  void AddStep(const ir::Node& node) {
+  // Whether a node whose step is on the device reads an input there.
+  bool ReadsOnDevice(const ir::Node& node, size_t position) {
     const Behavior& behavior = node.op.behavior();
+    if (behavior.decides_shape.has(position)) return false;
+    if (behavior.on_host.has(position)) return false;
+    return node.bodies.empty() || BelongsOnDevice(node.inputs[position]);
+  }
+
+  SlotId InputSlot(const ir::Node& node, size_t position, bool on_device) {
+    const ValueId input = node.inputs[position];
+    if (input == kNoValue) return kNoSlot;
+    return SlotOf(input, node.op.behavior().shape_only.has(position)
+                             ? IsOnDevice(input)
+                             : on_device && ReadsOnDevice(node, position));
+  }
+
+  // What comes out of a body or a container may be on either side already.
+  bool PassesValuesOn(const ir::Node& node) const {
+    return !node.bodies.empty() ||
+           std::ranges::any_of(node.inputs, [&](ValueId input) {
+             return input != kNoValue && !graph_.fact(input).type.is_tensor();
+           });
+  }
+
+  void AddStep(const ir::Node& node) {
     Blueprint::Step step{.label = StrCat(node.origin),
                          .op = node.op.fields(),
                          .on_device = RunsOnDevice(node)};
     step.kernel = FindKernel(node, step.on_device);
     for (size_t i = 0; i < node.inputs.size(); ++i) {
-      const ValueId input = node.inputs[i];
-      const bool on_device = input != kNoValue && behavior.shape_only.has(i)
-                                 ? IsOnDevice(input)
-                                 : step.on_device &&
-                                       !behavior.decides_shape.has(i) &&
-                                       !behavior.on_host.has(i);
-      step.inputs.push_back(SlotOf(input, on_device));
+      step.inputs.push_back(InputSlot(node, i, step.on_device));
     }
     for (const ir::Subgraph& body : node.bodies) {
       step.bodies.push_back(LowerBody(body));
     }
+    const bool passes_on = PassesValuesOn(node);
     for (const ValueId output : node.outputs) {
-      step.outputs.push_back(
-          output == kNoValue ? kNoSlot : Define(output, step.on_device));
+      step.outputs.push_back(output == kNoValue
+                                 ? kNoSlot
+                                 : Define(output, passes_on
+                                                      ? BelongsOnDevice(output)
+                                                      : step.on_device));
     }
     blueprint_.steps.push_back(std::move(step));
   }
