@@ -9,6 +9,7 @@
 #include "frontend/passes/fuse_gelu.h"
 #include "frontend/passes/fuse_layer_norm.h"
 #include "frontend/passes/fuse_mat_mul.h"
+#include "frontend/passes/inline_branches.h"
 #include "frontend/passes/remove_dead_code.h"
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
@@ -28,6 +29,7 @@ constexpr Stage kStages[] = {
     {"dead code removal", RemoveDeadCode, /*required=*/true},
     {"expansion", Expand, /*required=*/true},
     {"constant folding", FoldConstants},
+    {"branch inlining", InlineBranches},
     {"simplification", Simplify},
     {"Gelu fusion", FuseGelu},
     // Before, so that transposes stop at a normalisation of the last axes, and
