@@ -1,0 +1,23 @@
+op: ScatterND
+summary: A copy of the data with one slice updated for each tuple of leading coordinates.
+since: 11
+inputs:
+  data: {type: T, rank: 1.., use: reusable}
+  indices: {type: int64, rank: 1.., doc: The tuples lie along its last axis.}
+  updates: T
+outputs: {output: T}
+types: {T: all_tensors}
+relation: InferScatterND
+history:
+  13: {widen: {T: bfloat16}}
+  16:
+    add:
+      attributes:
+        reduction:
+          type: enum
+          values: [none, add, mul]
+          default: none
+          doc: How an update combines with what is there. Updates apply in row-major order.
+  18:
+    change: {reduction: {values: [none, add, mul, max, min]}}
+kernels: {cpu: untyped}

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <span>
+
+#include "ops/core/kernel.h"
+#include "ops/index/sort_key.h"
+#include "ops/index/top_k_op.h"
+
+namespace tenon::ops {
+
+// Finds the k lowest keys of a stream in linear time. Candidates collect in a
+// buffer. When it is full, the best k stay, and the worst of those bars most of
+// what is still to come.
+class Shortlist {
+ public:
+  // Room for at least k more spreads the cost of each cut over as many offers.
+  static int64_t Capacity(int64_t k, int64_t offers) {
+    return std::min(2 * k + 16, offers + 1);
+  }
+
+  Shortlist(int64_t k, std::span<KeyedIndex> buffer) : k_(k), buffer_(buffer) {}
+
+  // Indices must rise from one offer to the next, so that a tie loses.
+  void Offer(uint64_t key, int64_t index) {
+    if (key >= bar_ && has_bar_) return;
+    buffer_[size_++] = {key, index};
+    if (size_ < buffer_.size()) return;
+    bar_ = Select(buffer_, k_).back().key;
+    has_bar_ = true;
+    size_ = k_;
+  }
+
+  std::span<const KeyedIndex> Finish() {
+    const std::span<KeyedIndex> best = Select(buffer_.first(size_), k_);
+    std::sort(best.begin(), best.end());
+    return best;
+  }
+
+ private:
+  // The best k, with the worst of them last.
+  static std::span<KeyedIndex> Select(std::span<KeyedIndex> all, int64_t k) {
+    std::nth_element(all.begin(), all.begin() + (k - 1), all.end());
+    return all.first(k);
+  }
+
+  int64_t k_;
+  std::span<KeyedIndex> buffer_;
+  size_t size_ = 0;
+  uint64_t bar_ = 0;
+  bool has_bar_ = false;
+};
+
+template <typename T>
+struct TopKCpu {
+  struct Plan {
+    AxisSplit split;
+    int64_t k;
+    size_t capacity;  // Of each thread's buffer.
+    size_t scratch_bytes;
+  };
+
+  Result<Plan> Reshape(const Call<TopKOp>& call) const {
+    const Shape& shape = call.in.x.shape();
+    const AxisSplit split = SplitAt(shape, call.op.axis.In(shape.size()));
+    const int64_t k = *call.in.k.data<int64_t>();
+    const size_t capacity = Shortlist::Capacity(k, split.extent);
+    return Plan{split, k, capacity,
+                call.pool.threads() * capacity * sizeof(KeyedIndex)};
+  }
+
+  static void SelectInLine(const Call<TopKOp>& call, const Plan& plan,
+                           int64_t line, std::span<KeyedIndex> buffer) {
+    const auto [outer, extent, inner] = plan.split;
+    const int64_t block = line / inner;
+    const int64_t column = line % inner;
+    const T* x = call.in.x.data<T>() + block * extent * inner + column;
+    const uint64_t flip = call.op.largest ? UINT64_MAX : 0;
+    Shortlist shortlist(plan.k, buffer);
+    for (int64_t i = 0; i < extent; ++i) {
+      shortlist.Offer(SortKey(x[i * inner]) ^ flip, i);
+    }
+    int64_t position = block * plan.k * inner + column;
+    for (const KeyedIndex chosen : shortlist.Finish()) {
+      call.out.values.mutable_data<T>()[position] = x[chosen.index * inner];
+      call.out.indices.mutable_data<int64_t>()[position] = chosen.index;
+      position += inner;
+    }
+  }
+
+  Status Run(const Call<TopKOp>& call, const Plan& plan) const {
+    const int64_t lines = plan.split.outer * plan.split.inner;
+    const int64_t grain = GrainFor(plan.split.extent);
+    auto* buffers = reinterpret_cast<KeyedIndex*>(call.scratch);
+    call.pool.ForEach(CeilDiv(lines, grain), [&](int64_t task, int thread) {
+      const std::span buffer(buffers + thread * plan.capacity, plan.capacity);
+      const int64_t end = std::min(lines, (task + 1) * grain);
+      for (int64_t line = task * grain; line < end; ++line) {
+        SelectInLine(call, plan, line, buffer);
+      }
+    });
+    return Ok();
+  }
+};
+
+}  // namespace tenon::ops
