@@ -17,7 +17,7 @@ namespace tenon::ops {
 std::string PrintNumber(ElementType type, const void* element);
 
 // Reads a decimal number, with or without an exponent, or INF or NaN in any
-// case. Integers are exact to 64 bits.
+// case, and ignores spaces around it. Integers are exact to 64 bits.
 Status ParseNumber(std::string_view text, ElementType type,
                    cpu::ConvertOptions options, void* element);
 
