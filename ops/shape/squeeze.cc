@@ -1,3 +1,6 @@
+#include <utility>
+#include <vector>
+
 #include "ops/shape/squeeze_op.h"
 
 namespace tenon::ops {
@@ -43,6 +46,12 @@ Status InferSqueeze(const Infer<SqueezeOp>& node) {
     }
   }
   return Ok();
+}
+
+Result<ValueIds> ForgetEmptyAxes(Draft node, Rewriter& rewriter) {
+  const auto* axes = node.attributes.Find<std::vector<int64_t>>("axes");
+  if (axes != nullptr && axes->empty()) node.attributes.Erase("axes");
+  return rewriter.Finish(std::move(node));
 }
 
 }  // namespace tenon::ops
