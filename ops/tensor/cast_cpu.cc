@@ -1,8 +1,8 @@
-#include <algorithm>
 #include <string_view>
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/convert/convert.h"
+#include "ops/cpu/copy/dense_copy.h"
 #include "ops/tensor/cast_op.h"
 #include "ops/tensor/number_text.h"
 
@@ -21,7 +21,8 @@ struct CastCpu {
     const Tensor& input = call.in.input;
     Tensor& output = call.out.output;
     if (input.type() == output.type()) {
-      std::copy_n(input.raw(), input.bytes(), output.mutable_raw());
+      cpu::DenseCopy(input.raw(), output.mutable_raw(), input.bytes(),
+                     call.pool);
     } else if (input.type() == ElementType::kString) {
       std::byte* element = output.mutable_raw();
       for (const std::string_view text : input.values<std::string_view>()) {
