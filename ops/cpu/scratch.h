@@ -1,0 +1,55 @@
+// Divides a kernel's scratch space into arrays: laid out when shapes change,
+// and found again in each run.
+
+#ifndef TENON_OPS_CPU_SCRATCH_H_
+#define TENON_OPS_CPU_SCRATCH_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/device.h"
+#include "runtime/element_type.h"
+#include "runtime/shape.h"
+#include "runtime/status.h"
+#include "runtime/tensor.h"
+
+namespace tenon::cpu {
+
+template <typename T>
+struct ScratchArray {
+  T* In(std::byte* scratch) const {
+    return reinterpret_cast<T*>(scratch + offset);
+  }
+
+  size_t offset = 0;
+};
+
+class ScratchLayout {
+ public:
+  // Each array starts on a multiple of kAlignment.
+  ScratchArray<std::byte> AddBytes(size_t bytes) {
+    const size_t offset = bytes_;
+    // The total sticks at a size that no allocation can meet, rather than wrap.
+    bytes_ = std::min<size_t>(bytes_ + RoundUp(bytes, kAlignment), kTooLarge);
+    return {offset};
+  }
+
+  // Fails if the array is larger than any tensor may be.
+  template <typename T>
+  Result<ScratchArray<T>> Add(const Shape& shape) {
+    TENON_ASSIGN(const size_t bytes, CheckedBytes(kElementTypeOf<T>, shape));
+    return ScratchArray<T>{AddBytes(bytes).offset};
+  }
+
+  size_t bytes() const { return bytes_; }
+
+ private:
+  static constexpr size_t kTooLarge = SIZE_MAX / 4;
+
+  size_t bytes_ = 0;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_SCRATCH_H_
