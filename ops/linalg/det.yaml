@@ -1,0 +1,11 @@
+op: Det
+summary: The determinant of each square matrix in the last two axes, computed in float64.
+since: 11
+inputs:
+  X: {type: T, rank: 2..}
+outputs: {Y: T}
+types: {T: floats}
+relation: InferDet
+history:
+  22: {widen: {T: bfloat16}}
+kernels: {cpu: T}

@@ -1,0 +1,78 @@
+import numpy as np
+
+from testing.cases import constant
+from testing.matrix import Matrix
+
+matrix = Matrix("ops/linalg/*.yaml", "ops/fused/linear.yaml", "ops/fused/permuted_mat_mul.yaml")
+
+
+def exactly(formula, *operands):
+    """The formula in float64, rounded once to the operands' type."""
+    result = formula(*(each.astype(np.float64) for each in operands))
+    return [np.asarray(result).astype(operands[0].dtype)]
+
+
+@matrix.recipe("Det")
+def det(cell):
+    for shape in [(3, 3), (2, 1, 4, 4), (0, 2, 2)]:
+        x = cell.tensor("T", shape)
+        yield cell.node([x], expected=exactly(np.linalg.det, x))
+
+
+@matrix.recipe("Einsum")
+def einsum(cell):
+    for equation, shapes in [
+        ("bij,jk->kbi", [(2, 3, 4), (4, 5)]),
+        ("iij,...j", [(3, 3, 2), (4, 2)]),
+        ("ij,jk", [(2, 0), (0, 3)]),
+    ]:
+        operands = [cell.tensor("T", shape) for shape in shapes]
+        expected = exactly(lambda *each, text=equation: np.einsum(text, *each), *operands)
+        yield cell.node(operands, equation=equation, expected=expected)
+
+
+@matrix.recipe("Gemm")
+def gemm(cell):
+    a, b, c = (cell.tensor("T", shape) for shape in [(4, 3), (5, 4), (5,)])
+    for right in [b, constant(b)]:
+        yield cell.node(
+            [a, right, c],
+            alpha=2.0,
+            beta=3.0,
+            transA=1,
+            transB=1,
+            broadcast=1 if cell.has("broadcast") else None,
+            expected=exactly(lambda a, b, c: 2 * a.T @ b.T + 3 * c, a, b, c),
+        )
+
+
+@matrix.recipe("MatMul")
+def mat_mul(cell):
+    for shapes in [((2, 1, 3, 4), (3, 4, 5)), ((4,), (4, 7)), ((2, 0), (0, 3))]:
+        a, b = (cell.tensor("T", shape) for shape in shapes)
+        for right in [b, constant(b)]:
+            yield cell.node([a, right], expected=exactly(np.matmul, a, b))
+
+
+@matrix.recipe("Linear")
+def linear(cell):
+    x, w, *addends = (cell.tensor("T", shape) for shape in [(2, 3, 4), (4, 7), (7,), (2, 3, 7)])
+    expected = exactly(lambda x, w, b, r: np.maximum(x @ w + b + r, 0), x, w, *addends)
+    for right in [w, constant(w)]:
+        yield cell.node([x, right, *addends], activation="clamp", min=0.0, expected=expected)
+
+
+@matrix.recipe("PermutedMatMul")
+def permuted_mat_mul(cell):
+    a, b = cell.tensor("T", (3, 2, 4)), cell.tensor("T", (5, 2, 4))
+    yield cell.node(
+        [a, b],
+        perm_a=[1, 0, 2],
+        perm_b=[1, 2, 0],
+        perm_y=[1, 0, 2],
+        alpha=0.5,
+        expected=exactly(lambda a, b: np.einsum("ibk,jbk->ibj", a, b) / 2, a, b),
+    )
+
+
+test_matrix = matrix.test()
