@@ -1,0 +1,132 @@
+// The driver of the CPU kernels of RNN, GRU and LSTM.
+//
+// One product gives X W' for all steps and directions. Each step then adds
+// H R' to its rows of that, and the operator's own equations turn those sums
+// into the next state.
+
+#ifndef TENON_OPS_RECURRENT_CPU_RECURRENCE_H_
+#define TENON_OPS_RECURRENT_CPU_RECURRENCE_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/gemm/gemm.h"
+#include "ops/cpu/scratch.h"
+#include "ops/recurrent/layer.h"
+#include "runtime/device.h"
+#include "runtime/function_ref.h"
+#include "runtime/status.h"
+#include "runtime/tensor.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon::ops {
+
+// One sequence of the batch, at one step.
+template <typename T>
+struct SequenceState {
+  // Each gate's X W' + H R' + Wb + Rb. A deferred gate has only X W' + Wb.
+  T* gates;
+  T* hidden;
+  // LSTM's C, or what the R of a deferred gate multiplies.
+  T* cell;
+  // cell R' + Rb, of a deferred gate.
+  const T* deferred;
+};
+
+// What the equations of an operator work on: the batch, at one step of one
+// direction.
+template <typename T>
+class TimeStep {
+ public:
+  virtual int64_t direction() const = 0;
+  virtual int64_t hidden_size() const = 0;
+
+  // Visits those that have not ended, on any thread.
+  virtual void ForEachSequence(
+      FunctionRef<void(const SequenceState<T>&)> visit) const = 0;
+
+  // Applies f, g or h (0, 1 or 2) to hidden_size() values.
+  virtual void Activate(size_t function, T* values) const = 0;
+  // The same, after clipping them.
+  virtual void ActivateGate(size_t function, T* gate) const = 0;
+
+  // Sets `deferred` from `cell`.
+  virtual void MultiplyDeferredGate() const = 0;
+
+ protected:
+  ~TimeStep() = default;
+};
+
+template <typename T>
+struct RecurrencePlan {
+  int64_t steps;
+  int64_t batch;
+  int64_t hidden_size;
+  cpu::GemmPlan<T> projection;
+  cpu::GemmPlan<T> recurrence;
+  cpu::GemmPlan<T> deferred_product;
+  // Empty if they were packed at creation.
+  cpu::ScratchArray<T> packed_w;
+  cpu::ScratchArray<T> packed_r;
+  cpu::ScratchArray<T> bias;   // [directions, gates * hidden]
+  cpu::ScratchArray<T> gates;  // Such a row for each row of X.
+  // Each [batch, hidden].
+  cpu::ScratchArray<T> hidden;
+  cpu::ScratchArray<T> cell;
+  cpu::ScratchArray<T> deferred;
+  size_t scratch_bytes;
+};
+
+// T is float or double.
+template <typename T>
+class Recurrence {
+ public:
+  // With `defers_last_gate`, the equations choose what the last gate's R
+  // multiplies, and where the product goes.
+  template <typename O>
+  Status Create(const Setup<O>& setup, const Cell& cell,
+                bool defers_last_gate = false) {
+    TENON_ASSIGN(layer_, RecurrentLayer::Of(setup.op, cell));
+    deferred_gates_ = defers_last_gate ? 1 : 0;
+    TENON_TRY(PackConstants(setup.in.w, setup.in.r));
+    if (packed_w_ != nullptr) setup.MarkPacked(setup.in.w);
+    if (packed_r_ != nullptr) setup.MarkPacked(setup.in.r);
+    return Ok();
+  }
+
+  template <typename O>
+  Result<RecurrencePlan<T>> Reshape(const Call<O>& call) const {
+    return Plan(RecurrentOperands<Tensor>::Of(call), call.pool.threads());
+  }
+
+  template <typename O>
+  Status Run(const Call<O>& call, const RecurrencePlan<T>& plan,
+             FunctionRef<void(const TimeStep<T>&)> advance) const {
+    return Run(RecurrentOperands<Tensor>::Of(call), plan, call.scratch,
+               call.pool, advance);
+  }
+
+ private:
+  class Sweep;
+
+  Status PackConstants(const Fact& w, const Fact& r);
+  Result<RecurrencePlan<T>> Plan(const RecurrentOperands<Tensor>& operands,
+                                 int threads) const;
+  Status Run(const RecurrentOperands<Tensor>& operands,
+             const RecurrencePlan<T>& plan, std::byte* scratch,
+             ThreadPool& pool,
+             FunctionRef<void(const TimeStep<T>&)> advance) const;
+  void Project(const RecurrentOperands<Tensor>& operands,
+               const RecurrencePlan<T>& plan, std::byte* scratch,
+               ThreadPool& pool) const;
+
+  RecurrentLayer layer_ = {};
+  int64_t deferred_gates_ = 0;
+  Buffer packed_w_;
+  Buffer packed_r_;
+};
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_RECURRENT_CPU_RECURRENCE_H_

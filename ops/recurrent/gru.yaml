@@ -1,0 +1,51 @@
+op: GRU
+summary: >
+  A layer of gated recurrent units. At each step, with ' for a transpose, the gates z and r are
+  f(X W' + H R' + Wb + Rb), the candidate h is g(X W' + (r * H) R' + Wb + Rb), and H becomes
+  (1 - z) * h + z * H.
+since: 1
+inputs:
+  X: {type: T, rank: 3, doc: "Of shape [steps, batch, inputs]."}
+  W: {type: T, rank: 3, doc: "Of shape [directions, 3 * hidden, inputs], for z, r and h."}
+  R: {type: T, rank: 3, doc: "Of shape [directions, 3 * hidden, hidden]."}
+  B: {type: T, rank: 2, optional: true, doc: "For each direction, Wb and then Rb."}
+  sequence_lens:
+    type: T1
+    rank: 1
+    optional: true
+    doc: Y is zero past the end of a sequence, and so is the final state of an empty one.
+  initial_h: {type: T, rank: 3, optional: true, doc: Of the shape of Y_h.}
+outputs:
+  Y: {type: T, optional: true, doc: "Every H, as [steps, directions, batch, hidden]."}
+  Y_h: {type: T, doc: "The final H, as [directions, batch, hidden]."}
+attributes:
+  hidden_size: {type: int, min: 0}
+  direction: {type: enum, values: [forward, reverse, bidirectional, foward], default: foward}
+  activations: {type: strings, doc: "f and g, for each direction. By default, Sigmoid and Tanh."}
+  activation_alpha: {type: floats, doc: "One for each activation that takes an alpha, in order."}
+  activation_beta: {type: floats, doc: "One for each activation that takes a beta, in order."}
+  clip: {type: float, doc: Bounds the magnitude of what each gate's activation is given.}
+  output_sequence: {type: bool, default: false}
+types:
+  T: floats
+  T1: int32
+relation: InferGRU
+history:
+  3:
+    note: The default direction is no longer misspelt.
+    add:
+      attributes:
+        linear_before_reset: {type: bool, default: false, doc: "r multiplies H R' + Rb, not H."}
+    change:
+      direction: {values: [forward, reverse, bidirectional], default: forward}
+      Y_h: {optional: true}
+    upgrade: RespellForward
+  7:
+    note: The equations show R as transposed, which it always was.
+    remove: output_sequence
+  14:
+    add:
+      attributes:
+        layout: {type: bool, default: false, doc: "The batch is the first axis of X, Y and the states."}
+  22: {widen: {T: bfloat16}}
+kernels: {cpu: T}
