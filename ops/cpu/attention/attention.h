@@ -1,0 +1,94 @@
+// Scaled dot-product attention:
+//
+//   y = softmax(softcap(scale * q k') + mask) v
+//
+// Queries go through all of this a block at a time, so only a block's scores
+// exist, and keys past the last that a block can see are skipped. A query from
+// which every key is hidden gives NaN, as its softmax would. T is float or
+// double.
+
+#ifndef TENON_OPS_CPU_ATTENTION_ATTENTION_H_
+#define TENON_OPS_CPU_ATTENTION_ATTENTION_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "ops/cpu/attention/head_layout.h"
+#include "ops/cpu/scratch.h"
+#include "runtime/status.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon::cpu {
+
+// Each head of k and v serves an equal run of the heads of q.
+struct AttentionShape {
+  HeadLayout q;
+  HeadLayout k;
+  HeadLayout v;
+  HeadLayout y;
+};
+
+// A key is hidden from a query if any of these says so.
+template <typename T>
+struct AttentionMask {
+  // At most one of the two, with a row for each query. A bias is added.
+  const bool* allowed = nullptr;
+  const T* bias = nullptr;
+  HeadStrides strides;
+  // The length of such a row. One element stands for all keys; more hide the
+  // keys past their end.
+  int64_t row_length = 1;
+  // Query i sees no key after i + causal_offset.
+  std::optional<int64_t> causal_offset;
+  // How many keys each sample has. The others are padding.
+  const int64_t* key_counts = nullptr;
+};
+
+enum class ScoreStage : uint8_t { kScaled, kCapped, kMasked, kNormalized };
+
+template <typename T>
+struct AttentionOperands {
+  const T* q;
+  const T* k;
+  const T* v;
+  T* y;
+  T scale;
+  // Scores become softcap * tanh(score / softcap), unless this is 0.
+  T softcap = 0;
+  AttentionMask<T> mask;
+  // If not null, takes every score at `stage`: [batch, heads, queries, keys].
+  T* scores = nullptr;
+  ScoreStage stage = ScoreStage::kScaled;
+};
+
+template <typename T>
+class AttentionPlan {
+ public:
+  // Adds what it needs to `scratch`, for pools of at most `threads` threads.
+  static Result<AttentionPlan> Create(const AttentionShape& shape, int threads,
+                                      ScratchLayout& scratch);
+
+  const AttentionShape& shape() const { return shape_; }
+
+  void Run(const AttentionOperands<T>& operands, std::byte* scratch,
+           ThreadPool& pool) const;
+
+ private:
+  class Group;
+
+  AttentionShape shape_;
+  // The query vectors that share a head of k, and how many make a block.
+  int64_t rows_ = 0;
+  int64_t block_rows_ = 1;
+  // For each sample and head of k, if blocks have more than one row.
+  ScratchArray<T> packed_k_;
+  ScratchArray<T> packed_v_;
+  // A block's, for each thread.
+  ScratchArray<T> scores_;
+  ScratchArray<T> outputs_;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_ATTENTION_ATTENTION_H_

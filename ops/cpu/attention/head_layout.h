@@ -1,0 +1,48 @@
+// Finds one head's vector for one token, in either of the two layouts that the
+// attention operators take.
+
+#ifndef TENON_OPS_CPU_ATTENTION_HEAD_LAYOUT_H_
+#define TENON_OPS_CPU_ATTENTION_HEAD_LAYOUT_H_
+
+#include <cstdint>
+
+#include "runtime/shape.h"
+
+namespace tenon::cpu {
+
+// In elements. Zero repeats a vector.
+struct HeadStrides {
+  int64_t Offset(int64_t sample, int64_t head, int64_t token) const {
+    return sample * per_sample + head * per_head + token * per_token;
+  }
+
+  int64_t per_sample = 0;
+  int64_t per_head = 0;
+  int64_t per_token = 0;
+};
+
+struct HeadLayout : HeadStrides {
+  // Of [batch, heads, length, size], or else of [batch, length, heads * size],
+  // for which `heads` must be given.
+  static HeadLayout Of(const Shape& shape, int64_t heads = 0) {
+    const Shape strides = Strides(shape);
+    if (shape.size() == 4) {
+      return {{strides[0], strides[1], strides[2]},
+              shape[0],
+              shape[1],
+              shape[2],
+              shape[3]};
+    }
+    const int64_t size = shape[2] / heads;
+    return {{strides[0], size, strides[1]}, shape[0], heads, shape[1], size};
+  }
+
+  int64_t batch = 0;
+  int64_t heads = 0;
+  int64_t length = 0;
+  int64_t size = 0;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_ATTENTION_HEAD_LAYOUT_H_

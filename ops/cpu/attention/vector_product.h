@@ -1,0 +1,35 @@
+// Products of one vector with a matrix that is read where it lies, on one
+// thread. They serve a decoder's single token, for which packing the matrix
+// would cost more than the product. T is float or double.
+
+#ifndef TENON_OPS_CPU_ATTENTION_VECTOR_PRODUCT_H_
+#define TENON_OPS_CPU_ATTENTION_VECTOR_PRODUCT_H_
+
+#include <cstdint>
+
+namespace tenon::cpu {
+
+template <typename T>
+struct MatrixView {
+  T* data;
+  int64_t rows;
+  int64_t columns;
+  int64_t stride;  // From row to row.
+};
+
+// output[i] = scale * dot(row i, vector)
+template <typename T>
+void DotRows(MatrixView<const T> matrix, const T* vector, T scale, T* output);
+
+// output = scale * sum(weights[i] * row i)
+template <typename T>
+void CombineRows(MatrixView<const T> matrix, const T* weights, T scale,
+                 T* output);
+
+// row i = factors[i] * row i + weights[i] * vector
+void UpdateRows(MatrixView<float> matrix, const float* factors,
+                const float* weights, const float* vector);
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_ATTENTION_VECTOR_PRODUCT_H_
