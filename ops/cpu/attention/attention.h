@@ -69,8 +69,6 @@ class AttentionPlan {
   static Result<AttentionPlan> Create(const AttentionShape& shape, int threads,
                                       ScratchLayout& scratch);
 
-  const AttentionShape& shape() const { return shape_; }
-
   void Run(const AttentionOperands<T>& operands, std::byte* scratch,
            ThreadPool& pool) const;
 

@@ -1,0 +1,134 @@
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "ops/attention/attention_op.h"
+#include "ops/attention/cpu_history.h"
+#include "ops/attention/heads.h"
+#include "ops/core/kernel.h"
+#include "ops/cpu/attention/attention.h"
+#include "ops/cpu/attention/head_layout.h"
+#include "ops/cpu/convert/convert.h"
+#include "ops/cpu/scratch.h"
+
+namespace tenon::ops {
+
+template <typename T>
+class AttentionCpu {
+ public:
+  struct Plan {
+    History keys;
+    History values;
+    cpu::AttentionPlan<T> attention;
+    // For a mask of numbers that are not T.
+    std::optional<cpu::ScratchArray<T>> bias;
+    size_t scratch_bytes;
+  };
+
+  Result<Plan> Reshape(const Call<AttentionOp>& call) const {
+    const int64_t q_heads = call.op.q_num_heads.value_or(0);
+    const int64_t kv_heads = call.op.kv_num_heads.value_or(0);
+    cpu::ScratchLayout scratch;
+    Plan plan = {};
+    TENON_ASSIGN(plan.keys,
+                 History::Plan(Keys(call), kv_heads, kType, scratch));
+    TENON_ASSIGN(plan.values,
+                 History::Plan(Values(call), kv_heads, kType, scratch));
+    const cpu::AttentionShape shape = {
+        .q = cpu::HeadLayout::Of(call.in.q.shape(), q_heads),
+        .k = plan.keys.layout(),
+        .v = plan.values.layout(),
+        .y = cpu::HeadLayout::Of(call.out.y.shape(), q_heads)};
+    TENON_ASSIGN(plan.attention, cpu::AttentionPlan<T>::Create(
+                                     shape, call.pool.threads(), scratch));
+    const Tensor* mask = call.in.attn_mask;
+    if (mask != nullptr && mask->type() != kType &&
+        mask->type() != ElementType::kBool) {
+      TENON_ASSIGN(plan.bias, scratch.Add<T>(mask->shape()));
+    }
+    plan.scratch_bytes = scratch.bytes();
+    return plan;
+  }
+
+  Status Run(const Call<AttentionOp>& call, const Plan& plan) const {
+    const cpu::HeadLayout& k = plan.keys.layout();
+    TENON_TRY(CheckKeyCounts(call.in.nonpad_kv_seqlen, k.length));
+    const auto assemble = [&](const History& history,
+                              const History::Operands& operands) {
+      return reinterpret_cast<const T*>(
+          history.Assemble(operands, call.scratch, call.pool));
+    };
+    Tensor* scores = call.out.qk_matmul_output;
+    plan.attention.Run(
+        {.q = call.in.q.data<T>(),
+         .k = assemble(plan.keys, Keys(call)),
+         .v = assemble(plan.values, Values(call)),
+         .y = call.out.y.mutable_data<T>(),
+         .scale = static_cast<T>(call.op.scale ? *call.op.scale
+                                               : DefaultScale(k.size)),
+         .softcap = call.op.softcap,
+         .mask = Mask(call, plan),
+         .scores = scores != nullptr ? scores->mutable_data<T>() : nullptr,
+         .stage = static_cast<cpu::ScoreStage>(call.op.qk_matmul_output_mode)},
+        call.scratch, call.pool);
+    return Ok();
+  }
+
+ private:
+  static constexpr ElementType kType = kElementTypeOf<T>;
+
+  static History::Operands Keys(const Call<AttentionOp>& call) {
+    return {call.in.past_key, call.in.k, call.out.present_key};
+  }
+
+  static History::Operands Values(const Call<AttentionOp>& call) {
+    return {call.in.past_value, call.in.v, call.out.present_value};
+  }
+
+  static Status CheckKeyCounts(const Tensor* counts, int64_t keys) {
+    if (counts == nullptr) return Ok();
+    for (const int64_t count : counts->values<int64_t>()) {
+      if (count < 0 || count > keys) {
+        return Invalid("a nonpad_kv_seqlen of ", count, " is not from 0 to ",
+                       keys);
+      }
+    }
+    return Ok();
+  }
+
+  static cpu::AttentionMask<T> Mask(const Call<AttentionOp>& call,
+                                    const Plan& plan) {
+    cpu::AttentionMask<T> mask;
+    if (call.op.is_causal) {
+      const Tensor* past = call.in.past_key;
+      mask.causal_offset = past != nullptr ? past->shape()[2] : 0;
+    }
+    if (const Tensor* counts = call.in.nonpad_kv_seqlen) {
+      mask.key_counts = counts->data<int64_t>();
+    }
+    const Tensor* given = call.in.attn_mask;
+    if (given == nullptr) return mask;
+
+    Shape shape(4 - given->rank(), 1);
+    shape.append(given->shape());
+    const Shape strides = Strides(shape);
+    const auto stride = [&](size_t axis) {
+      return shape[axis] == 1 ? 0 : strides[axis];
+    };
+    mask.strides = {stride(0), stride(1), stride(2)};
+    mask.row_length = shape[3];
+    if (plan.bias) {
+      T* bias = plan.bias->In(call.scratch);
+      cpu::Convert(given->type(), given->raw(), kType, bias, given->size(), {},
+                   call.pool);
+      mask.bias = bias;
+    } else if (given->type() == kType) {
+      mask.bias = given->data<T>();
+    } else {
+      mask.allowed = given->data<bool>();
+    }
+    return mask;
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,53 @@
+// The keys or the values that Attention reads on the CPU: those of the past
+// followed by the new ones, in one array of the type that it computes in.
+
+#ifndef TENON_OPS_ATTENTION_CPU_HISTORY_H_
+#define TENON_OPS_ATTENTION_CPU_HISTORY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "ops/cpu/attention/head_layout.h"
+#include "ops/cpu/copy/strided_copy.h"
+#include "ops/cpu/scratch.h"
+#include "runtime/element_type.h"
+#include "runtime/status.h"
+#include "runtime/tensor.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon::ops {
+
+class History {
+ public:
+  struct Operands {
+    const Tensor* past;
+    const Tensor& current;
+    Tensor* present;
+  };
+
+  // `heads` is needed if the current tensor has rank 3.
+  static Result<History> Plan(const Operands& operands, int64_t heads,
+                              ElementType type, cpu::ScratchLayout& scratch);
+
+  const cpu::HeadLayout& layout() const { return layout_; }
+
+  // Fills the present, if it is wanted, and returns the array. That is the
+  // current tensor itself where no copy is needed.
+  const std::byte* Assemble(const Operands& operands, std::byte* scratch,
+                            ThreadPool& pool) const;
+
+ private:
+  cpu::HeadLayout layout_;
+  ElementType type_ = ElementType::kUndefined;
+  std::optional<cpu::StridedCopy> copy_past_;
+  std::optional<cpu::StridedCopy> copy_current_;
+  size_t past_bytes_ = 0;  // Of one head.
+  // In place of the present, if there is a past but no such output.
+  std::optional<cpu::ScratchArray<std::byte>> joined_;
+  std::optional<cpu::ScratchArray<std::byte>> converted_;
+};
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_ATTENTION_CPU_HISTORY_H_

@@ -1,0 +1,140 @@
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "ops/attention/heads.h"
+#include "ops/attention/linear_attention_op.h"
+#include "ops/core/kernel.h"
+#include "ops/cpu/attention/head_layout.h"
+#include "ops/cpu/attention/vector_product.h"
+#include "ops/cpu/elementwise/unary.h"
+#include "ops/cpu/scratch.h"
+
+namespace tenon::ops {
+
+// Each state goes through the tokens in order, and stays in its thread's cache.
+template <typename T>
+class LinearAttentionCpu {
+ public:
+  struct Plan {
+    cpu::HeadLayout q;
+    cpu::HeadLayout k;
+    cpu::HeadLayout v;
+    cpu::HeadLayout y;
+    // Two vectors of the keys' size and one of the values', for each thread.
+    cpu::ScratchArray<T> vectors;
+    int64_t thread_elements;
+    size_t scratch_bytes;
+  };
+
+  Result<Plan> Reshape(const Call<LinearAttentionOp>& call) const {
+    const LinearAttentionOp& op = call.op;
+    Plan plan = {
+        .q = cpu::HeadLayout::Of(call.in.query.shape(), op.q_num_heads),
+        .k = cpu::HeadLayout::Of(call.in.key.shape(), op.kv_num_heads),
+        .v = cpu::HeadLayout::Of(call.in.value.shape(), op.kv_num_heads),
+        .y = cpu::HeadLayout::Of(call.out.output.shape(), op.q_num_heads)};
+    plan.thread_elements =
+        RoundUp(2 * plan.k.size + plan.v.size, kAlignment / sizeof(T));
+    cpu::ScratchLayout scratch;
+    TENON_ASSIGN(plan.vectors,
+                 scratch.Add<T>({call.pool.threads(), plan.thread_elements}));
+    plan.scratch_bytes = scratch.bytes();
+    return plan;
+  }
+
+  Status Run(const Call<LinearAttentionOp>& call, const Plan& plan) const {
+    const int64_t size = plan.k.size * plan.v.size;
+    const int64_t states = plan.k.batch * plan.k.heads;
+    call.pool.ForEach(states, [&](int64_t index, int thread) {
+      T* state = call.out.present_state.mutable_data<T>() + index * size;
+      if (const Tensor* past = call.in.past_state) {
+        std::copy_n(past->data<T>() + index * size, size, state);
+      } else {
+        std::fill_n(state, size, 0);
+      }
+      T* vectors =
+          plan.vectors.In(call.scratch) + thread * plan.thread_elements;
+      Token token = {index / plan.k.heads, index % plan.k.heads};
+      for (; token.time < plan.k.length; ++token.time) {
+        Write(call, plan, token, state, vectors);
+        Read(call, plan, token, state);
+      }
+    });
+    return Ok();
+  }
+
+ private:
+  struct Token {
+    const T* In(const Tensor& tensor, const cpu::HeadStrides& strides) const {
+      return tensor.data<T>() + strides.Offset(sample, head, time);
+    }
+
+    int64_t sample;
+    int64_t head;  // Of the keys.
+    int64_t time = 0;
+  };
+
+  // What multiplies each row of the state.
+  static void Retention(const Call<LinearAttentionOp>& call, const Plan& plan,
+                        const Token& token, T* factors) {
+    const Tensor* decay = call.in.decay;
+    if (decay == nullptr) {
+      std::fill_n(factors, plan.k.size, 1);
+      return;
+    }
+    const auto layout = cpu::HeadLayout::Of(decay->shape(), plan.k.heads);
+    const T* logarithms = token.In(*decay, layout);
+    if (layout.size == 1) {
+      std::fill_n(factors, plan.k.size, std::exp(*logarithms));
+    } else {
+      cpu::Exp(logarithms, factors, plan.k.size, call.pool);
+    }
+  }
+
+  static void Write(const Call<LinearAttentionOp>& call, const Plan& plan,
+                    const Token& token, T* state, T* vectors) {
+    const int64_t rows = plan.k.size;
+    const int64_t columns = plan.v.size;
+    const T* key = token.In(call.in.key, plan.k);
+    const T* value = token.In(call.in.value, plan.v);
+    T* factors = vectors;
+    Retention(call, plan, token, factors);
+
+    if (const Tensor* beta = call.in.beta) {
+      // Decaying the key rather than the state spares a pass over the state.
+      T* decayed_key = factors + rows;
+      T* correction = decayed_key + rows;
+      for (int64_t i = 0; i < rows; ++i) decayed_key[i] = factors[i] * key[i];
+      cpu::CombineRows<T>({state, rows, columns, columns}, decayed_key, 1,
+                          correction);
+      const int64_t rates = beta->shape()[2];
+      const T rate =
+          *token.In(*beta, {plan.k.length * rates, rates == 1 ? 0 : 1, rates});
+      for (int64_t j = 0; j < columns; ++j) {
+        correction[j] = rate * (value[j] - correction[j]);
+      }
+      value = correction;
+    }
+    cpu::UpdateRows({state, rows, columns, columns}, factors, key, value);
+  }
+
+  static void Read(const Call<LinearAttentionOp>& call, const Plan& plan,
+                   const Token& token, const T* state) {
+    const T scale =
+        call.op.scale != 0 ? call.op.scale : DefaultScale(plan.k.size);
+    const int64_t sharers = plan.q.heads / plan.k.heads;
+    for (int64_t i = 0; i < sharers; ++i) {
+      const int64_t head = token.head * sharers + i;
+      cpu::CombineRows<T>({state, plan.k.size, plan.v.size, plan.v.size},
+                          call.in.query.data<T>() +
+                              plan.q.Offset(token.sample, head, token.time),
+                          scale,
+                          call.out.output.mutable_data<T>() +
+                              plan.y.Offset(token.sample, head, token.time));
+    }
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <cstdint>
+
+#include "ops/attention/rotary_embedding_op.h"
+#include "ops/core/kernel.h"
+#include "ops/cpu/attention/head_layout.h"
+
+namespace tenon::ops {
+
+template <typename T>
+class RotaryEmbeddingCpu {
+ public:
+  Status Run(const Call<RotaryEmbeddingOp>& call) const {
+    TENON_TRY(CheckPositions(call));
+    const auto heads =
+        cpu::HeadLayout::Of(call.in.x.shape(), call.op.num_heads.value_or(0));
+    const int64_t pairs = call.in.cos_cache.shape().back();
+    const auto rotate = call.op.interleaved ? Rotate<true> : Rotate<false>;
+    const auto rotate_tokens = [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) {
+        const int64_t sample = i / heads.length;
+        const int64_t token = i % heads.length;
+        const int64_t row = CacheRow(call, sample, token);
+        const T* cosines = call.in.cos_cache.data<T>() + row * pairs;
+        const T* sines = call.in.sin_cache.data<T>() + row * pairs;
+        for (int64_t head = 0; head < heads.heads; ++head) {
+          const int64_t offset = heads.Offset(sample, head, token);
+          const T* x = call.in.x.data<T>() + offset;
+          T* y = call.out.y.mutable_data<T>() + offset;
+          rotate(x, cosines, sines, pairs, y);
+          std::copy(x + 2 * pairs, x + heads.size, y + 2 * pairs);
+        }
+      }
+    };
+    call.pool.ForEachRange(heads.batch * heads.length,
+                           GrainFor(heads.heads * heads.size), rotate_tokens);
+    return Ok();
+  }
+
+ private:
+  static Status CheckPositions(const Call<RotaryEmbeddingOp>& call) {
+    if (call.in.position_ids == nullptr) return Ok();
+    const int64_t rows = call.in.cos_cache.shape()[0];
+    for (const int64_t position : call.in.position_ids->values<int64_t>()) {
+      if (position < -rows || position >= rows) {
+        return Invalid("position ", position, " is out of range for caches of ",
+                       rows, " rows");
+      }
+    }
+    return Ok();
+  }
+
+  static int64_t CacheRow(const Call<RotaryEmbeddingOp>& call, int64_t sample,
+                          int64_t token) {
+    const Tensor* positions = call.in.position_ids;
+    const Shape& cache = call.in.cos_cache.shape();
+    const Shape& angles = positions != nullptr ? positions->shape() : cache;
+    const int64_t index = (angles[0] == 1 ? 0 : sample) * angles[1] +
+                          (angles[1] == 1 ? 0 : token);
+    if (positions == nullptr) return index;
+    const int64_t position = positions->data<int64_t>()[index];
+    return position < 0 ? position + cache[0] : position;
+  }
+
+  template <bool kInterleaved>
+  static void Rotate(const T* x, const T* cosines, const T* sines,
+                     int64_t pairs, T* __restrict y) {
+    for (int64_t i = 0; i < pairs; ++i) {
+      const int64_t first = kInterleaved ? 2 * i : i;
+      const int64_t second = first + (kInterleaved ? 1 : pairs);
+      y[first] = cosines[i] * x[first] - sines[i] * x[second];
+      y[second] = sines[i] * x[first] + cosines[i] * x[second];
+    }
+  }
+};
+
+}  // namespace tenon::ops
