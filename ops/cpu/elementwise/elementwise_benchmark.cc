@@ -20,6 +20,9 @@ void Unary(benchmark::State& state, decltype(&Exp) function) {
 }
 BENCHMARK_CAPTURE(Unary, relu, Relu);
 BENCHMARK_CAPTURE(Unary, exp, Exp);
+BENCHMARK_CAPTURE(Unary, log, Log);
+BENCHMARK_CAPTURE(Unary, sin, Sin);
+BENCHMARK_CAPTURE(Unary, mish, Mish);
 BENCHMARK_CAPTURE(Unary, erf, Erf);
 BENCHMARK_CAPTURE(Unary, tanh, Tanh);
 BENCHMARK_CAPTURE(Unary, sigmoid, Sigmoid);

@@ -67,6 +67,8 @@ TEST_P(ElementwiseTest, ArithmeticMatchesPlainLoop) {
       {Subtract, [](float a, float b) { return a - b; }},
       {Multiply, [](float a, float b) { return a * b; }},
       {Divide, [](float a, float b) { return a / b; }},
+      {Maximum, [](float a, float b) { return std::max(a, b); }},
+      {Minimum, [](float a, float b) { return std::min(a, b); }},
       {PRelu, [](float a, float b) { return a < 0 ? a * b : a; }},
   };
   for (const Shapes& shapes : BroadcastCases()) {
@@ -104,6 +106,24 @@ TEST_P(ElementwiseTest, MultiplyAddBroadcastsThreeInputs) {
     const auto shifts = Expanded(shift, shift_shape, shape);
     for (size_t i = 0; i < x.size(); ++i) {
       ASSERT_NEAR(output[i], double{x[i]} * scales[i] + shifts[i], 1e-6);
+    }
+  }
+}
+
+TEST_P(ElementwiseTest, SelectBroadcastsTheConditionToo) {
+  ThreadPool pool(2);
+  for (const auto& [shape, condition_shape, b_shape] : BroadcastCases()) {
+    const auto condition = RandomArray<uint8_t>(Product(condition_shape), 0, 2);
+    const auto a = RandomArray(Product(shape), -2, 2, 2);
+    const auto b = RandomArray(Product(b_shape), -2, 2, 3);
+    std::vector<float> output = a;
+    Select(Broadcast(shape, {condition_shape, shape, b_shape}),
+           reinterpret_cast<const bool*>(condition.data()), output.data(),
+           b.data(), output.data(), pool);
+    const auto conditions = Expanded(condition, condition_shape, shape);
+    const auto all_b = Expanded(b, b_shape, shape);
+    for (size_t i = 0; i < a.size(); ++i) {
+      ASSERT_EQ(output[i], conditions[i] != 0 ? a[i] : all_b[i]);
     }
   }
 }
@@ -158,6 +178,10 @@ double ExactGeluTanh(double x) {
   return std::isinf(x) ? std::max(x, 0.0) : x / (1 + std::exp(-2 * u));
 }
 
+double ExactSoftplus(double x) {
+  return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x)));
+}
+
 constexpr UnaryCase kUnaryCases[] = {
     {"Relu", Relu, [](double x) { return x < 0 ? 0 : x; }, 0},
     {"Clamp",
@@ -170,6 +194,41 @@ constexpr UnaryCase kUnaryCases[] = {
        LeakyRelu(in, out, count, 0.25f, pool);
      },
      [](double x) { return x < 0 ? x / 4 : x; }, 0.5},
+    {"HardSigmoid",
+     [](auto in, auto out, auto count, auto& pool) {
+       HardSigmoid(in, out, count, 0.25f, 0.5f, pool);
+     },
+     [](double x) { return std::clamp(x / 4 + 0.5, 0.0, 1.0); }, 0.5},
+    {"Swish",
+     [](auto in, auto out, auto count, auto& pool) {
+       Swish(in, out, count, 2, pool);
+     },
+     [](double x) { return x / (1 + std::exp(-2 * x)); }, 5, 1e-36},
+    {"Elu",
+     [](auto in, auto out, auto count, auto& pool) {
+       Elu(in, out, count, {.depth = 2, .rate = 4, .slope = 8}, pool);
+     },
+     [](double x) { return x < 0 ? 2 * std::expm1(4 * x) : 8 * x; }, 3},
+    {"Elu with a negative rate",
+     [](auto in, auto out, auto count, auto& pool) {
+       Elu(in, out, count, {.rate = -1}, pool);
+     },
+     [](double x) { return std::expm1(-x); }, 3, 0, -kInfinity, 0},
+    {"HardSwish", HardSwish,
+     [](double x) { return x * std::clamp(x + 3, 0.0, 6.0) / 6; }, 3},
+    {"Softsign", Softsign, [](double x) { return x / (1 + std::abs(x)); }, 2},
+    {"Softplus", Softplus, ExactSoftplus, 4, 2e-38},
+    {"Mish", Mish, [](double x) { return x * std::tanh(ExactSoftplus(x)); }, 6,
+     0, -87},
+    {"Abs", Abs, [](double x) { return std::abs(x); }, 0},
+    {"Negate", Negate, [](double x) { return -x; }, 0},
+    {"Ceil", Ceil, [](double x) { return std::ceil(x); }, 0},
+    {"Floor", Floor, [](double x) { return std::floor(x); }, 0},
+    {"Round", Round, [](double x) { return std::nearbyint(x); }, 0},
+    {"Reciprocal", Reciprocal, [](double x) { return 1 / x; }, 0.5},
+    {"Log", Log, [](double x) { return std::log(x); }, 2},
+    {"Sin", Sin, [](double x) { return std::sin(x); }, 2},
+    {"Cos", Cos, [](double x) { return std::cos(x); }, 2},
     {"Sqrt", Sqrt, [](double x) { return std::sqrt(x); }, 0.5},
     {"Exp", Exp, [](double x) { return std::exp(x); }, 2},
     {"Erf", Erf, [](double x) { return std::erf(x); }, 3},
@@ -189,7 +248,13 @@ std::vector<float> UnaryInputs() {
   for (uint64_t bits = 0; bits <= UINT32_MAX; bits += 400009) {
     inputs.push_back(std::bit_cast<float>(static_cast<uint32_t>(bits)));
   }
-  inputs.insert(inputs.end(), {-0.0f, kInfinity, -kInfinity, NAN});
+  // The zeros of the sine and the cosine, and the ties of rounding.
+  for (int64_t n = 1; n < 1000000; n += 1 + n / 200) {
+    inputs.push_back(n * M_PI_2);
+    inputs.push_back(n + 0.5f);
+  }
+  inputs.insert(inputs.end(),
+                {1, 0.49999997f, -0.0f, kInfinity, -kInfinity, NAN});
   return inputs;
 }
 
