@@ -72,6 +72,8 @@ ValueId CopyExtents(const ir::Node& node, Rewriter& rewriter) {
 ValueId UseScalars(const ir::Node& node, Rewriter& rewriter) {
   if (!node.op.def().elementwise) return kNoValue;
   const Fact& output = rewriter.fact(node.outputs[0]);
+  // The constant may be what gives the shape, as the first input of Clip does.
+  if (output.shape && Product(output.dims()) == 1) return kNoValue;
   const auto is_single = [&](ValueId input) {
     const Fact& fact = rewriter.fact(input);
     return fact.constant && fact.constant->size() == 1 && fact.rank() > 0;
