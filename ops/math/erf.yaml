@@ -1,5 +1,5 @@
 op: Erf
-summary: Gauss's error function of each element.
+summary: Gauss's error function of each element. For integers, the float32 result is truncated.
 since: 9
 inputs: {input: T}
 outputs: {output: T}

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <type_traits>
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
@@ -10,8 +11,11 @@ namespace tenon::ops {
 template <typename T>
 struct ErfCpu {
   Status Run(const Call<ErfOp>& call) const {
-    return RunUnary<T>(
-        call, [](T x) { return static_cast<T>(std::erf(x)); }, cpu::Erf);
+    using Real = std::conditional_t<std::is_integral_v<T>, float, T>;
+    const auto erf = [](T x) {
+      return static_cast<T>(std::erf(static_cast<Real>(x)));
+    };
+    return RunUnary<T>(call, erf, cpu::Erf);
   }
 };
 
