@@ -1,6 +1,7 @@
 #include "ops/cpu/pool/pool.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <type_traits>
 
@@ -20,41 +21,85 @@ bool Exceeds(T value, T maximum) {
   return value > maximum || (value != value && maximum == maximum);
 }
 
-// Folds each window's values into its output pixel, channel by channel.
-template <typename T, typename Combine>
-void Fold(const Stretch& stretch, int64_t channels, const T* input, T initial,
-          Combine combine, T* output) {
+template <typename T>
+void MaxOfStretch(const Stretch& stretch, int64_t channels, const T* input,
+                  T* output) {
   for (int64_t i = 0; i < stretch.count; ++i) {
-    T* results = output + (stretch.output + i) * channels;
-    std::fill_n(results, channels, initial);
+    T* maxima = output + (stretch.output + i) * channels;
+    std::fill_n(maxima, channels, kLeast<T>);
     for (const Tap& tap : stretch.taps) {
       const T* values = input + (tap.pixel + i * stretch.step) * channels;
       for (int64_t c = 0; c < channels; ++c) {
-        results[c] = combine(results[c], values[c]);
+        maxima[c] = Exceeds(values[c], maxima[c]) ? values[c] : maxima[c];
       }
     }
   }
 }
 
+// Channels that are summed side by side, in double.
+constexpr int64_t kBlockChannels = 64;
+
+// Some neighbouring channels of one window.
 template <typename T>
-void MaxOfStretch(const Stretch& stretch, int64_t channels, const T* input,
-                  T* output) {
-  Fold(
-      stretch, channels, input, kLeast<T>,
-      [](T maximum, T value) {
-        return Exceeds(value, maximum) ? value : maximum;
-      },
-      output);
+struct Block {
+  // Calls `visit(channel, value)` for each channel of each tap.
+  template <typename Visit>
+  void ForEachValue(Visit visit) const {
+    for (const Tap& tap : taps) {
+      const T* values = input + (tap.pixel * pixel_stride + offset);
+      for (int64_t c = 0; c < channels; ++c) visit(c, double{values[c]});
+    }
+  }
+
+  std::span<const Tap> taps;
+  const T* input;
+  int64_t pixel_stride;
+  int64_t offset;
+  int64_t channels;
+  T* results;
+};
+
+template <typename T, typename Pool>
+void ForEachBlock(const Stretch& stretch, int64_t channels, const T* input,
+                  T* output, Pool pool) {
+  for (int64_t i = 0; i < stretch.count; ++i) {
+    for (int64_t c = 0; c < channels; c += kBlockChannels) {
+      pool(Block<T>{.taps = stretch.taps,
+                    .input = input,
+                    .pixel_stride = channels,
+                    .offset = i * stretch.step * channels + c,
+                    .channels = std::min(kBlockChannels, channels - c),
+                    .results = output + (stretch.output + i) * channels + c});
+    }
+  }
 }
 
 template <typename T>
-void AverageOfStretch(const Stretch& stretch, int64_t channels, const T* input,
-                      T divisor, T* output) {
-  Fold(
-      stretch, channels, input, T(), [](T sum, T value) { return sum + value; },
-      output);
-  T* const sums = output + stretch.output * channels;
-  for (int64_t i = 0; i < stretch.count * channels; ++i) sums[i] /= divisor;
+void AverageInDouble(const Block<T>& block, double divisor) {
+  double sums[kBlockChannels] = {};
+  block.ForEachValue([&](int64_t c, double value) { sums[c] += value; });
+  for (int64_t c = 0; c < block.channels; ++c) {
+    block.results[c] = sums[c] / divisor;
+  }
+}
+
+// Values are measured against the largest, so that no power of them overflows.
+template <typename T, typename Power>
+void NormOfBlock(const Block<T>& block, double p, Power power) {
+  double largest[kBlockChannels] = {};
+  block.ForEachValue([&](int64_t c, double value) {
+    if (Exceeds(std::abs(value), largest[c])) largest[c] = std::abs(value);
+  });
+  double sums[kBlockChannels] = {};
+  block.ForEachValue([&](int64_t c, double value) {
+    sums[c] += power(std::abs(value) / largest[c]);
+  });
+  for (int64_t c = 0; c < block.channels; ++c) {
+    const double root = p == 2 ? std::sqrt(sums[c]) : std::pow(sums[c], 1 / p);
+    block.results[c] = largest[c] == 0 || std::isinf(largest[c])
+                           ? largest[c]
+                           : largest[c] * root;
+  }
 }
 
 int64_t ToColumnMajor(const Window& window, int64_t pixel) {
@@ -84,7 +129,7 @@ int64_t FindMaximum(const Stretch& stretch, int64_t window, const T* input,
 
 }  // namespace
 
-// For float, the overloads in pool_float.h win over the templates above.
+// For float, the MaxOfStretch in pool_float.h wins over the template above.
 
 template <typename T>
 void PoolPlan::Max(const T* input, T* output, std::byte* scratch,
@@ -98,13 +143,37 @@ void PoolPlan::Max(const T* input, T* output, std::byte* scratch,
 template <typename T>
 void PoolPlan::Average(const T* input, T* output, Padding padding,
                        std::byte* scratch, ThreadPool& pool) const {
+  // A longer sum in float would lose too many digits.
+  constexpr size_t kMostFloatTerms = 256;
   ForEachStretch(
       window_, channels_, scratch, pool, [&](const Stretch& stretch) {
-        const T count = padding == Padding::kIncluded ? stretch.padded_taps
-                                                      : stretch.taps.size();
-        AverageOfStretch(stretch, channels_, input, std::max<T>(count, 1),
-                         output);
+        const double count = std::max<double>(padding == Padding::kIncluded
+                                                  ? stretch.padded_taps
+                                                  : stretch.taps.size(),
+                                              1);
+        if constexpr (std::is_same_v<T, float>) {
+          if (stretch.taps.size() <= kMostFloatTerms) {
+            return AverageOfStretch(stretch, channels_, input, count, output);
+          }
+        }
+        ForEachBlock(
+            stretch, channels_, input, output,
+            [&](const Block<T>& block) { AverageInDouble(block, count); });
       });
+}
+
+template <typename T>
+void PoolPlan::Norm(const T* input, T* output, double p, std::byte* scratch,
+                    ThreadPool& pool) const {
+  const auto norm = [p](const Block<T>& block) {
+    if (p == 1) return NormOfBlock(block, p, [](double x) { return x; });
+    if (p == 2) return NormOfBlock(block, p, [](double x) { return x * x; });
+    NormOfBlock(block, p, [p](double x) { return std::pow(x, p); });
+  };
+  ForEachStretch(window_, channels_, scratch, pool,
+                 [&](const Stretch& stretch) {
+                   ForEachBlock(stretch, channels_, input, output, norm);
+                 });
 }
 
 template <typename T>
@@ -156,5 +225,9 @@ template void PoolPlan::Average(const float*, float*, Padding, std::byte*,
                                 ThreadPool&) const;
 template void PoolPlan::Average(const double*, double*, Padding, std::byte*,
                                 ThreadPool&) const;
+template void PoolPlan::Norm(const float*, float*, double, std::byte*,
+                             ThreadPool&) const;
+template void PoolPlan::Norm(const double*, double*, double, std::byte*,
+                             ThreadPool&) const;
 
 }  // namespace tenon::cpu

@@ -1,5 +1,5 @@
-// Max and average pooling of channel-last images, [images, spatial...,
-// channels]. Only float is vectorised by hand.
+// Max, average and norm pooling of channel-last images, [images, spatial...,
+// channels]. Only the maxima and means of floats are vectorised by hand.
 
 #ifndef TENON_OPS_CPU_POOL_POOL_H_
 #define TENON_OPS_CPU_POOL_POOL_H_
@@ -49,6 +49,11 @@ class PoolPlan {
   template <typename T>
   void Average(const T* input, T* output, Padding padding, std::byte* scratch,
                ThreadPool& pool) const;
+
+  // The p-norm of each window, for a positive `p`. T is float or double.
+  template <typename T>
+  void Norm(const T* input, T* output, double p, std::byte* scratch,
+            ThreadPool& pool) const;
 
  private:
   Window window_;
