@@ -1,16 +1,46 @@
 #include "ops/nn/sliding_window.h"
 
 #include <algorithm>
-#include <string_view>
 
 namespace tenon::ops {
 namespace {
 
-// Keeps all arithmetic on positions within 64 bits.
 constexpr int64_t kLargestValue = INT32_MAX;
 
-Status CheckList(std::string_view name, std::span<const int64_t> values,
-                 size_t length) {
+Result<Dim> OutputExtent(const SlidingWindow& window, size_t axis, Dim input,
+                         Dim kernel) {
+  const int64_t stride = window.stride(axis);
+  if (window.keeps_size()) return CeilDivide(input, stride);
+  const Dim span = (kernel - 1) * window.dilation(axis) + 1;
+  const Dim padded = input + (window.pad_begin(axis) + window.pad_end(axis));
+  // VALID means that every window lies within the input.
+  const bool overhangs = window.ceil_mode && window.auto_pad != AutoPad::kValid;
+  const Dim windows = overhangs ? CeilDivide(padded - span, stride) + 1
+                                : FloorDivide(padded - span, stride) + 1;
+  if (windows.is_number() && windows.number() < 1) {
+    return Invalid("a window that spans ", span, " does not fit spatial axis ",
+                   axis, ", whose extent is ", padded, " with its padding");
+  }
+  if (!overhangs) return windows;
+  // No window starts in the padding at the end.
+  return Min(windows, CeilDivide(input + window.pad_begin(axis), stride));
+}
+
+// `x`, with the number of windows along each spatial axis.
+Result<Dims> Slide(const SlidingWindow& window, Dims x, const Dims& kernel,
+                   Channels channels) {
+  Dim* const spatial = x.data() + FirstSpatialAxis(channels);
+  for (size_t axis = 0; axis < kernel.size(); ++axis) {
+    TENON_ASSIGN(spatial[axis],
+                 OutputExtent(window, axis, spatial[axis], kernel[axis]));
+  }
+  return x;
+}
+
+}  // namespace
+
+Status CheckWindowList(std::string_view name, std::span<const int64_t> values,
+                       size_t length) {
   if (!values.empty() && values.size() != length) {
     return Invalid(name, " must have ", length,
                    " values for this input, but it is ", values);
@@ -23,11 +53,11 @@ Status CheckList(std::string_view name, std::span<const int64_t> values,
   return Ok();
 }
 
-Status CheckAttributes(const SlidingWindow& window, size_t axes) {
-  TENON_TRY(CheckList("kernel_shape", window.kernel_shape, axes));
-  TENON_TRY(CheckList("strides", window.strides, axes));
-  TENON_TRY(CheckList("dilations", window.dilations, axes));
-  TENON_TRY(CheckList("pads", window.pads, 2 * axes));
+Status CheckWindow(const SlidingWindow& window, size_t axes) {
+  TENON_TRY(CheckWindowList("kernel_shape", window.kernel_shape, axes));
+  TENON_TRY(CheckWindowList("strides", window.strides, axes));
+  TENON_TRY(CheckWindowList("dilations", window.dilations, axes));
+  TENON_TRY(CheckWindowList("pads", window.pads, 2 * axes));
   // Exporters write pads of zero beside any auto_pad.
   if (window.auto_pad != AutoPad::kNotset &&
       std::ranges::any_of(window.pads, [](int64_t pad) { return pad != 0; })) {
@@ -36,39 +66,13 @@ Status CheckAttributes(const SlidingWindow& window, size_t axes) {
   return Ok();
 }
 
-Result<Dim> OutputExtent(const SlidingWindow& window, size_t axis, Dim input,
-                         Dim kernel) {
-  const int64_t stride = window.stride(axis);
-  if (window.keeps_size()) return CeilDivide(input, stride);
-  const Dim span = (kernel - 1) * window.dilation(axis) + 1;
-  const Dim padded = input + (window.pad_begin(axis) + window.pad_end(axis));
-  const Dim windows = window.ceil_mode ? CeilDivide(padded - span, stride) + 1
-                                       : FloorDivide(padded - span, stride) + 1;
-  if (windows.is_number() && windows.number() < 1) {
-    return Invalid("a window that spans ", span, " does not fit spatial axis ",
-                   axis, ", whose extent is ", padded, " with its padding");
+Result<Dims> KernelOfWeights(const SlidingWindow& window, const Dims& x,
+                             const Dims& w) {
+  if (w.size() != x.size()) {
+    return Invalid("weights of shape ", w, " need an input of rank ", w.size(),
+                   ", not ", x.size());
   }
-  if (!window.ceil_mode) return windows;
-  // No window starts in the padding at the end.
-  return Min(windows, CeilDivide(input + window.pad_begin(axis), stride));
-}
-
-size_t ChannelAxis(const Dims& x, Channels channels) {
-  return channels == Channels::kFirst ? 1 : x.size() - 1;
-}
-
-// `x`, with the number of windows along each spatial axis.
-Result<Dims> Slide(const SlidingWindow& window, Dims x, const Dims& kernel,
-                   Channels channels) {
-  Dim* const spatial = x.data() + (channels == Channels::kFirst ? 2 : 1);
-  for (size_t axis = 0; axis < kernel.size(); ++axis) {
-    TENON_ASSIGN(spatial[axis],
-                 OutputExtent(window, axis, spatial[axis], kernel[axis]));
-  }
-  return x;
-}
-
-Result<Dims> KernelOf(const SlidingWindow& window, const Dims& w) {
+  TENON_TRY(CheckWindow(window, x.size() - 2));
   Dims kernel(w.slice(2));
   for (size_t axis = 0; axis < kernel.size(); ++axis) {
     Dim& extent = kernel[axis];
@@ -88,22 +92,23 @@ Result<Dims> KernelOf(const SlidingWindow& window, const Dims& w) {
   return kernel;
 }
 
-}  // namespace
+Status CheckBias(const Fact* bias, Dim filters) {
+  if (bias == nullptr || !Conflict(bias->dims()[0], filters)) return Ok();
+  return Invalid("a bias of shape ", bias->dims(), " does not match ", filters,
+                 " filters");
+}
 
 Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
                        Channels channels) {
   if (window.kernel_shape.empty()) return Invalid("kernel_shape is empty");
-  TENON_TRY(CheckAttributes(window, x.size() - 2));
+  TENON_TRY(CheckWindow(window, x.size() - 2));
   return Slide(window, x, ToDims(window.kernel_shape), channels);
 }
 
 Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
                        const Dims& x, const Dims& w, const Fact* bias,
                        Channels channels) {
-  if (w.size() != x.size()) {
-    return Invalid("weights of shape ", w, " need an input of rank ", w.size(),
-                   ", not ", x.size());
-  }
+  TENON_ASSIGN(const Dims kernel, KernelOfWeights(window, x, w));
   const size_t channel_axis = ChannelAxis(x, channels);
   const Dim given = x[channel_axis];
   if (Conflict(FloorDivide(given, group), w[1]) ||
@@ -114,12 +119,7 @@ Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
   if (w[0].is_number() && w[0].number() % group != 0) {
     return Invalid("cannot split ", w[0], " filters into ", group, " groups");
   }
-  if (bias != nullptr && Conflict(bias->dims()[0], w[0])) {
-    return Invalid("a bias of shape ", bias->dims(), " does not match ", w[0],
-                   " filters");
-  }
-  TENON_TRY(CheckAttributes(window, x.size() - 2));
-  TENON_ASSIGN(const Dims kernel, KernelOf(window, w));
+  TENON_TRY(CheckBias(bias, w[0]));
   TENON_ASSIGN(Dims y, Slide(window, x, kernel, channels));
   y[channel_axis] = w[0];
   return y;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "runtime/dim.h"
 #include "runtime/fact.h"
@@ -24,8 +25,14 @@ enum class Channels : uint8_t { kFirst, kLast };
 struct SlidingWindow {
   template <typename O>
   static SlidingWindow Of(const O& op) {
-    SlidingWindow window = {static_cast<AutoPad>(op.auto_pad), op.kernel_shape,
-                            op.strides, op.dilations, op.pads};
+    SlidingWindow window = {.strides = op.strides, .pads = op.pads};
+    if constexpr (requires { op.auto_pad; }) {
+      window.auto_pad = static_cast<AutoPad>(op.auto_pad);
+    }
+    if constexpr (requires { op.kernel_shape; }) {
+      window.kernel_shape = op.kernel_shape;
+    }
+    if constexpr (requires { op.dilations; }) window.dilations = op.dilations;
     if constexpr (requires { op.ceil_mode; }) window.ceil_mode = op.ceil_mode;
     return window;
   }
@@ -33,7 +40,9 @@ struct SlidingWindow {
   // `op`, with these attributes.
   template <typename O>
   O CopyTo(O op) const {
-    op.auto_pad = static_cast<O::AutoPad>(auto_pad);
+    if constexpr (requires { op.auto_pad; }) {
+      op.auto_pad = static_cast<O::AutoPad>(auto_pad);
+    }
     op.kernel_shape.assign(kernel_shape.begin(), kernel_shape.end());
     op.strides.assign(strides.begin(), strides.end());
     op.dilations.assign(dilations.begin(), dilations.end());
@@ -56,7 +65,7 @@ struct SlidingWindow {
     return pads.empty() ? 0 : pads[pads.size() / 2 + axis];
   }
 
-  AutoPad auto_pad;
+  AutoPad auto_pad = AutoPad::kNotset;
   std::span<const int64_t> kernel_shape;
   std::span<const int64_t> strides;
   std::span<const int64_t> dilations;
@@ -64,11 +73,32 @@ struct SlidingWindow {
   bool ceil_mode = false;
 };
 
+inline size_t ChannelAxis(const Dims& x, Channels channels) {
+  return channels == Channels::kFirst ? 1 : x.size() - 1;
+}
+inline size_t FirstSpatialAxis(Channels channels) {
+  return channels == Channels::kFirst ? 2 : 1;
+}
+
+// An attribute that is empty, or has `length` values small enough to keep all
+// arithmetic on positions within 64 bits.
+Status CheckWindowList(std::string_view name, std::span<const int64_t> values,
+                       size_t length);
+
+// The window's attributes, for images with this many spatial axes.
+Status CheckWindow(const SlidingWindow& window, size_t axes);
+
+// The kernel's extents in weights that go with `x`. Checks the window too.
+Result<Dims> KernelOfWeights(const SlidingWindow& window, const Dims& x,
+                             const Dims& w);
+
+// `bias` is null or of rank 1.
+Status CheckBias(const Fact* bias, Dim filters);
+
 // `x` has a rank of 3 or more.
 Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
                        Channels channels);
 
-// `bias` is null or of rank 1.
 Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
                        const Dims& x, const Dims& w, const Fact* bias,
                        Channels channels);

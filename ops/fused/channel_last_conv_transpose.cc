@@ -1,0 +1,15 @@
+#include "ops/fused/channel_last_conv_transpose_op.h"
+#include "ops/nn/transposed_window.h"
+
+namespace tenon::ops {
+
+Status InferChannelLastConvTranspose(
+    const Infer<ChannelLastConvTransposeOp>& node) {
+  TENON_ASSIGN(node.out.y.shape,
+               ConvTransposeShape(TransposedWindow::Of(node.op), node.op.group,
+                                  node.in.x.dims(), node.in.w.dims(), node.in.b,
+                                  Channels::kLast));
+  return Ok();
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,21 @@
+op: ChannelLastConvTranspose
+domain: tenon
+summary: ConvTranspose on images of shape [batch, spatial..., channels].
+since: 1
+inputs:
+  X: {type: T, rank: 3..}
+  W: {type: T, rank: 3.., doc: "As for ConvTranspose: [channels, filters / group, kernel...]."}
+  B: {type: T, rank: 1, optional: true}
+outputs: {Y: T}
+attributes:
+  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
+  kernel_shape: {type: ints, min: 1}
+  strides: {type: ints, min: 1}
+  dilations: {type: ints, min: 1}
+  pads: {type: ints, min: 0}
+  output_padding: {type: ints, min: 0}
+  output_shape: {type: ints, min: 0}
+  group: {type: int, min: 1, default: 1}
+types: {T: floats}
+relation: InferChannelLastConvTranspose
+kernels: {cpu: T}

@@ -1,0 +1,91 @@
+#include <optional>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/conv/conv_transpose.h"
+#include "ops/fused/channel_last_conv_transpose_op.h"
+#include "ops/nn/transposed_window.h"
+
+namespace tenon::ops {
+
+template <typename T>
+class ChannelLastConvTransposeCpu {
+ public:
+  using Operator = ChannelLastConvTransposeOp;
+
+  // Weights that are not constant are packed into the start of the scratch.
+  struct Plan {
+    cpu::ConvTransposePlan<T> conv;
+    size_t packed_bytes;
+    size_t scratch_bytes;
+  };
+
+  Status Create(const Setup<Operator>& setup) {
+    const std::optional<Tensor>& w = setup.in.w.constant;
+    // The relation will refuse any other weights before they are used.
+    if (!w || w->rank() < 3 || w->size() == 0 ||
+        w->shape()[0] % setup.op.group != 0) {
+      return Ok();
+    }
+    const cpu::FilterShape filters = ShapeOf(*w, setup.op);
+    TENON_ASSIGN(packed_, Host().Allocate(Filters::Bytes(filters)));
+    TENON_ASSIGN(const Buffer scratch,
+                 Host().Allocate(Filters::Bytes(filters)));
+    Filters::PackInto(w->data<T>(), filters, AsElements(packed_.get()),
+                      scratch.get(), setup.pool);
+    setup.MarkPacked(setup.in.w);
+    return Ok();
+  }
+
+  Result<Plan> Reshape(const Call<Operator>& call) const {
+    const cpu::FilterShape filters = ShapeOf(call.in.w, call.op);
+    const cpu::ConvTransposePlan<T> conv(WindowOf(call), filters,
+                                         call.pool.threads());
+    const size_t bytes = packed_ ? 0 : Filters::Bytes(filters);
+    return Plan{conv, bytes, bytes + std::max(bytes, conv.scratch_bytes())};
+  }
+
+  Status Run(const Call<Operator>& call, const Plan& plan) const {
+    T* const packed = AsElements(packed_ ? packed_.get() : call.scratch);
+    std::byte* const scratch = call.scratch + plan.packed_bytes;
+    if (!packed_) {
+      Filters::PackInto(call.in.w.data<T>(), ShapeOf(call.in.w, call.op),
+                        packed, scratch, call.pool);
+    }
+    plan.conv.Run(call.in.x.data<T>(), packed,
+                  call.in.b != nullptr ? call.in.b->data<T>() : nullptr,
+                  call.out.y.mutable_data<T>(), scratch, call.pool);
+    return Ok();
+  }
+
+ private:
+  using Filters = cpu::TransposedFilters<T>;
+
+  static T* AsElements(std::byte* bytes) { return reinterpret_cast<T*>(bytes); }
+
+  static cpu::FilterShape ShapeOf(const Tensor& w, const Operator& op) {
+    return {.groups = op.group,
+            .filters = w.shape()[1],
+            .channels = w.shape()[0] / op.group,
+            .taps = Product(w.shape().slice(2))};
+  }
+
+  static cpu::Window WindowOf(const Call<Operator>& call) {
+    const TransposedWindow window = TransposedWindow::Of(call.op);
+    cpu::Window result = {.images = call.in.x.shape()[0]};
+    for (size_t i = 0; i + 2 < call.in.x.rank(); ++i) {
+      const int64_t stops = call.in.x.shape()[i + 1];
+      const int64_t kernel = call.in.w.shape()[i + 2];
+      result.axes.push_back({.input = call.out.y.shape()[i + 1],
+                             .output = stops,
+                             .kernel = kernel,
+                             .stride = window.sliding.stride(i),
+                             .dilation = window.sliding.dilation(i),
+                             .pad_begin = window.PadBegin(i, stops, kernel)});
+    }
+    return result;
+  }
+
+  Buffer packed_;
+};
+
+}  // namespace tenon::ops

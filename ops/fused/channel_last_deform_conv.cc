@@ -1,0 +1,10 @@
+#include "ops/fused/channel_last_deform_conv_op.h"
+#include "ops/nn/deformation.h"
+
+namespace tenon::ops {
+
+Status InferChannelLastDeformConv(const Infer<ChannelLastDeformConvOp>& node) {
+  return InferDeformation(node, Channels::kLast);
+}
+
+}  // namespace tenon::ops

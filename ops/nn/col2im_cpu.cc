@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <numeric>
+#include <string_view>
+#include <type_traits>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/conv/window.h"
+#include "ops/cpu/elementwise/wrapping.h"
+#include "ops/nn/col2im_op.h"
+#include "ops/nn/sliding_window.h"
+
+namespace tenon::ops {
+namespace {
+
+template <typename T>
+void Accumulate(T& sum, T term) {
+  sum = cpu::WrappingAdd(sum, term);
+}
+template <typename T>
+void Accumulate(Complex<T>& sum, Complex<T> term) {
+  sum = {sum.real + term.real, sum.imaginary + term.imaginary};
+}
+void Accumulate(bool& any, bool term) { any |= term; }
+void Accumulate(std::string_view& only, std::string_view term) { only = term; }
+
+// Over one channel of one image.
+cpu::Window WindowOf(const Call<Col2ImOp>& call) {
+  SlidingWindow window = SlidingWindow::Of(call.op);
+  window.kernel_shape = call.in.block_shape.values<int64_t>();
+  const Shape& images = call.out.output.shape();
+  const Dims stops = *PoolShape(window, ToDims(images), Channels::kFirst);
+  cpu::Window result;
+  for (size_t i = 0; i < window.kernel_shape.size(); ++i) {
+    result.axes.push_back({.input = images[i + 2],
+                           .output = stops[i + 2].number(),
+                           .kernel = window.kernel_shape[i],
+                           .stride = window.stride(i),
+                           .dilation = window.dilation(i),
+                           .pad_begin = window.pad_begin(i)});
+  }
+  return result;
+}
+
+// Whether some pixel is under two taps.
+bool Overlaps(const cpu::WindowAxis& axis) {
+  const int64_t common = std::gcd(axis.stride, axis.dilation);
+  return axis.stride / common < axis.kernel &&
+         axis.dilation / common < axis.output;
+}
+
+}  // namespace
+
+template <typename T>
+struct Col2ImCpu {
+  struct Plan {
+    cpu::Window window;
+    size_t scratch_bytes;
+  };
+
+  Result<Plan> Reshape(const Call<Col2ImOp>& call) const {
+    const cpu::Window window = WindowOf(call);
+    if (std::is_same_v<T, std::string_view> &&
+        std::ranges::any_of(window.axes, Overlaps)) {
+      return Invalid("blocks overlap, and strings cannot be added");
+    }
+    return Plan{window, cpu::StretchScratchBytes(window, call.pool.threads())};
+  }
+
+  Status Run(const Call<Col2ImOp>& call, const Plan& plan) const {
+    const int64_t planes = Product(call.out.output.shape().slice(0, 2));
+    const int64_t pixels = plan.window.input_pixels();
+    const int64_t blocks = plan.window.output_pixels();
+    const int64_t terms = call.in.input.size() / planes;
+    const size_t tap_bytes = cpu::StretchScratchBytes(plan.window, 1);
+    call.pool.ForEach(planes, [&](int64_t plane, int thread) {
+      const T* columns = call.in.input.data<T>() + plane * terms;
+      T* image = call.out.output.mutable_data<T>() + plane * pixels;
+      std::fill_n(image, pixels, T());
+      cpu::ForEachStretch(
+          plan.window, 0, blocks,
+          reinterpret_cast<cpu::Tap*>(call.scratch + thread * tap_bytes),
+          [&](const cpu::Stretch& stretch) {
+            for (const cpu::Tap& tap : stretch.taps) {
+              const T* row = columns + tap.index * blocks + stretch.output;
+              for (int64_t i = 0; i < stretch.count; ++i) {
+                Accumulate(image[tap.pixel + i * stretch.step], row[i]);
+              }
+            }
+          });
+    });
+    return Ok();
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,44 @@
+// The shapes of transposed convolutions, for either place of the channel axis.
+
+#ifndef TENON_OPS_NN_TRANSPOSED_WINDOW_H_
+#define TENON_OPS_NN_TRANSPOSED_WINDOW_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "ops/nn/sliding_window.h"
+#include "runtime/dim.h"
+#include "runtime/fact.h"
+#include "runtime/status.h"
+
+namespace tenon::ops {
+
+// A window that slides over the output, with one stop for each input pixel.
+struct TransposedWindow {
+  template <typename O>
+  static TransposedWindow Of(const O& op) {
+    return {SlidingWindow::Of(op), op.output_padding, op.output_shape};
+  }
+
+  // The extent of the output before any pads are cut from it.
+  Dim Reach(size_t axis, Dim input, Dim kernel) const;
+
+  // The extent of the output.
+  Result<Dim> Extent(size_t axis, Dim input, Dim kernel) const;
+
+  // What is cut from the start, for extents that the relation has accepted.
+  int64_t PadBegin(size_t axis, int64_t input, int64_t kernel) const;
+
+  SlidingWindow sliding;
+  std::span<const int64_t> output_padding;
+  std::span<const int64_t> output_shape;
+};
+
+Result<Dims> ConvTransposeShape(const TransposedWindow& window, int64_t group,
+                                const Dims& x, const Dims& w, const Fact* bias,
+                                Channels channels);
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_NN_TRANSPOSED_WINDOW_H_
