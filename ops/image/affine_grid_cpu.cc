@@ -1,0 +1,57 @@
+#include "ops/core/kernel.h"
+#include "ops/image/affine_grid_op.h"
+
+namespace tenon::ops {
+namespace {
+
+// The pixels of one axis, spaced evenly around zero.
+class Coordinates {
+ public:
+  Coordinates(int64_t extent, bool align_corners)
+      : middle_((extent - 1) / 2.0),
+        step_(2.0 / (align_corners && extent > 1 ? extent - 1 : extent)) {}
+
+  double operator[](int64_t pixel) const { return (pixel - middle_) * step_; }
+
+ private:
+  double middle_;
+  double step_;
+};
+
+}  // namespace
+
+template <typename T>
+struct AffineGridCpu {
+  Status Run(const Call<AffineGridOp>& call) const {
+    const Shape& shape = call.out.grid.shape();
+    const int64_t axes = shape.back();
+    const int64_t depth = axes == 3 ? shape[1] : 1;
+    const int64_t height = shape[axes - 1];
+    const int64_t width = shape[axes];
+    const Coordinates z(depth, call.op.align_corners);
+    const Coordinates y(height, call.op.align_corners);
+    const Coordinates x(width, call.op.align_corners);
+
+    const auto fill_row = [&](int64_t row) {
+      const int64_t plane = row / height;
+      const T* map =
+          call.in.theta.data<T>() + plane / depth * axes * (axes + 1);
+      T* const points = call.out.grid.mutable_data<T>() + row * width * axes;
+      for (int64_t axis = 0; axis < axes; ++axis, map += axes + 1) {
+        const double slope = map[0];
+        double shift = map[axes] + map[1] * y[row % height];
+        if (axes == 3) shift += map[2] * z[plane % depth];
+        for (int64_t i = 0; i < width; ++i) {
+          points[i * axes + axis] = slope * x[i] + shift;
+        }
+      }
+    };
+    call.pool.ForEachRange(shape[0] * depth * height, GrainFor(width * axes),
+                           [&](int64_t begin, int64_t end) {
+                             while (begin < end) fill_row(begin++);
+                           });
+    return Ok();
+  }
+};
+
+}  // namespace tenon::ops
