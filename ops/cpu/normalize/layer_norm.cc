@@ -30,14 +30,16 @@ HWY_FLATTEN std::pair<double, double> NormalizeRow(
 
   // A float32 mean can be off by a good part of the spread. The differences
   // from it are exact in that case, and their own mean is what it missed.
-  const auto estimate =
-      static_cast<float>(share * SumVectors(count, [&](auto at) HWY_ATTR {
-                           return at.Load(input);
-                         }));
+  float estimate = 0;
+  double correction = 0;
   const auto difference = [&](auto at) HWY_ATTR {
     return hn::Sub(at.Load(input), Splat(estimate));
   };
-  const double correction = share * SumVectors(count, difference);
+  if (arguments.subtracts_mean) {
+    const auto element = [&](auto at) HWY_ATTR { return at.Load(input); };
+    estimate = static_cast<float>(share * SumVectors(count, element));
+    correction = share * SumVectors(count, difference);
+  }
   const double mean_square = share * SumVectors(count, [&](auto at) HWY_ATTR {
                                return hn::Mul(difference(at), difference(at));
                              });
@@ -71,8 +73,10 @@ std::pair<double, double> NormalizePlainRow(
   double* output = arguments.output + row * count;
 
   double mean = 0;
-  for (int64_t i = 0; i < count; ++i) mean += input[i];
-  mean /= static_cast<double>(count);
+  if (arguments.subtracts_mean) {
+    for (int64_t i = 0; i < count; ++i) mean += input[i];
+    mean /= static_cast<double>(count);
+  }
   double variance = 0;
   for (int64_t i = 0; i < count; ++i)
     variance += (input[i] - mean) * (input[i] - mean);

@@ -23,6 +23,8 @@ struct LayerNormArguments {
   // Optional results, one for each row.
   float* mean = nullptr;
   float* inverse_deviation = nullptr;
+  // If not, the mean is taken to be 0, which is RMS normalisation.
+  bool subtracts_mean = true;
 };
 
 void LayerNorm(const LayerNormArguments<float>& arguments, ThreadPool& pool);

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -6,6 +7,7 @@
 #include "ops/cpu/elementwise/test_arrays.h"
 #include "ops/cpu/isa_test_fixture.h"
 #include "ops/cpu/normalize/layer_norm.h"
+#include "ops/cpu/normalize/rescale.h"
 #include "ops/cpu/normalize/softmax.h"
 #include "runtime/shape.h"
 #include "runtime/thread_pool.h"
@@ -86,7 +88,7 @@ void CheckLayerNormRow(const LayerNormArguments<T>& done, int64_t row,
   const T* input = done.input + row * done.columns;
   long double mean = 0, variance = 0;
   for (int64_t i = 0; i < done.columns; ++i) mean += input[i];
-  mean /= done.columns;
+  mean = done.subtracts_mean ? mean / done.columns : 0;
   for (int64_t i = 0; i < done.columns; ++i)
     variance += (input[i] - mean) * (input[i] - mean);
   const double deviation = std::sqrt(variance / done.columns + done.epsilon);
@@ -106,13 +108,16 @@ void CheckLayerNorm(double tolerance) {
     int64_t rows, columns;
     double center;
     bool scaled, biased;
+    bool subtracts_mean = true;
   } kCases[] = {
-      {0, 5, 0, true, true},       {3, 1, 0, true, true},
-      {5, 7, 0, false, true},      {67, 389, 0, true, false},
-      {9, 384, 20000, true, true}, {2, 40009, -5000, false, false},
+      {0, 5, 0, true, true},           {3, 1, 0, true, true},
+      {5, 7, 0, false, true},          {67, 389, 0, true, false},
+      {9, 384, 20000, true, true},     {2, 40009, -5000, false, false},
+      {5, 389, 3, true, false, false},
   };
   ThreadPool one(1), three(3);
-  for (const auto& [rows, columns, center, scaled, biased] : kCases) {
+  for (const auto& [rows, columns, center, scaled, biased, subtracts_mean] :
+       kCases) {
     auto input = RandomArray<T>(rows * columns, center - 1, center + 1);
     const auto scale = RandomArray<T>(columns, -1, 1, 2);
     const auto bias = RandomArray<T>(columns, -1, 1, 3);
@@ -126,7 +131,8 @@ void CheckLayerNorm(double tolerance) {
                                        scaled ? scale.data() : nullptr,
                                        biased ? bias.data() : nullptr,
                                        mean.data(),
-                                       inverse_deviation.data()};
+                                       inverse_deviation.data(),
+                                       subtracts_mean};
     LayerNorm(arguments, one);
     for (int64_t row = 0; row < rows; ++row)
       CheckLayerNormRow(arguments, row, tolerance);
@@ -144,6 +150,26 @@ TEST_P(NormalizeTest, LayerNormMatchesPlainLoop) {
 
 TEST(NormalizeFloat64Test, LayerNormMatchesPlainLoop) {
   CheckLayerNorm<double>(1e-9);
+}
+
+TEST_P(NormalizeTest, RescalingKeepsTheLowBitsOfALargeMean) {
+  ThreadPool pool(3);
+  const auto source = [](int64_t channel) {
+    return Coefficients{20000 + 0.0001 * channel, 1 + 0.01 * channel, 0.5};
+  };
+  for (const int64_t positions : {1, 5, 1021}) {
+    constexpr int64_t kChannels = 37;
+    const Rescaling plan({2, kChannels, positions}, {kChannels, 1});
+    const auto input =
+        RandomArray<float>(2 * kChannels * positions, 19999, 20001);
+    std::vector<float> output = input;
+    std::vector<std::byte> scratch(plan.scratch_bytes());
+    plan.Run(source, output.data(), output.data(), scratch.data(), pool);
+    for (size_t i = 0; i < input.size(); ++i) {
+      const auto [mean, factor, bias] = source(i / positions % kChannels);
+      ASSERT_NEAR(output[i], (input[i] - mean) * factor + bias, 1e-6);
+    }
+  }
 }
 
 }  // namespace
