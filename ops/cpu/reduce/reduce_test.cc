@@ -8,6 +8,9 @@
 #include "gtest/gtest.h"
 #include "ops/cpu/elementwise/test_arrays.h"
 #include "ops/cpu/isa_test_fixture.h"
+#include "ops/cpu/reduce/log_sum_exp.h"
+#include "ops/cpu/reduce/moments.h"
+#include "ops/cpu/reduce/search.h"
 #include "runtime/shape.h"
 #include "runtime/text.h"
 #include "runtime/thread_pool.h"
@@ -75,7 +78,16 @@ void CheckFloats(double tolerance) {
     double tolerance;
   } operations[] = {
       {ReduceSum, 0, [](double a, double b) { return a + b; }, tolerance},
-      // Rounding errors add up over a product, in whatever order.
+      {ReduceSumSquare, 0, [](double a, double b) { return a + b * b; },
+       tolerance},
+      {ReduceL1, 0, [](double a, double b) { return a + std::abs(b); },
+       tolerance},
+      // Rounding errors add up over these, in whatever order.
+      {ReduceL2, 0, [](double a, double b) { return std::hypot(a, b); },
+       10 * tolerance},
+      {ReduceLogSumExp, -HUGE_VAL,
+       [](double a, double b) { return b + std::log1p(std::exp(a - b)); },
+       10 * tolerance},
       {ReduceProduct, 1, [](double a, double b) { return a * b; },
        100 * tolerance},
       {ReduceMax, -HUGE_VAL, [](double a, double b) { return std::max(a, b); }},
@@ -139,6 +151,55 @@ TEST_P(ReduceTest, ExtremesKeepNanFromAnyPosition) {
            Reduced(function, {{kSide, kSide}, {axis}}, input)) {
         EXPECT_TRUE(std::isnan(result));
       }
+    }
+  }
+}
+
+TEST_P(ReduceTest, MomentsSurviveALargeMean) {
+  constexpr double kCenter = 20000;
+  ThreadPool one(1), three(3);
+  for (const Case& test : Cases()) {
+    SCOPED_TRACE(StrCat(test.shape, " over ", test.axes));
+    const Reduction plan(test.shape, test.axes);
+    if (plan.terms() == 0) continue;
+    const auto input =
+        RandomArray<float>(Product(test.shape), kCenter - 1, kCenter + 1);
+    const auto sums = PlainLoop<double>(
+        test, input, 0, [](double a, double b) { return a + (b - kCenter); });
+    const auto squares = PlainLoop<double>(
+        test, input, 0,
+        [](double a, double b) { return a + (b - kCenter) * (b - kCenter); });
+    std::vector<Moments> moments(plan.outputs()), threaded(plan.outputs());
+    ReduceMoments(plan, input.data(), moments.data(), one);
+    ReduceMoments(plan, input.data(), threaded.data(), three);
+    for (size_t i = 0; i < moments.size(); ++i) {
+      const double offset = sums[i] / plan.terms();
+      ASSERT_NEAR(moments[i].mean, kCenter + offset, 1e-6);
+      ASSERT_NEAR(moments[i].variance,
+                  squares[i] / plan.terms() - offset * offset, 1e-6);
+      ASSERT_EQ(moments[i].mean, threaded[i].mean);
+      ASSERT_EQ(moments[i].variance, threaded[i].variance);
+    }
+  }
+}
+
+TEST_P(ReduceTest, SearchInVectorsMatchesPlainSearch) {
+  ThreadPool one(1), three(3);
+  for (const Case& test : Cases()) {
+    SCOPED_TRACE(StrCat(test.shape, " over ", test.axes));
+    const Reduction plan(test.shape, test.axes);
+    if (plan.terms() == 0) continue;
+    const auto whole = RandomArray<int32_t>(Product(test.shape), -50, 50);
+    const std::vector<float> input(whole.begin(), whole.end());
+    const auto check = [&](auto seek) {
+      std::vector<int64_t> found(plan.outputs()), expected(plan.outputs());
+      Search(plan, seek, input.data(), found.data(), three);
+      Search(plan, seek, whole.data(), expected.data(), one);
+      EXPECT_EQ(found, expected);
+    };
+    for (const bool last_wins : {false, true}) {
+      check(SeekMaximum{last_wins});
+      check(SeekMinimum{last_wins});
     }
   }
 }
