@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "ops/norm/batch_normalization_op.h"
+#include "ops/norm/channel_vector.h"
 #include "ops/shape/flatten_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
@@ -20,18 +21,10 @@ bool WantsAnyFrom(const Draft& node, size_t first) {
 
 Status InferBatchNormalization(const Infer<BatchNormalizationOp>& node) {
   const Dim channels = node.in.x.rank() > 1 ? node.in.x.dims()[1] : 1;
-  const std::pair<const char*, const Fact&> vectors[] = {
-      {"scale", node.in.scale},
-      {"B", node.in.b},
-      {"input_mean", node.in.input_mean},
-      {"input_var", node.in.input_var},
-  };
-  for (const auto& [name, vector] : vectors) {
-    if (vector.rank() != 1 || Conflict(vector.dims()[0], channels)) {
-      return Invalid("input ", name, " must have shape ", Dims{channels},
-                     ", one value for each channel, not ", vector.dims());
-    }
-  }
+  TENON_TRY(CheckChannelVector("scale", node.in.scale, channels));
+  TENON_TRY(CheckChannelVector("B", node.in.b, channels));
+  TENON_TRY(CheckChannelVector("input_mean", node.in.input_mean, channels));
+  TENON_TRY(CheckChannelVector("input_var", node.in.input_var, channels));
   node.out.y.shape = node.in.x.shape;
   for (Fact* running : {node.out.running_mean, node.out.running_var}) {
     if (running == nullptr) continue;

@@ -5,7 +5,7 @@ summary: >
   given ones.
 since: 1
 inputs:
-  X: {type: T, rank: 1.., doc: A vector counts as one channel.}
+  X: {type: T, rank: 1.., use: reusable, doc: A vector counts as one channel.}
   scale: T
   B: T
   mean: T

@@ -4,7 +4,7 @@ summary: >
   `Scale` and adds `B`. Both of those broadcast to `X`.
 since: 17
 inputs:
-  X: T
+  X: {type: T, use: reusable}
   Scale: T
   B: {type: T, optional: true}
 outputs:

@@ -1,68 +1,69 @@
-#include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <optional>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/map.h"
-#include "ops/cpu/normalize/layer_norm.h"
+#include "ops/cpu/convert/half.h"
+#include "ops/norm/cpu_row_normalizer.h"
 #include "ops/norm/layer_normalization_op.h"
 
 namespace tenon::ops {
+namespace {
+
+// An optional output with a value for each row. One of bfloat16 is computed in
+// `spare` and then narrowed.
+struct Statistic {
+  float* Target() const {
+    if (output == nullptr) return nullptr;
+    return IsNarrow() ? spare : output->mutable_data<float>();
+  }
+
+  void Finish() const {
+    if (output == nullptr || !IsNarrow()) return;
+    cpu::Narrow(spare, output->mutable_data<BFloat16>(), output->size());
+  }
+
+  bool IsNarrow() const { return output->type() == ElementType::kBFloat16; }
+
+  Tensor* output;
+  float* spare;
+};
+
+}  // namespace
 
 template <typename T>
 struct LayerNormalizationCpu {
   struct Plan {
-    int64_t rows;
-    int64_t columns;
-    // Set for an operand that is not simply one value for each column, and so
-    // takes a pass of its own.
-    std::optional<cpu::Broadcast> scale;
-    std::optional<cpu::Broadcast> bias;
+    RowNormalizer normalizer;
+    int64_t spare_count;  // For each statistic.
+    size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<LayerNormalizationOp>& call) const {
-    const Shape& shape = call.in.x.shape();
-    const size_t axis = call.op.axis.In(shape.size());
-    Plan plan = {Product(shape.slice(0, axis)), Product(shape.slice(axis))};
-    const auto is_row = [&](const Shape& operand) {
-      const size_t outer =
-          operand.size() - std::min(operand.size(), shape.size() - axis);
-      return Product(operand.slice(0, outer)) == 1 &&
-             Product(operand) == plan.columns;
-    };
-    if (!is_row(call.in.scale.shape())) {
-      plan.scale = cpu::Broadcast(shape, {shape, call.in.scale.shape()});
-    }
-    if (call.in.b != nullptr && (plan.scale || !is_row(call.in.b->shape()))) {
-      plan.bias = cpu::Broadcast(shape, {shape, call.in.b->shape()});
-    }
-    return plan;
+    const RowNormalizer normalizer(call.in.x.shape(), call.op.axis,
+                                   call.in.scale, call.in.b);
+    const int64_t spare_count =
+        call.op.stash_type == ElementType::kBFloat16 ? normalizer.rows() : 0;
+    return Plan{normalizer, spare_count, 2 * spare_count * sizeof(float)};
   }
 
   Status Run(const Call<LayerNormalizationOp>& call, const Plan& plan) const {
-    const auto statistic = [](Tensor* output) {
-      return output != nullptr ? output->mutable_data<float>() : nullptr;
-    };
-    const T* scale = call.in.scale.data<T>();
-    const T* bias = call.in.b != nullptr ? call.in.b->data<T>() : nullptr;
-    T* y = call.out.y.mutable_data<T>();
-    cpu::LayerNorm(
+    auto* spare = reinterpret_cast<float*>(call.scratch);
+    const Statistic mean = {call.out.mean, spare};
+    const Statistic inverse_deviation = {call.out.inv_std_dev,
+                                         spare + plan.spare_count};
+    plan.normalizer.Run(
         cpu::LayerNormArguments<T>{
-            .rows = plan.rows,
-            .columns = plan.columns,
             .epsilon = call.op.epsilon,
             .input = call.in.x.data<T>(),
-            .output = y,
-            .scale = plan.scale ? nullptr : scale,
-            .bias = plan.bias ? nullptr : bias,
-            .mean = statistic(call.out.mean),
-            .inverse_deviation = statistic(call.out.inv_std_dev),
+            .output = call.out.y.mutable_data<T>(),
+            .scale = call.in.scale.data<T>(),
+            .bias = call.in.b != nullptr ? call.in.b->data<T>() : nullptr,
+            .mean = mean.Target(),
+            .inverse_deviation = inverse_deviation.Target(),
         },
         call.pool);
-    if (plan.scale)
-      cpu::Map(*plan.scale, y, scale, y, call.pool, std::multiplies<T>());
-    if (plan.bias) cpu::Map(*plan.bias, y, bias, y, call.pool, std::plus<T>());
+    mean.Finish();
+    inverse_deviation.Finish();
     return Ok();
   }
 };
