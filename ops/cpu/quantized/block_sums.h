@@ -1,0 +1,67 @@
+// The one-thread kernels under the integer products. Each writes at most
+// kSumColumns columns of 32-bit sums, in rows that are kSumColumns apart.
+//
+// Both factors are widened to 16 bits and their products to 32, so nothing
+// saturates. A sum that outgrows 32 bits wraps.
+
+#ifndef TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_
+#define TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_
+
+#include <cstdint>
+
+#include "ops/cpu/conv/window.h"
+#include "ops/cpu/quantized/byte_array.h"
+
+namespace tenon::cpu {
+
+// It depends on the active instruction set.
+int64_t IntegerPanelWidth();
+
+// As PackWeights leaves them.
+struct PackedWeights {
+  // The same from a later column, which starts `bytes` on.
+  PackedWeights From(int64_t bytes, int64_t column) const {
+    return {data + bytes, zero_points + column, were_signed};
+  }
+
+  // What packing took from each weight, and must go from its zero point too.
+  int32_t shift() const { return were_signed ? 0 : 128; }
+
+  const int8_t* data = nullptr;
+  // One for each column of each matrix.
+  const float* zero_points = nullptr;
+  bool were_signed = false;
+};
+
+// Dense rows of the left operand, with their zero points taken away.
+struct CenteredRows {
+  const int16_t* data;
+  int64_t rows;
+  // Even. An odd row is lengthened by a zero.
+  int64_t depth;
+};
+
+// The sum of each row, which the zero points of the weights multiply.
+void SumRows(const CenteredRows& a, int32_t* totals);
+
+// `b` starts on a panel.
+void SumProducts(const CenteredRows& a, const int32_t* totals,
+                 const PackedWeights& b, int64_t columns, int32_t* sums);
+
+// Some channels of some neighbouring windows of a depthwise convolution.
+struct DepthwiseBlock {
+  // Both start at the first channel, and `input` as the first window sees it.
+  ByteArray input;
+  PackedWeights weights;
+  int32_t input_zero_point;
+  int64_t all_channels;
+  int64_t channels;
+  int64_t windows;
+};
+
+void SumDepthwise(const DepthwiseBlock& block, const Stretch& stretch,
+                  int32_t* sums);
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_

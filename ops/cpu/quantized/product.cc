@@ -1,0 +1,215 @@
+#include "ops/cpu/quantized/product.h"
+
+#include <algorithm>
+
+#include "ops/cpu/gemm/partition.h"
+#include "runtime/device.h"
+#include "runtime/function_ref.h"
+
+namespace tenon::cpu {
+namespace {
+
+void Center(ByteArray source, int64_t count, int32_t zero_point,
+            int16_t* __restrict target) {
+  const uint8_t flip = source.flip();
+  for (int64_t i = 0; i < count; ++i) {
+    target[i] = (source.data[i] ^ flip) - flip - zero_point;
+  }
+}
+
+// Multiplies a part of a product a block of rows at a time, in one thread's
+// scratch space.
+class BlockMultiplier {
+ public:
+  // Writes `rows` centered rows from `row` on. They are stride() apart.
+  using Gather = FunctionRef<void(int64_t row, int64_t rows, int16_t* block)>;
+
+  explicit BlockMultiplier(int64_t depth)
+      : depth_(depth),
+        stride_(RoundUp(depth, 2)),
+        rows_(std::clamp<int64_t>(
+            kBlockElements / (stride_ + 1) / kLeastRows * kLeastRows,
+            kLeastRows, kMostRows)) {}
+
+  int64_t stride() const { return stride_; }
+
+  size_t bytes() const {
+    return RoundUp(
+        rows_ * (kSumColumns * sizeof(int32_t) + stride_ * sizeof(int16_t)),
+        kAlignment);
+  }
+
+  // `b` and `output` are those of the part's matrix.
+  void Run(const ProductPart& part, Gather gather, const PackedWeights& b,
+           const IntegerOutput& output, std::byte* scratch) const {
+    auto* const sums = reinterpret_cast<int32_t*>(scratch);
+    auto* const block = reinterpret_cast<int16_t*>(sums + rows_ * kSumColumns);
+    const int64_t row_end = part.row + part.rows;
+    const int64_t column_end = part.column + part.columns;
+    for (int64_t row = part.row; row < row_end; row += rows_) {
+      const CenteredRows a = {block, std::min(rows_, row_end - row), stride_};
+      gather(row, a.rows, block);
+      if (stride_ > depth_) {
+        for (int64_t i = 0; i < a.rows; ++i) block[i * stride_ + depth_] = 0;
+      }
+      int32_t totals[kMostRows];
+      SumRows(a, totals);
+      for (int64_t j = part.column; j < column_end; j += kSumColumns) {
+        const int64_t columns = std::min(kSumColumns, column_end - j);
+        SumProducts(a, totals, b.From(j * stride_, j), columns, sums);
+        StoreSums(sums, a.rows, columns, output.From(row, j));
+      }
+    }
+  }
+
+ private:
+  // A block takes a quarter of a 512 KiB cache, and is whole tiles high.
+  static constexpr int64_t kBlockElements = 64 * 1024;
+  static constexpr int64_t kLeastRows = 12;
+  static constexpr int64_t kMostRows = 96;
+
+  const int64_t depth_;
+  const int64_t stride_;
+  const int64_t rows_;
+};
+
+// Which matrix of A, and of B, one of the output is made from.
+struct MatrixPair {
+  int64_t a = 0;
+  int64_t b = 0;
+};
+
+MatrixPair SourcesOf(const IntegerProduct& product, int64_t matrix) {
+  MatrixPair pair, strides = {1, 1};
+  for (size_t axis = product.a_batch.size(); axis-- > 0;) {
+    const int64_t a = product.a_batch[axis], b = product.b_batch[axis];
+    const int64_t index = matrix % std::max(a, b);
+    matrix /= std::max(a, b);
+    pair = {pair.a + index % a * strides.a, pair.b + index % b * strides.b};
+    strides = {strides.a * a, strides.b * b};
+  }
+  return pair;
+}
+
+// Centers one group's channels of each window of a stretch, a window a row.
+void GatherStretch(const IntegerConv& conv, ByteArray group, int32_t zero_point,
+                   const Stretch& stretch, int64_t stride, int16_t* block) {
+  const int64_t channels = conv.layout.run_length;
+  const int64_t all_channels = conv.layout.matrices * channels;
+  const bool lines_are_dense =
+      conv.layout.matrices == 1 && conv.window.axes.back().dilation == 1;
+  const int64_t joined = lines_are_dense ? stretch.line_taps : 1;
+  if (std::ssize(stretch.taps) < conv.layout.runs) {
+    std::fill_n(block, stretch.count * stride, 0);
+  }
+  for (int64_t window = 0; window < stretch.count; ++window, block += stride) {
+    for (size_t i = 0; i < stretch.taps.size(); i += joined) {
+      const Tap& tap = stretch.taps[i];
+      Center(group.From((tap.pixel + window * stretch.step) * all_channels),
+             joined * channels, zero_point, block + tap.index * channels);
+    }
+  }
+}
+
+void ConvolveDepthwise(const DepthwiseBlock& whole, Stretch stretch,
+                       const IntegerOutput& output) {
+  constexpr int64_t kWindows = 16;
+  int32_t sums[kWindows * kSumColumns];
+  for (int64_t window = 0; window < stretch.count; window += kWindows) {
+    for (int64_t first = 0; first < whole.all_channels; first += kSumColumns) {
+      DepthwiseBlock block = whole;
+      block.input =
+          whole.input.From(window * stretch.step * whole.all_channels + first);
+      block.weights = whole.weights.From(first, first);
+      block.channels = std::min(kSumColumns, whole.all_channels - first);
+      block.windows = std::min(kWindows, stretch.count - window);
+      SumDepthwise(block, stretch, sums);
+      StoreSums(sums, block.windows, block.channels,
+                output.From(stretch.output + window, first));
+    }
+  }
+}
+
+// A thread's scratch space is a multiplier's, and then a window's taps.
+size_t ThreadBytes(const IntegerConv& conv) {
+  return BlockMultiplier(conv.layout.depth()).bytes() +
+         RoundUp(conv.window.most_taps() * sizeof(Tap), kAlignment);
+}
+
+}  // namespace
+
+size_t IntegerProduct::ScratchBytes(int threads) const {
+  return threads * BlockMultiplier(b_layout.depth()).bytes();
+}
+
+void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
+                         const PackedWeights& b, const IntegerOutput& output,
+                         std::byte* scratch, ThreadPool& pool) const {
+  const int64_t depth = b_layout.depth(), columns = b_layout.columns;
+  int64_t batch = 1;
+  for (size_t axis = 0; axis < a_batch.size(); ++axis) {
+    batch *= a_batch[axis] == 1 ? b_batch[axis] : a_batch[axis];
+  }
+  const BlockMultiplier multiplier(depth);
+  const auto multiply = [&](const ProductPart& part, int thread) {
+    const MatrixPair sources = SourcesOf(*this, part.matrix);
+    const int64_t first_row = sources.a * rows;
+    const auto gather = [&](int64_t row, int64_t count, int16_t* block) {
+      for (int64_t i = first_row + row; i < first_row + row + count; ++i) {
+        Center(a.From(i * depth), depth, a_zero_points[i], block);
+        block += multiplier.stride();
+      }
+    };
+    // The scales follow the operands' matrices, and the data the output's.
+    IntegerOutput matrix = output.From(first_row, sources.b * columns);
+    matrix.data = output.From(part.matrix * rows, 0).data;
+    multiplier.Run(
+        part, gather,
+        b.From(sources.b * b_layout.matrix_bytes(), sources.b * columns),
+        matrix, scratch + thread * multiplier.bytes());
+  };
+  ForEachPart({batch, rows, columns, depth}, IntegerPanelWidth(), pool,
+              multiply);
+}
+
+size_t IntegerConv::ScratchBytes(int threads) const {
+  return layout.is_depthwise() ? StretchScratchBytes(window, threads)
+                               : threads * ThreadBytes(*this);
+}
+
+void IntegerConv::Run(ByteArray input, float input_zero_point,
+                      const PackedWeights& filters, const IntegerOutput& output,
+                      std::byte* scratch, ThreadPool& pool) const {
+  const auto zero_point = static_cast<int32_t>(input_zero_point);
+  if (layout.is_depthwise()) {
+    const DepthwiseBlock whole = {input, filters, zero_point, layout.matrices};
+    return ForEachStretch(window, layout.matrices, scratch, pool,
+                          [&](const Stretch& stretch) {
+                            ConvolveDepthwise(whole, stretch, output);
+                          });
+  }
+  const BlockMultiplier multiplier(layout.depth());
+  const auto multiply = [&](const ProductPart& part, int thread) {
+    std::byte* const own = scratch + thread * ThreadBytes(*this);
+    Tap* const taps = reinterpret_cast<Tap*>(own + multiplier.bytes());
+    const ByteArray group = input.From(part.matrix * layout.run_length);
+    const int64_t stride = multiplier.stride();
+    const auto gather = [&](int64_t row, int64_t rows, int16_t* block) {
+      ForEachStretch(window, row, row + rows, taps, [&](const Stretch& each) {
+        GatherStretch(*this, group, zero_point, each, stride,
+                      block + (each.output - row) * stride);
+      });
+    };
+    const int64_t column = part.matrix * layout.columns;
+    multiplier.Run(part, gather,
+                   filters.From(part.matrix * layout.matrix_bytes(), column),
+                   output.From(0, column), own);
+  };
+  ForEachPart({.batch = layout.matrices,
+               .rows = window.images * window.output_pixels(),
+               .columns = layout.columns,
+               .depth = layout.depth()},
+              IntegerPanelWidth(), pool, multiply);
+}
+
+}  // namespace tenon::cpu

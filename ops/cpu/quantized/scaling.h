@@ -1,0 +1,72 @@
+// Vectorised steps between floats and small integers, on the calling thread.
+//
+// A quotient is rounded to nearest even before its zero point is added, and the
+// sum saturates. NaN gives the lowest value.
+
+#ifndef TENON_OPS_CPU_QUANTIZED_SCALING_H_
+#define TENON_OPS_CPU_QUANTIZED_SCALING_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/element_type.h"
+
+namespace tenon::cpu {
+
+// An integer type of 16 bits or fewer.
+struct SmallInteger {
+  static bool Includes(ElementType type) {
+    return IsInteger(type) && BitsOf(type) <= 16;
+  }
+  static SmallInteger Of(ElementType type);
+
+  int32_t lowest;
+  int32_t highest;
+  size_t bytes;
+};
+
+// Each element has a scale and a zero point of its own.
+struct ScaledRun {
+  int64_t count;
+  const float* scales;
+  const float* zero_points;
+};
+
+void QuantizeRun(const ScaledRun& run, const float* input, SmallInteger type,
+                 void* output);
+void DequantizeRun(const ScaledRun& run, SmallInteger type, const void* input,
+                   float* output);
+
+// What becomes of the sums of an integer product. The bias is added, and then
+// an int32 output takes them as they are. An int8 or uint8 output takes
+//
+//   quantize(sum * (row_scale * column_scale / scale))
+struct IntegerOutput {
+  // The same, with its origin moved.
+  IntegerOutput From(int64_t row, int64_t column) const;
+
+  ElementType type = ElementType::kInt32;
+  std::byte* data = nullptr;
+  // In elements, from one row to the next.
+  int64_t stride = 0;
+  // Null, or one a column.
+  const int32_t* bias = nullptr;
+
+  // An int32 output has none of these.
+  const float* row_scales = nullptr;
+  bool rows_share_scale = false;
+  const float* column_scales = nullptr;
+  float scale = 1;
+  float zero_point = 0;
+};
+
+// The most columns of sums that are held at once. A multiple of any panel.
+inline constexpr int64_t kSumColumns = 256;
+
+// The rows of `sums` are kSumColumns apart.
+void StoreSums(const int32_t* sums, int64_t rows, int64_t columns,
+               const IntegerOutput& output);
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_QUANTIZED_SCALING_H_
