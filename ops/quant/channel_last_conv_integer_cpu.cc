@@ -1,0 +1,37 @@
+#include "ops/core/kernel.h"
+#include "ops/quant/channel_last_conv_integer_op.h"
+#include "ops/quant/cpu_conv.h"
+
+namespace tenon::ops {
+
+class ChannelLastConvIntegerCpu {
+ public:
+  using Plan = IntegerConvolution::Plan;
+
+  Status Create(const Setup<ChannelLastConvIntegerOp>& setup) {
+    return conv_.Create(setup);
+  }
+
+  Result<Plan> Reshape(const Call<ChannelLastConvIntegerOp>& call) const {
+    return conv_.Reshape(OperandsOf(call), SlidingWindow::Of(call.op),
+                         call.op.group, call);
+  }
+
+  Status Run(const Call<ChannelLastConvIntegerOp>& call,
+             const Plan& plan) const {
+    conv_.Run(OperandsOf(call), plan, call);
+    return Ok();
+  }
+
+ private:
+  static QuantizedOperands OperandsOf(
+      const Call<ChannelLastConvIntegerOp>& call) {
+    return {.left = {.values = call.in.x, .zero_point = call.in.x_zero_point},
+            .right = {.values = call.in.w, .zero_point = call.in.w_zero_point},
+            .y = call.out.y};
+  }
+
+  IntegerConvolution conv_;
+};
+
+}  // namespace tenon::ops

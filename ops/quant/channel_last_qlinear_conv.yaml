@@ -1,0 +1,28 @@
+op: ChannelLastQLinearConv
+domain: tenon
+summary: QLinearConv, on images of shape [batch, spatial..., channels].
+since: 1
+inputs:
+  x: {type: T1, rank: 3..}
+  x_scale: {type: float32, doc: One element.}
+  x_zero_point: {type: T1, doc: One element. The padding has this value.}
+  w: {type: T2, rank: 3..}
+  w_scale: {type: float32, doc: "One element, or one a filter."}
+  w_zero_point: {type: T2, doc: Likewise.}
+  y_scale: {type: float32, doc: One element.}
+  y_zero_point: {type: T3, doc: One element.}
+  B: {type: int32, rank: 1, optional: true, doc: "One a filter, in units of x_scale * w_scale."}
+outputs: {y: T3}
+attributes:
+  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
+  kernel_shape: {type: ints, min: 1}
+  strides: {type: ints, min: 1}
+  dilations: {type: ints, min: 1}
+  pads: {type: ints, min: 0}
+  group: {type: int, min: 1, default: 1}
+types:
+  T1: [int8, uint8]
+  T2: [int8, uint8]
+  T3: [int8, uint8]
+relation: InferChannelLastQLinearConv
+kernels: {cpu: untyped}

@@ -1,0 +1,21 @@
+op: ConvInteger
+summary: Conv(x - x_zero_point, w - w_zero_point), exactly. A sum that outgrows 32 bits wraps.
+since: 10
+inputs:
+  x: {type: T1, rank: 3..}
+  w: {type: T2, rank: 3..}
+  x_zero_point: {type: T1, optional: true, doc: One element. The padding has this value.}
+  w_zero_point: {type: T2, optional: true, doc: "One element, or one a filter."}
+outputs: {y: int32}
+attributes:
+  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
+  kernel_shape: {type: ints, min: 1}
+  strides: {type: ints, min: 1}
+  dilations: {type: ints, min: 1}
+  pads: {type: ints, min: 0}
+  group: {type: int, min: 1, default: 1}
+types:
+  T1: [int8, uint8]
+  T2: [int8, uint8]
+relation: InferConvInteger
+expand: ExpandConvInteger

@@ -1,0 +1,33 @@
+#include "ops/quant/cpu_conv.h"
+
+#include "ops/fused/cpu_window.h"
+
+namespace tenon::ops {
+
+cpu::WeightLayout IntegerConvolution::LayoutOf(const Shape& w, int64_t groups) {
+  return cpu::WeightLayout::OfFilters(groups, w[0] / groups, w[1],
+                                      Product(w.slice(2)));
+}
+
+IntegerConvolution::Plan IntegerConvolution::Reshape(
+    const QuantizedOperands& operands, const SlidingWindow& window,
+    int64_t groups, const KernelCall& call) const {
+  const Shape& w = operands.right.values.shape();
+  const cpu::IntegerConv conv = {
+      CpuWindow(window, w.slice(2), operands.left.values.shape(),
+                operands.y.shape()),
+      LayoutOf(w, groups)};
+  return {operands_.MakePlan(operands, {1}, {w[0]}, conv.layout,
+                             conv.ScratchBytes(call.pool.threads())),
+          conv};
+}
+
+void IntegerConvolution::Run(const QuantizedOperands& operands,
+                             const Plan& plan, const KernelCall& call) const {
+  auto [x, zero_point, w, output] = operands_.Prepare(operands, plan, call);
+  output.stride = operands.y.shape().back();
+  output.rows_share_scale = true;
+  plan.conv.Run(x, *zero_point, w, output, call.scratch, call.pool);
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,45 @@
+// The kernel under ChannelLastConvInteger and ChannelLastQLinearConv.
+
+#ifndef TENON_OPS_QUANT_CPU_CONV_H_
+#define TENON_OPS_QUANT_CPU_CONV_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/quantized/product.h"
+#include "ops/nn/sliding_window.h"
+#include "ops/quant/cpu_operands.h"
+
+namespace tenon::ops {
+
+class IntegerConvolution {
+ public:
+  struct Plan : IntegerOperands::Plan {
+    cpu::IntegerConv conv;
+  };
+
+  template <typename O>
+  Status Create(const Setup<O>& setup) {
+    const std::optional<Tensor>& w = setup.in.w.constant;
+    // The relation will refuse any other weights before they are used.
+    if (!w || w->rank() < 3 || w->shape()[0] % setup.op.group != 0) return Ok();
+    setup.MarkPacked(setup.in.w);
+    return operands_.PackConstant(*w, LayoutOf(w->shape(), setup.op.group),
+                                  setup.pool);
+  }
+
+  Plan Reshape(const QuantizedOperands& operands, const SlidingWindow& window,
+               int64_t groups, const KernelCall& call) const;
+  void Run(const QuantizedOperands& operands, const Plan& plan,
+           const KernelCall& call) const;
+
+ private:
+  static cpu::WeightLayout LayoutOf(const Shape& w, int64_t groups);
+
+  IntegerOperands operands_;
+};
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_QUANT_CPU_CONV_H_

@@ -1,0 +1,52 @@
+// The kernel under MatMulInteger and QLinearMatMul.
+
+#ifndef TENON_OPS_QUANT_CPU_MAT_MUL_H_
+#define TENON_OPS_QUANT_CPU_MAT_MUL_H_
+
+#include <optional>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/quantized/product.h"
+#include "ops/quant/cpu_operands.h"
+
+namespace tenon::ops {
+
+// The operands of a MatMul as stacks of matrices, of one rank.
+struct MatrixStacks {
+  MatrixStacks(const Shape& left, const Shape& right);
+
+  // The shapes of parameters with one for each row of A, or column of B.
+  Shape Rows() const;
+  Shape Columns() const;
+
+  Shape a;
+  Shape b;
+};
+
+class IntegerMatMul {
+ public:
+  struct Plan : IntegerOperands::Plan {
+    cpu::IntegerProduct product;
+  };
+
+  template <typename O>
+  Status Create(const Setup<O>& setup) {
+    const std::optional<Tensor>& b = setup.in.b.constant;
+    if (!b || b->rank() == 0) return Ok();
+    setup.MarkPacked(setup.in.b);
+    return operands_.PackConstant(*b, LayoutOf(b->shape()), setup.pool);
+  }
+
+  Plan Reshape(const QuantizedOperands& operands, const KernelCall& call) const;
+  void Run(const QuantizedOperands& operands, const Plan& plan,
+           const KernelCall& call) const;
+
+ private:
+  static cpu::WeightLayout LayoutOf(const Shape& b);
+
+  IntegerOperands operands_;
+};
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_QUANT_CPU_MAT_MUL_H_

@@ -1,0 +1,15 @@
+#include "ops/quant/dequantize_linear_op.h"
+#include "ops/quant/granularity.h"
+
+namespace tenon::ops {
+
+Status InferDequantizeLinear(const Infer<DequantizeLinearOp>& node) {
+  node.out.y.type = {node.op.output_dtype != 0
+                         ? static_cast<ElementType>(node.op.output_dtype)
+                         : node.in.x_scale.type.element};
+  node.out.y.shape = node.in.x.shape;
+  return CheckGranularity(node.in.x, node.in.x_scale, node.in.x_zero_point,
+                          node.op.axis, node.op.block_size);
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,99 @@
+"""Scales are powers of two here, so that no type or order of the arithmetic moves a tie."""
+
+import ml_dtypes
+import numpy as np
+
+from testing.matrix import SHAPES, Matrix, Oracle
+
+matrix = Matrix("ops/quant/*.yaml")
+REFERENCE = Oracle.REFERENCE | Oracle.EXACT_TYPES
+
+
+def type_of(cell, name):
+    """The type variable, or else the only type, of an input."""
+    return next(each.type for each in cell.version.inputs if each.name == name)
+
+
+def quantized(real, zero_point):
+    dtype, offset = zero_point.dtype, zero_point.astype(np.float64)
+    if "int" in dtype.name:
+        limits, value = ml_dtypes.iinfo(dtype), np.rint(real) + offset
+    else:
+        limits, value = ml_dtypes.finfo(dtype), real + offset
+    return np.array(np.clip(value, float(limits.min), float(limits.max))).astype(dtype)
+
+
+def parameters(cell, scale_type, zero_type):
+    """Shapes of x, each with a scale and a zero point along its last axis or for all of it."""
+    for shape in SHAPES:
+        given = shape[-1:] if cell.has("axis") else ()
+        scale = np.array(2.0 ** cell.random.integers(0, 3, given)).astype(cell.dtype(scale_type))
+        yield shape, scale, cell.tensor(zero_type, given, -1, 1)
+
+
+@matrix.recipe("QuantizeLinear")
+def quantize(cell):
+    for shape, scale, zero_point in parameters(cell, type_of(cell, "y_scale"), "T2"):
+        # Few bits, which every type of scale can divide exactly.
+        x = (cell.tensor("int32", shape, -99, 99) / 4).astype(cell.dtype("T1"))
+        y = quantized(x.astype(np.float64) / scale.astype(np.float64), zero_point)
+        yield cell.node(
+            [np.asarray(x), scale, zero_point], axis=-1 if cell.has("axis") else None, expected=[y]
+        )
+
+
+@matrix.recipe("DequantizeLinear")
+def dequantize(cell):
+    output = cell.version.outputs[0].type
+    for shape, scale, zero_point in parameters(cell, type_of(cell, "x_scale"), "T"):
+        x = cell.tensor("T", shape)
+        y = (x.astype(np.float64) - zero_point.astype(np.float64)) * scale.astype(np.float64)
+        yield cell.node(
+            [x, scale, zero_point],
+            axis=-1 if cell.has("axis") else None,
+            output_dtype=cell.code(output) if cell.has("output_dtype") else None,
+            expected=[np.array(y).astype(cell.dtype(output))],
+        )
+
+
+@matrix.recipe("DynamicQuantizeLinear")
+def dynamic_quantize(cell):
+    yield cell.node([cell.tensor("float32", SHAPES[0])], outputs=3)
+
+
+def operand(cell, name, shape, scale_type="float32"):
+    scale = np.array(0.5, cell.dtype(scale_type))
+    return [cell.tensor(name, shape), scale, cell.tensor(name, (), -1, 1)]
+
+
+@matrix.recipe("MatMulInteger")
+def mat_mul_integer(cell):
+    a, _, a_zero = operand(cell, "T1", (2, 3, 5))
+    b, _, b_zero = operand(cell, "T2", (5, 7))
+    yield cell.node([a, b, a_zero, b_zero], oracle=REFERENCE)
+
+
+@matrix.recipe("QLinearMatMul")
+def qlinear_mat_mul(cell):
+    scale_type = type_of(cell, "y_scale")
+    a, b = operand(cell, "T1", (2, 3, 5), scale_type), operand(cell, "T2", (5, 7), scale_type)
+    _, y_scale, y_zero = operand(cell, "T3", (), scale_type)
+    left, right = (each[0].astype(np.float64) - float(each[2]) for each in (a, b))
+    yield cell.node([*a, *b, y_scale, y_zero], expected=[quantized(left @ right / 2, y_zero)])
+
+
+@matrix.recipe("ConvInteger", "QLinearConv", "ChannelLastConvInteger", "ChannelLastQLinearConv")
+def conv(cell):
+    x, w = operand(cell, "T1", (2, 3, 4, 5)), operand(cell, "T2", (6, 3, 2, 2))
+    windows = np.lib.stride_tricks.sliding_window_view(np.int32(x[0]) - x[2], (2, 2), (2, 3))
+    y = np.einsum("nchwij,fcij->nfhw", windows, np.int32(w[0]) - w[2])
+    if cell.op.startswith("ChannelLast"):
+        x[0], y = np.moveaxis(x[0], 1, -1), np.moveaxis(y, 1, -1)
+    if cell.op.endswith("Integer"):
+        yield cell.node([x[0], w[0], x[2], w[2]], expected=[y])
+    else:
+        _, y_scale, y_zero = operand(cell, "T3", ())
+        yield cell.node([*x, *w, y_scale, y_zero], expected=[quantized(y / 2, y_zero)])
+
+
+test_matrix = matrix.test()

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/convert/number_in.h"
+#include "ops/cpu/quantized/quantize.h"
+#include "ops/linalg/cpu_product.h"
+#include "ops/quant/cpu_mat_mul.h"
+#include "ops/quant/qlinear_mat_mul_op.h"
+
+namespace tenon::ops {
+namespace {
+
+// With an 8-bit float among the types, the product is one of float32 copies.
+class DequantizedMatMul {
+ public:
+  DequantizedMatMul(const QuantizedOperands& operands,
+                    const MatrixStacks& stacks, int threads)
+      : gemm_(GemmShapeOf(stacks), threads),
+        scratch_bytes_(gemm_.scratch_bytes()),
+        a_(operands.left, stacks.a, stacks.Rows(), stacks.a.size() - 1,
+           scratch_bytes_),
+        b_(operands.right, stacks.b, stacks.Columns(), stacks.b.size() - 2,
+           scratch_bytes_),
+        y_offset_(Reserve(scratch_bytes_, operands.y.size() * sizeof(float))) {}
+
+  size_t scratch_bytes() const { return scratch_bytes_; }
+
+  void Run(const QuantizedOperands& operands, const KernelCall& call) const {
+    float* const y = reinterpret_cast<float*>(call.scratch + y_offset_);
+    gemm_.Run({.a = a_.Dequantize(operands.left, call),
+               .b = b_.Dequantize(operands.right, call),
+               .c = y},
+              call.scratch, call.pool);
+    const float scale = cpu::NumberIn<float>(*operands.y_scale);
+    const float zero_point = cpu::NumberIn<float>(*operands.y_zero_point);
+    cpu::Quantize<float>(
+        {cpu::Granularity::PerTensor(operands.y.size()), &scale, &zero_point},
+        ElementType::kFloat32, y, operands.y.type(), operands.y.mutable_raw(),
+        {}, call.pool);
+  }
+
+ private:
+  // A row or a column is one block along the axis that is summed.
+  struct Factor {
+    Factor(const QuantizedTensor& operand, const Shape& shape,
+           const Shape& lines, size_t summed_axis, size_t& scratch_bytes)
+        : parameters(operand, lines, scratch_bytes),
+          granularity{SplitAt(shape, summed_axis), shape[summed_axis]},
+          offset(Reserve(scratch_bytes, Product(shape) * sizeof(float))) {}
+
+    const float* Dequantize(const QuantizedTensor& operand,
+                            const KernelCall& call) const {
+      float* const values = reinterpret_cast<float*>(call.scratch + offset);
+      cpu::Dequantize({granularity, parameters.Scales(operand, call),
+                       parameters.ZeroPoints(operand, call)},
+                      operand.values.type(), operand.values.raw(),
+                      ElementType::kFloat32, values, call.pool);
+      return values;
+    }
+
+    LineParameters parameters;
+    cpu::Granularity granularity;
+    size_t offset;
+  };
+
+  static cpu::GemmShape GemmShapeOf(const MatrixStacks& stacks) {
+    Shape y = stacks.Rows();
+    const Shape columns = stacks.Columns();
+    for (size_t axis = 0; axis < y.size(); ++axis)
+      y[axis] = std::max(y[axis], columns[axis]);
+    return BatchedProduct(StridedShape(stacks.a), StridedShape(stacks.b),
+                          StridedShape(y));
+  }
+
+  cpu::GemmPlan<float> gemm_;
+  size_t scratch_bytes_;
+  Factor a_;
+  Factor b_;
+  size_t y_offset_;
+};
+
+}  // namespace
+
+class QLinearMatMulCpu {
+ public:
+  // It holds one of the two.
+  struct Plan {
+    size_t scratch_bytes;
+    std::optional<IntegerMatMul::Plan> integers;
+    std::optional<DequantizedMatMul> floats;
+  };
+
+  Status Create(const Setup<QLinearMatMulOp>& setup) {
+    has_floats_ = IsFloat(setup.in.a.type.element) ||
+                  IsFloat(setup.in.b.type.element) ||
+                  IsFloat(setup.in.y_zero_point.type.element);
+    return has_floats_ ? Ok() : product_.Create(setup);
+  }
+
+  Result<Plan> Reshape(const Call<QLinearMatMulOp>& call) const {
+    if (has_floats_) {
+      const DequantizedMatMul plan(OperandsOf(call),
+                                   {call.in.a.shape(), call.in.b.shape()},
+                                   call.pool.threads());
+      return Plan{.scratch_bytes = plan.scratch_bytes(), .floats = plan};
+    }
+    const IntegerMatMul::Plan plan = product_.Reshape(OperandsOf(call), call);
+    return Plan{.scratch_bytes = plan.scratch_bytes, .integers = plan};
+  }
+
+  Status Run(const Call<QLinearMatMulOp>& call, const Plan& plan) const {
+    has_floats_ ? plan.floats->Run(OperandsOf(call), call)
+                : product_.Run(OperandsOf(call), *plan.integers, call);
+    return Ok();
+  }
+
+ private:
+  static QuantizedOperands OperandsOf(const Call<QLinearMatMulOp>& call) {
+    return {.left = {call.in.a, &call.in.a_scale, &call.in.a_zero_point},
+            .right = {call.in.b, &call.in.b_scale, &call.in.b_zero_point},
+            .y = call.out.y,
+            .y_scale = &call.in.y_scale,
+            .y_zero_point = &call.in.y_zero_point};
+  }
+
+  bool has_floats_ = false;
+  IntegerMatMul product_;
+};
+
+}  // namespace tenon::ops
