@@ -1,0 +1,18 @@
+op: BlackmanWindow
+summary: 0.42 - 0.5 cos(x) + 0.08 cos(2 x), at even steps of x from 0 to 2 pi.
+since: 17
+inputs:
+  size: {type: T1, use: decides_shape}
+outputs:
+  output: {type: T2, type_from: output_datatype}
+attributes:
+  output_datatype: {type: element_type, default: float32}
+  periodic:
+    type: bool
+    default: true
+    doc: Stops a step short of 2 pi. Otherwise the window is symmetric, and NaN if its size is 1.
+types:
+  T1: [int32, int64]
+  T2: numbers
+relation: InferBlackmanWindow
+kernels: {cpu: untyped}
