@@ -28,6 +28,8 @@ struct Stage {
 constexpr Stage kStages[] = {
     {"dead code removal", RemoveDeadCode, /*required=*/true},
     {"expansion", Expand, /*required=*/true},
+    // What an expansion built for an unread output would block fusions.
+    {"dead code removal", RemoveDeadCode},
     {"constant folding", FoldConstants},
     {"branch inlining", InlineBranches},
     {"simplification", Simplify},
