@@ -1,0 +1,26 @@
+#include <cstdint>
+#include <span>
+
+#include "ops/core/kernel.h"
+#include "ops/random/bernoulli_op.h"
+#include "ops/random/seeded_kernel.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct BernoulliCpu : SeededKernel<BernoulliOp> {
+  Status Run(const Call<BernoulliOp>& call) const {
+    const std::span<const T> chances = call.in.input.values<T>();
+    for (const double chance : chances) {
+      if (!(chance >= 0 && chance <= 1)) {
+        return Invalid(chance, " is not a probability");
+      }
+    }
+    source.Fill(call.out.output, [&](RandomSource::Turn& turn, int64_t index) {
+      return turn.Uniform() < chances[index] ? 1.0 : 0.0;
+    });
+    return Ok();
+  }
+};
+
+}  // namespace tenon::ops

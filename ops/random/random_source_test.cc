@@ -1,0 +1,36 @@
+#include "ops/random/random_source.h"
+
+#include <algorithm>
+#include <thread>
+#include <vector>
+
+#include "gtest/gtest.h"
+
+namespace tenon::ops {
+namespace {
+
+// What each of 200 runs draws, in sorted order.
+std::vector<std::vector<double>> DrawOnThreads(int threads) {
+  RandomSource source;
+  EXPECT_TRUE(source.Seed(std::optional<int64_t>(9)).ok());
+  std::vector<std::vector<double>> runs(200, std::vector<double>(501));
+  std::vector<std::thread> workers(threads);
+  for (int first = 0; first < threads; ++first) {
+    workers[first] = std::thread([&, first] {
+      for (size_t run = first; run < runs.size(); run += threads) {
+        RandomSource::Turn turn(source);
+        for (double& value : runs[run]) value = turn.Normal();
+      }
+    });
+  }
+  for (std::thread& worker : workers) worker.join();
+  std::ranges::sort(runs);
+  return runs;
+}
+
+TEST(RandomSourceTest, OverlappingRunsDrawAsIfInTurn) {
+  EXPECT_TRUE(DrawOnThreads(4) == DrawOnThreads(1));
+}
+
+}  // namespace
+}  // namespace tenon::ops
