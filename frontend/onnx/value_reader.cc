@@ -146,10 +146,16 @@ Result<T> WithMessage(const std::string& path, const ValueType& type, Use use) {
 }  // namespace
 
 Result<Value> ReadValue(const std::string& path, const ValueType& type) {
-  return WithMessage<Value>(
+  Result<Value> value = WithMessage<Value>(
       path, type, [](const auto* proto, auto /*name*/, const Origin& origin) {
         return Read(proto, origin);
       });
+  if (!value.ok() || !type.is_map()) return value;
+  // An empty map does not say what its values would be, and was read as floats.
+  return value->Transform([&](const Tensor& tensor) -> Result<Tensor> {
+    if (tensor.size() > 0 || !IsFloat(tensor.type())) return tensor;
+    return Tensor::Allocate(type.element, {0});
+  });
 }
 
 std::string ReadValueName(const std::string& path, const ValueType& type) {
