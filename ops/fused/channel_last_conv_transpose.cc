@@ -5,10 +5,11 @@ namespace tenon::ops {
 
 Status InferChannelLastConvTranspose(
     const Infer<ChannelLastConvTransposeOp>& node) {
-  TENON_ASSIGN(node.out.y.shape,
-               ConvTransposeShape(TransposedWindow::Of(node.op), node.op.group,
-                                  node.in.x.dims(), node.in.w.dims(), node.in.b,
-                                  Channels::kLast));
+  TENON_ASSIGN(
+      node.out.y.shape,
+      ConvTransposeShape(TransposedWindow::Of(node.op, node.in.x.rank()),
+                         node.op.group, node.in.x.dims(), node.in.w.dims(),
+                         node.in.b, Channels::kLast));
   return Ok();
 }
 

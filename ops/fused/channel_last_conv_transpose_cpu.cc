@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 
 #include "ops/core/kernel.h"
@@ -70,7 +71,8 @@ class ChannelLastConvTransposeCpu {
   }
 
   static cpu::Window WindowOf(const Call<Operator>& call) {
-    const TransposedWindow window = TransposedWindow::Of(call.op);
+    const TransposedWindow window =
+        TransposedWindow::Of(call.op, call.in.x.rank());
     cpu::Window result = {.images = call.in.x.shape()[0]};
     for (size_t i = 0; i + 2 < call.in.x.rank(); ++i) {
       const int64_t stops = call.in.x.shape()[i + 1];

@@ -6,10 +6,11 @@
 namespace tenon::ops {
 
 Status InferConvTranspose(const Infer<ConvTransposeOp>& node) {
-  TENON_ASSIGN(node.out.y.shape,
-               ConvTransposeShape(TransposedWindow::Of(node.op), node.op.group,
-                                  node.in.x.dims(), node.in.w.dims(), node.in.b,
-                                  Channels::kFirst));
+  TENON_ASSIGN(
+      node.out.y.shape,
+      ConvTransposeShape(TransposedWindow::Of(node.op, node.in.x.rank()),
+                         node.op.group, node.in.x.dims(), node.in.w.dims(),
+                         node.in.b, Channels::kFirst));
   return Ok();
 }
 

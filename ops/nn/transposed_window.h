@@ -16,9 +16,13 @@ namespace tenon::ops {
 
 // A window that slides over the output, with one stop for each input pixel.
 struct TransposedWindow {
+  // For images of this rank. The first version did not say that `output_shape`
+  // leaves out the batch and channels, so models have it both ways.
   template <typename O>
-  static TransposedWindow Of(const O& op) {
-    return {SlidingWindow::Of(op), op.output_padding, op.output_shape};
+  static TransposedWindow Of(const O& op, size_t rank) {
+    const std::span<const int64_t> shape = op.output_shape;
+    return {SlidingWindow::Of(op), op.output_padding,
+            shape.subspan(shape.size() == rank ? 2 : 0)};
   }
 
   // The extent of the output before any pads are cut from it.

@@ -90,7 +90,8 @@ ConvTransposePlan<T>::ConvTransposePlan(const Window& window,
     : window_(window),
       shape_(shape),
       threads_(threads),
-      pixel_terms_(shape.groups * shape.taps * shape.filters),
+      pixel_terms_(
+          shape.channels > 0 ? shape.groups * shape.taps * shape.filters : 0),
       block_pixels_(
           BlockPixels(window.images * window.output_pixels(), pixel_terms_)),
       terms_bytes_(
