@@ -13,6 +13,8 @@ Status InferLpPool(const Infer<LpPoolOp>& node) {
 
 Result<ValueIds> ExpandLpPool(const Expansion<LpPoolOp>& node,
                               Rewriter& rewriter) {
+  // The relation has not seen it if the rank is unknown.
+  if (node.op.kernel_shape.empty()) return Invalid("kernel_shape is empty");
   const ValueId y = rewriter.Emit(
       SlidingWindow::Of(node.op).CopyTo(
           ChannelLastLpPoolOp{.p = static_cast<float>(node.op.p)}),
