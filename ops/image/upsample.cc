@@ -10,11 +10,6 @@ namespace tenon::ops {
 
 Status InferUpsample(const Infer<UpsampleOp>& node) {
   const auto& [x, scales] = node.in;
-  if (scales.constant) {
-    for (const float scale : scales.constant->values<float>()) {
-      if (scale < 1) return Invalid("a scale of ", scale, " is less than 1");
-    }
-  }
   TENON_ASSIGN(
       const SmallVector<ResizedExtent> resized,
       ResizedExtents(x.dims(), {}, &scales, nullptr, AspectPolicy::kStretch));

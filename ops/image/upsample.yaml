@@ -21,6 +21,10 @@ history:
     upgrade: ListScales
   9:
     attribute_to_input:
-      scales: {type: float32, rank: 1, use: decides_shape, doc: "One for each axis, of 1 or more."}
+      scales:
+        type: float32
+        rank: 1
+        use: decides_shape
+        doc: One for each axis. The standard asks for 1 or more, but exporters also shrink with it.
   10: {deprecate: true}
 expand: ExpandUpsample
