@@ -1,6 +1,7 @@
 #include "runtime/body_inference.h"
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,77 +20,154 @@ Fact FactOf(const Tensor& tensor) {
   return fact;
 }
 
-void InferStep(const Program& program, size_t index, std::vector<Fact>& facts);
+// What can be known of a program's slots without running it. A step that would
+// fail is no error here: its outputs stay unknown.
+class Rehearsal {
+ public:
+  Rehearsal(const Program& program, const KernelCall& call)
+      : program_(program),
+        blueprint_(program.blueprint()),
+        call_(call),
+        facts_(blueprint_.slots.size()) {}
 
-std::vector<Fact> InferProgram(const Program& program,
-                               std::span<const Fact> inputs) {
-  const Blueprint& blueprint = program.blueprint();
-  std::vector<Fact> facts(blueprint.slots.size());
-  for (size_t slot = 0; slot < facts.size(); ++slot) {
-    const std::optional<Tensor>& constant = blueprint.slots[slot].constant;
-    if (constant) facts[slot] = FactOf(*constant);
-  }
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const SlotId slot = blueprint.inputs[i];
-    facts[slot] = inputs[i];
-    facts[slot].type = blueprint.slots[slot].type;
-  }
-  for (size_t i = 0; i < blueprint.steps.size(); ++i) {
-    InferStep(program, i, facts);
-  }
-  std::vector<Fact> outputs;
-  outputs.reserve(blueprint.outputs.size());
-  for (const SlotId slot : blueprint.outputs) outputs.push_back(facts[slot]);
-  return outputs;
-}
+  const Fact& fact(SlotId slot) const { return facts_[slot]; }
 
-// A step that would fail is no error, since it does not run. Nothing is known
-// of the shapes of its outputs.
-void InferStep(const Program& program, size_t index, std::vector<Fact>& facts) {
-  const Blueprint::Step& step = program.blueprint().steps[index];
-  SmallVector<const Fact*> inputs;
-  SmallVector<Fact*> outputs;
-  for (const SlotId slot : step.inputs) {
-    inputs.push_back(slot == kNoSlot ? nullptr : &facts[slot]);
+  void Set(SlotId slot, const Fact& fact) {
+    facts_[slot] = fact;
+    facts_[slot].type = blueprint_.slots[slot].type;
   }
-  for (const SlotId slot : step.outputs) {
-    outputs.push_back(slot == kNoSlot ? nullptr : &facts[slot]);
-  }
-  const auto infer_body = [&](Body body, std::span<const Fact> given) {
-    std::vector<Fact> arguments(given.begin(), given.end());
-    for (const SlotId slot : step.bodies[body.index].captures) {
-      arguments.push_back(facts[slot]);
+
+  void Infer(size_t index) {
+    const Blueprint::Step& step = blueprint_.steps[index];
+    const auto infer_body = [&](Body body, std::span<const Fact> given) {
+      std::vector<Fact> arguments(given.begin(), given.end());
+      for (const SlotId slot : step.bodies[body.index].captures) {
+        arguments.push_back(facts_[slot]);
+      }
+      return Rehearsal(program_.body(index, body), call_).InferAll(arguments);
+    };
+    const SmallVector<Fact*> inputs = At(facts_, step.inputs);
+    const SmallVector<Fact*> outputs = At(facts_, step.outputs);
+    Status status = step.kernel->behavior->relation(
+        step.op.get(), {inputs, outputs, infer_body});
+    if (status.ok() && CanCompute(index)) status = Compute(index);
+    for (const SlotId slot : step.outputs) {
+      if (slot != kNoSlot) Set(slot, status.ok() ? facts_[slot] : Fact());
     }
-    return InferProgram(program.body(index, body), arguments);
-  };
-  const Status status = step.kernel->behavior->relation(
-      step.op.get(), {inputs, outputs, infer_body});
-  for (const SlotId slot : step.outputs) {
-    if (slot == kNoSlot) continue;
-    facts[slot].type = program.blueprint().slots[slot].type;
-    if (!status.ok()) facts[slot].shape.reset();
   }
-}
+
+ private:
+  template <typename T>
+  static SmallVector<T*> At(std::vector<T>& all,
+                            std::span<const SlotId> slots) {
+    SmallVector<T*> operands;
+    for (const SlotId slot : slots) {
+      operands.push_back(slot == kNoSlot ? nullptr : &all[slot]);
+    }
+    return operands;
+  }
+
+  std::vector<Fact> InferAll(std::span<const Fact> inputs) {
+    for (SlotId slot = 0; slot < std::ssize(facts_); ++slot) {
+      const std::optional<Tensor>& constant = blueprint_.slots[slot].constant;
+      if (constant) Set(slot, FactOf(*constant));
+    }
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      Set(blueprint_.inputs[i], inputs[i]);
+    }
+    for (size_t i = 0; i < blueprint_.steps.size(); ++i) Infer(i);
+    std::vector<Fact> outputs;
+    outputs.reserve(blueprint_.outputs.size());
+    for (const SlotId slot : blueprint_.outputs)
+      outputs.push_back(facts_[slot]);
+    return outputs;
+  }
+
+  // Whether the step is shape arithmetic, and all that it needs is known.
+  bool CanCompute(size_t index) const {
+    if (program_.schedule().steps[index].phase != Schedule::Phase::kEarly) {
+      return false;
+    }
+    const Blueprint::Step& step = blueprint_.steps[index];
+    const auto is_sized = [&](SlotId slot) {
+      return slot == kNoSlot ||
+             (facts_[slot].shape && ToNumbers(facts_[slot].dims()));
+    };
+    bool known = std::ranges::all_of(step.inputs, is_sized) &&
+                 std::ranges::all_of(step.outputs, is_sized);
+    ForEachRead(
+        step, [&](SlotId slot) { known &= facts_[slot].constant.has_value(); });
+    return known;
+  }
+
+  Status Compute(size_t index) {
+    const Blueprint::Step& step = blueprint_.steps[index];
+    const auto shape = [&](SlotId slot) {
+      return *ToNumbers(facts_[slot].dims());
+    };
+    if (step.kernel->behavior->view) {
+      facts_[step.outputs[0]].constant =
+          facts_[step.inputs[0]].constant->Reshaped(shape(step.outputs[0]));
+      return Ok();
+    }
+    values_.resize(facts_.size());
+    for (const SlotId slot : step.inputs) {
+      if (slot == kNoSlot) continue;
+      values_[slot] = facts_[slot].constant.value_or(
+          Tensor::Borrow(facts_[slot].type.element, shape(slot), nullptr));
+    }
+    bool idle = true;
+    for (const SlotId slot : step.outputs) {
+      if (slot == kNoSlot) continue;
+      TENON_ASSIGN(
+          values_[slot],
+          Tensor::Allocate(blueprint_.slots[slot].type.element, shape(slot)));
+      facts_[slot].constant = values_[slot].tensor();
+      idle &= values_[slot].tensor().size() == 0;
+    }
+    return idle ? Ok() : RunKernel(index);
+  }
+
+  Status RunKernel(size_t index) {
+    const SmallVector<Value*> inputs =
+        At(values_, blueprint_.steps[index].inputs);
+    const SmallVector<Value*> outputs =
+        At(values_, blueprint_.steps[index].outputs);
+    KernelCall call{inputs,       outputs,    Host(),
+                    call_.stream, call_.pool, call_.services};
+    std::unique_ptr<KernelPlan> plan;
+    TENON_TRY(program_.kernel(index)->Reshape(call, plan));
+    TENON_ASSIGN(const Buffer scratch,
+                 Host().Allocate(plan ? plan->scratch_bytes : 0));
+    call.scratch = scratch.get();
+    return program_.kernel(index)->Run(call, plan.get());
+  }
+
+  const Program& program_;
+  const Blueprint& blueprint_;
+  const KernelCall& call_;
+  std::vector<Fact> facts_;
+  std::vector<Value> values_;  // The operands of what is computed.
+};
 
 }  // namespace
 
 Result<Tensor> BlankOutput(const Program& program, size_t step, SlotId output,
+                           const KernelCall& call,
                            FunctionRef<const Value&(SlotId)> value_in) {
-  const Blueprint& blueprint = program.blueprint();
-  std::vector<Fact> facts(blueprint.slots.size());
-  ForEachRead(blueprint.steps[step], [&](SlotId slot) {
+  Rehearsal rehearsal(program, call);
+  ForEachRead(program.blueprint().steps[step], [&](SlotId slot) {
     const Value& value = value_in(slot);
-    if (value.is_tensor()) facts[slot] = FactOf(value.tensor());
-    facts[slot].type = blueprint.slots[slot].type;
+    rehearsal.Set(slot, value.is_tensor() ? FactOf(value.tensor()) : Fact());
   });
-  InferStep(program, step, facts);
+  rehearsal.Infer(step);
 
+  const Fact& fact = rehearsal.fact(output);
   Shape shape;
-  for (const Dim dim : facts[output].shape.value_or(Dims{0})) {
+  for (const Dim dim : fact.shape.value_or(Dims{0})) {
     shape.push_back(dim.is_number() ? dim.number() : 0);
   }
-  TENON_ASSIGN(Tensor blank,
-               Tensor::Allocate(facts[output].type.element, shape));
+  TENON_ASSIGN(Tensor blank, Tensor::Allocate(fact.type.element, shape));
   std::fill_n(blank.mutable_raw(), blank.bytes(), std::byte{0});
   return blank;
 }

@@ -199,7 +199,8 @@ Status Frame::AdoptOutputs(size_t index) {
       if (steps_[index].bodies.empty()) {
         return Internal("the kernel left an output unassigned");
       }
-      TENON_ASSIGN(value, BlankOutput(program_, index, slot, value_in));
+      TENON_ASSIGN(value,
+                   BlankOutput(program_, index, slot, Call(index), value_in));
     }
     const auto may_stay = [&](const Tensor& tensor) {
       return &tensor.device() == &place && tensor.owner() != nullptr;

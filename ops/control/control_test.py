@@ -19,7 +19,8 @@ def floats(*values):
 def branch(condition, then, otherwise, *, opset=16, x=X, **constants):
     """An If between two lists of nodes, which read `x` and define `a` and `b`."""
     graph = f"""g (bool c, float{list(x.shape)} x) => (y) {{
-        y = If(c) <then_branch = t () => (a) {{ {then} }}, else_branch = e () => (b) {{ {otherwise} }}>
+        y = If(c) <then_branch = t () => (a) {{ {then} }},
+                   else_branch = e () => (b) {{ {otherwise} }}>
     }}"""
     return parse(graph, opset=opset, c=condition, x=x, **constants)
 
@@ -75,7 +76,7 @@ def test_branch_that_does_not_suit_the_shapes_fails_only_if_it_runs(unsuited, co
 def test_extent_in_a_branch_that_does_not_run_proves_nothing():
     graph = """g (bool c, float[n] x) => (y, size) {
         y = If(c) <
-            then_branch = t () => (a) { n = Shape(x) rest = Sub(n, five) a = ConstantOfShape(rest) },
+            then_branch = t () => (a) { n = Shape(x) k = Sub(n, five) a = ConstantOfShape(k) },
             else_branch = e () => (x) {}
         >
         head = Slice(x, zero, five)
@@ -154,6 +155,20 @@ def test_loop_of_no_trips_keeps_the_state_and_the_shape_of_what_it_stacks():
     loop(body, 3, NO, X).check(X, np.zeros((0, 2, 2), np.float32))
 
 
+def test_loop_of_no_trips_follows_shape_arithmetic():
+    body = """b (i, go, v) => (go, v, reshaped) {
+        shape = Shape(v)
+        zero = Constant<value_int = 0>()
+        axes = Constant<value_ints = [0]>()
+        rest = Constant<value_ints = [-1]>()
+        first = Gather(shape, zero)
+        columns = Unsqueeze(first, axes)
+        target = Concat<axis = 0>(rest, columns)
+        reshaped = Reshape(v, target)
+    }"""
+    loop(body, 0, None, CUBE).check(CUBE, np.zeros((0, 12, 2), np.float32))
+
+
 def test_state_that_grows():
     body = """b (i, go, v) => (go, longer, size) {
         longer = Concat<axis = 0>(v, v)
@@ -171,7 +186,10 @@ def test_state_that_changes_rank():
 
 
 def test_shape_that_takes_several_trips_to_reach_a_value():
-    body = "b (i, go, p, q, r) => (go, q, r, longer, size) { longer = Concat<axis = 0>(r, r) size = Shape(p) }"
+    body = """b (i, go, p, q, r) => (go, q, r, longer, size) {
+        longer = Concat<axis = 0>(r, r)
+        size = Shape(p)
+    }"""
     case = loop(body, 5, YES, floats(1), floats(2), floats(3))
     case.check(
         *(np.full(n, 3, np.float32) for n in (8, 16, 32)), np.array([[1], [1], [1], [2], [4]])
@@ -213,10 +231,8 @@ def test_optional_as_state():
 def test_captures_from_every_level():
     graph = """g (float[3] x, float[3] step) => (y) {
         doubled = Add(step, step)
-        y = Loop(three, yes, x) <body = outer (int64 i, bool go, float[3] v) => (bool again, float[3] w) {
-            again = Identity(go)
-            w = Loop(i, yes, v) <body = inner (int64 j, bool on, float[3] u) => (bool still, float[3] next) {
-                still = Identity(on)
+        y = Loop(three, yes, x) <body = outer (i, go, v) => (go, w) {
+            w = Loop(i, yes, v) <body = inner (j, on, u) => (on, next) {
                 late = GreaterOrEqual(j, one)
                 next = If(late) <
                     then_branch = t () => (float[3] a) { scaled = Mul(u, gain) a = Add(scaled, v) },
