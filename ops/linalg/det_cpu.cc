@@ -81,15 +81,20 @@ template <typename T>
 struct DetCpu {
   struct Plan {
     int64_t order;
-    cpu::ScratchArray<double> copies;  // A matrix for each thread.
+    int64_t grain;  // The matrices of a task.
+    int64_t tasks;
+    // A matrix for each thread, or for each task if those are fewer.
+    cpu::ScratchArray<double> copies;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<DetOp>& call) const {
-    Plan plan = {.order = call.in.x.shape().back()};
+    const int64_t order = call.in.x.shape().back();
+    Plan plan = {.order = order, .grain = GrainFor(order * order)};
+    plan.tasks = CeilDiv(call.out.y.size(), plan.grain);
+    const int64_t copies = std::min<int64_t>(plan.tasks, call.pool.threads());
     cpu::ScratchLayout scratch;
-    TENON_ASSIGN(plan.copies, scratch.Add<double>({call.pool.threads(),
-                                                   plan.order, plan.order}));
+    TENON_ASSIGN(plan.copies, scratch.Add<double>({copies, order, order}));
     plan.scratch_bytes = scratch.bytes();
     return plan;
   }
@@ -97,13 +102,13 @@ struct DetCpu {
   Status Run(const Call<DetOp>& call, const Plan& plan) const {
     const int64_t matrices = call.out.y.size();
     const int64_t elements = plan.order * plan.order;
-    const int64_t grain = GrainFor(elements);
     const T* x = call.in.x.data<T>();
     T* y = call.out.y.mutable_data<T>();
-    call.pool.ForEach(CeilDiv(matrices, grain), [&](int64_t task, int thread) {
-      double* copy = plan.copies.In(call.scratch) + thread * elements;
-      const int64_t end = std::min(matrices, (task + 1) * grain);
-      for (int64_t i = task * grain; i < end; ++i) {
+    call.pool.ForEach(plan.tasks, [&](int64_t task, int thread) {
+      const int64_t own = plan.tasks < call.pool.threads() ? task : thread;
+      double* copy = plan.copies.In(call.scratch) + own * elements;
+      const int64_t end = std::min(matrices, (task + 1) * plan.grain);
+      for (int64_t i = task * plan.grain; i < end; ++i) {
         std::copy_n(x + i * elements, elements, copy);
         y[i] = static_cast<T>(Determinant(copy, plan.order, call.pool));
       }
