@@ -61,6 +61,16 @@ def test_long_sequences(queries, keys, past, is_causal, dtype):
         case.check(*outputs, rtol=tolerance, atol=tolerance)
 
 
+@pytest.mark.parametrize("isa", ["sse2", "avx2"])
+@pytest.mark.parametrize("queries", [1, 60])
+def test_narrower_vectors(queries, isa, monkeypatch):
+    monkeypatch.setenv("TENON_ISA", isa)
+    inputs = qkv(queries, 150, sizes=(21, 83))
+    mask = normal(queries, 141)
+    y, _ = formula(*inputs, np.pad(mask, [(0, 0), (0, 9)], constant_values=-np.inf))
+    attention([*inputs, mask], shapes=[Shapes.FIXED]).check(y, atol=1e-5)
+
+
 @pytest.mark.parametrize("mode", range(4))
 @pytest.mark.parametrize("queries", [2, 30])
 def test_scores_include_those_of_hidden_keys(queries, mode):
