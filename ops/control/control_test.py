@@ -209,6 +209,19 @@ def test_counter_and_condition_declared_as_vectors():
     loop(body, 2, YES).check(np.array([[0], [1]]), np.array([[True], [True]]))
 
 
+def test_each_trip_draws_new_random_numbers():
+    graph = """g () => (differ) {
+        draws = Loop(two, "") <body = b (i, go) => (go, r) { r = RandomUniform<shape = [16]>() }>
+        first, second = Split(draws)
+        gap = Sub(first, second)
+        distance = ReduceL1<keepdims = 0>(gap)
+        differ = Cast<to = 9>(distance)
+    }"""
+    case = parse(graph, opset=16, two=constant(2))
+    case.check(YES)
+    assert "Loop" in case.optimized_ops()
+
+
 def test_many_trips():
     loop("b (i, go) => (go, i) {}", 200_000, None).check(np.arange(200_000))
 
