@@ -1,11 +1,11 @@
 #include "ops/core/kernel.h"
-#include "ops/cpu/copy/padding.h"
+#include "ops/cpu/copy/padded_copy.h"
 #include "ops/tensor/center_crop_pad_op.h"
 
 namespace tenon::ops {
 
 struct CenterCropPadCpu {
-  using Plan = cpu::Padding;
+  using Plan = cpu::PaddedCopy;
 
   Result<Plan> Reshape(const Call<CenterCropPadOp>& call) const {
     const Shape& input = call.in.input_data.shape();

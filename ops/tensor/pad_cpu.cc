@@ -1,12 +1,12 @@
 #include "ops/core/kernel.h"
-#include "ops/cpu/copy/padding.h"
+#include "ops/cpu/copy/padded_copy.h"
 #include "ops/tensor/listed_axes.h"
 #include "ops/tensor/pad_op.h"
 
 namespace tenon::ops {
 
 struct PadCpu {
-  using Plan = cpu::Padding;
+  using Plan = cpu::PaddedCopy;
 
   static cpu::PadMode Mode(const PadOp& op) {
     using enum PadOp::Mode;

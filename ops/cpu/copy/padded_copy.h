@@ -1,8 +1,8 @@
 // Places a dense array in a larger or smaller one. What sticks out is cut off,
 // and the margins are then filled from what is left.
 
-#ifndef TENON_OPS_CPU_COPY_PADDING_H_
-#define TENON_OPS_CPU_COPY_PADDING_H_
+#ifndef TENON_OPS_CPU_COPY_PADDED_COPY_H_
+#define TENON_OPS_CPU_COPY_PADDED_COPY_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -22,12 +22,12 @@ enum class PadMode : uint8_t {
   kWrap,      // a b c a
 };
 
-class Padding {
+class PaddedCopy {
  public:
   // The input's first element lands at `origin`, which may lie outside the
   // output. Unless the mode is kConstant, some element must land inside.
-  Padding(const Shape& input, const Shape& output, const Shape& origin,
-          PadMode mode, size_t element_size);
+  PaddedCopy(const Shape& input, const Shape& output, const Shape& origin,
+             PadMode mode, size_t element_size);
 
   // `value` is the element that kConstant fills with. Null stands for zeros.
   void Run(const void* input, const void* value, void* output,
@@ -62,4 +62,4 @@ class Padding {
 
 }  // namespace tenon::cpu
 
-#endif  // TENON_OPS_CPU_COPY_PADDING_H_
+#endif  // TENON_OPS_CPU_COPY_PADDED_COPY_H_

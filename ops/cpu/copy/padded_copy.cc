@@ -1,4 +1,4 @@
-#include "ops/cpu/copy/padding.h"
+#include "ops/cpu/copy/padded_copy.h"
 
 #include <algorithm>
 #include <cassert>
@@ -7,8 +7,8 @@
 
 namespace tenon::cpu {
 
-Padding::Padding(const Shape& input, const Shape& output, const Shape& origin,
-                 PadMode mode, size_t element_size)
+PaddedCopy::PaddedCopy(const Shape& input, const Shape& output,
+                       const Shape& origin, PadMode mode, size_t element_size)
     : mode_(mode), element_size_(element_size), strides_(Strides(output)) {
   const Shape input_strides = Strides(input);
   Box filled;
@@ -44,8 +44,8 @@ Padding::Padding(const Shape& input, const Shape& output, const Shape& origin,
 
 // A margin that is wider than the data repeats it. Each step copies all that is
 // there so far, so the number of steps grows with the logarithm of the width.
-void Padding::AddMargin(const Box& filled, size_t axis, int64_t side,
-                        int64_t width) {
+void PaddedCopy::AddMargin(const Box& filled, size_t axis, int64_t side,
+                           int64_t width) {
   int64_t done = filled.extents[axis];
   const bool wraps = mode_ == PadMode::kWrap;
   const bool reflects = mode_ == PadMode::kReflect && done > 1;
@@ -75,7 +75,7 @@ void Padding::AddMargin(const Box& filled, size_t axis, int64_t side,
   }
 }
 
-void Padding::AddFill(const Box& box) {
+void PaddedCopy::AddFill(const Box& box) {
   const Shape in_place(strides_.size(), 0);
   steps_.push_back({Source::kValue,
                     0,
@@ -83,8 +83,8 @@ void Padding::AddFill(const Box& box) {
                     {box.extents, in_place, strides_, element_size_}});
 }
 
-void Padding::Run(const void* input, const void* value, void* output,
-                  ThreadPool& pool) const {
+void PaddedCopy::Run(const void* input, const void* value, void* output,
+                     ThreadPool& pool) const {
   static constexpr std::byte kZero[kMaxElementSize] = {};
   if (value == nullptr) value = kZero;
   for (const Step& step : steps_) {
