@@ -6,6 +6,7 @@
 #include "ops/index/top_k_op.h"
 
 namespace tenon::ops {
+namespace {
 
 // Finds the k lowest keys of a stream in linear time. Candidates collect in a
 // buffer. When it is full, the best k stay, and the worst of those bars most of
@@ -48,6 +49,8 @@ class Shortlist {
   uint64_t bar_ = 0;
   bool has_bar_ = false;
 };
+
+}  // namespace
 
 template <typename T>
 struct TopKCpu {

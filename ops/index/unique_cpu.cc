@@ -12,6 +12,7 @@
 #include "ops/index/unique_op.h"
 
 namespace tenon::ops {
+namespace {
 
 // The slices of a tensor of any type, as keys that compare like them.
 class SliceKeys {
@@ -73,6 +74,8 @@ class SliceKeys {
   AxisSplit split_;
   std::vector<uint64_t> keys_;
 };
+
+}  // namespace
 
 class UniqueCpu {
  public:

@@ -11,7 +11,7 @@ Result<Dims> StatedParts(const Fact& split, Dim extent, int64_t count) {
     return Invalid("split has ", split.dims()[0], " extents for ", count,
                    " outputs");
   }
-  const Dims parts = split.Integers().value_or(Dims(count, Dim::Unknown()));
+  Dims parts = split.Integers().value_or(Dims(count, Dim::Unknown()));
   Dim total = 0;
   for (const Dim part : parts) {
     if (part.is_number() && part.number() < 0) {

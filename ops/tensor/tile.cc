@@ -25,7 +25,6 @@ Status InferTile(const Infer<TileOp>& node) {
   return Ok();
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): as every upgrade.
 Result<ValueIds> RepeatOtherAxesOnce(Draft node, Rewriter& rewriter) {
   const auto as_vector = [&](ValueId number) {
     const ValueId integer =
