@@ -67,7 +67,8 @@ class NonZeroCpu {
         std::fill_n(coordinates + axis * count + before, found - before,
                     row[axis]);
       }
-      for (size_t axis = last; axis-- > 0 && ++row[axis] == shape[axis];) {
+      for (size_t axis = last; axis-- > 0;) {
+        if (++row[axis] < shape[axis]) break;
         row[axis] = 0;
       }
     }
