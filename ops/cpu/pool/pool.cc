@@ -18,7 +18,7 @@ constexpr T kLeast =
 // Whether `value` takes the place of the maximum so far.
 template <typename T>
 bool Exceeds(T value, T maximum) {
-  return value > maximum || (value != value && maximum == maximum);
+  return value > maximum || (std::isnan(value) && !std::isnan(maximum));
 }
 
 template <typename T>
