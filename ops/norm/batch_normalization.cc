@@ -70,6 +70,7 @@ Result<ValueIds> FlattenPositionsToChannels(Draft node, Rewriter& rewriter) {
   return outputs;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): all upgrades take it so.
 Result<ValueIds> TrainIfStatisticsAreWanted(Draft node, Rewriter& rewriter) {
   BatchNormalizationOp op = {.epsilon = node.attributes.Get<float>("epsilon"),
                              .momentum = node.attributes.Get<float>("momentum"),

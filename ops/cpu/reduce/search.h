@@ -4,6 +4,7 @@
 #ifndef TENON_OPS_CPU_REDUCE_SEARCH_H_
 #define TENON_OPS_CPU_REDUCE_SEARCH_H_
 
+#include <cmath>
 #include <cstdint>
 
 #include "ops/cpu/elementwise/extremes.h"
@@ -23,7 +24,7 @@ template <bool kMax>
 struct Seek {
   template <typename T>
   static bool Beats(T a, T b) {
-    return (kMax ? a > b : a < b) || (a != a && b == b);
+    return (kMax ? a > b : a < b) || (std::isnan(a) && !std::isnan(b));
   }
 
   // Loses to every real candidate.
