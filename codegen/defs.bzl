@@ -155,14 +155,6 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         **kwargs
     )
 
-def op_family(name):
-    """All the operators that the package has declared so far, as one target."""
-    op_set(name = name, ops = [
-        target["name"]
-        for target in native.existing_rules().values()
-        if target["kind"] == "op_set"
-    ])
-
 def _ops_file(ctx):
     specs = depset(transitive = [op[OpsInfo].specs for op in ctx.attr.ops]).to_list()
     arguments = ctx.actions.args().add("table").add(ctx.attr.template)

@@ -1,6 +1,6 @@
 #include "ops/attention/attention_op.h"
 #include "ops/attention/heads.h"
-#include "ops/linalg/expected_shape.h"
+#include "ops/core/expected_shape.h"
 
 namespace tenon::ops {
 

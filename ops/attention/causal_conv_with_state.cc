@@ -1,5 +1,5 @@
 #include "ops/attention/causal_conv_with_state_op.h"
-#include "ops/linalg/expected_shape.h"
+#include "ops/core/expected_shape.h"
 
 namespace tenon::ops {
 

@@ -2,7 +2,7 @@
 
 #include "ops/attention/heads.h"
 #include "ops/attention/linear_attention_op.h"
-#include "ops/linalg/expected_shape.h"
+#include "ops/core/expected_shape.h"
 
 namespace tenon::ops {
 

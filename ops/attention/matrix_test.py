@@ -3,7 +3,7 @@ import onnx
 
 from testing.matrix import Matrix, Oracle
 
-matrix = Matrix("ops/attention/*.yaml")
+matrix = Matrix(__file__)
 
 
 def tensors(cell, name, *shapes):

@@ -7,7 +7,7 @@ from onnx.parser import parse_graph
 from testing.cases.values import type_of
 from testing.matrix import Matrix
 
-matrix = Matrix("ops/control/*.yaml")
+matrix = Matrix(__file__)
 SHAPE = (2, 3, 5)
 
 

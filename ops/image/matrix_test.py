@@ -3,7 +3,7 @@ import numpy as np
 from testing.cases import constant
 from testing.matrix import Matrix
 
-matrix = Matrix("ops/image/*.yaml")
+matrix = Matrix(__file__)
 
 
 def data_type(cell):

@@ -2,7 +2,7 @@ import numpy as np
 
 from testing.matrix import Matrix
 
-matrix = Matrix("ops/index/*.yaml")
+matrix = Matrix(__file__)
 
 REDUCTIONS = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
 

@@ -3,7 +3,7 @@ import numpy as np
 from testing.cases import constant
 from testing.matrix import Matrix
 
-matrix = Matrix("ops/linalg/*.yaml", "ops/fused/linear.yaml", "ops/fused/permuted_mat_mul.yaml")
+matrix = Matrix(__file__)
 
 
 def exactly(formula, *operands):
@@ -52,27 +52,6 @@ def mat_mul(cell):
         a, b = (cell.tensor("T", shape) for shape in shapes)
         for right in [b, constant(b)]:
             yield cell.node([a, right], expected=exactly(np.matmul, a, b))
-
-
-@matrix.recipe("Linear")
-def linear(cell):
-    x, w, *addends = (cell.tensor("T", shape) for shape in [(2, 3, 4), (4, 7), (7,), (2, 3, 7)])
-    expected = exactly(lambda x, w, b, r: np.maximum(x @ w + b + r, 0), x, w, *addends)
-    for right in [w, constant(w)]:
-        yield cell.node([x, right, *addends], activation="clamp", min=0.0, expected=expected)
-
-
-@matrix.recipe("PermutedMatMul")
-def permuted_mat_mul(cell):
-    a, b = cell.tensor("T", (3, 2, 4)), cell.tensor("T", (5, 2, 4))
-    yield cell.node(
-        [a, b],
-        perm_a=[1, 0, 2],
-        perm_b=[1, 2, 0],
-        perm_y=[1, 0, 2],
-        alpha=0.5,
-        expected=exactly(lambda a, b: np.einsum("ibk,jbk->ibj", a, b) / 2, a, b),
-    )
 
 
 test_matrix = matrix.test()

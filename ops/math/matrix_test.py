@@ -7,7 +7,7 @@ import numpy as np
 from testing.cases import constant
 from testing.matrix import SHAPES, Matrix, Oracle
 
-matrix = Matrix("ops/math/*.yaml")
+matrix = Matrix(__file__)
 
 # Where a function that is not defined everywhere has finite values.
 DOMAINS = {

@@ -5,7 +5,7 @@ import numpy as np
 from testing.cases import mapping
 from testing.matrix import SHAPES, Matrix, Oracle
 
-matrix = Matrix("ops/ml/*.yaml")
+matrix = Matrix(__file__)
 
 WORDS = ["tenon", "a", "榫"]
 NUMBERS = [2, 0, -3]

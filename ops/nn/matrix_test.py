@@ -1,24 +1,12 @@
 import numpy as np
 
-from testing.cases import constant, node
+from testing.cases import constant
 from testing.matrix import Matrix
-from testing.matrix.expected import ask
 
-matrix = Matrix("ops/nn/*.yaml", "ops/fused/channel_last_*.yaml")
+matrix = Matrix(__file__)
 
 WINDOW = {"strides": [2, 1], "pads": [1, 0, 1, 1]}
 IMAGES = (2, 3, 5, 4)
-
-
-def in_its_layout(cell, inputs, *, images=(0,), **attributes):
-    """A channel-first case. For a ChannelLast operator, the same with the channels moved."""
-    if not cell.op.startswith("ChannelLast"):
-        return cell.node(inputs, **attributes)
-    plain = node(cell.op.removeprefix("ChannelLast"), inputs, opset=22, **attributes)
-    outputs, _ = ask(plain, None)
-    outputs[0] = outputs[0].astype(cell.dtype("T"))
-    moved = [np.moveaxis(each, 1, -1) if i in images else each for i, each in enumerate(inputs)]
-    return cell.node(moved, expected=[np.moveaxis(each, 1, -1) for each in outputs], **attributes)
 
 
 def halves(cell, shape):
@@ -26,46 +14,44 @@ def halves(cell, shape):
     return (cell.random.integers(-4, 5, shape) / 2).astype(cell.dtype("T"))
 
 
-@matrix.recipe("Conv", "ChannelLastConv", "ConvTranspose", "ChannelLastConvTranspose")
+@matrix.recipe("Conv", "ConvTranspose")
 def convolution(cell):
     x, w, bias = (cell.tensor("T", shape, -1, 1) for shape in (IMAGES, (3, 3, 3, 2), (3,)))
-    yield in_its_layout(cell, [x, w, bias], **WINDOW)
-    yield in_its_layout(cell, [x, constant(w)], dilations=[2, 1])
+    yield cell.node([x, w, bias], **WINDOW)
+    yield cell.node([x, constant(w)], dilations=[2, 1])
 
 
-@matrix.recipe("DeformConv", "ChannelLastDeformConv")
+@matrix.recipe("DeformConv")
 def deformable_convolution(cell):
     shapes = (IMAGES, (2, 3, 3, 2), (2, 12, 3, 4), (2,), (2, 6, 3, 4))
-    yield in_its_layout(cell, [halves(cell, each) for each in shapes], images=(0, 2, 4), **WINDOW)
+    yield cell.node([halves(cell, each) for each in shapes], **WINDOW)
 
 
-@matrix.recipe("AveragePool", "ChannelLastAveragePool")
+@matrix.recipe("AveragePool")
 def mean(cell):
     x, window = cell.tensor("T", IMAGES), dict(kernel_shape=[3, 2], **WINDOW)
     if cell.has("count_include_pad"):
-        yield in_its_layout(cell, [x], **window)
+        yield cell.node([x], **window)
     else:
         # Only the reference has the first version, and it counts the padding against the text.
         yield cell.node([x], like=cell.node([x], opset=7, **window), **window)
 
 
-@matrix.recipe("MaxPool", "ChannelLastMaxPool")
+@matrix.recipe("MaxPool")
 def maximum(cell):
     for outputs in range(1, len(cell.version.outputs) + 1):
         x = cell.tensor("T", IMAGES)
-        yield in_its_layout(cell, [x], outputs=outputs, kernel_shape=[3, 2], **WINDOW)
+        yield cell.node([x], outputs=outputs, kernel_shape=[3, 2], **WINDOW)
 
 
 def norm(values, axes):
     return np.sqrt(np.square(values.astype(np.float64)).sum(axes)).astype(values.dtype)
 
 
-@matrix.recipe("LpPool", "ChannelLastLpPool")
+@matrix.recipe("LpPool")
 def norm_of_pairs(cell):
     x = cell.tensor("T", (2, 3, 4))
     y = norm(x.reshape(2, 3, 2, 2), -1)
-    if cell.op == "ChannelLastLpPool":
-        x, y = x.swapaxes(1, 2), y.swapaxes(1, 2)
     yield cell.node([x], kernel_shape=[2], strides=[2], expected=[y])
 
 

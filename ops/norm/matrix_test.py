@@ -5,7 +5,7 @@ from testing.matrix import Matrix
 # Exact as a float32 attribute.
 EPSILON = 2.0**-10
 
-matrix = Matrix("ops/norm/*.yaml")
+matrix = Matrix(__file__)
 
 
 def wide(*arrays):

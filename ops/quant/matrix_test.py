@@ -5,7 +5,7 @@ import numpy as np
 
 from testing.matrix import SHAPES, Matrix, Oracle
 
-matrix = Matrix("ops/quant/*.yaml")
+matrix = Matrix(__file__)
 REFERENCE = Oracle.REFERENCE | Oracle.EXACT_TYPES
 
 

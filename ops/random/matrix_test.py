@@ -5,7 +5,7 @@ from numpy.random import RandomState
 
 from testing.matrix import SHAPES, Matrix
 
-matrix = Matrix("ops/random/*.yaml")
+matrix = Matrix(__file__)
 SEED = 11
 
 

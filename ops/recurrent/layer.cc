@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "ops/linalg/expected_shape.h"
+#include "ops/core/expected_shape.h"
 #include "runtime/dim.h"
 
 namespace tenon::ops {

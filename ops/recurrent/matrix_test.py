@@ -1,6 +1,6 @@
 from testing.matrix import Matrix, Oracle
 
-matrix = Matrix("ops/recurrent/*.yaml")
+matrix = Matrix(__file__)
 
 STEPS, BATCH, INPUTS, HIDDEN = 4, 3, 2, 5
 

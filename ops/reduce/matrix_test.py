@@ -3,7 +3,7 @@ import numpy as np
 from testing.cases import constant
 from testing.matrix import Matrix, Oracle
 
-matrix = Matrix("ops/reduce/*.yaml")
+matrix = Matrix(__file__)
 
 
 def over(cell, data, axes, **more):

@@ -6,7 +6,7 @@ from onnx.parser import parse_graph
 from testing.cases import optional, sequence
 from testing.matrix import SHAPES, Matrix
 
-matrix = Matrix("ops/sequence/*.yaml")
+matrix = Matrix(__file__)
 
 
 def variable(cell):

@@ -2,7 +2,7 @@ import numpy as np
 
 from testing.matrix import SHAPES, Matrix
 
-matrix = Matrix("ops/shape/*.yaml")
+matrix = Matrix(__file__)
 
 
 def with_list(cell, x, name, values, expected):

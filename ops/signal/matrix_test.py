@@ -2,7 +2,7 @@ import numpy as np
 
 from testing.matrix import Matrix, Oracle
 
-matrix = Matrix("ops/signal/*.yaml")
+matrix = Matrix(__file__)
 
 
 @matrix.recipe("DFT")

@@ -3,7 +3,7 @@ import numpy as np
 
 from testing.matrix import SHAPES, Matrix, Oracle
 
-matrix = Matrix("ops/tensor/*.yaml")
+matrix = Matrix(__file__)
 
 
 def zeros(cell, shape):

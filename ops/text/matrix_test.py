@@ -4,7 +4,7 @@ import numpy as np
 
 from testing.matrix import SHAPES, Matrix, Oracle
 
-matrix = Matrix("ops/text/*.yaml")
+matrix = Matrix(__file__)
 
 
 @matrix.recipe("RegexFullMatch")

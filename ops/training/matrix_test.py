@@ -3,7 +3,7 @@ import numpy as np
 from testing.cases import reference_outputs
 from testing.matrix import Matrix, Oracle
 
-matrix = Matrix("ops/training/*.yaml")
+matrix = Matrix(__file__)
 
 
 @matrix.recipe("NegativeLogLikelihoodLoss", "SoftmaxCrossEntropyLoss")

@@ -3,7 +3,7 @@
 Each family's matrix_test.py has a recipe for each operator. It is called with a `Cell`, which is
 one version and a type for each type variable, and yields cases of that cell:
 
-    matrix = Matrix("ops/math/*.yaml")
+    matrix = Matrix(__file__)
 
     @matrix.recipe("Add", "Mul")
     def arithmetic(cell):
@@ -13,7 +13,7 @@ one version and a type for each type variable, and yields cases of that cell:
     test_matrix = matrix.test()
 
 The types that a case covers are read from its model and its outputs, and the test fails if a
-declared one is left over. Declare the test with `matrix_test` from defs.bzl.
+declared one is left over. `op_family` declares the test.
 """
 
 from testing.matrix.cell import SHAPES, Cell

@@ -1,6 +1,7 @@
 """Calls recipes until every declared combination has a case, and runs the cases."""
 
 import json
+import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -103,9 +104,9 @@ def _lay_out_version(spec: Spec, version: Version, recipe: Recipe, root: Path) -
 
 
 class Matrix:
-    def __init__(self, *patterns: str) -> None:
-        """The operators whose specs match these patterns, from the root of the repository."""
-        paths = sorted(path for each in patterns for path in Path().glob(each))
+    def __init__(self, beside: str) -> None:
+        """The operators whose specs are in the folder of that file."""
+        paths = sorted(Path(beside).parent.glob("*.yaml"))
         self._specs = {spec.name: spec for spec in map(loader.load, paths)}
         self._recipes: dict[str, Recipe] = {}
 
@@ -120,10 +121,11 @@ class Matrix:
         return register
 
     def test(self) -> Callable[[str], None]:
-        """The test, with one parameter for each operator."""
+        """The test, with one parameter for each operator, or only for that in ONLY_SPEC."""
         assert self._specs
+        only = os.environ.get("ONLY_SPEC")
 
-        @pytest.mark.parametrize("op", self._specs)
+        @pytest.mark.parametrize("op", [loader.load(Path(only)).name] if only else self._specs)
         def test_matrix(op: str) -> None:
             assert op in self._recipes, f"{op} has no recipe"
             spec = self._specs[op]

@@ -1,7 +1,7 @@
 // The check of an input whose whole shape follows from other inputs.
 
-#ifndef TENON_OPS_LINALG_EXPECTED_SHAPE_H_
-#define TENON_OPS_LINALG_EXPECTED_SHAPE_H_
+#ifndef TENON_OPS_CORE_EXPECTED_SHAPE_H_
+#define TENON_OPS_CORE_EXPECTED_SHAPE_H_
 
 #include <algorithm>
 #include <string_view>
@@ -25,4 +25,4 @@ inline Status ExpectShape(std::string_view name, const Fact* input,
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_LINALG_EXPECTED_SHAPE_H_
+#endif  // TENON_OPS_CORE_EXPECTED_SHAPE_H_

@@ -1,0 +1,72 @@
+"""No other engine has these operators, so each is held to the plain ones that it stands for."""
+
+import numpy as np
+
+from testing.cases import constant, node
+from testing.matrix import Matrix
+from testing.matrix.expected import ask
+
+matrix = Matrix(__file__)
+
+WINDOW = {"strides": [2, 1], "pads": [1, 0, 1, 1]}
+IMAGES = (2, 3, 5, 4)
+
+
+def halves(cell, *shapes):
+    """Values that multiply and add exactly, in whatever type an engine does so."""
+    return [(cell.random.integers(-4, 5, each) / 2).astype(cell.dtype("T")) for each in shapes]
+
+
+def channel_last(cell, inputs, *, images=(0,), **attributes):
+    """`inputs` are those of the channel-first operator, and `images` the ones to move."""
+    plain = node(cell.op.removeprefix("ChannelLast"), inputs, opset=22, **attributes)
+    outputs, _ = ask(plain, None)
+    outputs[0] = outputs[0].astype(cell.dtype("T"))
+    moved = [np.moveaxis(each, 1, -1) if i in images else each for i, each in enumerate(inputs)]
+    return cell.node(moved, expected=[np.moveaxis(each, 1, -1) for each in outputs], **attributes)
+
+
+@matrix.recipe("ChannelLastConv", "ChannelLastConvTranspose")
+def convolution(cell):
+    x, w, bias = (cell.tensor("T", shape, -1, 1) for shape in (IMAGES, (3, 3, 3, 2), (3,)))
+    yield channel_last(cell, [x, w, bias], **WINDOW)
+    yield channel_last(cell, [x, constant(w)], dilations=[2, 1])
+
+
+@matrix.recipe("ChannelLastDeformConv")
+def deformable_convolution(cell):
+    inputs = halves(cell, IMAGES, (2, 3, 3, 2), (2, 12, 3, 4), (2,), (2, 6, 3, 4))
+    yield channel_last(cell, inputs, images=(0, 2, 4), **WINDOW)
+
+
+@matrix.recipe("ChannelLastAveragePool", "ChannelLastMaxPool")
+def pool(cell):
+    for outputs in range(1, len(cell.version.outputs) + 1):
+        x = cell.tensor("T", IMAGES)
+        yield channel_last(cell, [x], outputs=outputs, kernel_shape=[3, 2], **WINDOW)
+
+
+@matrix.recipe("ChannelLastLpPool")
+def norm_of_pairs(cell):
+    x = cell.tensor("T", (2, 4, 3))
+    y = np.hypot(x[:, ::2], x[:, 1::2], dtype=np.float64).astype(x.dtype)
+    yield cell.node([x], kernel_shape=[2], strides=[2], expected=[y])
+
+
+@matrix.recipe("Linear")
+def linear(cell):
+    x, w, bias, residual = (cell.tensor("T", each) for each in [(2, 3, 4), (4, 7), (7,), (2, 3, 7)])
+    y = np.maximum(x.astype(float) @ w.astype(float) + bias + residual, 0).astype(x.dtype)
+    for right in [w, constant(w)]:
+        yield cell.node([x, right, bias, residual], activation="clamp", min=0.0, expected=[y])
+
+
+@matrix.recipe("PermutedMatMul")
+def permuted_mat_mul(cell):
+    a, b = cell.tensor("T", (3, 2, 4)), cell.tensor("T", (5, 2, 4))
+    y = (np.einsum("ibk,jbk->ibj", a.astype(float), b.astype(float)) / 2).astype(a.dtype)
+    orders = {"perm_a": [1, 0, 2], "perm_b": [1, 2, 0], "perm_y": [1, 0, 2]}
+    yield cell.node([a, b], **orders, alpha=0.5, expected=[y])
+
+
+test_matrix = matrix.test()
