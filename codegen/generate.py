@@ -24,7 +24,7 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def _write(path: Path, template: str, **values: object) -> None:
+def write(path: Path, template: str, **values: object) -> None:
     text = _TEMPLATES.get_template(f"{template}.j2").render(cpp=cpp, **values)
     path.write_text(text, encoding="utf-8")
 
@@ -51,18 +51,18 @@ def generate_op(arguments: argparse.Namespace) -> None:
     common = {"spec": spec, "op": cpp.op_class(spec), "header": arguments.header}
     upgrades = {v.migration.upgrade for v in spec.versions if v.migration and v.migration.upgrade}
     prefix = arguments.output_prefix
-    _write(Path(f"{prefix}_op.h"), "op.h", upgrades=sorted(upgrades), **common)
-    _write(
+    write(Path(f"{prefix}_op.h"), "op.h", upgrades=sorted(upgrades), **common)
+    write(
         Path(f"{prefix}_op.cc"),
         "op.cc",
         table=VersionTable(spec),
         sources=arguments.definition,
         **common,
     )
-    _write(Path(f"{prefix}.md"), "page.md", doc=describe(spec), **common)
+    write(Path(f"{prefix}.md"), "page.md", doc=describe(spec), **common)
     for kernels in spec.kernels:
         stubs = Path(f"{prefix}_{kernels.backend}_stubs.cc")
-        _write(stubs, "stubs.cc", kernels=kernels, source=written[kernels.backend], **common)
+        write(stubs, "stubs.cc", kernels=kernels, source=written[kernels.backend], **common)
 
 
 def generate_table(arguments: argparse.Namespace) -> None:
@@ -73,7 +73,7 @@ def generate_table(arguments: argparse.Namespace) -> None:
         if other is not spec:
             raise SpecError(spec.location, f"{spec.name} is also defined at {other.location}")
     ops = sorted(by_name.values(), key=lambda each: (each[0].domain, each[0].name))
-    _write(
+    write(
         arguments.output,
         arguments.template,
         specs=[spec for spec, _ in ops],
