@@ -96,7 +96,7 @@ class [[nodiscard]] Result {
   template <typename U = T>
     requires(std::is_convertible_v<U, T> &&
              !std::is_same_v<std::remove_cvref_t<U>, Result>)
-  Result(U&& value) : value_(std::forward<U>(value)) {}
+  Result(U&& value) : value_(std::in_place, std::forward<U>(value)) {}
 
   bool ok() const { return status_.ok(); }
   const Status& status() const { return status_; }

@@ -34,7 +34,7 @@ Result<std::optional<Dims>> ShapeOfSlices(const Dims& data, const Dims& indices,
     shape[axis] = Unify(data[axis], indices[axis]);
   }
   const Dim length = indices.back();
-  if (!length.is_number()) return std::optional<Dims>();
+  if (!length.is_number()) return std::nullopt;
   if (length.number() > std::ssize(data) - batch_axes) {
     return Invalid("tuples of ", length, " indices are too long for data ",
                    data);

@@ -20,7 +20,7 @@ Result<std::optional<Dims>> ReducedShape(const Dims& data, const Fact* axes,
   if (!known) {
     if (keepdims) return Dims(data.size(), Dim::Unknown());
     if (listed) return Dims(data.size() - listed->size(), Dim::Unknown());
-    return std::optional<Dims>();
+    return std::nullopt;
   }
   TENON_ASSIGN(const SmallVector<bool> reduced,
                ReducedAxes(*known, data.size(), noop_with_empty_axes));

@@ -16,7 +16,7 @@ Status CheckOneNumber(std::string_view name, const Fact& fact) {
 // Nothing unless both ranks are known.
 Result<std::optional<Dims>> Together(const std::optional<Dims>& a,
                                      const std::optional<Dims>& b) {
-  if (!a || !b) return std::optional<Dims>();
+  if (!a || !b) return std::nullopt;
   TENON_ASSIGN(Dims shape, BroadcastShapes(*a, *b));
   return shape;
 }
