@@ -61,7 +61,9 @@ def test_before_opset_7_the_second_input_starts_at_axis(op, function, dtype):
 )
 def test_old_broadcasting_takes_a_run_of_axes_or_one_element(shape, axis, aligned):
     a, b = sample(2, 3, 4, 5), sample(*shape)
-    case = node("Sub", [a, constant(b)], opset=6, shapes=RANKED, broadcast=1, axis=axis)
+    # Counting from the back needs a rank.
+    shapes = RANKED if axis == -3 else list(Shapes)
+    case = node("Sub", [a, constant(b)], opset=6, shapes=shapes, broadcast=1, axis=axis)
     case.check(a - b.reshape(aligned))
 
 
