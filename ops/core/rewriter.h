@@ -48,7 +48,7 @@ class Rewriter {
   }
 
   // Adds a node. One with graph attributes takes over the bodies of the node
-  // that is being rewritten.
+  // that is being upgraded. An expansion cannot emit one.
   virtual ValueIds Emit(const Op& op, const ValueIds& inputs,
                         const SmallVector<bool>& wanted) = 0;
   ValueId Emit(const Op& op, const ValueIds& inputs) {
