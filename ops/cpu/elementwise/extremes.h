@@ -3,6 +3,7 @@
 #ifndef TENON_OPS_CPU_ELEMENTWISE_EXTREMES_H_
 #define TENON_OPS_CPU_ELEMENTWISE_EXTREMES_H_
 
+#include <cmath>
 #include <limits>
 
 namespace tenon::cpu {
@@ -17,10 +18,10 @@ inline constexpr T kLowest =
                                          : std::numeric_limits<T>::min();
 
 inline constexpr auto kMaxKeepingNan = []<typename T>(T a, T b) {
-  return b > a || b != b ? b : a;
+  return b > a || std::isnan(b) ? b : a;
 };
 inline constexpr auto kMinKeepingNan = []<typename T>(T a, T b) {
-  return b < a || b != b ? b : a;
+  return b < a || std::isnan(b) ? b : a;
 };
 
 }  // namespace tenon::cpu
