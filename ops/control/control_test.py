@@ -270,7 +270,7 @@ def test_state_that_is_swapped_or_passed_through():
         ("b (i, go, v) => (go, w, v) { w = Concat<axis = 0>(v, v) }", r"\[2,3\] and later \[4,3\]"),
         ("b (i, go, v) => (go, i) {}", "starts as float32, but the body makes it int64"),
         ("b (i, go, v) => (i, v) {}", "condition must be bool"),
-        ("b (i, go, v) => (all, v) { all = LessOrEqual(v, v) }", "must hold one element"),
+        ("b (i, go, v) => (all, v) { all = LessOrEqual(v, v) }", "must have one element"),
         ("b (i, v) => (i, v) {}", "has 2 inputs, but is given 3"),
         ("b (i, go, int64 v) => (go, v) {}", "declared as int64"),
         ("b (i, go, v) => (go, v, s) { s = SequenceConstruct(v) }", "only tensors can be stacked"),

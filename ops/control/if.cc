@@ -3,12 +3,12 @@
 
 #include "ops/control/body_facts.h"
 #include "ops/control/if_op.h"
-#include "ops/control/single_element.h"
+#include "ops/core/one_element.h"
 
 namespace tenon::ops {
 
 Status InferIf(const Infer<IfOp>& node) {
-  TENON_TRY(CheckSingleElement("the condition", &node.in.cond));
+  TENON_TRY(CheckOneElement("cond", &node.in.cond));
   const size_t count = node.out.outputs.size();
   TENON_ASSIGN(const std::vector<Fact> if_true,
                InferBodyOf(node, node.op.then_branch, {}, count));

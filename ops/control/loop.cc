@@ -6,7 +6,7 @@
 
 #include "ops/control/body_facts.h"
 #include "ops/control/loop_op.h"
-#include "ops/control/single_element.h"
+#include "ops/core/one_element.h"
 
 namespace tenon::ops {
 namespace {
@@ -60,8 +60,8 @@ Dim Trips(const Infer<LoopOp>& node) {
 }  // namespace
 
 Status InferLoop(const Infer<LoopOp>& node) {
-  TENON_TRY(CheckSingleElement("the trip count", node.in.m));
-  TENON_TRY(CheckSingleElement("the condition", node.in.cond));
+  TENON_TRY(CheckOneElement("M", node.in.m));
+  TENON_TRY(CheckOneElement("cond", node.in.cond));
   const auto& outputs = node.out.v_final_and_scan_outputs;
   std::vector<Fact> state;
   for (const Fact& initial : node.in.v_initial) state.push_back({initial.type});

@@ -66,7 +66,7 @@ class LoopPortable {
   static Result<bool> ReadCondition(const KernelCall& call,
                                     const Tensor& condition) {
     if (condition.size() != 1) {
-      return Invalid("the body's condition must hold one element, but is ",
+      return Invalid("the body's condition must have one element, but is ",
                      condition);
     }
     TENON_ASSIGN(const Tensor on_host, call.services.MoveTo(Host(), condition));

@@ -2,9 +2,9 @@
 #include <optional>
 #include <utility>
 
+#include "ops/core/one_element.h"
 #include "ops/index/one_hot_op.h"
 #include "ops/tensor/cast_op.h"
-#include "ops/tensor/one_element.h"
 
 namespace tenon::ops {
 namespace {

@@ -1,5 +1,5 @@
+#include "ops/core/one_element.h"
 #include "ops/index/top_k_op.h"
-#include "ops/tensor/one_element.h"
 
 namespace tenon::ops {
 

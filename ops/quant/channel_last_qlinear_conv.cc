@@ -1,7 +1,7 @@
+#include "ops/core/one_element.h"
 #include "ops/nn/sliding_window.h"
 #include "ops/quant/channel_last_qlinear_conv_op.h"
 #include "ops/quant/parameter_shapes.h"
-#include "ops/tensor/one_element.h"
 
 namespace tenon::ops {
 

@@ -1,7 +1,7 @@
+#include "ops/core/one_element.h"
 #include "ops/linalg/product_shape.h"
 #include "ops/quant/parameter_shapes.h"
 #include "ops/quant/qlinear_mat_mul_op.h"
-#include "ops/tensor/one_element.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,4 @@
-#include "ops/control/single_element.h"
+#include "ops/core/one_element.h"
 #include "ops/sequence/sequence_at_op.h"
 
 namespace tenon::ops {
@@ -6,7 +6,7 @@ namespace tenon::ops {
 Status InferSequenceAt(const Infer<SequenceAtOp>& node) {
   const Fact& sequence = node.in.input_sequence;
   node.out.tensor = {{sequence.type.element}, sequence.shape};
-  return CheckSingleElement("the position", &node.in.position);
+  return CheckOneElement("position", &node.in.position);
 }
 
 }  // namespace tenon::ops

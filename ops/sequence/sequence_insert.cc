@@ -1,4 +1,4 @@
-#include "ops/control/single_element.h"
+#include "ops/core/one_element.h"
 #include "ops/sequence/sequence_insert_op.h"
 
 namespace tenon::ops {
@@ -10,7 +10,7 @@ Status InferSequenceInsert(const Infer<SequenceInsertOp>& node) {
                    sequence.type);
   }
   node.out.output_sequence = Join(sequence, node.in.tensor);
-  return CheckSingleElement("the position", node.in.position);
+  return CheckOneElement("position", node.in.position);
 }
 
 }  // namespace tenon::ops

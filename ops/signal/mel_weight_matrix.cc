@@ -1,6 +1,6 @@
+#include "ops/core/one_element.h"
 #include "ops/signal/mel_weight_matrix_op.h"
 #include "ops/signal/signal_shape.h"
-#include "ops/tensor/one_element.h"
 
 namespace tenon::ops {
 

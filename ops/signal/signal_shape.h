@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "ops/tensor/one_element.h"
+#include "ops/core/one_element.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
 #include "runtime/status.h"

@@ -1,5 +1,5 @@
+#include "ops/core/one_element.h"
 #include "ops/tensor/listed_axes.h"
-#include "ops/tensor/one_element.h"
 #include "ops/tensor/pad_op.h"
 
 namespace tenon::ops {

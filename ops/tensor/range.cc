@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "ops/tensor/one_element.h"
+#include "ops/core/one_element.h"
 #include "ops/tensor/range_op.h"
 
 namespace tenon::ops {

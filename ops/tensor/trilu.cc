@@ -1,4 +1,4 @@
-#include "ops/tensor/one_element.h"
+#include "ops/core/one_element.h"
 #include "ops/tensor/trilu_op.h"
 
 namespace tenon::ops {

@@ -1,9 +1,10 @@
 // Inputs that hold a single number, which exporters write as a scalar or as a
 // vector of one.
 
-#ifndef TENON_OPS_TENSOR_ONE_ELEMENT_H_
-#define TENON_OPS_TENSOR_ONE_ELEMENT_H_
+#ifndef TENON_OPS_CORE_ONE_ELEMENT_H_
+#define TENON_OPS_CORE_ONE_ELEMENT_H_
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
@@ -15,7 +16,9 @@ namespace tenon::ops {
 
 // Passes what is absent or unranked.
 inline Status CheckOneElement(std::string_view name, const Fact* input) {
-  if (input != nullptr && input->shape && Conflict(Product(input->dims()), 1)) {
+  const auto is_not_one = [](Dim dim) { return Conflict(dim, 1); };
+  if (input != nullptr && input->shape &&
+      std::ranges::any_of(input->dims(), is_not_one)) {
     return Invalid("input ", name, " must have one element, but its shape is ",
                    input->dims());
   }
@@ -30,4 +33,4 @@ inline Dim OnlyInteger(const Fact& input) {
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_TENSOR_ONE_ELEMENT_H_
+#endif  // TENON_OPS_CORE_ONE_ELEMENT_H_
