@@ -47,7 +47,9 @@ def disagreements(folder, texts):
     model = load_model(folder)
     sizes = {}
     inputs = fed_inputs(model)
-    for position, (each, value) in enumerate(zip(inputs, values(folder, "input", inputs))):
+    for position, (each, value) in enumerate(
+        zip(inputs, values(folder, "input", inputs), strict=True)
+    ):
         for axis, dim in enumerate(each.type.tensor_type.shape.dim):
             sizes[dimension_name(position, axis)] = sizes[dim.dim_param] = value.shape[axis]
 
@@ -73,12 +75,13 @@ def disagreements(folder, texts):
 
 
 # Knowing nothing is never wrong, so each variant must also know this many outputs' shapes.
-@pytest.mark.parametrize(("edit", "least_known"), [(None, 1), ("symbolic", 1), ("weights", 1)])
+@pytest.mark.parametrize(
+    ("edit", "least_known"), [(None, 1870), ("symbolic", 1840), ("weights", 2100)]
+)
 def test_inferred_types_and_shapes_hold(edit, least_known, tmp_path):
     folders = [each for each in FOLDERS if each.name not in CANNOT_PASS]
     copies = [write_variant(each, EDITS[edit], tmp_path) for each in folders] if edit else folders
     results = list(map(disagreements, folders, inferred(copies)))
     wrong = [line for lines, _ in results for line in lines]
     assert not wrong, "\n".join(wrong)
-    print(edit, sum(known for _, known in results))
     assert sum(known for _, known in results) >= least_known

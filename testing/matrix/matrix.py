@@ -28,7 +28,8 @@ Choice = tuple[str, ValueType]
 
 # Relative and absolute, for the least precise type among a case's operands. The narrow floats may
 # differ by two roundings, and the others by the order of a sum.
-_TOLERANCES = {"bfloat16": 2**-6, "float16": 2**-9, "float32": 2e-5, "float64": 1e-9}
+_TOLERANCES = {"bfloat16": 2**-6, "float16": 2**-9, "float32": 2e-5, "complex64": 2e-5}
+_DOUBLE_TOLERANCE = 1e-9
 
 
 def _with_operands(
@@ -76,14 +77,16 @@ def _lay_out(trial: Trial, version: Version, folder: Path) -> set[Choice]:
             covered.add((operand.type, kind))
 
     elements = {kind.element for _, kind in covered} | ({"float32"} if was_narrowed else set())
-    tolerance = max(_TOLERANCES.get(each, 1e-9) for each in elements)
+    tolerance = max(_TOLERANCES.get(each, _DOUBLE_TOLERANCE) for each in elements)
     case.lay_out(folder, next(iter(case.forms)), outputs)
     (folder / "data.json").write_text(json.dumps({"rtol": tolerance, "atol": tolerance}))
     return covered
 
 
 def _lay_out_version(spec: Spec, version: Version, recipe: Recipe, root: Path) -> None:
-    wanted = [(name, kind) for name, kinds in version.types.items() for kind in kinds]
+    wanted: list[tuple[str | None, ValueType | None]] = [
+        (name, kind) for name, kinds in version.types.items() for kind in kinds
+    ]
     covered: set[Choice] = set()
     # A version without type variables still needs a case.
     for focus, kind in sorted(wanted, key=str) or [(None, None)]:
