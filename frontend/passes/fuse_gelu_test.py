@@ -25,7 +25,8 @@ TANH = f"t = Tanh(a) g = Add(one, t) {GATE}"
             "Gelu",
         ),
         (
-            f"k = Mul(x, slope) c = Mul(x, cubic) d = Mul(c, x) s = Add(d, one) a = Mul(k, s) {TANH}",
+            f"k = Mul(x, slope) c = Mul(x, cubic) d = Mul(c, x) s = Add(d, one) "
+            f"a = Mul(k, s) {TANH}",
             "Gelu",
         ),
         # Near misses: another constant, another factor, a higher rank, an inner value in use.

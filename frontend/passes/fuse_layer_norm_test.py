@@ -8,7 +8,8 @@ AFFINE = "s = Mul(n, gamma) y = Add(beta, s)"
 
 def graph(tail=AFFINE, axes="-1", again=None, square="q = Pow(d, two)", outputs="", kind="float"):
     return f"""
-        g ({kind}[n, 6, 6] x) => ({kind}[] y{outputs}) <{kind} two = {{2}}, {kind} eps = {{0.001}}> {{
+        g ({kind}[n, 6, 6] x) => ({kind}[] y{outputs})
+        <{kind} two = {{2}}, {kind} eps = {{0.001}}> {{
             m = ReduceMean<axes = [{axes}]>(x)
             d = Sub(x, m)
             {square}

@@ -17,7 +17,7 @@ _OPEN_EXTENT = 3
 def check_rewrite(
     graph: str, ops: str, *, opset: int = 18, tolerance: float = 2e-5, **weights: Sequence[int]
 ) -> None:
-    """`graph` is optimised to `ops`, such as "Transpose tenon.Linear", and agrees with ONNX Runtime.
+    """`graph` is optimised to `ops`, such as "Relu tenon.Linear", and agrees with ONNX Runtime.
 
     Its inputs are random, and so are `weights`: constants of the first input's type, by shape.
     """

@@ -93,6 +93,6 @@ def to_proto(value: Value, declared: onnx.TypeProto | None = None) -> Any:
     if isinstance(value, list):
         held = declared.sequence_type.elem_type
         kind = "map" if held.HasField("map_type") else "tensor"
-        items = {f"{kind}_values": [to_proto(each, held) for each in value]}
+        items: dict[str, Any] = {f"{kind}_values": [to_proto(each, held) for each in value]}
         return onnx.SequenceProto(elem_type=getattr(onnx.SequenceProto, kind.upper()), **items)
     return numpy_helper.from_array(np.asarray(value))

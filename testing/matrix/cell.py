@@ -87,7 +87,7 @@ class Cell:
         if element == "bool":
             return np.array(self.random.random(shape) < 0.5)
         if "int" in element:
-            limits = ml_dtypes.iinfo(dtype)
+            limits = ml_dtypes.iinfo(dtype)  # type: ignore[no-untyped-call]
             least, most = max(int(np.ceil(low)), limits.min), min(int(high), limits.max)
             return np.array(self.random.integers(least, most, shape, endpoint=True)).astype(dtype)
         if element == "float8e8m0":

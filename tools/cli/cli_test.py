@@ -374,7 +374,8 @@ def test_inspect_shows_either_graph(options, ops):
 def test_inspect_draws_bodies_and_what_they_capture():
     save_model("""
         g (bool c, float[2] x) => (float[2] y) {
-            y = If(c) <then_branch = t () => (a) { a = Relu(x) }, else_branch = e () => (a) { a = Sqrt(x) }>
+            y = If(c) <then_branch = t () => (a) { a = Relu(x) },
+                       else_branch = e () => (a) { a = Sqrt(x) }>
         }
     """)
     assert "\n      a: float32[2] = " in tenon("inspect model.onnx --dot g.dot").stdout
