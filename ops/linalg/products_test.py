@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from testing.cases import constant, node, parse
+from testing.cases import Shapes, constant, node, parse
 
 RANDOM = np.random.default_rng(0)
 # How the right operand arrives. A constant one is packed when the model loads.
@@ -159,3 +159,21 @@ def permuted(**changes):
 def test_refusals(op, shapes, attributes, message):
     a, b, *others = (whole(*shape) for shape in shapes)
     node(op, [a, constant(b), *others], opset=21, **attributes).refused(message)
+
+
+def test_a_sum_of_ten_million_products_does_not_drift():
+    a, b = np.full((1, 10**7), 0.1, np.float32), np.ones((10**7, 1), np.float32)
+    node("MatMul", [a, b], opset=13, shapes=[Shapes.FIXED]).check(np.float32([[1e6]]), rtol=1e-5)
+
+
+def test_a_very_deep_product_keeps_its_epilogue():
+    # Small whole numbers, whose sums are exact.
+    x, w, bias, residual = (
+        RANDOM.integers(-2, 3, shape).astype(np.float32)
+        for shape in [(50, 66000), (66000, 67), (67,), (50, 67)]
+    )
+    inputs = [x, constant(w), bias, residual]
+    case = node(
+        "tenon.Linear", inputs, opset=13, shapes=[Shapes.FIXED], activation="clamp", min=0.0
+    )
+    case.check(np.maximum(x @ w + bias + residual, 0), rtol=0, atol=0)

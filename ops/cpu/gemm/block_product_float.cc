@@ -12,6 +12,7 @@
 
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/gemm/block_product.h"
+#include "ops/cpu/gemm/deep_product.h"
 #include "ops/cpu/gemm/epilogue.h"
 #include "runtime/shape.h"
 
@@ -199,6 +200,9 @@ PanelFormat PanelFormatOf<float>() {
 
 template <>
 void Multiply(const BlockProduct<float>& product) {
+  if (product.runs * product.run_length > kDeepestInFloat) {
+    return MultiplyDeep(product);
+  }
   TENON_DISPATCH(MultiplyFloatBlock)(product);
 }
 

@@ -1,0 +1,20 @@
+// Float32 products whose sums are so long that they would drift. They are cut
+// into pieces along the depth, which are added up in double.
+
+#ifndef TENON_OPS_CPU_GEMM_DEEP_PRODUCT_H_
+#define TENON_OPS_CPU_GEMM_DEEP_PRODUCT_H_
+
+#include <cstdint>
+
+#include "ops/cpu/gemm/block_product.h"
+
+namespace tenon::cpu {
+
+// Beyond the layers of real networks, which so never pay for this.
+inline constexpr int64_t kDeepestInFloat = int64_t{1} << 16;
+
+void MultiplyDeep(const BlockProduct<float>& product);
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_GEMM_DEEP_PRODUCT_H_
