@@ -25,7 +25,9 @@ class CpuFilters {
   Status Create(const Setup<O>& setup) {
     const std::optional<Tensor>& w = setup.in.w.constant;
     // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->shape()[0] % setup.op.group != 0) return Ok();
+    if (!w || w->rank() < 3 || w->size() == 0 ||
+        w->shape()[0] % setup.op.group != 0)
+      return Ok();
     TENON_ASSIGN(packed_,
                  Packed::Pack(w->template data<T>(), ShapeOf(*w, setup.op)));
     setup.MarkPacked(setup.in.w);

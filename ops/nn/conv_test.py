@@ -273,3 +273,18 @@ def test_col2im_wraps_integers():
 )
 def test_col2im_refuses(columns, image, block, message):
     node("Col2Im", [columns, image, block], opset=18).refused(message)
+
+
+def test_a_very_deep_window():
+    random = np.random.default_rng(0)
+    x, w = (
+        random.integers(-2, 3, each).astype(np.float32)
+        for each in [(1, 8000, 3, 4), (5, 8000, 3, 3)]
+    )
+    case = node("Conv", [x, constant(w)], opset=22, shapes=[Shapes.FIXED], pads=[1, 1, 1, 1])
+    case.check(*onnxruntime_outputs(case), rtol=0, atol=0)
+
+
+def test_empty_weights_in_countless_groups_are_refused():
+    x, w = np.zeros((1, 1, 1), np.float32), constant(np.zeros((0, 1, 1), np.float32))
+    node("Conv", [x, w], opset=22, group=2**40).refused("group")
