@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "ops/core/definition.h"
+#include "ops/shape/reshape_op.h"
+#include "ops/shape/shape_op.h"
 #include "ops/shape/unsqueeze_op.h"
 #include "ops/tensor/transpose_op.h"
 
@@ -36,14 +38,17 @@ Result<ValueIds> FinishReversed(int64_t axis, Draft node, Rewriter& rewriter) {
   if (axis < 0 || axis >= kBeyondAnyRank) {
     return Invalid("axis ", axis, " is out of range for an unknown rank");
   }
+  const ValueId shape = rewriter.Emit(ShapeOp{}, {node.inputs[0]});
   for (ValueId& input : node.inputs)
     input = rewriter.Emit(TransposeOp{}, {input});
   std::vector<int64_t> appended(axis);
   std::iota(appended.begin(), appended.end(), -axis);
   node.inputs[1] = rewriter.Emit(UnsqueezeOp{},
                                  {node.inputs[1], rewriter.Integers(appended)});
-  return ValueIds{
-      rewriter.Emit(TransposeOp{}, {rewriter.Finish(std::move(node))[0]})};
+  const ValueId result =
+      rewriter.Emit(TransposeOp{}, {rewriter.Finish(std::move(node))[0]});
+  // This fails the run if the second input has enlarged the first.
+  return ValueIds{rewriter.Emit(ReshapeOp{.allowzero = true}, {result, shape})};
 }
 
 Result<ValueIds> FinishAt(int64_t axis, Draft node, Rewriter& rewriter) {

@@ -248,3 +248,7 @@ def test_a_chain_that_works_in_place_reads_each_element_before_it_writes_it():
     }"""
     x = np.arange(-20, 20, dtype=np.float32)
     parse(graph, opset=16, x=x).check(9 * x * x)
+
+
+def test_old_broadcasting_never_enlarges_the_first_input():
+    node("Add", [sample(2, 1), sample(2, 3)], opset=6, broadcast=1, axis=0).refused("broadcast")
