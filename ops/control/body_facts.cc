@@ -42,6 +42,8 @@ Result<Fact> StackFact(const Fact& item, int64_t axis, Dim length) {
   Fact stack{item.type, item.shape};
   if (!item.shape) return stack;
   TENON_ASSIGN(const size_t index, ResolveAxis(axis, item.rank() + 1));
+  // With no trips, nothing has shown that the body's formulas are not negative.
+  for (Dim& dim : *stack.shape) dim = Max(dim, 0);
   stack.shape->insert(index, length);
   return stack;
 }

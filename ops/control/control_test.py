@@ -349,3 +349,28 @@ def test_scan_8_of_nothing():
 )
 def test_refused_lengths(lengths, message):
     scan(ECHO, [lengths, CUBE], opset=8).refused(message)
+
+
+def test_extent_in_a_loop_of_no_trips_proves_nothing():
+    graph = """
+        g (float[n] x) => (int64[1] y, int64 stacked) <int64[1] three = {3}, int64[1] zero = {0}> {
+            n = Shape(x)
+            excess = Sub(n, three)
+            stack = Loop(excess, "") <body = b (int64 i, bool go) => (bool go, float[] v) {
+                v = ConstantOfShape(excess)
+            }>
+            stacked = Size(stack)
+            clipped = Max(excess, zero)
+            y = Sub(clipped, excess)
+        }"""
+    parse(graph, opset=20, x=floats(0)).check(np.array([2]), np.array(0))
+
+
+def test_loop_computes_in_bfloat16():
+    graph = """
+        g (int64 trips, bfloat16[2] x) => (bfloat16[2] y, bfloat16[3, 2] all) {
+            y, all = Loop(trips, "", x) <body = b (i, go, v) => (go, next, v) { next = Add(v, v) }>
+        }"""
+    x = floats(1.5, -3).astype(ml_dtypes.bfloat16)
+    steps = (floats(1, 2, 4, 8)[:, None] * floats(1.5, -3)).astype(x.dtype)
+    parse(graph, opset=16, trips=np.array(3), x=x).check(steps[3], steps[:3])
