@@ -227,3 +227,15 @@ def test_shape_arithmetic(target, shape, symbols):
     case = parse(graph, opset=14, x=numbers(2, 5, 12))
     case.check(numbers(*shape))
     assert inferred(case) == symbols
+
+
+def test_a_computed_extent_that_turns_out_zero_copies():
+    graph = """
+        g (float[a, 4] x, float[b] other) => (int64[1] y) <int64[1] rest = {-1}> {
+            b = Shape(other)
+            target = Concat<axis = 0>(b, rest)
+            reshaped = Reshape(x, target)
+            rows = Shape<end = 1>(reshaped)
+            y = Sub(rows, b)
+        }"""
+    parse(graph, opset=20, x=numbers(3, 4), other=numbers(0)).check(ints([3]))

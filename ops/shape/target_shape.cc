@@ -1,6 +1,21 @@
 #include "ops/shape/target_shape.h"
 
 namespace tenon::ops {
+namespace {
+
+// A formula that is 0 at run time copies an extent. That changes nothing if it
+// is that extent, and no element's place if it is a factor of the whole size.
+bool MeansWhatItSays(Dim formula, const std::optional<Dims>& source,
+                     int64_t copied) {
+  if (formula.is_number() || (formula - 1).NeverNegative()) return true;
+  if (!source) return false;
+  const Dim size = Product(*source);
+  return copied < 0 || copied >= std::ssize(*source) ||
+         formula == (*source)[copied] ||
+         FloorDivide(size, formula) * formula == size;
+}
+
+}  // namespace
 
 Result<Dims> ResolveTargetShape(const std::optional<Dims>& source,
                                 const Dims& target,
@@ -17,7 +32,11 @@ Result<Dims> ResolveTargetShape(const std::optional<Dims>& source,
     } else if (target[i].is_number() && target[i].number() < 0) {
       return Invalid("shape ", target, " may have no negative but a single -1");
     } else if (target[i] != 0 || !shift) {
-      if (!target[i].NeverNegative()) result[i] = Dim::Unknown();
+      if (!target[i].NeverNegative() ||
+          (shift && !MeansWhatItSays(target[i], source,
+                                     static_cast<int64_t>(i) + *shift))) {
+        result[i] = Dim::Unknown();
+      }
       stated = stated * result[i];
     } else if (!source) {
       result[i] = Dim::Unknown();
