@@ -129,7 +129,12 @@ class Sinker {
     }
     ValueIds inputs = node_.inputs;
     for (ValueId& input : inputs) {
-      if (input == kNoValue || graph_.fact(input).rank() == 0) continue;
+      if (input == kNoValue) continue;
+      // One element has no order, and may be limited in rank, as Clip's bounds
+      // are.
+      const Fact& fact = graph_.fact(input);
+      if (fact.rank() == 0 || (fact.constant && fact.constant->size() == 1))
+        continue;
       input = Transposed(WithRank(input, perm.size()), ops::Inverse(perm));
     }
     const auto* concat = node_.op.As<ops::ConcatOp>();

@@ -43,3 +43,8 @@ def test_a_network_stays_channel_last():
     conv = "tenon.ChannelLastConv"
     ops = f"Transpose {conv} ReduceMean {conv} Sigmoid Mul tenon.ChannelLastMaxPool Transpose"
     check_rewrite(graph, ops, wide=[4, 2, 3, 3], point=[4, 4, 1, 1])
+
+
+def test_the_bounds_of_a_clip_keep_their_rank():
+    graph = f"g (float[1, 1, 1] x) => (float[] y) {{ t = {THERE}(x) y = Clip(t, low) }}"
+    check_rewrite(graph, "Clip Transpose", low=[1])
