@@ -40,12 +40,13 @@ struct Scaled {
   explicit Scaled(const Pattern& value)
       : quotient(value / number), pattern(Either({value * number, quotient})) {}
 
-  // Whether `alpha` could take the factor, with no loss.
+  // Whether `alpha` could take the factor. An extreme one may be what keeps the
+  // product in range.
   bool FoldInto(const Match& match, float& alpha) const {
     const double factor = match.number(number);
     alpha = static_cast<float>(match.Has(quotient) ? alpha / factor
                                                    : alpha * factor);
-    return std::isnormal(alpha) &&
+    return std::abs(alpha) >= 0x1p-10F && std::abs(alpha) <= 0x1p10F &&
            match.fact(number).type.element != ElementType::kFloat64;
   }
 

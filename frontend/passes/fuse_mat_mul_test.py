@@ -20,10 +20,11 @@ HEADS = "Transpose<perm = [0, 2, 1, 3]>"
         ("a = Transpose<perm = [3, 1, 2, 0]>(q) y = MatMul(a, k)", f"Transpose {FUSED}"),
         ("p = MatMul(q, k) y = Transpose<perm = [0, 1, 3, 2]>(p)", f"{FUSED} Transpose"),
         ("p = MatMul(q, k) y = Div(s, p)", f"{FUSED} Div"),
+        ("a = Mul(q, tiny) y = MatMul(a, k)", f"Mul {FUSED}"),
         ("p = MatMul(q, k) y = Mul(p, zero)", f"{FUSED} Mul"),
     ],
 )
 def test_mat_mul(body, ops):
     inputs = "float[3, n, 3, 3] q, float[3, n, 3, 3] k"
-    constants = "float s = {0.25}, float zero = {0}"
+    constants = "float s = {0.25}, float zero = {0}, float tiny = {1e-10}"
     check_rewrite(f"g ({inputs}) => (float[] y) <{constants}> {{ {body} }}", ops, tolerance=1e-4)
