@@ -121,7 +121,10 @@ Status Frame::InferShapes(size_t index) {
     if (outputs[i] == nullptr) continue;
     const std::optional<Shape> shape =
         outputs[i]->shape ? ToNumbers(outputs[i]->dims()) : std::nullopt;
-    if (!shape) return Invalid("the size of output ", i, " cannot be computed");
+    if (!shape) {
+      return Invalid("the size of output ", i, ", ", *outputs[i],
+                     ", cannot be computed; an extent may be too large");
+    }
     const Blueprint::Slot& slot = blueprint_.slots[step.outputs[i]];
     TENON_TRY(CheckedBytes(slot.type.element, *shape).status());
     slots_[step.outputs[i]].value = Tensor::Borrow(
