@@ -32,10 +32,27 @@ def test_outputs_may_be_inputs_constants_and_repeats():
     case.check(X, np.float32([3]), X + 3, X + 3)
 
 
-def test_names_may_hold_any_characters():
-    case = body("a = Relu(x) y = Sub(a, x)")
-    case.model.graph.node[0].output[0] = case.model.graph.node[1].input[0] = '/a b:0 "é"\n%s'
-    case.check(np.float32([1, 0]))
+def test_names_may_hold_any_characters_and_differ_only_in_them():
+    case = body("a = Relu(x) b = Neg(x) y = Sub(a, b)")
+    first, second, last = case.model.graph.node
+    first.output[0] = last.input[0] = '/a b:0 "é"\n%s'
+    second.output[0] = last.input[1] = '/a_b.0 "é"\n%s'
+    case.check(np.float32([-1, 4]))
+
+
+def test_weights_share_a_file_beside_the_model_that_passes_4_gigabytes(tmp_path):
+    case = body("p = Mul(x, w) y = Add(p, b)")
+    with (tmp_path / "weights.bin").open("wb") as file:
+        for name, offset, values in [("w", 0, [2, 3]), ("b", 2**32 + 4, [10, 20])]:
+            file.seek(offset)  # The gap takes no room on the disk.
+            file.write(np.float32(values).tobytes())
+            tensor = case.model.graph.initializer.add(
+                name=name, data_type=onnx.TensorProto.FLOAT, dims=[2]
+            )
+            tensor.data_location = onnx.TensorProto.EXTERNAL
+            for key, value in {"location": "weights.bin", "offset": offset, "length": 8}.items():
+                tensor.external_data.add(key=key, value=str(value))
+    tenon("verify", case.lay_out(tmp_path, "parsed", [np.float32([8, 26])]))
 
 
 WEIGHTS_AS_INPUTS = """g (float[2] w, float[2] x, float[2] b) => (float[2] y)

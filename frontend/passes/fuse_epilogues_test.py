@@ -70,3 +70,14 @@ def test_conv(tail, ops):
         w=[4, 2, 3, 3],
         channels=[4, 1, 1],
     )
+
+
+@pytest.mark.parametrize("bounds", ["low", "low, high", ", high"])
+def test_a_relu_before_a_clip_still_clips_at_zero(bounds):
+    body = f"r = Relu(x) y = Clip(r, {bounds})"
+    check_rewrite(f"g (float[32] x) => (float[32] y) <{BOUNDS}> {{ {body} }}", "Relu Clip")
+
+
+def test_the_gate_of_a_swish_may_be_an_output():
+    graph = "g (float[9] x) => (float[9] y, float[9] gate) { gate = Sigmoid(x) y = Mul(x, gate) }"
+    check_rewrite(graph, "Sigmoid Mul")

@@ -36,6 +36,7 @@ def graph(tail=AFFINE, axes="-1", again=None, square="q = Pow(d, two)", outputs=
         (graph(axes="1"), f"{UNFUSED} Mul Add"),
         (graph(again="1"), f"{UNFUSED} Mul Add"),
         (graph(square="q = Pow(x, two)"), f"{UNFUSED} Mul Add"),
+        (graph(square="four = Mul(two, two) q = Pow(d, four)"), f"{UNFUSED} Mul Add"),
         (graph(outputs=", float[] m"), f"{UNFUSED} Mul Add"),
         (graph(kind="double"), f"{UNFUSED} Mul Add"),
     ],
