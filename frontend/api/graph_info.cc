@@ -73,6 +73,7 @@ class Lister {
     for (const ValueId id : node.outputs) listed.outputs.push_back(Define(id));
     for (const ir::Subgraph& body : node.bodies) {
       std::vector<std::string> captures;
+      captures.reserve(body.captures.size());
       for (const ValueId id : body.captures) captures.push_back(Use(id));
       listed.bodies.push_back(Lister(*body.graph, taken_).List(captures));
     }

@@ -292,7 +292,8 @@ TEST(ExternalData, Refusals) {
 TEST(ValueReader, Containers) {
   const std::string two = "{data_type: 1 float_data: 2}";
   const std::string sequence = "{elem_type: 1 tensor_values " + two + "}";
-  const auto read = [](auto message, std::string text, const ValueType& type) {
+  const auto read = [](auto message, const std::string& text,
+                       const ValueType& type) {
     const auto path = Write("value", Encode(message, "name: 'v' " + text));
     EXPECT_EQ(ReadValueName(path, type), "v");
     return ReadValue(path, type);

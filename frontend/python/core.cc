@@ -24,8 +24,7 @@ namespace nb = nanobind;
 
 // Text in a model need not be UTF-8.
 nb::object Text(std::string_view text, const char* on_error = "replace") {
-  PyObject* decoded =
-      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), on_error);
+  PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), text.size(), on_error);
   if (decoded == nullptr) throw nb::python_error();
   return nb::steal(decoded);
 }
@@ -81,6 +80,7 @@ Value BorrowArray(uint8_t type, nb::handle array) {
 Value CopyStrings(const std::vector<int64_t>& shape,
                   const std::vector<nb::bytes>& strings) {
   std::vector<std::string_view> views;
+  views.reserve(strings.size());
   for (const nb::bytes& bytes : strings) views.push_back(View(bytes));
   return ValueOrRaise(
       Tensor::Borrow(ElementType::kString, Shape(shape), views.data()).Clone());
@@ -199,6 +199,7 @@ std::vector<Value> Run(
     const Session& session,
     const std::vector<std::pair<std::string, Value>>& feeds) {
   std::vector<NamedValue> inputs;
+  inputs.reserve(feeds.size());
   for (const auto& [name, value] : feeds) inputs.push_back({name, value});
   return CallUnlocked([&] { return session.Run(inputs); });
 }

@@ -17,6 +17,7 @@ class BatchedScanPortable {
     const auto& outputs = call.out.outputs;
     // What the trips emit is stacked as [batch * longest, ...].
     std::vector<Stack> stacks;
+    stacks.reserve(outputs.size());
     for (size_t i = 0; i < outputs.size(); ++i) {
       stacks.emplace_back(
           call, /*axis=*/0,

@@ -51,6 +51,7 @@ Status InferScan(const Infer<ScanOp>& node) {
   return Ok();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as every upgrade does.
 Result<ValueIds> KeepBatchAxis(Draft node, Rewriter& rewriter) {
   return rewriter.Emit(Op(BatchedScanOp::kDef, node.attributes), node.inputs,
                        node.wanted);

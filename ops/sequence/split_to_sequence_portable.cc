@@ -35,7 +35,7 @@ class SplitToSequencePortable {
 
   static Result<Shape> PartExtents(const Tensor* split, int64_t extent) {
     if (split == nullptr) return EqualParts(1, extent);
-    const Shape stated = *KnownIntegers(Fact::Of(*split));
+    Shape stated = *KnownIntegers(Fact::Of(*split));
     if (split->rank() == 0) return EqualParts(stated[0], extent);
     int64_t left = extent;
     for (const int64_t part : stated) {

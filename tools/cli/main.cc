@@ -282,13 +282,13 @@ ExitStatus Main(int argc, char** argv) {
 }  // namespace tenon::cli
 
 int main(int argc, char** argv) {
-  using namespace tenon::cli;
+  using tenon::cli::PrintError;
   try {
-    const ExitStatus status = Main(argc, argv);
+    const int status = tenon::cli::Main(argc, argv);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     PrintError("cannot write to standard output");
   } catch (const std::exception& error) {
     PrintError(error.what());
   }
-  return kFailure;
+  return tenon::cli::kFailure;
 }

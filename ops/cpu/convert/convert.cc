@@ -198,13 +198,13 @@ void ConvertThrough(ElementType from, const void* input, ElementType to,
 
 // Converts between float32 and Half, if those are the types.
 template <typename Half>
-bool ConvertHalf(ElementType from, const void* input, ElementType to,
-                 void* output, int64_t count) {
-  if (from == kElementTypeOf<Half> && to == kFloat32) {
+bool ConvertHalf(ElementType half, ElementType from, const void* input,
+                 ElementType to, void* output, int64_t count) {
+  if (from == half && to == kFloat32) {
     Widen(static_cast<const Half*>(input), static_cast<float*>(output), count);
     return true;
   }
-  if (from == kFloat32 && to == kElementTypeOf<Half>) {
+  if (from == kFloat32 && to == half) {
     Narrow(static_cast<const float*>(input), static_cast<Half*>(output), count);
     return true;
   }
@@ -215,8 +215,9 @@ bool ConvertHalf(ElementType from, const void* input, ElementType to,
 
 void Convert(ElementType from, const void* input, ElementType to, void* output,
              int64_t count, ConvertOptions options) {
-  if (count == 0 || ConvertHalf<Float16>(from, input, to, output, count) ||
-      ConvertHalf<BFloat16>(from, input, to, output, count)) {
+  if (count == 0 ||
+      ConvertHalf<Float16>(kFloat16, from, input, to, output, count) ||
+      ConvertHalf<BFloat16>(kBFloat16, from, input, to, output, count)) {
     return;
   }
   if (from == to) {
