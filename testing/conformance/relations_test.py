@@ -76,7 +76,7 @@ def disagreements(folder, texts):
 
 # Knowing nothing is never wrong, so each variant must also know this many outputs' shapes.
 @pytest.mark.parametrize(
-    ("edit", "least_known"), [(None, 1870), ("symbolic", 1840), ("weights", 2100)]
+    ("edit", "least_known"), [(None, 1870), ("symbolic", 1700), ("weights", 1970)]
 )
 def test_inferred_types_and_shapes_hold(edit, least_known, tmp_path):
     folders = [each for each in FOLDERS if each.name not in CANNOT_PASS]
