@@ -251,4 +251,5 @@ def test_a_chain_that_works_in_place_reads_each_element_before_it_writes_it():
 
 
 def test_old_broadcasting_never_enlarges_the_first_input():
-    node("Add", [sample(2, 1), sample(2, 3)], opset=6, broadcast=1, axis=0).refused("broadcast")
+    inputs, shapes = [sample(2, 1), sample(2, 3)], [Shapes.FIXED, Shapes.UNRANKED]
+    node("Add", inputs, opset=6, shapes=shapes, broadcast=1, axis=0).refused("broadcast")
