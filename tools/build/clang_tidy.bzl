@@ -1,6 +1,7 @@
 """clang-tidy as an aspect, so that Bazel lints a file again only when its inputs change.
 
 Headers and textually included sources are linted as part of the files that include them.
+`--define=tidy_checks=...` amends the list in .clang-tidy.
 """
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
@@ -61,12 +62,13 @@ def _clang_tidy(target, ctx):
     flags = _compile_command(ctx, context) + _EXTRA_FLAGS
     units, sources = _translation_units(ctx)
     generated = [file for file in sources if not file.is_source]
+    checks = ["--checks=" + ctx.var["tidy_checks"]] if "tidy_checks" in ctx.var else []
     stamps = []
     for unit in units:
         stamp = ctx.actions.declare_file("_tidy/{}/{}.passed".format(ctx.label.name, unit.short_path))
         ctx.actions.run_shell(
             command = '"${@:2}" && touch "$1"',
-            arguments = [stamp.path, ctx.file._tool.path, "--quiet", "--config-file=" + ctx.file._config.path, unit.path, "--"] + flags,
+            arguments = [stamp.path, ctx.file._tool.path, "--quiet", "--config-file=" + ctx.file._config.path, unit.path] + checks + ["--"] + flags,
             inputs = depset([unit, ctx.file._config, ctx.file._tool] + generated, transitive = [context.headers]),
             outputs = [stamp],
             mnemonic = "ClangTidy",
