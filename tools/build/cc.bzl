@@ -22,7 +22,14 @@ def _copts(exceptions, extra):
     return (_COPTS if exceptions else LEAN_COPTS) + strict + extra
 
 def cc_library(name, exceptions = False, copts = [], **kwargs):
-    """A library. `exceptions` turns on exceptions and RTTI, for code that calls a library which needs them."""
+    """A library.
+
+    Args:
+      name: The target's name.
+      exceptions: Turns on exceptions and RTTI, for code that calls a library which needs them.
+      copts: More options. With any, the precompiled standard headers are not used.
+      **kwargs: The native rule's other attributes.
+    """
     if not exceptions and not copts:
         copts = ["-include-pch", "$(execpath {})".format(_STANDARD_HEADERS)]
         kwargs["additional_compiler_inputs"] = [_STANDARD_HEADERS]
