@@ -1,10 +1,5 @@
 workspace(name = "tenon")
 
-load("//tools/toolchain:repository.bzl", "toolchain_repository")
+load("//tools:workspace.bzl", "tenon_workspace")
 
-local_repository(
-    name = "rules_cc",
-    path = "tools/toolchain/rules_cc",
-)
-
-toolchain_repository(name = "toolchain")
+tenon_workspace()

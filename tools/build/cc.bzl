@@ -8,32 +8,66 @@ _COPTS = [
     "-Wextra",
     "-Wno-missing-field-initializers",
     "-Wno-unused-parameter",
+    # Only an explicit MulAdd is fused, so results do not depend on what a build targets.
+    "-ffp-contract=off",
     "-fno-math-errno",
     "-fvisibility=hidden",
 ]
 
 LEAN_COPTS = _COPTS + ["-fno-exceptions", "-fno-rtti"]
 
-_STANDARD_HEADERS = Label(":standard_headers")
+COLD_COPTS = ["-Oz"]
+
+_MINIMAL = Label("//tools/toolchain:minimal")
+
+def if_minimal(then, otherwise = []):
+    return select({_MINIMAL: then, "//conditions:default": otherwise})
+
+def _include(header):
+    return ["-include-pch", "$(execpath {})".format(header)]
 
 def _copts(exceptions, extra):
     # Warnings stop Tenon's own build, never that of a workspace that uses it.
     strict = ["-Werror"] if native.repository_name() == "@" and Label(":cc.bzl").workspace_name == "" else []
     return (_COPTS if exceptions else LEAN_COPTS) + strict + extra
 
-def cc_library(name, exceptions = False, copts = [], **kwargs):
+def cc_library(name, cold = False, exceptions = False, copts = [], additional_compiler_inputs = [], **kwargs):
     """A library.
 
     Args:
       name: The target's name.
+      cold: Says that runs spend no time here, so that --config=minimal compiles it for size.
       exceptions: Turns on exceptions and RTTI, for code that calls a library which needs them.
       copts: More options. With any, the precompiled standard headers are not used.
+      additional_compiler_inputs: As in the native rule.
       **kwargs: The native rule's other attributes.
     """
     if not exceptions and not copts:
-        copts = ["-include-pch", "$(execpath {})".format(_STANDARD_HEADERS)]
-        kwargs["additional_compiler_inputs"] = [_STANDARD_HEADERS]
-    _cc_library(name = name, copts = _copts(exceptions, copts), **kwargs)
+        usual = Label(":standard_headers")
+        minimal = Label(":cold_standard_headers") if cold else usual
+        copts = if_minimal(_include(minimal), _include(usual))
+        additional_compiler_inputs += if_minimal([minimal], [usual])
+    _cc_library(
+        name = name,
+        copts = _copts(exceptions, copts) + if_minimal(COLD_COPTS if cold else []),
+        additional_compiler_inputs = additional_compiler_inputs,
+        **kwargs
+    )
+
+def _cc_bundle(ctx):
+    return [
+        DefaultInfo(
+            files = depset(transitive = [each.files for each in ctx.attr.deps]),
+            runfiles = ctx.runfiles().merge_all([each.default_runfiles for each in ctx.attr.deps]),
+        ),
+        cc_common.merge_cc_infos(direct_cc_infos = [each[CcInfo] for each in ctx.attr.deps]),
+    ]
+
+cc_bundle = rule(
+    implementation = _cc_bundle,
+    doc = "Several libraries as one, whose users may include the headers of all.",
+    attrs = {"deps": attr.label_list(providers = [CcInfo])},
+)
 
 def cc_binary(name, exceptions = False, copts = [], **kwargs):
     _cc_binary(name = name, copts = _copts(exceptions, copts), **kwargs)

@@ -5,8 +5,13 @@ Headers and textually included sources are linted as part of the files that incl
 """
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@toolchain//:paths.bzl", "PREFIX")
 
 _EXTRA_FLAGS = [
+    # clang-tidy has a prefix of its own, and takes the system's headers from the compiler's.
+    "--config=" + PREFIX + "/bin/x86_64-conda-linux-gnu-clang.cfg",
+    "--gcc-toolchain=" + PREFIX,
+    "-resource-dir=" + PREFIX + "/lib/clang/21",
     # One instruction set shows all of a Highway file's code, in a third of the time.
     "-DHWY_COMPILE_ONLY_STATIC",
     # Warnings are the compiler's job.
@@ -82,7 +87,7 @@ clang_tidy = aspect(
     attrs = {
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
-        "_tool": attr.label(default = "@toolchain//:bin/clang-tidy", allow_single_file = True),
+        "_tool": attr.label(default = "@tenon_linter//:clang-tidy", allow_single_file = True),
     },
     fragments = ["cpp"],
     toolchains = use_cpp_toolchain(),

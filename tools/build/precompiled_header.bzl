@@ -21,7 +21,8 @@ def _precompiled_header(ctx):
     arguments.add_all(ctx.attr.headers, before_each = "-include")
 
     # Clang insists on the language options of the libraries that will use it.
-    if "layering_check" in ctx.features:
+    requested = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain, requested_features = ctx.features)
+    if cc_common.is_enabled(feature_configuration = requested, feature_name = "layering_check"):
         arguments.add_all(["-Xclang", "-fno-cxx-modules", "-fmodules-strict-decluse"])
 
     # With no main file and no times in it, the result is valid in any sandbox or cache.

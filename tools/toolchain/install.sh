@@ -2,16 +2,31 @@
 # and sets:
 #   TENON_CACHE         everything Tenon keeps outside the checkout
 #   TENON_BAZEL_PREFIX  Bazel and buildifier
-#   TENON_TOOLCHAIN     the compiler, the libraries, Python and the linters
+#   TENON_TOOLCHAIN     the compiler, the libraries, Python, ruff and mypy
 
 export TENON_CACHE="${TENON_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tenon}"
 
-# Prints the prefix that holds the conda-forge packages listed in file $1.
-# The prefix is named after the list, so that changing a pin makes a new one.
+# Copies each package's licence to $1/notices, since only the installer's cache has them.
+tenon_keep_notices() {
+  local record unpacked
+  mkdir "$1/notices" || return
+  for record in "$1"/conda-meta/*.json; do
+    unpacked=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$record")
+    record=${record##*/}
+    [[ ! -d "$unpacked/info/licenses" ]] ||
+      find "$unpacked/info/licenses" -type f -exec cat {} + >"$1/notices/${record%-*-*}" || return
+  done
+}
+
+# Prints the prefix that holds the conda-forge packages listed in file $1. A script of the
+# same name, if there is one, finishes it. The prefix is named after the list and the script,
+# so that changing either makes a new one.
 tenon_prefix() {
-  local packages prefix installer
+  local packages prefix installer script="${1%.txt}.sh" recipe
   mapfile -t packages < <(grep -v -e '^#' -e '^$' "$1")
-  prefix="$TENON_CACHE/$(basename "$1" .txt)-$(sha256sum <<<"${packages[*]}" | cut -c1-12)"
+  recipe="${packages[*]}"
+  [[ ! -e "$script" ]] || recipe+=$(<"$script")
+  prefix="$TENON_CACHE/$(basename "$1" .txt)-$(sha256sum <<<"$recipe" | cut -c1-12)"
   mkdir -p "$TENON_CACHE" || return
   (
     flock 9
@@ -25,7 +40,10 @@ tenon_prefix() {
     echo "Installing $(basename "$1") into $prefix (first use only)"
     rm -rf "$prefix"
     "$installer" create --yes --quiet --prefix "$prefix" --override-channels \
-      --channel conda-forge "${packages[@]}" </dev/null && touch "$prefix/.complete"
+      --channel conda-forge "${packages[@]}" </dev/null || exit
+    tenon_keep_notices "$prefix" || exit
+    [[ ! -e "$script" ]] || "$script" "$prefix" || exit
+    touch "$prefix/.complete"
   ) 9>"$prefix.lock" >&2 || return
   echo "$prefix"
 }

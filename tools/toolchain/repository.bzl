@@ -1,28 +1,25 @@
-"""Makes the prefix that tools/bazel installed into the repository @toolchain."""
+"""Makes a list of conda-forge packages into a repository."""
 
-_SITE_PACKAGES = "lib/python3.11/site-packages/"
-
-_LINKS = {
-    "bin": "bin",
-    "nanobind": _SITE_PACKAGES + "nanobind",
-    "onnx/onnx-data.proto": _SITE_PACKAGES + "onnx/onnx-data.proto",
-    "onnx/onnx-ml.proto": _SITE_PACKAGES + "onnx/onnx-ml.proto",
-    "python_include": "include/python3.11",
-}
-
-def _toolchain_repository(ctx):
-    prefix = ctx.os.environ.get("TENON_TOOLCHAIN")
-    if not prefix:
-        fail("TENON_TOOLCHAIN is not set: run Bazel through tools/bazel")
-    for link, target in _LINKS.items():
+def _prefix_repository(ctx):
+    ctx.watch(ctx.attr.packages)
+    if not ctx.getenv("TENON_CACHE"):
+        fail("TENON_CACHE is not set: run Bazel through Tenon's tools/bazel")
+    installer = ctx.path(Label(":install.sh"))
+    result = ctx.execute(["bash", "-c", 'source "$1" && tenon_prefix "$2"', "bash", installer, ctx.path(ctx.attr.packages)], timeout = 3600)
+    if result.return_code:
+        fail("cannot install {}:\n{}".format(ctx.attr.packages, result.stderr))
+    prefix = result.stdout.strip()
+    for link, target in ctx.attr.links.items():
         ctx.symlink(prefix + "/" + target, link)
-    ctx.symlink(Label(":prefix.BUILD"), "BUILD.bazel")
-    ctx.file("paths.bzl", "PREFIX = {}\nONNX_TEST_DATA = {}\n".format(
-        repr(prefix),
-        repr(prefix + "/" + _SITE_PACKAGES + "onnx/backend/test/data"),
-    ))
+    ctx.symlink(ctx.attr.build_file, "BUILD.bazel")
+    ctx.file("paths.bzl", "PREFIX = {}\n".format(repr(prefix)))
 
-toolchain_repository = repository_rule(
-    implementation = _toolchain_repository,
-    environ = ["TENON_TOOLCHAIN"],
+prefix_repository = repository_rule(
+    implementation = _prefix_repository,
+    doc = "Installs the packages when a target first needs them. paths.bzl says where.",
+    attrs = {
+        "build_file": attr.label(),
+        "links": attr.string_dict(doc = "Paths in the repository, and what they are in the prefix."),
+        "packages": attr.label(),
+    },
 )

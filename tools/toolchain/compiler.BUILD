@@ -2,17 +2,29 @@
 # archives by itself, so most targets only say what to link.
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@tenon//tools/toolchain:minimal.bzl", "minimal_toolchain")
+load(":paths.bzl", "PREFIX")
 
 package(default_visibility = ["//visibility:public"])
 
 exports_files([
-    "bin/clang-tidy",
     "bin/protoc",
     "bin/protoc-gen-upb",
     "bin/protoc-gen-upb_minitable",
+    "notices/libhwy",
+    "notices/libprotobuf",
+    "notices/onnx",
+    "notices_of_gcc",
     "onnx/onnx-data.proto",
     "onnx/onnx-ml.proto",
 ])
+
+minimal_toolchain(
+    name = "minimal",
+    architecture = "x86-64-v3",
+    cpu = "x86_64",
+    prefix = PREFIX,
+)
 
 cc_library(
     name = "benchmark",
@@ -62,20 +74,13 @@ cc_library(
     ]),
 )
 
-cc_library(
-    name = "re2",
-    linkopts = ["-lre2"],
-)
-
+# By its path, since --config=minimal searches no folder that has shared libraries.
 cc_library(
     name = "upb",
-    linkopts = [
-        "-lupb",
-        "-lutf8_range",
-    ],
+    linkopts = [PREFIX + "/lib/libupb.a"],
 )
 
 cc_library(
     name = "fmt",
-    linkopts = ["-lfmt"],
+    defines = ["FMT_HEADER_ONLY"],
 )

@@ -1,0 +1,70 @@
+"""The compiler's settings under --config=minimal: one instruction set, small, and only glibc."""
+
+load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
+load("@rules_cc//cc:defs.bzl", "cc_toolchain")
+load("@toolchain//:paths.bzl", COMPILER = "PREFIX")
+
+def minimal_toolchain(name, cpu, architecture, prefix):
+    """A C++ toolchain.
+
+    Args:
+      name: The target's name.
+      cpu: The first part of the target triple.
+      architecture: The instruction set, as -march spells it.
+      prefix: The conda prefix that has the CPU's sysroot and C++ library.
+    """
+    triple = cpu + "-conda-linux-gnu"
+    target = [
+        # The prefix's own configuration would put its path into every program.
+        "--no-default-config",
+        "--target=" + triple,
+        "--sysroot={}/{}/sysroot".format(prefix, triple),
+        "--gcc-toolchain=" + prefix,
+    ]
+    cc_toolchain_config(
+        name = name + "_config",
+        abi_libc_version = "2.28",
+        abi_version = "gnu",
+        # Not "clang", for which Bazel would ask for a module map of the system's headers.
+        compiler = "conda-clang",
+        cpu = cpu,
+        host_system_name = "local",
+        target_libc = "glibc",
+        target_system_name = triple,
+        toolchain_identifier = "minimal-" + cpu,
+        cxx_builtin_include_directories = [COMPILER, prefix],
+        supports_start_end_lib = True,
+        tool_paths = {
+            tool: "{}/bin/x86_64-conda-linux-gnu-{}".format(COMPILER, tool)
+            for tool in ["ar", "cpp", "gcov", "llvm-cov", "nm", "objcopy", "objdump", "strip"]
+        } | {"gcc": COMPILER + "/bin/clang", "ld": COMPILER + "/bin/ld.lld"},
+        compile_flags = target + [
+            "-isystem" + COMPILER + "/include",
+            "-march=" + architecture,
+            "-O2",
+            "-DNDEBUG",
+            "-DHWY_COMPILE_ONLY_STATIC",
+            "-fdata-sections",
+            "-ffunction-sections",
+            # Code that may throw still gets the tables that it needs.
+            "-fno-asynchronous-unwind-tables",
+            "-fno-ident",
+            "-fno-unwind-tables",
+            "-fstack-protector",
+        ],
+        link_flags = target + [
+            "-fuse-ld=lld",
+            "-static-libgcc",
+            "-Wl,-O2,--as-needed,--gc-sections,--icf=safe,--strip-all",
+            "-Wl,-z,relro,-z,now",
+        ],
+        link_libs = ["-l:libstdc++.a", "-lm", "-lpthread"],
+        unfiltered_compile_flags = ["-no-canonical-prefixes"],
+    )
+    native.filegroup(name = name + "_files")
+    cc_toolchain(
+        name = name,
+        toolchain_config = name + "_config",
+        visibility = ["//visibility:public"],
+        **{kind + "_files": name + "_files" for kind in ["all", "compiler", "dwp", "linker", "objcopy", "strip"]}
+    )

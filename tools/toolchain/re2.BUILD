@@ -1,0 +1,33 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@tenon//tools/build:script.bzl", "script")
+load(":paths.bzl", "PREFIX")
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files([
+    "libtenon_re2.so",
+    "notices/re2",
+])
+
+cc_library(
+    name = "re2",
+    hdrs = glob(["include/**"]),
+    includes = ["include"],
+    linkopts = select({
+        # There is none for Arm, so there a model with RegexFullMatch does not link.
+        "@platforms//cpu:aarch64": [],
+        "//conditions:default": [
+            "-L" + PREFIX + "/private/lib",
+            "-Wl,--push-state,--as-needed,-ltenon_re2,--pop-state",
+        ],
+    }) + select({
+        "@tenon//tools/toolchain:minimal": [],
+        "//conditions:default": ["-Wl,-rpath," + PREFIX + "/private/lib"],
+    }),
+)
+
+# A minimal program holds no path, not even that of this library.
+script(
+    name = "launcher",
+    line = 'LD_LIBRARY_PATH="{}/private/lib" exec "$@"'.format(PREFIX),
+)

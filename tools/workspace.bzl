@@ -1,0 +1,34 @@
+"""What a WORKSPACE needs to build Tenon."""
+
+load("//tools/toolchain:repository.bzl", "prefix_repository")
+
+_SITE_PACKAGES = "lib/python3.11/site-packages/"
+
+def _prefix(name, stem, links = {}):
+    prefix_repository(
+        name = name,
+        packages = Label("//tools/toolchain:{}.txt".format(stem)),
+        build_file = Label("//tools/toolchain:{}.BUILD".format(stem)),
+        links = links,
+    )
+
+# buildifier: disable=unnamed-macro
+def tenon_workspace():
+    """Declares the toolchains and libraries. The repository of Tenon must be named `tenon`."""
+    _prefix("toolchain", "compiler", {
+        "bin": "bin",
+        "nanobind": _SITE_PACKAGES + "nanobind",
+        "notices": "notices",
+        "notices_of_gcc": "share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION",
+        "onnx/onnx-data.proto": _SITE_PACKAGES + "onnx/onnx-data.proto",
+        "onnx/onnx-ml.proto": _SITE_PACKAGES + "onnx/onnx-ml.proto",
+        "python_include": "include/python3.11",
+    })
+    _prefix("tenon_re2", "re2", {
+        "include": "private/include",
+        "libtenon_re2.so": "private/lib/libtenon_re2.so",
+        "notices": "notices",
+    })
+    _prefix("tenon_aarch64", "aarch64")
+    _prefix("tenon_linter", "linter", {"clang-tidy": "bin/clang-tidy"})
+    native.register_toolchains("@tenon//tools/toolchain:all")
