@@ -57,8 +57,28 @@ def field(member: Attribute | Operand) -> str:
     return f"{name}_" if name in _KEYWORDS else name
 
 
+def namespace(spec: Spec) -> str:
+    """Within tenon::ops. Another domain's operator may have the name of one of the standard's."""
+    if spec.domain in ("", "tenon") or spec.domain.startswith("ai.onnx."):
+        return ""
+    return "domain_" + re.sub(r"[^A-Za-z0-9]+", "_", spec.domain)
+
+
+def qualified(spec: Spec, name: str) -> str:
+    return f"{namespace(spec)}::{name}" if namespace(spec) else name
+
+
+def in_namespace(spec: Spec, declaration: str) -> str:
+    return f"namespace {namespace(spec)} {{ {declaration} }}" if namespace(spec) else declaration
+
+
 def op_class(spec: Spec) -> str:
-    return f"{spec.name}Op"
+    return qualified(spec, f"{spec.name}Op")
+
+
+def unique_name(spec: Spec, name: str) -> str:
+    """For what is not in the operator's namespace."""
+    return name + camel(namespace(spec))
 
 
 def check_names(spec: Spec) -> None:
@@ -250,6 +270,10 @@ def kernel_symbols(spec: Spec, kernels: Kernels) -> list[KernelSymbol]:
         KernelSymbol(f"k{base}{element_name(each)}", each, f"{base}<{storage_type(each)}>")
         for each in kernels.types
     ]
+
+
+def view_symbol(spec: Spec) -> KernelSymbol:
+    return KernelSymbol(f"k{spec.name}View", None, "")
 
 
 def selector(spec: Spec, kernels: Kernels) -> str:

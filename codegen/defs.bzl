@@ -6,7 +6,7 @@ OpsInfo = provider(
     "The operators that a target stands for, with those that they are rewritten to.",
     fields = {
         "definitions": "CcInfo of their classes, versions, relations and upgrades.",
-        "specs": "depset of struct(file, header).",
+        "specs": "depset of struct(file, header, label).",
     },
 )
 
@@ -19,7 +19,8 @@ _CORE = [
 
 _GENERATOR = attr.label(default = Label(":generate"), executable = True, cfg = "exec")
 
-def _include_path(file):
+def include_path(file):
+    """How C++ includes a file of this or another repository."""
     path = file.short_path
     return path.split("/", 2)[2] if path.startswith("../") else path
 
@@ -31,11 +32,11 @@ def _op_sources(ctx):
     outputs = [ctx.outputs.header, ctx.outputs.source, ctx.outputs.page] + ctx.outputs.stubs
     arguments = ctx.actions.args().add("op").add(ctx.file.spec)
     arguments.add("--output-prefix", ctx.outputs.page.path.removesuffix(".md"))
-    arguments.add("--header", _include_path(ctx.outputs.header))
+    arguments.add("--header", include_path(ctx.outputs.header))
     for source in ctx.files.definition:
-        arguments.add("--definition", _include_path(source))
+        arguments.add("--definition", include_path(source))
     for source in ctx.files.kernels:
-        arguments.add_all("--kernels", [_backend(source.basename), _include_path(source)])
+        arguments.add_all("--kernels", [_backend(source.basename), include_path(source)])
     ctx.actions.run(
         executable = ctx.executable._generator,
         arguments = [arguments],
@@ -63,7 +64,8 @@ def _merge(infos):
     return cc_common.merge_cc_infos(direct_cc_infos = infos)
 
 def _op_set(ctx):
-    own = [struct(file = ctx.file.spec, header = _include_path(ctx.file.header))] if ctx.file.spec else []
+    label = "@{}//{}:{}".format(ctx.label.workspace_name or ctx.workspace_name, ctx.label.package, ctx.label.name)
+    own = [struct(file = ctx.file.spec, header = include_path(ctx.file.header), label = label)] if ctx.file.spec else []
     specs = depset(own, transitive = [op[OpsInfo].specs for op in ctx.attr.ops])
     definitions = [target[CcInfo] for target in ctx.attr.definitions]
     return [
@@ -108,7 +110,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
       srcs: NAME_BACKEND.cc for each backend, and any others with the functions that the spec names.
       deps: Libraries that any of those use.
       kernel_deps: Libraries that only the kernels use.
-      emits: The operators that its upgrades and its expansion build.
+      emits: The operators that its upgrades and its expansion build, or that are its fast form.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
     spec = spec or name + ".yaml"
@@ -133,6 +135,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         name = name + "_def",
         srcs = [name + "_op.cc"],
         hdrs = [name + "_op.h"],
+        cold = True,
         textual_hdrs = definition,
         deps = deps + [name + "_emits"] + _CORE,
         **kwargs
@@ -155,19 +158,26 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         **kwargs
     )
 
+def _specs(targets):
+    return depset(transitive = [each[OpsInfo].specs for each in targets]).to_list()
+
 def _ops_file(ctx):
-    specs = depset(transitive = [op[OpsInfo].specs for op in ctx.attr.ops]).to_list()
     arguments = ctx.actions.args().add("table").add(ctx.attr.template)
     arguments.add("--output", ctx.outputs.out)
     if ctx.attr.function:
         arguments.add("--function", ctx.attr.function)
-        arguments.add("--header", _include_path(ctx.outputs.out).rpartition(".")[0] + ".h")
-    for spec in specs:
-        arguments.add_all("--op", [spec.file, spec.header])
+        arguments.add("--header", include_path(ctx.outputs.out).rpartition(".")[0] + ".h")
+    arguments.add_all("--needs", ctx.files.needs)
+    listed = _specs(ctx.attr.ops)
+    others = [spec for spec in _specs(ctx.attr.others) if spec not in listed]
+    for option, specs in [("--op", listed), ("--other", others)]:
+        for spec in specs:
+            # An argument that starts with @ would name a file of arguments.
+            arguments.add_all(option, [spec.file, spec.header, spec.label.lstrip("@")])
     ctx.actions.run(
         executable = ctx.executable._generator,
         arguments = [arguments],
-        inputs = [spec.file for spec in specs],
+        inputs = [spec.file for spec in listed + others] + ctx.files.needs,
         outputs = [ctx.outputs.out],
         mnemonic = "TenonTable",
     )
@@ -176,44 +186,50 @@ _ops_file_rule = rule(
     implementation = _ops_file,
     attrs = {
         "function": attr.string(),
+        "needs": attr.label(allow_single_file = True),
         "ops": attr.label_list(providers = [OpsInfo]),
+        "others": attr.label_list(providers = [OpsInfo]),
         "out": attr.output(),
         "template": attr.string(),
         "_generator": _GENERATOR,
     },
 )
 
-def _generated_library(name, ops, function, templates, deps, testonly = False, **kwargs):
-    for template in templates:
-        extension = template.rpartition(".")[2]
-        _ops_file_rule(
-            name = "{}_{}".format(name, extension),
-            out = "{}.{}".format(name, extension),
-            template = template,
-            function = function,
-            # The header is the same for any operators, and so spares its users a rebuild.
-            ops = ops if extension == "cc" else [],
-            testonly = testonly,
-        )
-    cc_library(name = name, srcs = [name + ".cc"], hdrs = [name + ".h"], deps = deps, testonly = testonly, **kwargs)
-
 def op_table(name, ops, function, kernels = True, testonly = False, **kwargs):
     """A library whose NAME.h declares `OpTable FUNCTION()`, with or without the kernels."""
-    linked = op_set if kernels else op_definitions
-    linked(name = name + "_ops", ops = ops, testonly = testonly)
-    _generated_library(
-        name,
-        ops,
-        function,
-        templates = ["table.h", "kernel_table.cc" if kernels else "table.cc"],
+    (op_set if kernels else op_definitions)(name = name + "_ops", ops = ops, testonly = testonly)
+    common = {"function": function, "testonly": testonly}
+    _ops_file_rule(name = name + "_h", out = name + ".h", template = "table.h", **common)
+    _ops_file_rule(name = name + "_cc", out = name + ".cc", template = "kernel_table.cc" if kernels else "table.cc", ops = ops, **common)
+    cc_library(
+        name = name,
+        srcs = [name + ".cc"],
+        hdrs = [name + ".h"],
         deps = [name + "_ops", Label("//ops/core:op_table")],
         testonly = testonly,
         **kwargs
     )
 
-def op_docs(name, ops, function, **kwargs):
-    """A library whose NAME.h declares FUNCTION, which returns the operators' documentation."""
-    _generated_library(name, ops, function, templates = ["docs.h", "docs.cc"], deps = [], **kwargs)
+def linked_ops(name, ops, others = [], needs = None, **kwargs):
+    """A library that defines what ops/core/linked_ops.h declares.
+
+    Args:
+      name: The target's name.
+      ops: The operators that it holds with all their kernels.
+      others: Operators that it holds only as far as `needs` says. It knows their labels.
+      needs: A file that `tenon needs` wrote.
+      **kwargs: Attributes that all rules have.
+    """
+    op_set(name = name + "_ops", ops = ops + (others if needs else []), **kwargs)
+    _ops_file_rule(name = name + "_cc", out = name + ".cc", template = "linked_ops.cc", ops = ops, others = others, needs = needs, **kwargs)
+    cc_library(
+        name = name,
+        srcs = [name + ".cc"],
+        deps = [name + "_ops", Label("//ops/core:op_table")],
+        # Two selections in one program then fail to link, rather than one winning.
+        alwayslink = True,
+        **kwargs
+    )
 
 def op_rebuild_test(name, ops):
     """Tests that each operator can be rebuilt from its own attributes."""

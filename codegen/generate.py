@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from codegen import cpp, loader
 from codegen.describe import describe
 from codegen.model import Spec
 from codegen.source import SpecError
+from codegen.table import Target, select
 from codegen.version_table import VersionTable
 
 _TEMPLATES = jinja2.Environment(
@@ -66,21 +66,18 @@ def generate_op(arguments: argparse.Namespace) -> None:
 
 
 def generate_table(arguments: argparse.Namespace) -> None:
-    by_name: dict[str, tuple[Spec, str]] = {}
-    for path, header in arguments.op:
-        spec = loader.load(Path(path))
-        other, _ = by_name.setdefault(spec.name, (spec, header))
-        if other is not spec:
-            raise SpecError(spec.location, f"{spec.name} is also defined at {other.location}")
-    ops = sorted(by_name.values(), key=lambda each: (each[0].domain, each[0].name))
+    needs = arguments.needs.read_text(encoding="utf-8") if arguments.needs else ""
+    table = select(
+        listed=[Target(loader.load(Path(spec)), *rest) for spec, *rest in arguments.op],
+        others=[Target(loader.load(Path(spec)), *rest) for spec, *rest in arguments.other],
+        needed=set(needs.split()),
+    )
     write(
         arguments.output,
         arguments.template,
-        specs=[spec for spec, _ in ops],
-        headers=sorted(header for _, header in ops),
+        table=table,
         function=arguments.function,
         header=arguments.header,
-        docs=[json.dumps(describe(spec)) for spec, _ in ops],
     )
 
 
@@ -104,7 +101,10 @@ def main() -> None:
     table.add_argument("--output", type=Path, required=True)
     table.add_argument("--function", help="the C++ function that returns the table")
     table.add_argument("--header", help="how that function's header is included")
-    table.add_argument("--op", action="append", default=[], nargs=2, metavar=("SPEC", "HEADER"))
+    for option, text in (("--op", "with all its kernels"), ("--other", "only as it is needed")):
+        fields = ("SPEC", "HEADER", "LABEL")
+        table.add_argument(option, action="append", default=[], nargs=3, metavar=fields, help=text)
+    table.add_argument("--needs", type=Path, help="the C++ names of needed classes and kernels")
 
     arguments = parser.parse_args()
     try:

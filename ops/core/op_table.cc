@@ -36,4 +36,21 @@ const KernelSet* OpTable::Kernels(const OpDef& def,
   return nullptr;
 }
 
+std::string_view OpTable::LabelToAdd(std::string_view domain,
+                                     std::string_view name) const {
+  for (const MissingOp& op : missing_) {
+    if (op.domain == domain && op.name == name) return op.label;
+  }
+  return {};
+}
+
+std::string AdviseToAdd(std::vector<std::string_view> labels) {
+  std::erase(labels, "");
+  if (labels.empty()) return "";
+  std::ranges::sort(labels);
+  labels.erase(std::ranges::unique(labels).begin(), labels.end());
+  return StrCat("\nadd these to the `ops` of tenon_runtime:\n  \"",
+                StrJoin(labels, "\",\n  \""), "\",");
+}
+
 }  // namespace tenon

@@ -6,7 +6,9 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "ops/core/op.h"
 #include "ops/core/schema.h"
@@ -43,11 +45,19 @@ struct OpEntry {
   std::span<const KernelSet> backends;
 };
 
+// An operator that a table lacks, or holds only some kernels of.
+struct MissingOp {
+  std::string_view domain;
+  std::string_view name;
+  std::string_view label;  // Of the Bazel target that would add it.
+};
+
 class OpTable {
  public:
   // `entries` is sorted by domain and then by name.
-  explicit constexpr OpTable(std::span<const OpEntry> entries)
-      : entries_(entries) {}
+  explicit constexpr OpTable(std::span<const OpEntry> entries,
+                             std::span<const MissingOp> missing = {})
+      : entries_(entries), missing_(missing) {}
 
   std::span<const OpEntry> entries() const { return entries_; }
 
@@ -55,15 +65,17 @@ class OpTable {
   const OpEntry* Find(std::string_view domain, std::string_view name) const;
   const KernelSet* Kernels(const OpDef& def, std::string_view backend) const;
 
-  // Lets an optional pass skip a rewrite whose result could not run.
-  template <OpClass O>
-  bool Runs(std::string_view backend) const {
-    return Kernels(O::kDef, backend) != nullptr;
-  }
+  // The target that would add an operator or complete it. Empty if none would.
+  std::string_view LabelToAdd(std::string_view domain,
+                              std::string_view name) const;
 
  private:
   std::span<const OpEntry> entries_;
+  std::span<const MissingOp> missing_;
 };
+
+// The last lines of an error, with each of the labels that is not empty.
+std::string AdviseToAdd(std::vector<std::string_view> labels);
 
 }  // namespace tenon
 

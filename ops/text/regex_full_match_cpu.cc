@@ -1,6 +1,7 @@
-#include <re2/re2.h>
+#include <tenon_re2/re2.h>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "ops/core/kernel.h"
@@ -12,7 +13,7 @@ namespace tenon::ops {
 class RegexFullMatchCpu {
  public:
   Status Create(const Setup<RegexFullMatchOp>& setup) {
-    regex_.emplace(setup.op.pattern, RE2::Quiet);
+    regex_.emplace(RespellNamedGroups(setup.op.pattern), RE2::Quiet);
     if (regex_->ok()) return Ok();
     return Invalid("`pattern` is not in the syntax of RE2: ", regex_->error());
   }
@@ -26,6 +27,19 @@ class RegexFullMatchCpu {
   }
 
  private:
+  // Later releases of RE2 than Tenon's take (?<name>x) for (?P<name>x). Those
+  // three characters open a group only where RE2 stumbles over them.
+  static std::string RespellNamedGroups(std::string pattern) {
+    for (size_t at = pattern.find("(?<"); at != pattern.npos;
+         at = pattern.find("(?<", at + 1)) {
+      const RE2 start(pattern.substr(0, at + 3), RE2::Quiet);
+      if (start.error_code() != RE2::ErrorBadPerlOp) continue;
+      if (pattern[at + 3] == '=' || pattern[at + 3] == '!') break;
+      pattern.insert(at + 2, "P");
+    }
+    return pattern;
+  }
+
   std::optional<RE2> regex_;
 };
 
