@@ -24,11 +24,17 @@ struct Context::State {
         std::unique_ptr<Stream> stream)
       : resources{pool, std::move(stream)}, frame(program, resources) {}
 
-  Status Run(std::span<const Value> inputs, std::vector<Value>& outputs) {
+  Status Run(std::span<const Value> inputs, OutputBuffers offers,
+             std::vector<Value>& outputs) {
     const ThreadPool::KeepAwake awake(resources.pool);
+    for (size_t i = 0; i < offers.size(); ++i) frame.Offer(i, offers[i]);
     TENON_TRY(frame.Run(inputs, outputs));
-    for (Value& output : outputs) {
-      TENON_ASSIGN(output, output.Transform([&](const Tensor& tensor) {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (i < offers.size() && !offers[i].empty() &&
+          offers[i].data() == outputs[i].tensor().raw()) {
+        continue;
+      }
+      TENON_ASSIGN(outputs[i], outputs[i].Transform([&](const Tensor& tensor) {
         return Detach(tensor, resources);
       }));
     }
@@ -50,9 +56,10 @@ Result<std::unique_ptr<Context>> Context::Create(const Program& program,
       new Context(std::make_unique<State>(program, pool, std::move(stream))));
 }
 
-Result<std::vector<Value>> Context::Run(std::span<const Value> inputs) {
+Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
+                                        OutputBuffers offers) {
   std::vector<Value> outputs;
-  const Status ran = state_->Run(inputs, outputs);
+  const Status ran = state_->Run(inputs, offers, outputs);
   // Even after a failure, queued work may still be reading the inputs.
   const Status drained = state_->resources.stream->Synchronize();
   state_->resources.strings.clear();

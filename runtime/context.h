@@ -4,6 +4,7 @@
 #ifndef TENON_RUNTIME_CONTEXT_H_
 #define TENON_RUNTIME_CONTEXT_H_
 
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <vector>
@@ -15,6 +16,9 @@
 
 namespace tenon {
 
+// Memory for each of a program's outputs.
+using OutputBuffers = std::span<const std::span<std::byte>>;
+
 class Context {
  public:
   // The program and the pool outlive the context.
@@ -24,7 +28,11 @@ class Context {
 
   // `inputs` have the types of the program's. The outputs are on the host and
   // share memory with nothing. After a failure the context can run again.
-  Result<std::vector<Value>> Run(std::span<const Value> inputs);
+  //
+  // An output is instead computed in its entry of `offers`, and borrows that,
+  // if it fits and an ordinary step makes it. Offers overlap nothing else.
+  Result<std::vector<Value>> Run(std::span<const Value> inputs,
+                                 OutputBuffers offers = {});
 
  private:
   struct State;

@@ -93,7 +93,18 @@ Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs) {
   } else {
     for (SlotId slot = 0; slot < std::ssize(slots_); ++slot) Release(slot);
   }
+  for (const SlotId slot : blueprint_.outputs) {
+    slots_[schedule_.slots[slot].root].offered = {};
+  }
   return status;
+}
+
+void Frame::Offer(size_t output, std::span<std::byte> memory) {
+  const SlotId root = schedule_.slots[blueprint_.outputs[output]].root;
+  if (!memory.empty() && !schedule_.slots[root].lasting &&
+      !blueprint_.slots[root].on_device) {
+    slots_[root].offered = memory;
+  }
 }
 
 Status Frame::Bind(std::span<const SlotId> slots,
@@ -174,6 +185,9 @@ Status Frame::BindOutputs(size_t index) {
     } else if (schedule_.slots[slot].in_arena) {
       const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
       tensor.Bind(arena.at(slots_[slot].offset));
+    } else if (const std::span<std::byte> offered = slots_[slot].offered;
+               !offered.empty() && offered.size() >= tensor.bytes()) {
+      tensor.Bind(offered.data());
     } else {
       TENON_ASSIGN(const Buffer buffer,
                    tensor.device().Allocate(tensor.bytes()));

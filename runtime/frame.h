@@ -34,6 +34,9 @@ class Frame final : private KernelServices {
   // The outputs may share memory with the inputs and the program's constants.
   Status Run(std::span<const Value> inputs, std::vector<Value>& outputs);
 
+  // Memory on the host that the next run may compute an output in.
+  void Offer(size_t output, std::span<std::byte> memory);
+
  private:
   // Counts changes to shapes and watched contents. A plan is stale if one of
   // its inputs changed after it was made.
@@ -46,6 +49,7 @@ class Frame final : private KernelServices {
     Tensor assumed;
     Time changed = kNever;
     size_t offset = 0;  // In the arena.
+    std::span<std::byte> offered;
   };
 
   struct Step {

@@ -1,17 +1,14 @@
 #include "frontend/api/engine.h"
 
 #include <utility>
+#include <variant>
 
 #include "frontend/lower/lower.h"
 #include "frontend/passes/optimize.h"
-#include "runtime/cpu_count.h"
+#include "runtime/output_buffers.h"
 
 namespace tenon {
 namespace {
-
-// More than any machine has. It keeps a mistyped count from exhausting the
-// system's threads.
-constexpr int kMostThreads = 1024;
 
 ModelMetadata ToMetadata(const onnx::Metadata& stated) {
   return {.producer_name = stated.producer_name,
@@ -34,6 +31,7 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                             {.dims = options.dims,
                              .extra_outputs = options.extra_outputs,
                              .trust_dim_names = false}));
+  const ThreadPool::KeepAwake awake(pool);
   // From here the graph is the weights' only owner, and frees those it
   // replaces.
   model = {};
@@ -41,50 +39,61 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
   return imported;
 }
 
+ValueInfo ToValueInfo(const onnx::ValueInfo& declared) {
+  ValueInfo info{declared.name, declared.type};
+  if (!declared.shape) return info;
+  info.shape.emplace();
+  for (const onnx::Dimension& dimension : *declared.shape) {
+    DimInfo& dim = info.shape->emplace_back();
+    if (const auto* size = std::get_if<int64_t>(&dimension)) dim.size = *size;
+    if (const auto* name = std::get_if<std::string>(&dimension)) {
+      dim.name = *name;
+    }
+  }
+  return info;
+}
+
+Signature SignatureOf(const onnx::ImportedModel& model) {
+  Signature signature;
+  for (const auto& [declared, default_value] : model.inputs) {
+    signature.AddInput(ToValueInfo(declared),
+                       default_value ? *default_value : Value());
+  }
+  for (const onnx::ValueInfo& declared : model.outputs) {
+    signature.AddOutput(ToValueInfo(declared));
+  }
+  return signature;
+}
+
 Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
                                                const SessionOptions& options,
                                                const OpTable& table,
                                                const Device& device) {
-  if (options.threads < 0 || options.threads > kMostThreads) {
-    return Invalid("the number of threads must be from 0 to ", kMostThreads,
-                   ", not ", options.threads);
-  }
-  std::unique_ptr<Engine> engine(
-      new Engine(options.threads > 0 ? options.threads : AvailableCpus()));
-  const ThreadPool::KeepAwake awake(engine->pool_);
+  TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
+  std::unique_ptr<Engine> engine(new Engine);
   const lower::Target target{table, device.backend()};
   engine->metadata_ = ToMetadata(model.metadata);
 
   TENON_ASSIGN(onnx::ImportedModel prepared,
-               PrepareModel(std::move(model), options, target, engine->pool_));
+               PrepareModel(std::move(model), options, target, *pool));
   TENON_ASSIGN(Blueprint blueprint, lower::Lower(*prepared.graph, target));
   prepared.graph.reset();
-  engine->signature_ = Signature(prepared);
   engine->warnings_ = std::move(prepared.warnings);
-  TENON_ASSIGN(engine->program_,
-               Program::Create(std::move(blueprint), device, engine->pool_));
+  TENON_ASSIGN(engine->executable_,
+               Executable::Create(std::move(blueprint), SignatureOf(prepared),
+                                  device, std::move(pool)));
   return engine;
 }
 
-Result<std::unique_ptr<Context>> Engine::TakeContext() {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (!idle_.empty()) {
-      std::unique_ptr<Context> context = std::move(idle_.back());
-      idle_.pop_back();
-      return context;
-    }
-  }
-  return Context::Create(*program_, pool_);
+Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs) {
+  TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
+  return executable_->Run(arguments);
 }
 
-Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs) {
-  TENON_ASSIGN(const std::vector<Value> arguments, signature_.Bind(inputs));
-  TENON_ASSIGN(std::unique_ptr<Context> context, TakeContext());
-  Result<std::vector<Value>> outputs = context->Run(arguments);
-  const std::scoped_lock lock(mutex_);
-  idle_.push_back(std::move(context));
-  return outputs;
+Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
+                                       OutputBuffers buffers) {
+  TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
+  return RunIntoBuffers(*executable_, arguments, buffers);
 }
 
 }  // namespace tenon

@@ -1,21 +1,20 @@
 // A model on its one road from the file to a program, for any table of
-// operators and any device. Session is this with all operators, on the host.
+// operators and any device. Session is this with LinkedOps, on the host.
 
 #ifndef TENON_FRONTEND_API_ENGINE_H_
 #define TENON_FRONTEND_API_ENGINE_H_
 
 #include <memory>
-#include <mutex>
+#include <string>
 #include <vector>
 
-#include "frontend/api/signature.h"
 #include "frontend/lower/target.h"
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/model.h"
 #include "ops/core/op_table.h"
-#include "runtime/context.h"
 #include "runtime/device.h"
-#include "runtime/program.h"
+#include "runtime/executable.h"
+#include "runtime/signature.h"
 #include "runtime/thread_pool.h"
 #include "tenon/tenon.h"
 
@@ -28,6 +27,9 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                                          const lower::Target& target,
                                          ThreadPool& pool);
 
+ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
+Signature SignatureOf(const onnx::ImportedModel& model);
+
 class Engine {
  public:
   // `options.device` is not read.
@@ -36,29 +38,22 @@ class Engine {
                                                 const OpTable& table,
                                                 const Device& device);
 
-  const Signature& signature() const { return signature_; }
+  const Signature& signature() const { return executable_->signature(); }
   const ModelMetadata& metadata() const { return metadata_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
-  const Program& program() const { return *program_; }
-  int threads() const { return pool_.threads(); }
+  const Program& program() const { return executable_->program(); }
+  int threads() const { return executable_->threads(); }
 
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs);
+  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
+                                 OutputBuffers buffers);
 
  private:
-  explicit Engine(int threads) : pool_(threads) {}
+  Engine() = default;
 
-  Result<std::unique_ptr<Context>> TakeContext();
-
-  ThreadPool pool_;
-  Signature signature_;
   ModelMetadata metadata_;
   std::vector<std::string> warnings_;
-  std::unique_ptr<const Program> program_;
-
-  // As many as have ever run at once. The last one used is the next one taken,
-  // since its plans are the likeliest to fit.
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Context>> idle_;
+  std::unique_ptr<Executable> executable_;
 };
 
 }  // namespace tenon

@@ -2,7 +2,7 @@
 
 #include "frontend/api/engine.h"
 #include "frontend/onnx/reader.h"
-#include "ops/all_kernels.h"
+#include "ops/core/linked_ops.h"
 #include "ops/cpu/isa.h"
 #include "tenon/tenon.h"
 
@@ -16,7 +16,7 @@ Result<std::unique_ptr<Engine>> CreateEngine(onnx::Model model,
                        "\" is not in this build, which has only \"cpu\"");
   }
   TENON_TRY(cpu::CheckIsaVariable());
-  return Engine::Create(std::move(model), options, AllKernels(), Host());
+  return Engine::Create(std::move(model), options, LinkedOps(), Host());
 }
 
 }  // namespace
@@ -63,6 +63,11 @@ int Session::threads() const { return engine_->threads(); }
 Result<std::vector<Value>> Session::Run(
     const std::vector<NamedValue>& inputs) const {
   return engine_->Run(inputs);
+}
+
+Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
+                                        OutputBuffers buffers) const {
+  return engine_->Run(inputs, buffers);
 }
 
 }  // namespace tenon

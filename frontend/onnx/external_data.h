@@ -11,8 +11,8 @@
 #include <span>
 #include <string>
 
-#include "frontend/onnx/mapped_file.h"
 #include "frontend/onnx/wire.h"
+#include "runtime/mapped_file.h"
 #include "runtime/status.h"
 
 namespace tenon::onnx {

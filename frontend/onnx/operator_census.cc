@@ -11,7 +11,9 @@ namespace {
 
 std::string Problem(const OperatorUse& use, const OpTable& table) {
   const OpEntry* entry = table.Find(use.domain, use.name);
-  if (entry == nullptr) return "unknown operator";
+  if (entry == nullptr) {
+    return use.label.empty() ? "unknown operator" : "not in this runtime";
+  }
   if (use.opset == 0) return "the model imports no opset of its domain";
   if (entry->def->VersionAt(use.opset) != nullptr) return "";
   return StrCat("it first appears in opset ", entry->def->versions[0].since);
@@ -58,6 +60,9 @@ std::vector<OperatorUse> CountOperators(const Model& model,
   for (const auto& [key, nodes] : counts) {
     const auto& [domain, name, opset] = key;
     OperatorUse& use = uses.emplace_back(domain, name, opset, nodes);
+    if (table.Find(domain, name) == nullptr) {
+      use.label = table.LabelToAdd(domain, name);
+    }
     use.problem = Problem(use, table);
   }
   return uses;
@@ -65,15 +70,18 @@ std::vector<OperatorUse> CountOperators(const Model& model,
 
 Status CheckSupported(const std::vector<OperatorUse>& uses) {
   std::string list;
+  std::vector<std::string_view> labels;
   for (const OperatorUse& use : uses) {
     if (use.problem.empty()) continue;
+    labels.push_back(use.label);
     list += StrCat(
         "\n  ", use.domain, use.domain.empty() ? "" : ".", use.name, " (",
         use.opset == 0 ? "" : StrCat("opset ", use.opset, ", "), use.nodes,
         use.nodes == 1 ? " node" : " nodes", "): ", use.problem);
   }
   if (list.empty()) return Ok();
-  return Unsupported("the model uses unsupported operators:", list);
+  return Unsupported("the model uses unsupported operators:", list,
+                     AdviseToAdd(labels));
 }
 
 }  // namespace tenon::onnx

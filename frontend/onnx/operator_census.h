@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "frontend/onnx/model.h"
@@ -21,6 +22,7 @@ struct OperatorUse {
   // Why it cannot be loaded, such as "it first appears in opset 17". Empty if
   // it can.
   std::string problem;
+  std::string_view label;  // Of the target that would add it, if one would.
 };
 
 // Covers subgraphs and the functions that are called. Sorted by domain and

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "frontend/onnx/mapped_file.h"
 #include "frontend/onnx/tensor_reader.h"
 #include "frontend/onnx/type_reader.h"
 #include "frontend/onnx/wire.h"
+#include "runtime/mapped_file.h"
 
 namespace tenon::onnx {
 namespace {

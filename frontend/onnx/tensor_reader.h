@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <string>
 
-#include "frontend/onnx/mapped_file.h"
 #include "frontend/onnx/wire.h"
 #include "runtime/element_type.h"
+#include "runtime/mapped_file.h"
 #include "runtime/status.h"
 #include "runtime/tensor.h"
 

@@ -7,6 +7,7 @@
 #ifndef TENON_FRONTEND_API_TENON_TENON_H_
 #define TENON_FRONTEND_API_TENON_TENON_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -49,11 +50,6 @@ struct ModelMetadata {
   std::map<std::string, std::string> properties;
 };
 
-struct NamedValue {
-  std::string name;
-  Value value;
-};
-
 // A loaded model. Any number of threads may run it at once. It holds no
 // reference to the file or the bytes that it came from.
 class Session {
@@ -81,6 +77,13 @@ class Session {
   // The outputs, in the order of outputs(). They are the caller's to keep and
   // change, and share no memory with the inputs or the session.
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs) const;
+
+  // The same, but output `i` is written to `buffers[i]` and borrows it, unless
+  // that is null. A buffer may be larger than its output, and may be an input.
+  // It cannot hold strings or containers. After a failure it holds anything.
+  Result<std::vector<Value>> Run(
+      const std::vector<NamedValue>& inputs,
+      std::span<const std::span<std::byte>> buffers) const;
 
  private:
   explicit Session(std::unique_ptr<Engine> engine);

@@ -1,7 +1,6 @@
-#include "frontend/api/signature.h"
+#include "runtime/signature.h"
 
 #include <algorithm>
-#include <variant>
 
 namespace tenon {
 namespace {
@@ -44,7 +43,7 @@ std::string Describe(const Value& value, ValueType expected) {
   return StrCat(value);
 }
 
-Status Check(const Value& value, const ValueInfo& info) {
+Status CheckValue(const Value& value, const ValueInfo& info) {
   if (!HasType(value, info.type) || !HasShape(value, info)) {
     return Invalid("input \"", info.name, "\" expects ", info, ", got ",
                    Describe(value, info.type));
@@ -55,39 +54,26 @@ Status Check(const Value& value, const ValueInfo& info) {
       .At("input \"", info.name, "\"");
 }
 
-std::string QuotedNames(const std::vector<ValueInfo>& infos) {
-  std::vector<std::string> names;
-  names.reserve(infos.size());
-  for (const ValueInfo& info : infos) names.push_back('"' + info.name + '"');
-  return names.empty() ? "none" : StrJoin(names, ", ");
-}
-
 }  // namespace
 
-ValueInfo ToValueInfo(const onnx::ValueInfo& declared) {
-  ValueInfo info{declared.name, declared.type};
-  if (!declared.shape) return info;
-  info.shape.emplace();
-  for (const onnx::Dimension& dimension : *declared.shape) {
-    DimInfo& dim = info.shape->emplace_back();
-    if (const auto* size = std::get_if<int64_t>(&dimension)) dim.size = *size;
-    if (const auto* name = std::get_if<std::string>(&dimension)) {
-      dim.name = *name;
-    }
+std::string QuotedNames(std::span<const ValueInfo> infos) {
+  std::string names;
+  for (const ValueInfo& info : infos) {
+    names += StrCat(names.empty() ? "\"" : ", \"", info.name, "\"");
   }
-  return info;
+  return names.empty() ? "none" : names;
 }
 
-Signature::Signature(const onnx::ImportedModel& model) {
-  for (const auto& [declared, default_value] : model.inputs) {
-    const ValueInfo info = ToValueInfo(declared);
-    positions_[info.name] = parameters_.size();
-    parameters_.push_back({info, default_value});
-    (default_value ? overridable_ : inputs_).push_back(info);
+void Signature::AddInput(const ValueInfo& info, const Value& default_value) {
+  parameters_.push_back({info, default_value});
+  (default_value.is_none() ? inputs_ : overridable_).push_back(info);
+}
+
+Status Signature::Check(std::span<const Value> arguments) const {
+  for (size_t i = 0; i < parameters_.size(); ++i) {
+    TENON_TRY(CheckValue(arguments[i], parameters_[i].info));
   }
-  for (const onnx::ValueInfo& declared : model.outputs) {
-    outputs_.push_back(ToValueInfo(declared));
-  }
+  return Ok();
 }
 
 Result<std::vector<Value>> Signature::Bind(
@@ -95,16 +81,16 @@ Result<std::vector<Value>> Signature::Bind(
   std::vector<Value> values(parameters_.size());
   std::vector<bool> is_given(parameters_.size());
   for (const auto& [name, value] : given) {
-    const auto found = positions_.find(name);
-    if (found == positions_.end()) {
+    const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+    if (found == parameters_.end()) {
       return Invalid("the model has no input \"", name, "\"; its inputs are ",
                      QuotedNames(inputs_));
     }
-    const size_t position = found->second;
+    const size_t position = found - parameters_.begin();
     if (is_given[position]) {
       return Invalid("input \"", name, "\" is given twice");
     }
-    TENON_TRY(Check(value, parameters_[position].info));
+    TENON_TRY(CheckValue(value, found->info));
     values[position] = value;
     is_given[position] = true;
   }
@@ -113,11 +99,8 @@ Result<std::vector<Value>> Signature::Bind(
   for (size_t i = 0; i < parameters_.size(); ++i) {
     const auto& [info, default_value] = parameters_[i];
     if (is_given[i] || info.type.optional) continue;
-    if (default_value) {
-      values[i] = *default_value;
-    } else {
-      missing.push_back(info);
-    }
+    values[i] = default_value;
+    if (default_value.is_none()) missing.push_back(info);
   }
   if (missing.empty()) return values;
   if (missing.size() > 1) {

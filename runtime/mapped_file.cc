@@ -1,4 +1,4 @@
-#include "frontend/onnx/mapped_file.h"
+#include "runtime/mapped_file.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <cstring>
 
-namespace tenon::onnx {
+namespace tenon {
 namespace {
 
 Status CannotRead(const std::string& path) {
@@ -64,4 +64,4 @@ void MappedFile::Release(std::span<const std::byte> part) const {
           MADV_DONTNEED);
 }
 
-}  // namespace tenon::onnx
+}  // namespace tenon

@@ -1,7 +1,7 @@
 // A whole file, mapped read-only into memory.
 
-#ifndef TENON_FRONTEND_ONNX_MAPPED_FILE_H_
-#define TENON_FRONTEND_ONNX_MAPPED_FILE_H_
+#ifndef TENON_RUNTIME_MAPPED_FILE_H_
+#define TENON_RUNTIME_MAPPED_FILE_H_
 
 #include <cstddef>
 #include <span>
@@ -10,7 +10,7 @@
 
 #include "runtime/status.h"
 
-namespace tenon::onnx {
+namespace tenon {
 
 class MappedFile {
  public:
@@ -33,6 +33,6 @@ class MappedFile {
   std::span<const std::byte> bytes_;
 };
 
-}  // namespace tenon::onnx
+}  // namespace tenon
 
-#endif  // TENON_FRONTEND_ONNX_MAPPED_FILE_H_
+#endif  // TENON_RUNTIME_MAPPED_FILE_H_

@@ -1,26 +1,30 @@
 // A model's inputs and outputs, and the check of what a caller passes.
 
-#ifndef TENON_FRONTEND_API_SIGNATURE_H_
-#define TENON_FRONTEND_API_SIGNATURE_H_
+#ifndef TENON_RUNTIME_SIGNATURE_H_
+#define TENON_RUNTIME_SIGNATURE_H_
 
-#include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
-#include <unordered_map>
+#include <string_view>
 #include <vector>
 
-#include "frontend/onnx/import.h"
-#include "tenon/tenon.h"
+#include "runtime/status.h"
+#include "runtime/value.h"
+#include "runtime/value_info.h"
 
 namespace tenon {
 
-ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
+// As in: "x", "y"
+std::string QuotedNames(std::span<const ValueInfo> infos);
 
 class Signature {
  public:
-  Signature() = default;
-  explicit Signature(const onnx::ImportedModel& model);
+  // These are called in the program's order.
+  void AddInput(const ValueInfo& info, const Value& default_value = {});
+  void AddOutput(const ValueInfo& info) { outputs_.push_back(info); }
 
+  // Those without a default, and those with one.
   const std::vector<ValueInfo>& inputs() const { return inputs_; }
   const std::vector<ValueInfo>& overridable() const { return overridable_; }
   const std::vector<ValueInfo>& outputs() const { return outputs_; }
@@ -28,14 +32,18 @@ class Signature {
   // The program's inputs in its order, with defaults filled in.
   Result<std::vector<Value>> Bind(const std::vector<NamedValue>& given) const;
 
+  // `arguments` has one value for each of the program's inputs.
+  Status Check(std::span<const Value> arguments) const;
+
  private:
   struct Parameter {
+    std::string_view name() const { return info.name; }
+
     ValueInfo info;
-    std::optional<Tensor> default_value;
+    Value default_value;
   };
 
   std::vector<Parameter> parameters_;
-  std::unordered_map<std::string, size_t> positions_;
   std::vector<ValueInfo> inputs_;
   std::vector<ValueInfo> overridable_;
   std::vector<ValueInfo> outputs_;
@@ -43,4 +51,4 @@ class Signature {
 
 }  // namespace tenon
 
-#endif  // TENON_FRONTEND_API_SIGNATURE_H_
+#endif  // TENON_RUNTIME_SIGNATURE_H_

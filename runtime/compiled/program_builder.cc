@@ -1,0 +1,124 @@
+#include "runtime/compiled/program_builder.h"
+
+#include <span>
+
+namespace tenon {
+namespace {
+
+using Extents = std::optional<ProgramBuilder::List<ProgramBuilder::Extent>>;
+
+ValueInfo Describe(std::string_view name, ValueType type, Extents shape) {
+  ValueInfo info{std::string(name), type};
+  if (!shape) return info;
+  DimInfo* dim = info.shape.emplace(shape->size()).data();
+  for (const auto& [size, dim_name] : *shape) {
+    if (size >= 0) dim->size = size;
+    dim++->name = dim_name;
+  }
+  return info;
+}
+
+}  // namespace
+
+ProgramBuilder::ProgramBuilder(const std::byte* weights)
+    : weights_(weights), forever_(Tensor::Scalar(0).owner()) {}
+
+ProgramBuilder::ProgramBuilder(const MappedFile& weights)
+    : weights_(weights.bytes().data()), file_(&weights) {}
+
+void ProgramBuilder::DeclareInput(std::string_view name, ValueType type,
+                                  Extents shape) {
+  signature_.AddInput(Describe(name, type, shape));
+}
+
+void ProgramBuilder::DeclareOutput(std::string_view name, ValueType type,
+                                   Extents shape) {
+  signature_.AddOutput(Describe(name, type, shape));
+}
+
+void ProgramBuilder::Input(TypedSlot slot) {
+  Define(slot);
+  blueprint_.inputs.push_back(slot.id);
+}
+
+void ProgramBuilder::Constant(SlotId slot, ElementType type,
+                              List<int64_t> shape, size_t offset) {
+  Define({slot, {type}}).constant = TensorAt(type, shape, offset);
+}
+
+void ProgramBuilder::Body(void (*build)(ProgramBuilder&),
+                          List<SlotId> captures) {
+  Blueprint outer = std::exchange(blueprint_, {});
+  build(*this);
+  outer.steps.back().bodies.push_back({std::move(blueprint_), captures});
+  blueprint_ = std::move(outer);
+}
+
+void ProgramBuilder::Outputs(List<SlotId> slots) {
+  for (const SlotId slot : slots) blueprint_.outputs.push_back(slot);
+}
+
+Tensor ProgramBuilder::TensorAt(ElementType type, List<int64_t> shape,
+                                size_t offset) {
+  Tensor tensor = Tensor::Borrow(type, shape, weights_ + offset);
+  std::vector<std::string_view> views;
+  if (type == ElementType::kString) {
+    views = ViewsAt(tensor.size(), offset);
+    tensor = Tensor::Borrow(type, shape, views.data());
+  } else if (file_ == nullptr) {
+    tensor.Bind(tensor.raw(), forever_);
+    return tensor;
+  }
+  const Result<Tensor> copy = tensor.Clone();
+  if (file_ != nullptr) file_->Release({tensor.raw(), tensor.bytes()});
+  if (status_.ok()) status_ = copy.status();
+  return copy.ok() ? *copy : Tensor();
+}
+
+std::vector<std::string> ProgramBuilder::StringsAt(int64_t count,
+                                                   size_t offset) {
+  const std::vector<std::string_view> views = ViewsAt(count, offset);
+  return {views.begin(), views.end()};
+}
+
+Result<std::unique_ptr<Executable>> ProgramBuilder::Finish(
+    std::unique_ptr<ThreadPool> pool) && {
+  TENON_TRY(status_);
+  return Executable::Create(std::move(blueprint_), std::move(signature_),
+                            Host(), std::move(pool));
+}
+
+void ProgramBuilder::AddStep(std::string_view label, const KernelDef& kernel,
+                             const void* op, void (*destroy)(const void*),
+                             List<SlotId> inputs, List<TypedSlot> outputs) {
+  Blueprint::Step& step = blueprint_.steps.emplace_back();
+  step.label = label;
+  step.kernel = &kernel;
+  step.op.reset(op, destroy);
+  for (const SlotId input : inputs) step.inputs.push_back(input);
+  for (const TypedSlot& output : outputs) {
+    step.outputs.push_back(output.id);
+    if (output.id != kNoSlot) Define(output);
+  }
+}
+
+Blueprint::Slot& ProgramBuilder::Define(TypedSlot slot) {
+  std::vector<Blueprint::Slot>& slots = blueprint_.slots;
+  while (std::ssize(slots) <= slot.id) slots.emplace_back();
+  slots[slot.id].type = slot.type;
+  return slots[slot.id];
+}
+
+std::vector<std::string_view> ProgramBuilder::ViewsAt(int64_t count,
+                                                      size_t offset) const {
+  const auto* length = reinterpret_cast<const uint64_t*>(weights_ + offset);
+  const auto* text = reinterpret_cast<const char*>(length + count);
+  std::vector<std::string_view> views(count);
+  for (std::string_view& view : views) {
+    view = {text, *length++};
+    text += view.size();
+  }
+  return views;
+}
+
+}  // namespace tenon

@@ -1,0 +1,117 @@
+// What the code that `tenon compile` prints calls, one call for each constant
+// and step. The calls take light arguments and are out of line, since a model
+// makes thousands.
+
+#ifndef TENON_RUNTIME_COMPILED_PROGRAM_BUILDER_H_
+#define TENON_RUNTIME_COMPILED_PROGRAM_BUILDER_H_
+
+#include <cmath>  // IWYU pragma: export
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runtime/blueprint.h"
+#include "runtime/executable.h"
+#include "runtime/mapped_file.h"
+#include "runtime/signature.h"
+
+namespace tenon {
+
+class ProgramBuilder {
+ public:
+  template <typename T>
+  using List = std::initializer_list<T>;
+
+  struct TypedSlot {
+    SlotId id;
+    ValueType type;
+  };
+
+  struct Extent {
+    int64_t size = -1;  // Negative if it is open.
+    std::string_view name;
+  };
+
+  // Weights that last as long as the process are used where they are.
+  explicit ProgramBuilder(const std::byte* weights);
+  // Those of a file are copied, as people write over a file that is in use.
+  explicit ProgramBuilder(const MappedFile& weights);
+
+  // The signature. Without `shape`, the rank is open.
+  void DeclareInput(std::string_view name, ValueType type,
+                    std::optional<List<Extent>> shape = std::nullopt);
+  void DeclareOutput(std::string_view name, ValueType type,
+                     std::optional<List<Extent>> shape = std::nullopt);
+
+  void Input(TypedSlot slot);
+  void Constant(SlotId slot, ElementType type, List<int64_t> shape,
+                size_t offset);
+
+  template <typename O>
+  [[gnu::noinline]] void Step(std::string_view label, const KernelDef& kernel,
+                              O&& op, List<SlotId> inputs,
+                              List<TypedSlot> outputs) {
+    AddStep(
+        label, kernel, new O(std::forward<O>(op)),
+        [](const void* erased) { delete static_cast<const O*>(erased); },
+        inputs, outputs);
+  }
+
+  // Gives the last step its next body.
+  void Body(void (*build)(ProgramBuilder&), List<SlotId> captures);
+
+  void Outputs(List<SlotId> slots);
+
+  // What lies at an offset in the weights. Strings lie there as their lengths,
+  // in 64 bits each, and then their bytes.
+  Tensor TensorAt(ElementType type, List<int64_t> shape, size_t offset);
+  std::vector<std::string> StringsAt(int64_t count, size_t offset);
+  template <typename T>
+  std::vector<T> ListAt(int64_t count, size_t offset) const {
+    const auto* first = reinterpret_cast<const T*>(weights_ + offset);
+    return {first, first + count};
+  }
+
+  Result<std::unique_ptr<Executable>> Finish(
+      std::unique_ptr<ThreadPool> pool) &&;
+
+ private:
+  void AddStep(std::string_view label, const KernelDef& kernel, const void* op,
+               void (*destroy)(const void*), List<SlotId> inputs,
+               List<TypedSlot> outputs);
+  Blueprint::Slot& Define(TypedSlot slot);
+  std::vector<std::string_view> ViewsAt(int64_t count, size_t offset) const;
+
+  const std::byte* weights_;
+  const MappedFile* file_ = nullptr;
+  // Stands as the owner of embedded weights, which the executor would otherwise
+  // take for passing memory, and copy.
+  Buffer forever_;
+  Blueprint blueprint_;  // Of the graph or body that is being built.
+  Signature signature_;
+  Status status_;  // The first failure.
+};
+
+// Short names for the printed code.
+namespace printed {
+
+using enum ElementType;
+using Extents = ProgramBuilder::List<ProgramBuilder::Extent>;
+using Floats = std::vector<float>;
+using Ints = std::vector<int64_t>;
+
+inline std::vector<std::string> Strings(
+    ProgramBuilder::List<std::string_view> views) {
+  return {views.begin(), views.end()};
+}
+
+}  // namespace printed
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_COMPILED_PROGRAM_BUILDER_H_

@@ -1,0 +1,85 @@
+#include "runtime/output_buffers.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace tenon {
+namespace {
+
+using Bytes = std::span<const std::byte>;
+
+uintptr_t Address(const std::byte* byte) {
+  return reinterpret_cast<uintptr_t>(byte);
+}
+
+bool Overlap(Bytes a, Bytes b) {
+  return std::max(Address(a.data()), Address(b.data())) <
+         std::min(Address(a.data()) + a.size(), Address(b.data()) + b.size());
+}
+
+bool OverlapsAny(Bytes buffer, std::span<const Value> values) {
+  return std::ranges::any_of(values, [&](const Value& value) {
+    return value.is_tensor()
+               ? Overlap(buffer, {value.tensor().raw(), value.tensor().bytes()})
+               : OverlapsAny(buffer, value.items());
+  });
+}
+
+Status CheckBuffer(Bytes buffer, ValueType type, OutputBuffers earlier) {
+  if (!type.is_tensor() || type.element == ElementType::kString) {
+    return Invalid("a buffer cannot hold a value of type ", type);
+  }
+  // A complex number is aligned like its parts.
+  const bool complex = type.element == ElementType::kComplex64 ||
+                       type.element == ElementType::kComplex128;
+  if (Address(buffer.data()) % (SizeOf(type.element) / (complex ? 2 : 1)) !=
+      0) {
+    return Invalid("its buffer is not aligned for ", type);
+  }
+  for (const Bytes other : earlier) {
+    if (other.data() != nullptr && Overlap(buffer, other)) {
+      return Invalid("its buffer overlaps that of another output");
+    }
+  }
+  return Ok();
+}
+
+Status MoveInto(std::span<std::byte> buffer, Tensor& tensor) {
+  if (tensor.bytes() > buffer.size()) {
+    return Invalid("its buffer has ", buffer.size(), " bytes, but ", tensor,
+                   " takes ", tensor.bytes());
+  }
+  if (tensor.raw() != buffer.data()) {
+    std::copy_n(tensor.raw(), tensor.bytes(), buffer.data());
+  }
+  tensor.Bind(buffer.data());
+  return Ok();
+}
+
+}  // namespace
+
+Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
+                                          std::span<const Value> arguments,
+                                          OutputBuffers buffers) {
+  const std::vector<ValueInfo>& infos = executable.signature().outputs();
+  if (buffers.size() != infos.size()) {
+    return Invalid("the model has ", infos.size(), " output(s), but there are ",
+                   buffers.size(), " buffer(s)");
+  }
+  std::vector<std::span<std::byte>> offers(buffers.size());
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    if (buffers[i].data() == nullptr) continue;
+    TENON_TRY(CheckBuffer(buffers[i], infos[i].type, buffers.first(i))
+                  .At("output \"", infos[i].name, "\""));
+    if (!OverlapsAny(buffers[i], arguments)) offers[i] = buffers[i];
+  }
+  TENON_ASSIGN(std::vector<Value> outputs, executable.Run(arguments, offers));
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    if (buffers[i].data() == nullptr) continue;
+    TENON_TRY(MoveInto(buffers[i], outputs[i].tensor())
+                  .At("output \"", infos[i].name, "\""));
+  }
+  return outputs;
+}
+
+}  // namespace tenon
