@@ -25,10 +25,15 @@ bool HoldsStrings(const Fact& fact) {
          fact.type.map_key == ElementType::kString;
 }
 
+// The nodes that have no kernel, and the targets that would give them one.
+struct Missing {
+  std::vector<std::string> nodes;
+  std::vector<std::string_view> labels;
+};
+
 class Lowering {
  public:
-  Lowering(const ir::Graph& graph, const Target& target,
-           std::vector<std::string>& missing)
+  Lowering(const ir::Graph& graph, const Target& target, Missing& missing)
       : graph_(graph),
         target_(target),
         has_device_(target.backend != kHostBackend),
@@ -132,19 +137,14 @@ class Lowering {
   }
 
   const KernelDef* FindKernel(const ir::Node& node, bool on_device) {
-    const std::string_view backend = on_device ? target_.backend : kHostBackend;
-    const KernelSet* set = target_.table.Kernels(node.op.def(), backend);
-    const auto [is_output, position] =
-        set != nullptr ? set->selector : decltype(set->selector){};
-    const ValueId selector =
-        is_output ? node.outputs[position] : node.input(position);
-    const ElementType type = selector == kNoValue
-                                 ? ElementType::kUndefined
-                                 : graph_.fact(selector).type.element;
-    const KernelDef* kernel = set != nullptr ? set->For(type) : nullptr;
+    const Target target = on_device ? target_ : target_.OnHost();
+    const OpDef& def = node.op.def();
+    const ElementType type = target.KernelType(graph_, node);
+    const KernelDef* kernel = target.Kernel(def, type);
     if (kernel == nullptr) {
-      missing_.push_back(StrCat(node.origin, ": no ", backend, " kernel for ",
-                                node.op.def(), " on ", type));
+      missing_.nodes.push_back(StrCat(node.origin, ": no ", target.backend,
+                                      " kernel for ", def, " on ", type));
+      missing_.labels.push_back(target.table.LabelToAdd(def.domain, def.name));
     }
     return kernel;
   }
@@ -212,7 +212,7 @@ class Lowering {
   const ir::Graph& graph_;
   const Target& target_;
   bool has_device_;
-  std::vector<std::string>& missing_;
+  Missing& missing_;
   std::vector<Place> places_;
   Blueprint blueprint_;
 };
@@ -220,11 +220,12 @@ class Lowering {
 }  // namespace
 
 Result<Blueprint> Lower(const ir::Graph& graph, const Target& target) {
-  std::vector<std::string> missing;
+  Missing missing;
   Blueprint blueprint = Lowering(graph, target, missing).Lower({});
-  if (missing.empty()) return blueprint;
+  if (missing.nodes.empty()) return blueprint;
   return Unsupported("some nodes have no kernel:\n  ",
-                     StrJoin(missing, "\n  "));
+                     StrJoin(missing.nodes, "\n  "),
+                     AdviseToAdd(missing.labels));
 }
 
 }  // namespace tenon::lower

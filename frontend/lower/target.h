@@ -3,8 +3,10 @@
 #ifndef TENON_FRONTEND_LOWER_TARGET_H_
 #define TENON_FRONTEND_LOWER_TARGET_H_
 
+#include <set>
 #include <string_view>
 
+#include "frontend/ir/graph.h"
 #include "ops/core/op_table.h"
 
 namespace tenon::lower {
@@ -12,15 +14,22 @@ namespace tenon::lower {
 inline constexpr std::string_view kHostBackend = "cpu";
 
 struct Target {
-  // An optional pass asks before it emits an operator, and skips what is
-  // absent.
-  template <OpClass... Ops>
-  bool Runs() const {
-    return (table.Runs<Ops>(backend) && ...);
-  }
+  Target OnHost() const { return {table, kHostBackend, found}; }
+
+  // The element type that picks the node's kernel.
+  ElementType KernelType(const ir::Graph& graph, const ir::Node& node) const;
+
+  // Null if there is none.
+  const KernelDef* Kernel(const OpDef& def, ElementType type) const;
+
+  // Whether the node has a kernel, or will once its floats are widened.
+  bool CanRun(const ir::Graph& graph, const ir::Node& node) const;
 
   OpTable table;
   std::string_view backend = kHostBackend;
+  // If set, it collects each kernel that was looked for and found. A table of
+  // only those gives the same answers, and so the same program.
+  std::set<const KernelDef*>* found = nullptr;
 };
 
 }  // namespace tenon::lower

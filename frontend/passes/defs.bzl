@@ -6,6 +6,7 @@ def graph_pass(name, deps = []):
     cc_library(
         name = name,
         srcs = [name + ".cc"],
+        cold = True,
         hdrs = [name + ".h"],
         deps = deps + [
             ":pass",

@@ -42,7 +42,7 @@ bool IsWorthFolding(const ir::Graph& graph, const ir::Node& node) {
 Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
                                     const ir::Node& node,
                                     const Context& context) {
-  const Context host{{context.target.table}, context.pool};
+  const Context host{context.target.OnHost(), context.pool};
   ir::Graph single(graph.symbols());
   const auto copy = [&](ValueIds values, bool are_inputs) {
     for (ValueId& value : values) {

@@ -199,15 +199,12 @@ Rule Activation() {
 }  // namespace
 
 Status FuseEpilogues(ir::Graph& graph, const Context& context) {
-  std::vector<Rule> rules = {
-      Scale<ChannelLastConvOp>(),          Scale<LinearOp>(),
-      BiasOrResidual<ChannelLastConvOp>(), BiasOrResidual<LinearOp>(),
-      Activation<ChannelLastConvOp>(),     Activation<LinearOp>(),
-  };
-  if (context.target.Runs<LinearOp>()) {
-    rules.insert(rules.end(), {MatMulAsLinear(), GemmAsLinear()});
-  }
-  return ApplyRules(graph, context, rules);
+  return ApplyRules(
+      graph, context,
+      {Scale<ChannelLastConvOp>(), Scale<LinearOp>(),
+       BiasOrResidual<ChannelLastConvOp>(), BiasOrResidual<LinearOp>(),
+       Activation<ChannelLastConvOp>(), Activation<LinearOp>(),
+       MatMulAsLinear(), GemmAsLinear()});
 }
 
 }  // namespace tenon::passes

@@ -23,7 +23,6 @@ Pattern Product(const Pattern& a, const Pattern& b, const Pattern& c) {
 }  // namespace
 
 Status FuseGelu(ir::Graph& graph, const Context& context) {
-  if (!context.target.Runs<ops::GeluOp>()) return Ok();
   const Pattern x = Any();
   const Pattern exact = Is<ops::ErfOp>(Either({x / sqrt2, x * (1 / sqrt2)}));
 

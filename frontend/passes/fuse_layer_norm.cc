@@ -90,7 +90,6 @@ Rule Absorbing(const Pattern& whole, const Pattern& norm,
 }  // namespace
 
 Status FuseLayerNorm(ir::Graph& graph, const Context& context) {
-  if (!context.target.Runs<LayerNormalizationOp, ops::CastOp>()) return Ok();
   const Pattern unscaled = Is<LayerNormalizationOp>(Any(), 1.0);
   const Pattern norm = Is<LayerNormalizationOp>();
   const Pattern operand = AnyConstant();

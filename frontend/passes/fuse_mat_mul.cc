@@ -117,7 +117,6 @@ Rule AbsorbAfter() {
 }  // namespace
 
 Status FuseMatMul(ir::Graph& graph, const Context& context) {
-  if (!context.target.Runs<PermutedMatMulOp>()) return Ok();
   return ApplyRules(
       graph, context,
       {StateAxes(), AbsorbBefore(0), AbsorbBefore(1), AbsorbAfter()});

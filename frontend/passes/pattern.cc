@@ -7,6 +7,7 @@
 
 #include "frontend/passes/constants.h"
 #include "frontend/passes/fold_constants.h"
+#include "frontend/passes/runnable.h"
 #include "ops/math/add_op.h"
 #include "ops/math/div_op.h"
 #include "ops/math/mul_op.h"
@@ -121,6 +122,7 @@ class Search {
 
 // What has replaced the node's first output, or kNoValue if no rule applies.
 Result<ValueId> ApplyFirst(ir::Graph& graph, ir::NodeId id,
+                           const Context& context,
                            const std::vector<Rule>& rules) {
   ir::Builder builder(graph, id);
   Search search(graph);
@@ -131,7 +133,9 @@ Result<ValueId> ApplyFirst(ir::Graph& graph, ir::NodeId id,
       // An error is most likely about the innermost node: the product, and not
       // its activation.
       builder.set_origin(graph.node(search.Nodes().back()).origin);
+      const ir::NodeId first_new = graph.next_node();
       result = rule.rewrite(search.match(), builder);
+      if (!KeepIfRunnable(graph, first_new, context)) result = kNoValue;
       return result != kNoValue || !builder.status().ok();
     };
     if (search.Bind(rule.pattern, graph.node(id).outputs[0], rewrite)) {
@@ -203,7 +207,8 @@ Status ApplyRules(ir::Graph& graph, const Context& context,
   for (std::optional<ir::NodeId> id : graph.nodes()) {
     while (id && graph.Has(*id)) {
       const ir::NodeId first_new = graph.next_node();
-      TENON_ASSIGN(const ValueId result, ApplyFirst(graph, *id, rules));
+      TENON_ASSIGN(const ValueId result,
+                   ApplyFirst(graph, *id, context, rules));
       if (result == kNoValue) break;
       TENON_TRY(FoldNodesFrom(graph, first_new, context));
       id = graph.value(result).producer;

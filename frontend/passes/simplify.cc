@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "frontend/passes/runnable.h"
 #include "ops/shape/identity_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/tensor/cast_op.h"
@@ -98,15 +99,18 @@ ValueId UseScalars(const ir::Node& node, Rewriter& rewriter) {
 
 }  // namespace
 
-Status Simplify(ir::Graph& graph, const Context& /*context*/) {
+Status Simplify(ir::Graph& graph, const Context& context) {
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
     ir::Builder builder(graph, id);
     for (const Simplification simplify :
          {SkipIfSame, StatePermutation, CopyExtents, UseScalars}) {
+      const ir::NodeId first_new = graph.next_node();
       const ValueId result = simplify(graph.node(id), builder);
       TENON_TRY(builder.status());
-      if (result == kNoValue) continue;
+      if (result == kNoValue || !KeepIfRunnable(graph, first_new, context)) {
+        continue;
+      }
       TENON_TRY(builder.Replace({result}));
       break;
     }

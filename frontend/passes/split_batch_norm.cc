@@ -15,7 +15,6 @@
 namespace tenon::passes {
 
 Status SplitBatchNorm(ir::Graph& graph, const Context& context) {
-  if (!context.target.Runs<ops::MulOp, ops::AddOp>()) return Ok();
   const Pattern x = Any();
   const Pattern scale = AnyConstant();
   const Pattern bias = AnyConstant();

@@ -33,11 +33,12 @@ Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
     return value != kNoValue && graph.fact(value).type.is_tensor() &&
            IsNarrowFloat(graph.fact(value).type.element);
   };
-  const auto& [table, backend] = context.target;
+  const lower::Target& target = context.target;
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
     const ir::Node& node = graph.node(id);
-    const KernelSet* kernels = table.Kernels(node.op.def(), backend);
+    const KernelSet* kernels =
+        target.table.Kernels(node.op.def(), target.backend);
     if (kernels != nullptr && !kernels->takes_narrow_floats &&
         std::ranges::any_of(node.inputs, is_narrow)) {
       TENON_TRY(Widen(graph, id, is_narrow));

@@ -1,0 +1,32 @@
+#include "frontend/lower/target.h"
+
+namespace tenon::lower {
+
+ElementType Target::KernelType(const ir::Graph& graph,
+                               const ir::Node& node) const {
+  const KernelSet* set = table.Kernels(node.op.def(), backend);
+  const auto [is_output, position] =
+      set != nullptr ? set->selector : decltype(set->selector){};
+  const ValueId selector =
+      is_output ? node.outputs[position] : node.input(position);
+  return selector == kNoValue ? ElementType::kUndefined
+                              : graph.fact(selector).type.element;
+}
+
+const KernelDef* Target::Kernel(const OpDef& def, ElementType type) const {
+  const KernelSet* set = table.Kernels(def, backend);
+  const KernelDef* kernel = set != nullptr ? set->For(type) : nullptr;
+  if (kernel != nullptr && found != nullptr) found->insert(kernel);
+  return kernel;
+}
+
+bool Target::CanRun(const ir::Graph& graph, const ir::Node& node) const {
+  const KernelSet* set = table.Kernels(node.op.def(), backend);
+  if (set == nullptr) return false;
+  const ElementType type = KernelType(graph, node);
+  const bool widened = IsNarrowFloat(type) && !set->takes_narrow_floats;
+  return Kernel(node.op.def(), widened ? ElementType::kFloat32 : type) !=
+         nullptr;
+}
+
+}  // namespace tenon::lower
