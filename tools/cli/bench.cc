@@ -8,6 +8,7 @@
 
 #include "runtime/text.h"
 #include "tools/cli/console.h"
+#include "tools/cli/inputs.h"
 #include "tools/cli/json.h"
 
 namespace tenon::cli {

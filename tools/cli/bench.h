@@ -10,15 +10,14 @@
 
 #include "runtime/status.h"
 #include "tenon/tenon.h"
-#include "tools/cli/inputs.h"
 
 namespace tenon::cli {
 
 struct BenchArguments {
   std::string model;
   SessionOptions session;
-  std::vector<InputFile> inputs;
-  std::optional<int> runs;  // Unset, the clock decides.
+  std::vector<std::string> inputs;  // Each is NAME=FILE.
+  std::optional<int> runs;          // Unset, the clock decides.
   bool json = false;
 };
 

@@ -1,27 +1,38 @@
-// What the commands say on standard error.
+// How a command starts, reports and ends.
 
 #ifndef TENON_TOOLS_CLI_CONSOLE_H_
 #define TENON_TOOLS_CLI_CONSOLE_H_
 
-#include <fmt/base.h>
-
-#include <cstdio>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runtime/status.h"
+#include "runtime/text.h"
+
 namespace tenon::cli {
 
-inline void PrintError(std::string_view message) {
-  std::fflush(stdout);  // In a shared log, the error comes last.
-  fmt::print(stderr, "error: {}\n", message);
+enum ExitStatus : uint8_t { kSuccess = 0, kFailure = 1, kWrongUsage = 2 };
+
+// Undoes the change of folder that `bazel run` makes.
+Status ReturnToUsersFolder();
+
+void PrintString(std::string_view text);
+template <typename... Parts>
+void PrintLine(const Parts&... parts) {
+  PrintString(StrCat(parts..., "\n"));
 }
 
-inline void PrintWarnings(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) {
-    fmt::print(stderr, "warning: {}\n", warning);
-  }
-}
+// These go to standard error.
+void PrintError(std::string_view message);
+void PrintWarnings(const std::vector<std::string>& warnings);
+
+// Prints the error, if it is one.
+ExitStatus Report(const Status& status);
+
+// `status`, unless standard output could not be written.
+ExitStatus Finish(ExitStatus status);
 
 }  // namespace tenon::cli
 

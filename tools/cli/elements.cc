@@ -1,10 +1,15 @@
 #include "tools/cli/elements.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <string_view>
 
 #include "ops/cpu/convert/convert.h"
+#include "runtime/text.h"
+#include "runtime/utf8.h"
 
 namespace tenon::cli {
 namespace {
@@ -19,10 +24,52 @@ T ConvertedAt(const Tensor& tensor, int64_t offset) {
   return value;
 }
 
+// std::to_chars would bring tables as large as a whole minimal program.
+std::string Shortest(double value, bool is_float32) {
+  if (!std::isfinite(value)) return StrCat(value);
+  char text[32];
+  int decimals = -1;
+  do {
+    std::snprintf(text, sizeof text, "%.*e", ++decimals, value);
+  } while (value != (is_float32 ? std::strtof(text, nullptr)
+                                : std::strtod(text, nullptr)));
+  const auto exponent =
+      static_cast<int>(std::strtol(std::strchr(text, 'e') + 1, nullptr, 10));
+  if (exponent >= -4 && exponent < (is_float32 ? 7 : 16)) {
+    std::snprintf(text, sizeof text, "%.*f", std::max(decimals - exponent, 0),
+                  value);
+  }
+  return text;
+}
+
+std::string Text(bool value) { return value ? "true" : "false"; }
+std::string Text(int64_t value) { return StrCat(value); }
+std::string Text(uint64_t value) { return StrCat(value); }
+std::string Text(float value) { return Shortest(value, true); }
+std::string Text(double value) { return Shortest(value, false); }
+
+std::string Text(const std::string& value) {
+  const bool is_text = FromUtf8(value).has_value();
+  std::string quoted = "\"";
+  for (const char letter : value) {
+    const auto byte = static_cast<uint8_t>(letter);
+    const size_t special = std::string_view("\"\\\n\r\t").find(letter);
+    char escape[5] = {letter};
+    if (special != std::string_view::npos) {
+      std::snprintf(escape, sizeof escape, "\\%c", "\"\\nrt"[special]);
+    } else if (byte < ' ' || byte == 0x7F || (byte > 0x7F && !is_text)) {
+      std::snprintf(escape, sizeof escape, "\\x%02x", byte);
+    }
+    quoted += escape;
+  }
+  return quoted += '"';
+}
+
 template <typename T>
 std::string ComplexAt(const Tensor& tensor, int64_t offset) {
   const auto [real, imaginary] = tensor.data<Complex<T>>()[offset];
-  return fmt::format("{}{:+}j", real, imaginary);
+  return StrCat(Text(real), std::signbit(imaginary) ? "" : "+", Text(imaginary),
+                "j");
 }
 
 }  // namespace
@@ -48,11 +95,7 @@ Element ElementAt(const Tensor& tensor, int64_t offset) {
 }
 
 std::string ToText(const Element& element) {
-  if (const auto* text = std::get_if<std::string>(&element)) {
-    return fmt::format("{:?}", *text);
-  }
-  return std::visit([](const auto& value) { return fmt::format("{}", value); },
-                    element);
+  return std::visit([](const auto& value) { return Text(value); }, element);
 }
 
 Shape IndexAt(const Shape& shape, int64_t offset) {

@@ -8,36 +8,13 @@
 #include "frontend/onnx/value_reader.h"
 #include "runtime/text.h"
 #include "tools/cli/elements.h"
-#include "tools/cli/npy.h"
+#include "tools/cli/input_files.h"
 
 namespace tenon::cli {
 namespace {
 
 using enum ElementType;
 using Dims = std::map<std::string, int64_t>;
-
-Result<ValueType> TypeOfInput(const Session& session, const std::string& name) {
-  for (const auto* list :
-       {&session.inputs(), &session.overridable_initializers()}) {
-    const auto found = std::ranges::find(*list, name, &ValueInfo::name);
-    if (found != list->end()) return found->type;
-  }
-  std::vector<std::string> names;
-  for (const ValueInfo& input : session.inputs()) {
-    names.push_back(StrCat("\"", input.name, "\""));
-  }
-  return Invalid("the model has no input \"", name, "\"; it takes ",
-                 names.empty() ? "none" : StrJoin(names, ", "));
-}
-
-Result<Value> ReadFile(const std::string& path, const ValueType& type) {
-  if (path.ends_with(".pb")) return onnx::ReadValue(path, type);
-  if (type.sequence || type.is_map()) {
-    return Invalid("a .npy file cannot hold a ", type, "; give a .pb file");
-  }
-  TENON_ASSIGN(Tensor tensor, ReadNpy(path, type.element));
-  return tensor;
-}
 
 void LearnDims(const ValueInfo& info, const Value& value, Dims& dims) {
   const Shape& shape = value.tensor().shape();
@@ -94,15 +71,10 @@ Result<Value> RandomValue(const ValueInfo& info, const Dims& dims,
 }  // namespace
 
 Result<std::vector<NamedValue>> ReadInputs(
-    const Session& session, const std::vector<InputFile>& files) {
-  std::vector<NamedValue> inputs;
-  for (const auto& [name, path] : files) {
-    TENON_ASSIGN(const ValueType type, TypeOfInput(session, name));
-    const Result<Value> value = ReadFile(path, type);
-    TENON_TRY(value.status().At("input \"", name, "\""));
-    inputs.push_back({name, *value});
-  }
-  return inputs;
+    const Session& session, const std::vector<std::string>& assignments) {
+  return InputReader{session.inputs(), session.overridable_initializers(),
+                     onnx::ReadValue}
+      .Read(assignments);
 }
 
 Status AddRandomInputs(const Session& session, Dims dims,

@@ -13,13 +13,9 @@
 
 namespace tenon::cli {
 
-struct InputFile {
-  std::string name;
-  std::string path;  // A .pb file, or else .npy.
-};
-
-Result<std::vector<NamedValue>> ReadInputs(const Session& session,
-                                           const std::vector<InputFile>& files);
+// See InputReader.
+Result<std::vector<NamedValue>> ReadInputs(
+    const Session& session, const std::vector<std::string>& assignments);
 
 // Adds each required input that `inputs` lacks, the same on every run. An open
 // dimension takes its size from `dims` or from a given input, or else is 1.

@@ -8,12 +8,11 @@
 #include <utility>
 
 #include "frontend/api/engine.h"
-#include "frontend/api/signature.h"
 #include "frontend/lower/lower.h"
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/operator_census.h"
 #include "frontend/onnx/reader.h"
-#include "ops/all_kernels.h"
+#include "ops/core/linked_ops.h"
 #include "ops/cpu/isa.h"
 #include "runtime/cpu_count.h"
 #include "runtime/text.h"
@@ -48,7 +47,7 @@ ModelReport ReportAsStated(const onnx::Model& model) {
   for (const onnx::ValueInfo& output : model.graph.outputs) {
     report.outputs.push_back(ToValueInfo(output));
   }
-  for (const auto& use : onnx::CountOperators(model, AllKernels())) {
+  for (const auto& use : onnx::CountOperators(model, LinkedOps())) {
     const std::string name = QualifiedName(use.domain, use.name);
     report.operators[name] += use.nodes;
     if (!use.problem.empty()) report.unsupported[name] = use.problem;
@@ -57,7 +56,7 @@ ModelReport ReportAsStated(const onnx::Model& model) {
 }
 
 void AddGraph(const onnx::ImportedModel& model, ModelReport& report) {
-  const Signature signature(model);
+  const Signature signature = SignatureOf(model);
   report.inputs = signature.inputs();
   report.overridable = signature.overridable();
   report.outputs = signature.outputs();
@@ -77,11 +76,11 @@ Status Load(onnx::Model model, const InspectArguments& arguments,
             ModelReport& report) {
   if (!arguments.optimized) {
     TENON_ASSIGN(const auto imported,
-                 onnx::Import(model, AllKernels(), {arguments.session.dims}));
+                 onnx::Import(model, LinkedOps(), {arguments.session.dims}));
     AddGraph(imported, report);
   }
   ThreadPool pool(AvailableCpus());
-  const lower::Target target{AllKernels()};
+  const lower::Target target{LinkedOps()};
   TENON_ASSIGN(const auto prepared,
                PrepareModel(std::move(model), arguments.session, target, pool));
   PrintWarnings(prepared.warnings);

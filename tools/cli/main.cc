@@ -4,9 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -22,22 +20,16 @@
 #include "tools/cli/op.h"
 #include "tools/cli/run.h"
 #include "tools/cli/verify.h"
+#include "tools/compile/compile.h"
+#include "tools/compile/needs.h"
 
 namespace tenon::cli {
 namespace {
-
-enum ExitStatus : uint8_t { kSuccess = 0, kFailure = 1, kWrongUsage = 2 };
 
 struct Command {
   const CLI::App* options;
   std::function<ExitStatus()> run;
 };
-
-ExitStatus Report(const Status& status) {
-  if (status.ok()) return kSuccess;
-  PrintError(status.message());
-  return kFailure;
-}
 
 template <typename Number>
 CLI::Validator AtLeast(Number least) {
@@ -77,9 +69,9 @@ void AddModel(CLI::App& app, std::string& model) {
   app.add_option("MODEL", model, "An .onnx file")->required()->type_name("");
 }
 
-void AddInputs(CLI::App& app, std::vector<InputFile>& inputs) {
+void AddInputs(CLI::App& app, std::vector<std::string>& inputs) {
   const auto add = [&inputs](const std::string& name, const std::string& path) {
-    inputs.push_back({name, path});
+    inputs.push_back(StrCat(name, "=", path));
     return !path.empty();
   };
   // --input takes one word, or it would swallow a MODEL that follows it. The
@@ -129,10 +121,10 @@ Command AddRun(CLI::App& parent) {
                  "Also gives this value from inside the graph")
       ->type_name("NAME")
       ->allow_extra_args(false);
-  app.add_option("--output-dir", arguments->output_dir,
+  app.add_option("--output-dir", arguments->report.output_dir,
                  "Saves each output there as NAME.npy")
       ->type_name("DIR");
-  app.add_option("--top", arguments->top, "Lists the largest entries")
+  app.add_option("--top", arguments->report.top, "Lists the largest entries")
       ->type_name("K")
       ->check(AtLeast(1));
   AddSessionOptions(app, arguments->session);
@@ -237,15 +229,42 @@ Command AddOp(CLI::App& parent) {
   return {&app, [arguments] { return Report(ShowOps(*arguments)); }};
 }
 
-// `bazel run` starts a program in its runfiles. The variable alone is not proof
-// of that, since it is inherited.
-void ReturnToUsersFolder() {
-  const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
-  if (folder != nullptr &&
-      std::filesystem::current_path().parent_path().extension() ==
-          ".runfiles") {
-    std::filesystem::current_path(folder);
-  }
+Command AddCompile(CLI::App& parent) {
+  CLI::App& app = *parent.add_subcommand(
+      "compile",
+      "Writes a model as C++, with its weights and a list of kernels");
+  const auto arguments = std::make_shared<compile::Arguments>();
+  AddModel(app, arguments->model);
+  app.add_option("--out", arguments->folder, "Where the files go")
+      ->type_name("DIR")
+      ->required();
+  app.add_option("--name", arguments->naming.name,
+                 "Names the files and the namespace (default: as MODEL)")
+      ->type_name("NAME");
+  app.add_option_function<std::string>(
+         "--weights",
+         [=](const std::string& way) { arguments->embed = way == "embed"; },
+         "How the program gets them (default: embed)")
+      ->option_text("embed|file")
+      ->check(CLI::IsMember({"embed", "file"}));
+  app.add_option("--include-prefix", arguments->naming.include_prefix)
+      ->group("");
+  AddGraphOptions(app, arguments->session);
+  app.footer(R"(The Bazel macro tenon_model calls this, and builds the result.
+
+Examples:
+  tenon compile digits.onnx --out generated --dim batch=1)");
+  return {&app, [arguments] { return Report(compile::Compile(*arguments)); }};
+}
+
+// Only tenon_runtime calls this.
+Command AddNeeds(CLI::App& parent) {
+  CLI::App& app = *parent.add_subcommand("needs")->group("");
+  const auto arguments = std::make_shared<compile::NeedsArguments>();
+  app.add_option("MODEL", arguments->models);
+  app.add_option("--out", arguments->file)->required();
+  return {&app,
+          [arguments] { return Report(compile::WriteNeeds(*arguments)); }};
 }
 
 ExitStatus Main(int argc, char** argv) {
@@ -255,8 +274,9 @@ ExitStatus Main(int argc, char** argv) {
   app.footer(R"(Examples:
   tenon run digits.onnx --input image=seven.npy --top 3
   tenon run --help)");
-  const Command commands[] = {AddRun(app), AddVerify(app), AddBench(app),
-                              AddInspect(app), AddOp(app)};
+  const Command commands[] = {AddRun(app),     AddVerify(app), AddBench(app),
+                              AddInspect(app), AddOp(app),     AddCompile(app),
+                              AddNeeds(app)};
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {
@@ -269,7 +289,7 @@ ExitStatus Main(int argc, char** argv) {
                       "--help`"));
     return kWrongUsage;
   }
-  ReturnToUsersFolder();
+  if (Report(ReturnToUsersFolder()) != kSuccess) return kFailure;
   for (const Command& command : commands) {
     if (command.options->parsed()) return command.run();
   }
@@ -282,13 +302,10 @@ ExitStatus Main(int argc, char** argv) {
 }  // namespace tenon::cli
 
 int main(int argc, char** argv) {
-  using tenon::cli::PrintError;
   try {
-    const int status = tenon::cli::Main(argc, argv);
-    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
-    PrintError("cannot write to standard output");
+    return tenon::cli::Finish(tenon::cli::Main(argc, argv));
   } catch (const std::exception& error) {
-    PrintError(error.what());
+    tenon::cli::PrintError(error.what());
+    return tenon::cli::kFailure;
   }
-  return tenon::cli::kFailure;
 }

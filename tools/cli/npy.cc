@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/onnx/mapped_file.h"
+#include "runtime/mapped_file.h"
 #include "runtime/shape.h"
+#include "runtime/utf8.h"
 #include "tools/cli/elements.h"
 #include "tools/cli/npy_header.h"
-#include "tools/cli/utf8.h"
 #include "tools/cli/write_file.h"
 
 namespace tenon::cli {
@@ -192,7 +192,7 @@ Status WriteStrings(const std::string& path, const Tensor& tensor) {
 }  // namespace
 
 Result<Tensor> ReadNpy(const std::string& path, ElementType wanted) {
-  TENON_ASSIGN(const auto file, onnx::MappedFile::Open(path));
+  TENON_ASSIGN(const auto file, MappedFile::Open(path));
   Result<Tensor> tensor = Parse(AsText(file.bytes()), wanted);
   TENON_TRY(tensor.status().At(path));
   return tensor;

@@ -12,8 +12,7 @@
 
 #include "frontend/onnx/operator_census.h"
 #include "frontend/onnx/reader.h"
-#include "ops/all_docs.h"
-#include "ops/all_kernels.h"
+#include "ops/core/linked_ops.h"
 #include "runtime/text.h"
 #include "tools/cli/console.h"
 #include "tools/cli/json.h"
@@ -30,8 +29,8 @@ std::string NameOf(const OpDoc& doc) {
 
 // The standard's operators first.
 Docs ReadDocs() {
-  Docs docs(AllDocs().size());
-  std::ranges::transform(AllDocs(), docs.begin(), ParseOpDoc);
+  Docs docs(LinkedOpDescriptions().size());
+  std::ranges::transform(LinkedOpDescriptions(), docs.begin(), ParseOpDoc);
   std::ranges::sort(docs, {}, [](const OpDoc& doc) {
     return std::pair(doc.domain, doc.name);
   });
@@ -71,7 +70,7 @@ Result<Docs> Named(const Docs& docs, std::string_view name) {
 Result<Docs> UsedBy(Docs docs, const std::string& path) {
   TENON_ASSIGN(const onnx::Model model, onnx::ReadModel(path));
   std::set<std::string> used;
-  for (const auto& use : onnx::CountOperators(model, AllKernels())) {
+  for (const auto& use : onnx::CountOperators(model, LinkedOps())) {
     used.insert(QualifiedName(use.domain, use.name));
   }
   std::erase_if(docs,

@@ -1,13 +1,11 @@
 #include "tools/cli/output_files.h"
 
-#include <fmt/format.h>
-
 #include <cstdint>
-#include <filesystem>
-#include <system_error>
+#include <cstdio>
 
 #include "runtime/text.h"
 #include "tools/cli/npy.h"
+#include "tools/cli/write_file.h"
 
 namespace tenon::cli {
 namespace {
@@ -19,13 +17,15 @@ std::string Stem(const std::string& name, size_t position) {
   std::string stem;
   for (const uint8_t byte : name) {
     if (byte < ' ' || byte == '/' || byte == '%' || byte == '@') {
-      stem += fmt::format("%{:02X}", byte);
+      char escape[4];
+      std::snprintf(escape, sizeof escape, "%%%02X", byte);
+      stem += escape;
     } else {
       stem += static_cast<char>(byte);
     }
   }
   if (stem.size() <= kLongestStem) return stem;
-  return StrCat(stem.substr(0, kLongestStem), "@@", position);
+  return StrCat(std::string_view(stem.data(), kLongestStem), "@@", position);
 }
 
 Status Save(const std::string& stem, const Value& value,
@@ -50,12 +50,11 @@ Result<std::vector<std::string>> SaveOutput(const std::string& folder,
                                             const std::string& name,
                                             size_t position,
                                             const Value& value) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) return IoError("cannot create ", folder, ": ", error.message());
+  TENON_TRY(CreateFolders(folder));
   std::vector<std::string> paths;
-  TENON_TRY(
-      Save(std::filesystem::path(folder) / Stem(name, position), value, paths));
+  TENON_TRY(Save(
+      StrCat(folder, folder.ends_with('/') ? "" : "/", Stem(name, position)),
+      value, paths));
   return paths;
 }
 

@@ -3,31 +3,22 @@
 #ifndef TENON_TOOLS_CLI_RUN_H_
 #define TENON_TOOLS_CLI_RUN_H_
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "runtime/status.h"
 #include "tenon/tenon.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/summary.h"
+#include "tools/cli/output_report.h"
 
 namespace tenon::cli {
 
 struct RunArguments {
   std::string model;
   SessionOptions session;
-  std::vector<InputFile> inputs;
+  std::vector<std::string> inputs;  // Each is NAME=FILE.
   bool random = false;
-  std::string output_dir;
-  int64_t top = 0;
+  ReportOptions report;
   bool json = false;
-};
-
-struct OutputReport {
-  std::string name;
-  Summary summary;
-  std::vector<std::string> files;
 };
 
 Status Run(const RunArguments& arguments);

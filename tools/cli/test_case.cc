@@ -7,8 +7,8 @@
 #include <system_error>
 #include <utility>
 
-#include "frontend/onnx/mapped_file.h"
 #include "frontend/onnx/value_reader.h"
+#include "runtime/mapped_file.h"
 #include "runtime/text.h"
 #include "tools/cli/compare.h"
 
@@ -59,7 +59,7 @@ Result<fs::path> FindModel(const fs::path& folder) {
 Result<Tolerance> ReadTolerance(const fs::path& path) {
   Tolerance tolerance;
   if (std::error_code ignored; !fs::exists(path, ignored)) return tolerance;
-  TENON_ASSIGN(const auto file, onnx::MappedFile::Open(path));
+  TENON_ASSIGN(const auto file, MappedFile::Open(path));
   const std::string_view text(
       reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size());
   const auto data =

@@ -47,4 +47,17 @@ Status WriteFile(const std::string& path,
   return error;
 }
 
+// std::filesystem would link the C++ library's locales into minimal programs.
+Status CreateFolders(const std::string& path) {
+  for (size_t end = 1; end <= path.size(); ++end) {
+    if (end < path.size() && path[end] != '/') continue;
+    const std::string folder = StrCat(std::string_view(path.data(), end), "/");
+    if (mkdir(folder.c_str(), 0777) == 0) continue;
+    const std::string reason = std::strerror(errno);
+    if (access(folder.c_str(), F_OK) != 0)
+      return IoError("cannot create ", path, ": ", reason);
+  }
+  return Ok();
+}
+
 }  // namespace tenon::cli

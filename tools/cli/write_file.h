@@ -14,6 +14,9 @@ namespace tenon::cli {
 Status WriteFile(const std::string& path,
                  std::initializer_list<std::string_view> parts);
 
+// With its parents. It may exist.
+Status CreateFolders(const std::string& path);
+
 }  // namespace tenon::cli
 
 #endif  // TENON_TOOLS_CLI_WRITE_FILE_H_

@@ -1,0 +1,90 @@
+#include "tools/cli/input_files.h"
+
+#include <string_view>
+#include <utility>
+
+#include "runtime/signature.h"
+#include "runtime/text.h"
+#include "tools/cli/npy.h"
+
+namespace tenon::cli {
+namespace {
+
+// Of two names that fit, the longer is meant.
+Result<const ValueInfo*> FindInput(const InputReader& reader,
+                                   std::string_view assignment) {
+  const ValueInfo* found = nullptr;
+  for (const auto infos : {reader.inputs, reader.overridable}) {
+    for (const ValueInfo& info : infos) {
+      if (assignment.starts_with(StrCat(info.name, "=")) &&
+          (found == nullptr || info.name.size() > found->name.size())) {
+        found = &info;
+      }
+    }
+  }
+  if (found != nullptr) return found;
+  const std::string_view name(assignment.data(), assignment.find('='));
+  return Invalid("the model has no input \"", name, "\"; it takes ",
+                 QuotedNames(reader.inputs));
+}
+
+Result<Value> ReadTensor(const std::string& path, ElementType type) {
+  TENON_ASSIGN(Tensor tensor, ReadNpy(path, type));
+  return tensor;
+}
+
+Result<Value> ReadMap(std::span<const std::string> paths, ValueType type) {
+  if (paths.size() < 2) {
+    return Invalid("a map takes a file of keys, and then one of values");
+  }
+  TENON_ASSIGN(const Tensor keys, ReadNpy(paths[0], type.map_key));
+  TENON_ASSIGN(const Tensor values, ReadNpy(paths[1], type.element));
+  if (keys.rank() != 1 || keys.shape() != values.shape()) {
+    return Invalid("a map's keys and values are vectors of one length, not ",
+                   keys, " and ", values);
+  }
+  return Value::Map(keys, values);
+}
+
+Result<Value> ReadValue(const InputReader& reader,
+                        std::span<const std::string> paths, ValueType type) {
+  const bool is_whole = paths[0].ends_with(".pb");
+  const size_t each = type.is_map() && !is_whole ? 2 : 1;
+  if (paths.size() > each && (is_whole || !type.sequence)) {
+    return Invalid("it is given twice");
+  }
+  if (is_whole) return reader.read_pb(paths[0], type);
+  std::vector<Value> items;
+  for (size_t i = 0; i < paths.size(); i += each) {
+    TENON_ASSIGN(items.emplace_back(),
+                 type.is_map() ? ReadMap(paths.subspan(i), type)
+                               : ReadTensor(paths[i], type.element));
+  }
+  return type.sequence ? Value::Sequence(std::move(items)) : items[0];
+}
+
+}  // namespace
+
+Result<std::vector<NamedValue>> InputReader::Read(
+    std::span<const std::string> assignments) const {
+  std::vector<const ValueInfo*> named(assignments.size());
+  for (size_t i = 0; i < named.size(); ++i) {
+    TENON_ASSIGN(named[i], FindInput(*this, assignments[i]));
+  }
+  std::vector<NamedValue> values;
+  for (const ValueInfo* info : named) {
+    if (info == nullptr) continue;
+    std::vector<std::string> paths;
+    for (size_t i = 0; i < named.size(); ++i) {
+      if (named[i] != info) continue;
+      paths.push_back(assignments[i].c_str() + info->name.size() + 1);
+      named[i] = nullptr;
+    }
+    const Result<Value> value = ReadValue(*this, paths, info->type);
+    TENON_TRY(value.status().At("input \"", info->name, "\""));
+    values.push_back({info->name, *value});
+  }
+  return values;
+}
+
+}  // namespace tenon::cli

@@ -1,0 +1,94 @@
+#include "tools/compile/compile.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include "frontend/api/engine.h"
+#include "frontend/lower/lower.h"
+#include "frontend/onnx/reader.h"
+#include "ops/core/linked_ops.h"
+#include "ops/cpu/isa.h"
+#include "runtime/executable.h"
+#include "tools/cli/console.h"
+#include "tools/cli/write_file.h"
+
+namespace tenon::compile {
+namespace {
+
+// Code reaches its data by 32-bit offsets, and needs some of that range itself.
+constexpr size_t kMostEmbeddedBytes = 2'000'000'000;
+
+// An #include has no escapes.
+Status CheckName(std::string_view name) {
+  const auto is_awkward = [](uint8_t byte) {
+    return byte < ' ' || byte == '"' || byte == '\\' || byte == '/';
+  };
+  if (!name.empty() && std::ranges::none_of(name, is_awkward)) return Ok();
+  return Invalid("\"", name,
+                 "\" cannot name a C++ file; give another with --name");
+}
+
+// An input that has a default becomes a constant, so that it can be folded and
+// packed like any other weight.
+void FreezeDefaults(onnx::Graph& graph) {
+  std::set<std::string_view> initialized;
+  for (const auto& [name, tensor] : graph.initializers)
+    initialized.insert(name);
+  std::erase_if(graph.inputs, [&](const onnx::ValueInfo& input) {
+    return initialized.contains(input.name);
+  });
+}
+
+Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
+                                                ThreadPool& pool) {
+  TENON_TRY(cpu::CheckIsaVariable());
+  TENON_ASSIGN(onnx::Model model, onnx::ReadModel(arguments.model));
+  FreezeDefaults(model.graph);
+  const lower::Target target{LinkedOps()};
+  TENON_ASSIGN(const onnx::ImportedModel prepared,
+               PrepareModel(std::move(model), arguments.session, target, pool));
+  cli::PrintWarnings(prepared.warnings);
+  TENON_ASSIGN(Blueprint blueprint, lower::Lower(*prepared.graph, target));
+  return std::pair(std::move(blueprint), SignatureOf(prepared));
+}
+
+Status Write(const ModelFiles& files, const std::string& folder) {
+  TENON_TRY(cli::CreateFolders(folder));
+  const std::string stem = std::filesystem::path(folder) / files.naming.name;
+  TENON_TRY(cli::WriteFile(stem + ".weights", {files.program.weights.bytes()}));
+  TENON_TRY(cli::WriteFile(stem + ".kernels", {files.KernelList()}));
+  TENON_TRY(cli::WriteFile(stem + ".h", {files.Header()}));
+  TENON_TRY(cli::WriteFile(stem + ".cc", {files.Source()}));
+  return cli::WriteFile(stem + "_main.cc", {files.Main()});
+}
+
+}  // namespace
+
+Status Compile(const Arguments& arguments) {
+  Naming naming = arguments.naming;
+  if (naming.name.empty())
+    naming.name = std::filesystem::path(arguments.model).stem();
+  TENON_ASSIGN(const auto pool, StartThreads(0));
+  TENON_ASSIGN(auto prepared, Prepare(arguments, *pool));
+  TENON_TRY(CheckName(naming.name));
+  auto& [blueprint, signature] = prepared;
+
+  const Spellings spellings;
+  PrintedProgram program = PrintProgram(blueprint, signature, spellings);
+  // What a kernel refuses should stop the build, and not the shipped program.
+  TENON_TRY(Program::Create(std::move(blueprint), Host(), *pool).status());
+  const size_t bytes = program.weights.bytes().size();
+  if (arguments.embed && bytes > kMostEmbeddedBytes) {
+    return Unsupported(bytes,
+                       " bytes of weights are more than a program can embed; ",
+                       "use weights = \"file\" (--weights file)");
+  }
+  const uint64_t fingerprint = program.weights.Seal(program.code);
+  return Write(
+      {naming, signature, spellings, program, fingerprint, arguments.embed},
+      arguments.folder);
+}
+
+}  // namespace tenon::compile

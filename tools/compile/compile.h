@@ -1,0 +1,27 @@
+// `tenon compile`: writes a model as C++.
+
+#ifndef TENON_TOOLS_COMPILE_COMPILE_H_
+#define TENON_TOOLS_COMPILE_COMPILE_H_
+
+#include <string>
+
+#include "runtime/status.h"
+#include "tenon/tenon.h"
+#include "tools/compile/model_files.h"
+
+namespace tenon::compile {
+
+struct Arguments {
+  std::string model;
+  SessionOptions session;
+  std::string folder;
+  Naming naming;
+  bool embed = true;
+};
+
+// Writes NAME.h, NAME.cc, NAME_main.cc, NAME.weights and NAME.kernels.
+Status Compile(const Arguments& arguments);
+
+}  // namespace tenon::compile
+
+#endif  // TENON_TOOLS_COMPILE_COMPILE_H_

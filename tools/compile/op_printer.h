@@ -1,0 +1,21 @@
+// Prints an operator with its attributes, as an instance of its class.
+
+#ifndef TENON_TOOLS_COMPILE_OP_PRINTER_H_
+#define TENON_TOOLS_COMPILE_OP_PRINTER_H_
+
+#include <string>
+
+#include "ops/core/schema.h"
+#include "tools/compile/spelling.h"
+#include "tools/compile/weights.h"
+
+namespace tenon::compile {
+
+// As in ops::ConvOp{.strides = Ints{2, 2}}, with only what is not the default.
+// Tensors and long lists go to `weights`, and are read through `program`.
+std::string PrintOp(const OpDef& def, const void* op,
+                    const OpSpelling& spelling, Weights& weights);
+
+}  // namespace tenon::compile
+
+#endif  // TENON_TOOLS_COMPILE_OP_PRINTER_H_

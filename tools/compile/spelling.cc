@@ -1,0 +1,27 @@
+#include "tools/compile/spelling.h"
+
+#include <nlohmann/json.hpp>
+
+#include "ops/core/linked_ops.h"
+
+namespace tenon::compile {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AttributeSpelling, field, enumerators)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpSpelling, header, scope, op_class,
+                                   attributes, symbols)
+
+Spellings::Spellings() {
+  auto description = LinkedOpDescriptions().begin();
+  for (const auto& [def, backends] : LinkedOps().entries()) {
+    OpSpelling& op = ops_[def];
+    nlohmann::json::parse(*description++).get_to(op);
+    for (size_t backend = 0; backend < backends.size(); ++backend) {
+      auto symbol = op.symbols[backend].begin();
+      for (const auto& [type, kernel] : backends[backend].kernels) {
+        kernels_[kernel] = {def, type, *symbol++};
+      }
+    }
+  }
+}
+
+}  // namespace tenon::compile
