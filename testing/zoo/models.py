@@ -61,6 +61,7 @@ MODELS = {
             TextEncoder("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"),
             cases=((1, 128), (1, 2), (1, 7), (3, 33), (8, 64), (2, 512)),
         ),
+        Model("mobilenetv2", TimmClassifier("timm/mobilenetv2_100.ra_in1k"), cases=((1,), (3,))),
         Model("resnet50", TimmClassifier("timm/resnet50.a1_in1k"), cases=((1,), (3,))),
     ]
 }

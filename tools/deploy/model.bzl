@@ -1,0 +1,82 @@
+"""A model, compiled ahead of time."""
+
+load("//tools/build:cc.bzl", "cc_binary", "cc_library", "if_minimal")
+load("//tools/build:python.bzl", "py_test")
+load(":compiler.bzl", "compiled_sources", "compiler_for")
+load(":size_report.bzl", "size_report")
+
+def _rootpath(label):
+    return "$(rootpath {})".format(label)
+
+def _model_test(name, model, dims, data, test_inputs, compiler, **kwargs):
+    native.filegroup(name = name + "_map", srcs = [name + "_run"], output_group = "linkmap", **kwargs)
+    files = {
+        "compiler": compiler,
+        "kernels": name + ".kernels",
+        "launcher": Label(":launcher"),
+        "link_map": name + "_map",
+        "model": model,
+        "program": name + "_run",
+    }
+    plan = {key: _rootpath(label) for key, label in files.items()} | {
+        "dims": dims,
+        "inputs": {key: _rootpath(label) for key, label in test_inputs.items()},
+    }
+    env = {"TENON_MODEL_TEST": json.encode(plan)}
+    py_test(
+        name = name + "_test",
+        srcs = [Label(":model_test.py")],
+        data = depset([native.package_relative_label(each) for each in files.values() + test_inputs.values() + data]).to_list(),
+        env = if_minimal(env | {"TENON_ISA": "avx2"}, env),
+        deps = [Label(":link_map")],
+        **{key: value for key, value in kwargs.items() if key != "testonly"}
+    )
+
+def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], test_inputs = {}, **kwargs):
+    """A model as a C++ library that holds only the kernels of its optimised graph.
+
+    Makes `NAME`, the library, with the header NAME.h; `NAME_run`, a program; `NAME_test`, which
+    holds that against the full engine; and `NAME_size`, a report of its bytes.
+
+    Args:
+      name: Also names the namespace, tenon::models::NAME.
+      model: An .onnx file.
+      dims: Fixes named dimensions, as in {"batch": 1}.
+      weights: "embed", or "file" for NAME.weights beside the program.
+      data: The model's external data.
+      ops: Operators of your own, from `tenon_op`.
+      test_inputs: For NAME_test, .npy files by input name. It makes up the others.
+      **kwargs: Attributes that all rules have, such as `visibility`.
+    """
+    compiler = compiler_for(name + "_compiler", ops, **kwargs)
+    compiled_sources(
+        name = name + "_sources",
+        compiler = compiler,
+        models = [model],
+        data = data,
+        dims = {key: str(size) for key, size in dims.items()},
+        weights = weights,
+        outs = [name + suffix for suffix in [".h", ".cc", "_main.cc", ".weights", ".kernels"]],
+        **kwargs
+    )
+    embed = weights == "embed"
+    cc_library(
+        name = name,
+        srcs = [name + ".cc"],
+        hdrs = [name + ".h"],
+        cold = True,
+        additional_compiler_inputs = [name + ".weights"] if embed else [],
+        data = [] if embed else [name + ".weights"],
+        # The linker keeps the kernels that the source names, and drops the rest.
+        deps = ops + [Label("//ops:all_ops"), Label("//runtime/compiled")],
+        **kwargs
+    )
+    cc_binary(
+        name = name + "_run",
+        srcs = [name + "_main.cc"],
+        features = ["generate_linkmap"],
+        deps = [name, Label("//tools/runner")],
+        **kwargs
+    )
+    size_report(name = name + "_size", program = name + "_run", kernels = name + ".kernels", **kwargs)
+    _model_test(name, model, dims, data, test_inputs, compiler, **kwargs)
