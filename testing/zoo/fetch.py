@@ -10,6 +10,7 @@ import numpy as np
 import timm
 import torch
 from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import LocalEntryNotFoundError
 from PIL import Image
 from sklearn.datasets import load_sample_images
 from tokenizers import Tokenizer
@@ -54,8 +55,30 @@ def download(model: Model, source: TextEncoder, path: Path) -> list[Feeds]:
     return [tokenized(tokenizer, *case) for case in model.cases]
 
 
+def untrained(architecture: str) -> torch.nn.Module:
+    """Seeded weights, with batch norms that keep the photographs' activations in range."""
+    torch.manual_seed(0)
+    network: torch.nn.Module = timm.create_model(architecture)
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            layer.momentum = 1.0
+    network(photographs(network, 4))
+    return network
+
+
+def classifier(repository: str, folder: Path) -> torch.nn.Module:
+    try:
+        network: torch.nn.Module = timm.create_model(f"hf-hub:{repository}", pretrained=True)
+    except LocalEntryNotFoundError:
+        note = f"{repository} cannot be downloaded, so its weights here are random.\n"
+        (folder / "untrained.txt").write_text(note)
+        print(f"warning: {note}", end="", file=sys.stderr)
+        network = untrained(Path(repository).stem)
+    return network.eval()
+
+
 def export(model: Model, source: TimmClassifier, path: Path) -> list[Feeds]:
-    network = timm.create_model(f"hf-hub:{source.repository}", pretrained=True).eval()
+    network = classifier(source.repository, path.parent)
     torch.onnx.export(
         network,
         (photographs(network, 1),),
