@@ -21,6 +21,8 @@ def strings(values):
         (".", ["é", "榫", "𝄞"], ["\n", "ab"]),
         (r"\p{Greek}+", ["αβγ"], ["abc"]),
         ("(?i)élan", ["ÉLAN"], ["elan"]),
+        ("(?<first>a)(?P<second>b)", ["ab"], ["a"]),
+        (r"\(?<a>[(?<]", ["(<a>?", "<a><"], ["<a>P"]),
         ("(a*)*b", ["aab"], ["a" * 10_000]),
     ],
 )
@@ -30,7 +32,7 @@ def test_regex_matches_whole_strings(pattern, matches, others):
     )
 
 
-@pytest.mark.parametrize("pattern", ["(", r"(a)\1", "a(?=b)"])
+@pytest.mark.parametrize("pattern", ["(", r"(a)\1", "a(?=b)", "(?<=a)b"])
 def test_regex_outside_the_syntax_is_refused(pattern):
     node("RegexFullMatch", [strings(["a"])], opset=20, pattern=pattern).refused("syntax of RE2")
 
