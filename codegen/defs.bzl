@@ -196,7 +196,16 @@ _ops_file_rule = rule(
 )
 
 def op_table(name, ops, function, kernels = True, testonly = False, **kwargs):
-    """A library whose NAME.h declares `OpTable FUNCTION()`, with or without the kernels."""
+    """A library whose NAME.h declares `OpTable FUNCTION()`.
+
+    Args:
+      name: The target's name.
+      ops: The table's operators.
+      function: The function's name.
+      kernels: Whether the table has their kernels too.
+      testonly: As in the native rule.
+      **kwargs: Attributes that all rules have.
+    """
     (op_set if kernels else op_definitions)(name = name + "_ops", ops = ops, testonly = testonly)
     common = {"function": function, "testonly": testonly}
     _ops_file_rule(name = name + "_h", out = name + ".h", template = "table.h", **common)

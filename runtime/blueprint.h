@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/body_inference.h"
 #include "runtime/kernel.h"
 #include "runtime/tensor.h"
 #include "runtime/value_type.h"
@@ -50,6 +51,9 @@ struct Blueprint::Subprogram {
   // Its inputs are those that the kernel passes, and then the captures.
   Blueprint blueprint;
   std::vector<SlotId> captures;  // Slots of the enclosing program.
+  // Reached through here, so that a compiled model with no body does not link
+  // it.
+  decltype(&BlankOutput) blank_output = BlankOutput;
 };
 
 }  // namespace tenon

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/fact.h"
+#include "runtime/program.h"
 
 namespace tenon {
 namespace {

@@ -7,20 +7,23 @@
 #define TENON_RUNTIME_BODY_INFERENCE_H_
 
 #include <cstddef>
+#include <cstdint>
 
 #include "runtime/function_ref.h"
 #include "runtime/kernel.h"
-#include "runtime/program.h"
 #include "runtime/status.h"
 #include "runtime/value.h"
 
 namespace tenon {
 
-// `call` is that of the step, and `value_in` gives its inputs and captures. The
-// result is filled with zeros, and any extent that stays unknown is 0.
-Result<Tensor> BlankOutput(const Program& program, size_t step, SlotId output,
+class Program;
+
+// `call` is that of the step, and `value_in` gives its inputs and captures by
+// slot. The result is filled with zeros, and any extent that stays unknown is
+// 0.
+Result<Tensor> BlankOutput(const Program& program, size_t step, int32_t output,
                            const KernelCall& call,
-                           FunctionRef<const Value&(SlotId)> value_in);
+                           FunctionRef<const Value&(int32_t)> value_in);
 
 }  // namespace tenon
 

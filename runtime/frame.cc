@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/body_inference.h"
-
 namespace tenon {
 namespace {
 
@@ -210,11 +208,12 @@ Status Frame::AdoptOutputs(size_t index) {
     Value& value = slots_[slot].value;
     TENON_TRY(CheckPresent(value, blueprint_.slots[slot].type));
     if (value.is_tensor() && value.tensor().type() == ElementType::kUndefined) {
-      if (steps_[index].bodies.empty()) {
+      const auto& bodies = blueprint_.steps[index].bodies;
+      if (bodies.empty()) {
         return Internal("the kernel left an output unassigned");
       }
-      TENON_ASSIGN(value,
-                   BlankOutput(program_, index, slot, Call(index), value_in));
+      TENON_ASSIGN(value, bodies[0].blank_output(program_, index, slot,
+                                                 Call(index), value_in));
     }
     const auto may_stay = [&](const Tensor& tensor) {
       return &tensor.device() == &place && tensor.owner() != nullptr;

@@ -8,8 +8,8 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
-uintptr_t Address(const std::byte* byte) {
-  return reinterpret_cast<uintptr_t>(byte);
+uintptr_t Address(const void* data) {
+  return reinterpret_cast<uintptr_t>(data);
 }
 
 bool Overlap(Bytes a, Bytes b) {
@@ -29,11 +29,7 @@ Status CheckBuffer(Bytes buffer, ValueType type, OutputBuffers earlier) {
   if (!type.is_tensor() || type.element == ElementType::kString) {
     return Invalid("a buffer cannot hold a value of type ", type);
   }
-  // A complex number is aligned like its parts.
-  const bool complex = type.element == ElementType::kComplex64 ||
-                       type.element == ElementType::kComplex128;
-  if (Address(buffer.data()) % (SizeOf(type.element) / (complex ? 2 : 1)) !=
-      0) {
+  if (!IsAligned(buffer.data(), type.element)) {
     return Invalid("its buffer is not aligned for ", type);
   }
   for (const Bytes other : earlier) {
@@ -57,6 +53,13 @@ Status MoveInto(std::span<std::byte> buffer, Tensor& tensor) {
 }
 
 }  // namespace
+
+bool IsAligned(const void* data, ElementType type) {
+  // A complex number is aligned like its parts.
+  const bool complex =
+      type == ElementType::kComplex64 || type == ElementType::kComplex128;
+  return Address(data) % (SizeOf(type) / (complex ? 2 : 1)) == 0;
+}
 
 Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
                                           std::span<const Value> arguments,

@@ -11,6 +11,8 @@
 
 namespace tenon {
 
+bool IsAligned(const void* data, ElementType type);
+
 // `buffers` has one entry for each output, which is null for an output that
 // should own its memory. A buffer may overlap an input, at the cost of a copy.
 Result<std::vector<Value>> RunIntoBuffers(Executable& executable,

@@ -31,12 +31,14 @@ def _copts(exceptions, extra):
     strict = ["-Werror"] if native.repository_name() == "@" and Label(":cc.bzl").workspace_name == "" else []
     return (_COPTS if exceptions else LEAN_COPTS) + strict + extra
 
-def cc_library(name, cold = False, exceptions = False, copts = [], additional_compiler_inputs = [], **kwargs):
+def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], additional_compiler_inputs = [], **kwargs):
     """A library.
 
     Args:
       name: The target's name.
       cold: Says that runs spend no time here, so that --config=minimal compiles it for size.
+      lto: Has --config=minimal optimise it at link time too. That is for what every program
+        holds: it slows each link, and the size report cannot tell such libraries apart.
       exceptions: Turns on exceptions and RTTI, for code that calls a library which needs them.
       copts: More options. With any, the precompiled standard headers are not used.
       additional_compiler_inputs: As in the native rule.
@@ -49,7 +51,7 @@ def cc_library(name, cold = False, exceptions = False, copts = [], additional_co
         additional_compiler_inputs += if_minimal([minimal], [usual])
     _cc_library(
         name = name,
-        copts = _copts(exceptions, copts) + if_minimal(COLD_COPTS if cold else []),
+        copts = _copts(exceptions, copts) + if_minimal((COLD_COPTS if cold else []) + (["-flto"] if lto else [])),
         additional_compiler_inputs = additional_compiler_inputs,
         **kwargs
     )
@@ -57,7 +59,7 @@ def cc_library(name, cold = False, exceptions = False, copts = [], additional_co
 def _cc_bundle(ctx):
     return [
         DefaultInfo(
-            files = depset(transitive = [each.files for each in ctx.attr.deps]),
+            files = depset(ctx.files.files, transitive = [each.files for each in ctx.attr.deps]),
             runfiles = ctx.runfiles().merge_all([each.default_runfiles for each in ctx.attr.deps]),
         ),
         cc_common.merge_cc_infos(direct_cc_infos = [each[CcInfo] for each in ctx.attr.deps]),
@@ -66,7 +68,10 @@ def _cc_bundle(ctx):
 cc_bundle = rule(
     implementation = _cc_bundle,
     doc = "Several libraries as one, whose users may include the headers of all.",
-    attrs = {"deps": attr.label_list(providers = [CcInfo])},
+    attrs = {
+        "deps": attr.label_list(providers = [CcInfo]),
+        "files": attr.label_list(allow_files = True, doc = "More that building it makes."),
+    },
 )
 
 def cc_binary(name, exceptions = False, copts = [], **kwargs):

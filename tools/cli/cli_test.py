@@ -218,7 +218,7 @@ def test_errors(line, status, message):
     assert message in error_of(line, status)
 
 
-@pytest.mark.parametrize("command", ["", "run", "verify", "bench", "inspect", "op"])
+@pytest.mark.parametrize("command", ["", "run", "verify", "bench", "inspect", "op", "compile"])
 def test_help_has_examples(command):
     assert f"Examples:\n  tenon {command}" in tenon(f"{command} --help").stdout
 

@@ -1,13 +1,13 @@
 #include "tools/cli/elements.h"
 
-#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
-#include "ops/cpu/convert/convert.h"
+#include "ops/cpu/convert/float_text.h"
+#include "ops/cpu/convert/narrow_float.h"
 #include "runtime/text.h"
 #include "runtime/utf8.h"
 
@@ -16,30 +16,44 @@ namespace {
 
 using enum ElementType;
 
-template <typename T>
-T ConvertedAt(const Tensor& tensor, int64_t offset) {
-  T value;
-  cpu::Convert(tensor.type(), tensor.raw() + offset * SizeOf(tensor.type()),
-               kElementTypeOf<T>, &value, 1);
-  return value;
+// One element at a time, since cpu::Convert would be a sixth of a minimal
+// program.
+uint64_t BitsAt(const Tensor& tensor, ElementType part, int64_t offset) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, tensor.raw() + offset * SizeOf(part), SizeOf(part));
+  return bits;
 }
 
-// std::to_chars would bring tables as large as a whole minimal program.
+int64_t IntegerOf(ElementType type, uint64_t bits) {
+  const bool is_signed = Name(type).starts_with("int");
+  const uint64_t sign = is_signed ? uint64_t{1} << (BitsOf(type) - 1) : 0;
+  return static_cast<int64_t>((bits ^ sign) - sign);
+}
+
+double NumberOf(ElementType type, uint64_t bits) {
+  if (type == kUint64) return static_cast<double>(bits);
+  if (!IsFloat(type)) return static_cast<double>(IntegerOf(type, bits));
+  if (type == kFloat64) return std::bit_cast<double>(bits);
+  if (type == kFloat32)
+    return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  if (type == kFloat8E8M0) return cpu::DecodeFloat8E8M0(bits);
+  return cpu::FloatFormat::Of(type).Decode(bits);
+}
+
+// The inverse, for the types that `Converted` makes.
+uint64_t BitsFor(ElementType type, double number) {
+  if (!IsFloat(type))
+    return static_cast<int64_t>(number) & ((1 << BitsOf(type)) - 1);
+  if (type == kFloat32)
+    return std::bit_cast<uint32_t>(static_cast<float>(number));
+  if (type == kFloat8E8M0)
+    return cpu::EncodeFloat8E8M0(number, false, cpu::RoundMode::kUp);
+  return cpu::FloatFormat::Of(type).Encode(number, false);
+}
+
 std::string Shortest(double value, bool is_float32) {
   if (!std::isfinite(value)) return StrCat(value);
-  char text[32];
-  int decimals = -1;
-  do {
-    std::snprintf(text, sizeof text, "%.*e", ++decimals, value);
-  } while (value != (is_float32 ? std::strtof(text, nullptr)
-                                : std::strtod(text, nullptr)));
-  const auto exponent =
-      static_cast<int>(std::strtol(std::strchr(text, 'e') + 1, nullptr, 10));
-  if (exponent >= -4 && exponent < (is_float32 ? 7 : 16)) {
-    std::snprintf(text, sizeof text, "%.*f", std::max(decimals - exponent, 0),
-                  value);
-  }
-  return text;
+  return cpu::ShortestText(value, is_float32, -4, is_float32 ? 6 : 15);
 }
 
 std::string Text(bool value) { return value ? "true" : "false"; }
@@ -89,8 +103,9 @@ Element ElementAt(const Tensor& tensor, int64_t offset) {
     case kComplex128:
       return ComplexAt<double>(tensor, offset);
     default:
-      if (IsFloat(tensor.type())) return ConvertedAt<float>(tensor, offset);
-      return ConvertedAt<int64_t>(tensor, offset);
+      const uint64_t bits = BitsAt(tensor, tensor.type(), offset);
+      if (!IsFloat(tensor.type())) return IntegerOf(tensor.type(), bits);
+      return static_cast<float>(NumberOf(tensor.type(), bits));
   }
 }
 
@@ -115,20 +130,27 @@ bool IsComplex(ElementType type) {
   return type == kComplex64 || type == kComplex128;
 }
 
+ElementType PartOf(ElementType type) {
+  if (!IsComplex(type)) return type;
+  return type == kComplex64 ? kFloat32 : kFloat64;
+}
+
 std::vector<double> AsDoubles(const Tensor& tensor) {
-  ElementType part = tensor.type();
-  if (IsComplex(part)) part = part == kComplex64 ? kFloat32 : kFloat64;
+  const ElementType part = PartOf(tensor.type());
   std::vector<double> numbers(tensor.bytes() / SizeOf(part));
-  if (numbers.empty()) return numbers;
-  cpu::Convert(part, tensor.raw(), kFloat64, numbers.data(),
-               std::ssize(numbers));
+  for (size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = NumberOf(part, BitsAt(tensor, part, i));
   return numbers;
 }
 
 Result<Tensor> Converted(const Tensor& tensor, ElementType type) {
   TENON_ASSIGN(Tensor converted, Tensor::Allocate(type, tensor.shape()));
-  cpu::Convert(tensor.type(), tensor.raw(), type, converted.mutable_raw(),
-               tensor.size(), {.saturate = false});
+  std::byte* element = converted.mutable_raw();
+  for (const double number : AsDoubles(tensor)) {
+    const uint64_t bits = BitsFor(type, number);
+    std::memcpy(element, &bits, SizeOf(type));
+    element += SizeOf(type);
+  }
   return converted;
 }
 

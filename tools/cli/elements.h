@@ -30,11 +30,14 @@ Shape IndexAt(const Shape& shape, int64_t offset);
 // Whether `type` is bool, an integer or a float.
 bool IsReal(ElementType type);
 bool IsComplex(ElementType type);
+// The type of a complex number's parts, or else `type` itself.
+ElementType PartOf(ElementType type);
 
 // The elements of a real tensor, or the parts of a complex one in turn.
 std::vector<double> AsDoubles(const Tensor& tensor);
 
-// Between real types, as ONNX's Cast does it.
+// Between a type that NumPy lacks and the float32, int8 or uint8 that stands in
+// for it, in either direction.
 Result<Tensor> Converted(const Tensor& tensor, ElementType type);
 
 }  // namespace tenon::cli

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "frontend/onnx/value_reader.h"
+#include "ops/cpu/convert/convert.h"
 #include "runtime/text.h"
 #include "tools/cli/elements.h"
 #include "tools/cli/input_files.h"
@@ -45,10 +46,10 @@ Result<Tensor> RandomTensor(ElementType type, const Shape& shape, bool mask,
     if (!whole) return static_cast<float>(random() >> 8) * 0x1p-24f;
     return mask ? 1.f : static_cast<float>(random() % 2);
   });
-  if (!IsComplex(type)) return Converted(numbers, type);
-  TENON_ASSIGN(const Tensor pairs,
-               Converted(numbers, type == kComplex64 ? kFloat32 : kFloat64));
-  return Tensor::Borrow(type, shape, pairs.raw()).Clone();
+  TENON_ASSIGN(Tensor tensor, Tensor::Allocate(type, shape));
+  cpu::Convert(kFloat32, numbers.raw(), PartOf(type), tensor.mutable_raw(),
+               numbers.size(), {.saturate = false});
+  return tensor;
 }
 
 Result<Value> RandomValue(const ValueInfo& info, const Dims& dims,

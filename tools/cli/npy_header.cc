@@ -1,9 +1,8 @@
 #include "tools/cli/npy_header.h"
 
-#include <charconv>
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <system_error>
 
 #include "runtime/text.h"
 
@@ -23,12 +22,16 @@ bool Take(std::string_view& text, std::string_view token) {
   return true;
 }
 
-template <typename Number>
-bool TakeNumber(std::string_view& text, Number& number) {
+// Of 18 digits at most, which cannot overflow.
+bool TakeNumber(std::string_view& text, int64_t& number) {
   Take(text, "");
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  text = {end, text.end()};
-  return error == std::errc();
+  const size_t digits =
+      std::min(text.find_first_not_of("0123456789"), text.size());
+  if (digits == 0 || digits > 18) return false;
+  number = 0;
+  for (size_t i = 0; i < digits; ++i) number = number * 10 + (text[i] - '0');
+  text.remove_prefix(digits);
+  return true;
 }
 
 bool TakeQuote(std::string_view& text) {
@@ -57,7 +60,7 @@ Status ParseType(std::string_view text, NpyHeader& header) {
                        "array.astype(str)");
   }
   text.remove_prefix(2);
-  uint32_t count = 0;
+  int64_t count = 0;
   if (!TakeNumber(text, count)) return Malformed("descr");
   header.item_bytes = count * BytesPerCount(header.kind);
   return Ok();
@@ -66,6 +69,7 @@ Status ParseType(std::string_view text, NpyHeader& header) {
 Status ParseShape(std::string_view text, Shape& shape) {
   if (!Take(text, "(")) return Malformed("shape");
   while (!Take(text, ")")) {
+    if (Take(text, "-")) return Invalid("its shape has a negative extent");
     int64_t extent = 0;
     if (!TakeNumber(text, extent)) return Malformed("shape");
     shape.push_back(extent);

@@ -99,10 +99,10 @@ class GraphPrinter {
     Call("Step(", Literal(step.label), ", ops::", op.Qualified(kernel.symbol),
          kNext, PrintOp(*kernel.def, step.op.get(), op, printed_.weights),
          kNext, inputs, ", {", StrJoin(outputs, ", "), "})");
-    for (const auto& [body, captures] : step.bodies) {
+    for (const Blueprint::Subprogram& body : step.bodies) {
       const std::string build =
-          GraphPrinter(body, spellings_, printed_, graphs_).Print();
-      Call("Body(", build, ", ", Use(captures), ")");
+          GraphPrinter(body.blueprint, spellings_, printed_, graphs_).Print();
+      Call("Body(", build, ", ", Use(body.captures), ")");
     }
   }
 

@@ -37,12 +37,15 @@ build_tool = rule(
 )
 
 def compiler_for(name, ops, **kwargs):
-    """Returns a `tenon` command that has `ops` as well as every built-in operator.
+    """A `tenon` command that has `ops` as well as every built-in operator.
 
     Args:
       name: The name to give it, if there are any `ops`.
       ops: Operator targets.
       **kwargs: Attributes that all rules have.
+
+    Returns:
+      Its label.
     """
     if not ops:
         return Label(":compiler")

@@ -40,6 +40,8 @@ def _origin(input_section: str) -> str:
     file, _, section = input_section.rpartition(":(")
     if section.startswith(".rodata.tenon_weights"):
         return WEIGHTS
+    if file.endswith(".lto.o"):  # Libraries with `lto = True` have become one object.
+        return "//tools/cli" if "5tenon3cli" in section else "//runtime"
     if found := _OBJECT.search(file):
         return f"//{found['package'] or ''}:{found['target']}"
     return LINKER if file == "<internal>" else TOOLCHAIN

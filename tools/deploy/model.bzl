@@ -75,7 +75,8 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         name = name + "_run",
         srcs = [name + "_main.cc"],
         features = ["generate_linkmap"],
-        deps = [name, Label("//tools/runner")],
+        # The libraries behind a user's operator may throw and catch.
+        deps = [name, Label("//tools/runner")] + if_minimal([] if ops else [Label("//tools/runner:no_exceptions")]),
         **kwargs
     )
     size_report(name = name + "_size", program = name + "_run", kernels = name + ".kernels", **kwargs)

@@ -49,9 +49,11 @@ def minimal_toolchain(name, cpu, architecture, prefix):
             # Code that may throw still gets the tables that it needs.
             "-fno-asynchronous-unwind-tables",
             "-fno-ident",
+            "-fno-plt",
             "-fno-unwind-tables",
             "-fstack-protector",
         ],
+        cxx_flags = ["-std=c++20"],
         link_flags = target + [
             "-fuse-ld=lld",
             "-static-libgcc",

@@ -96,8 +96,10 @@ void VisitRows(const Walk& walk, const Block& block, Visit visit) {
 
 }  // namespace
 
-Broadcast::Broadcast(std::span<const int64_t> output,
-                     std::initializer_list<std::span<const int64_t>> inputs) {
+// Cold, or its loops over a few axes would be vectorised.
+[[gnu::cold]] Broadcast::Broadcast(
+    std::span<const int64_t> output,
+    std::initializer_list<std::span<const int64_t>> inputs) {
   assert(inputs.size() <= kMaxInputs);
   SmallVector<Offsets> strides(output.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
