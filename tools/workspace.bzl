@@ -28,7 +28,9 @@ def tenon_workspace():
         "include": "private/include",
         "libtenon_re2.so": "private/lib/libtenon_re2.so",
         "notices": "notices",
+        "patchelf": "bin/patchelf",
     })
     _prefix("tenon_aarch64", "aarch64")
+    _prefix("tenon_consumers", "consumers", {"cmake": "bin/cmake"})
     _prefix("tenon_linter", "linter", {"clang-tidy": "bin/clang-tidy"})
     native.register_toolchains("@tenon//tools/toolchain:all")

@@ -7,6 +7,7 @@ package(default_visibility = ["//visibility:public"])
 exports_files([
     "libtenon_re2.so",
     "notices/re2",
+    "patchelf",
 ])
 
 cc_library(

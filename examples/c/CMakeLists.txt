@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+project(classify C)
+
+find_package(tenon 0.1 REQUIRED)
+
+add_executable(classify classify.c)
+target_link_libraries(classify PRIVATE tenon::tenon)

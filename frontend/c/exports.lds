@@ -1,0 +1,4 @@
+{
+  global: tenon_*;
+  local: *;
+};

@@ -1,0 +1,60 @@
+// What lies behind the handles of the C API.
+
+#ifndef TENON_FRONTEND_C_HANDLES_H_
+#define TENON_FRONTEND_C_HANDLES_H_
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "runtime/status.h"
+#include "tenon/tenon_c.h"
+
+struct tenon_error {  // NOLINT(readability-identifier-naming)
+  tenon::StatusCode code;
+  std::string message;
+};
+
+namespace tenon::c {
+
+inline tenon_error* ToError(const Status& status) {
+  if (status.ok()) return nullptr;
+  return new tenon_error{status.code(), std::string(status.message())};
+}
+
+// An array may be null if it has no elements.
+inline Status Require(const void* pointer, std::string_view name,
+                      size_t count = 1) {
+  return pointer != nullptr || count == 0 ? Ok()
+                                          : Invalid("`", name, "` is null");
+}
+
+// Every other handle is a pointer to the C++ object.
+template <typename T, typename Handle>
+tenon_error* Give(Result<T> result, Handle** handle) {
+  if (handle == nullptr)
+    return ToError(Invalid("the pointer for the result is null"));
+  *handle = result.ok() ? reinterpret_cast<Handle*>(new T(*std::move(result)))
+                        : nullptr;
+  return ToError(result.status());
+}
+
+template <typename Handle, typename T>
+const Handle* HandleAt(std::span<const T> objects, size_t index) {
+  return index < objects.size()
+             ? reinterpret_cast<const Handle*>(&objects[index])
+             : nullptr;
+}
+
+// What a handle points to, or an empty object for null.
+template <typename T, typename Handle>
+const T& ObjectOf(const Handle* handle) {
+  static const T kEmpty;
+  return handle != nullptr ? *reinterpret_cast<const T*>(handle) : kEmpty;
+}
+
+}  // namespace tenon::c
+
+#endif  // TENON_FRONTEND_C_HANDLES_H_
