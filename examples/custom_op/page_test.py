@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import textwrap
 from pathlib import Path
 
 import pytest
@@ -22,10 +21,8 @@ def test_the_yaml_blocks_make_up_the_spec():
     assert "".join(blocks("yaml")) == (FOLDER / "snake.yaml").read_text()
 
 
-def test_the_cpp_blocks_are_the_kernel_and_part_of_the_program():
-    kernel, loading = blocks("cpp")
-    assert kernel == (FOLDER / "snake_cpu.cc").read_text()
-    assert textwrap.indent(loading, "  ") in (FOLDER / "main.cc").read_text()
+def test_the_cpp_block_is_the_kernel():
+    assert blocks("cpp") == [(FOLDER / "snake_cpu.cc").read_text()]
 
 
 @pytest.mark.parametrize("block", blocks("starlark"))

@@ -1,6 +1,5 @@
 """A program that links Snake runs it beside the standard's operators."""
 
-import os
 import subprocess
 
 import numpy as np
@@ -17,16 +16,17 @@ def run(tmp_path):
             <ir_version: 10, opset_import: ["": 21, "com.example": {version}]>
             g (float[n] x) => (float[n] y) {{ {nodes} }}""")
         onnx.save(model, tmp_path / "model.onnx")
-        command = [os.environ["RUN_MODEL"], tmp_path / "model.onnx", *map(str, X)]
-        return subprocess.run(command, capture_output=True, text=True)
+        np.save(tmp_path / "x.npy", X.astype(np.float32))
+        command = ["examples/custom_op/engine_cli", "run", tmp_path / "model.onnx"]
+        command += [f"--input=x={tmp_path}/x.npy", "--output-dir", tmp_path]
+        result = subprocess.run(command, capture_output=True, text=True)
+        return result.stderr if result.returncode else np.load(tmp_path / "y.npy")
 
     return run
 
 
-def assert_snake(result, alpha, rtol):
-    assert result.returncode == 0, result.stderr
-    printed = np.array(result.stdout.split(), float)
-    np.testing.assert_allclose(printed, X + np.sin(alpha * X) ** 2 / alpha, rtol=rtol)
+def assert_snake(y, alpha, rtol):
+    np.testing.assert_allclose(y, X + np.sin(alpha * X) ** 2 / alpha, rtol=rtol)
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -41,11 +41,10 @@ def test_float32_runs_in_both_versions(run, version):
 def test_the_added_types_need_the_second_version(run, code, rtol):
     nodes = f"a = Cast<to = {code}>(x)  b = com.example.Snake(a)  y = Cast<to = 1>(b)"
     assert_snake(run(nodes, version=2), alpha=1, rtol=rtol)
-    assert "opset 2 allows it" in run(nodes, version=1).stderr
+    assert "opset 2 allows it" in run(nodes, version=1)
 
 
 def test_the_kernel_s_error_names_the_operator(run):
-    result = run("y = com.example.Snake<alpha = 0.0>(x)", version=1)
-    assert result.returncode == 1
-    assert "Snake" in result.stderr
-    assert "alpha must not be zero" in result.stderr
+    error = run("y = com.example.Snake<alpha = 0.0>(x)", version=1)
+    assert "Snake" in error
+    assert "alpha must not be zero" in error
