@@ -3,3 +3,7 @@ workspace(name = "tenon")
 load("//tools:workspace.bzl", "tenon_workspace")
 
 tenon_workspace()
+
+load("//testing/zoo:repository.bzl", "zoo_repository")
+
+zoo_repository(name = "zoo")

@@ -1,0 +1,76 @@
+// Several compiled models in one program, through their typed headers.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <thread>
+#include <vector>
+
+#include "testing/deploy/macros/awkward.h"
+#include "testing/deploy/macros/namesake.h"
+#include "testing/deploy/macros/triple.h"
+#include "testing/deploy/macros/twice.h"
+
+namespace tenon::models {
+namespace {
+
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+TEST(CompiledModel, AnyNameBecomesAField) {
+  const auto one = [](int32_t value) {
+    return Tensor::Vector<int32_t>({value});
+  };
+  const auto outputs = awkward::Model::Load()->Run({.input_1_2 = one(1),
+                                                    .input_1 = one(2),
+                                                    .class_ = one(3),
+                                                    .input_0 = one(4),
+                                                    .a_b = one(5),
+                                                    .gr_e = one(6),
+                                                    .input = one(7)});
+  ASSERT_TRUE(outputs.ok()) << outputs.status().message();
+  EXPECT_THAT(outputs->input_1_out.values(), ElementsAre(-1));
+  EXPECT_THAT(outputs->input_1_out_2.values(), ElementsAre(-2));
+  EXPECT_THAT(outputs->output_0_out.values(), ElementsAre(-4));
+  EXPECT_THAT(outputs->out.values(), ElementsAre(-7));
+}
+
+TEST(CompiledModel, AnOperatorOfAnotherDomainIsNotItsNamesake) {
+  const auto outputs =
+      namesake::Model::Load()->Run({Tensor::Vector<float>({-1, 2})});
+  ASSERT_TRUE(outputs.ok()) << outputs.status().message();
+  EXPECT_THAT(outputs->y.values(), ElementsAre(10, 12));
+}
+
+TEST(CompiledModel, EachHasItsOwnWeightsOnAnyThreadAndShape) {
+  const auto two = twice::Model::Load({.threads = 2});
+  const auto three = triple::Model::Load({.threads = 2});
+  ASSERT_TRUE(two.ok()) << two.status().message();
+  ASSERT_TRUE(three.ok()) << three.status().message();
+  const auto check = [&](int64_t rows) {
+    const std::vector<float> ones(rows * 64, 1);
+    for (int run = 0; run < 20; ++run) {
+      EXPECT_THAT(two->Run({{{rows, 64}, ones.data()}})->y.values(), Each(2));
+      EXPECT_THAT(three->Run({{{rows, 64}, ones.data()}})->y.values(), Each(3));
+    }
+  };
+  const std::jthread other(check, 50);
+  check(1);
+}
+
+TEST(CompiledModel, WrongInputsAreRefused) {
+  const auto model = triple::Model::Load();
+  const auto why = [&](const triple::Inputs& inputs) {
+    return std::string(model->Run(inputs).status().message());
+  };
+  EXPECT_THAT(why({}), HasSubstr("\"x\""));
+  EXPECT_THAT(why({Tensor::Vector<float>({1})}),
+              HasSubstr("expects float32[n,64], got float32[1]"));
+  EXPECT_THAT(why({Tensor::Of({1, 64}, std::vector<double>(64))}),
+              HasSubstr("got float64[1,64]"));
+}
+
+}  // namespace
+}  // namespace tenon::models

@@ -1,0 +1,57 @@
+"""Writes the models of this folder's tests into the folder that it is given."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+HEADER = '<ir_version: 10, opset_import: ["": 21, "test.namesake": 1]>'
+
+AWKWARD_NAMES = ["input.1", "input_1", "class", "0", 'a"b\\\n*/??/', "größe", "名前"]
+
+
+def awkward() -> onnx.ModelProto:
+    """Output k is minus input k."""
+
+    def infos(suffix: str) -> list[onnx.ValueInfoProto]:
+        return [
+            helper.make_tensor_value_info(name + suffix, onnx.TensorProto.INT32, ['n"\\'])
+            for name in AWKWARD_NAMES
+        ]
+
+    nodes = [helper.make_node("Neg", [name], [f"{name}:out"], name) for name in AWKWARD_NAMES]
+    graph = helper.make_graph(nodes, "awkward", infos(""), infos(":out"))
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)])
+
+
+def product(factor: float) -> onnx.ModelProto:
+    model = onnx.parser.parse_model(
+        HEADER + "g (float[n, 64] x) => (float[n, 64] y) { y = MatMul(x, w) }"
+    )
+    weights = factor * np.eye(64, dtype=np.float32)
+    model.graph.initializer.append(numpy_helper.from_array(weights, "w"))
+    return model
+
+
+def namesake() -> onnx.ModelProto:
+    return onnx.parser.parse_model(
+        HEADER
+        + """g (float[n] x) => (float[n] y) {
+            positive = Relu(x)
+            y = test.namesake.Relu<offset = 10.0>(positive)
+        }"""
+    )
+
+
+def main() -> None:
+    folder = Path(sys.argv[1])
+    onnx.save(awkward(), folder / "awkward.onnx")
+    onnx.save(namesake(), folder / "namesake.onnx")
+    onnx.save(product(3), folder / "triple.onnx")
+    onnx.save(product(2), folder / "twice.onnx", save_as_external_data=True, location="twice.data")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Conformance cases, each built into programs of its own."""
+
+load("//tools:defs.bzl", "tenon_model", "tenon_runtime")
+load("//tools/build:python.bzl", "py_test")
+
+def _target(case):
+    return case.rpartition("/")[2].replace(":", "_")
+
+def _test(name, cases, x86_only, suffix, **kwargs):
+    def for_cpu(value_of):
+        return select({"@platforms//cpu:x86_64": value_of(cases + x86_only), "//conditions:default": value_of(cases)})
+
+    py_test(
+        name = name,
+        srcs = [name.partition("_")[2] + ".py"],
+        data = for_cpu(lambda cases: [_target(case) + suffix for case in cases]) + ["//tools/deploy:launcher"],
+        env = for_cpu(lambda cases: {
+            "LAUNCHER": "$(rootpath //tools/deploy:launcher)",
+            "PROGRAMS": json.encode({case: "$(rootpath {})".format(_target(case) + suffix) for case in cases}),
+        }),
+        deps = [":sweep"],
+        **kwargs
+    )
+
+def sweep(name, cases, x86_only = [], **kwargs):
+    """Makes NAME_model_sweep_test and NAME_runtime_sweep_test.
+
+    Args:
+      name: One word.
+      cases: As in sweep_cases.bzl.
+      x86_only: More cases.
+      **kwargs: Attributes of the tests.
+    """
+    common = {"tags": ["manual"], "testonly": True}
+    for case in cases + x86_only:
+        target = _target(case)
+        native.genrule(
+            name = target + "_onnx",
+            outs = [target + ".onnx"],
+            cmd = "$(execpath :write_model) {} $@".format(case),
+            tools = [":write_model"],
+            **common
+        )
+        tenon_model(name = target, model = target + ".onnx", **common)
+        tenon_runtime(name = target + "_runtime", models = [target + ".onnx"], **common)
+    _test(name + "_model_sweep_test", cases, x86_only, "_run", **kwargs)
+    _test(name + "_runtime_sweep_test", cases, x86_only, "_runtime_cli", **kwargs)
