@@ -57,9 +57,12 @@ def field(member: Attribute | Operand) -> str:
     return f"{name}_" if name in _KEYWORDS else name
 
 
+_BUILT_IN_DOMAINS = ("", "tenon", "ai.onnx.ml", "ai.onnx.preview", "ai.onnx.preview.training")
+
+
 def namespace(spec: Spec) -> str:
     """Within tenon::ops. Another domain's operator may have the name of one of the standard's."""
-    if spec.domain in ("", "tenon") or spec.domain.startswith("ai.onnx."):
+    if spec.domain in _BUILT_IN_DOMAINS:
         return ""
     return "domain_" + re.sub(r"[^A-Za-z0-9]+", "_", spec.domain)
 

@@ -98,6 +98,12 @@ Status CheckBias(const Fact* bias, Dim filters) {
                  " filters");
 }
 
+Dims GlobalPoolShape(const Dims& x) {
+  Dims y(x.slice(0, 2));
+  y.resize(x.size(), 1);
+  return y;
+}
+
 Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
                        Channels channels) {
   if (window.kernel_shape.empty()) return Invalid("kernel_shape is empty");

@@ -99,6 +99,9 @@ Status CheckBias(const Fact* bias, Dim filters);
 Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
                        Channels channels);
 
+// The shape of `x`, with an extent of 1 for every axis after the second.
+Dims GlobalPoolShape(const Dims& x);
+
 Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
                        const Dims& x, const Dims& w, const Fact* bias,
                        Channels channels);

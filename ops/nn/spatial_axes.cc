@@ -8,12 +8,6 @@
 
 namespace tenon::ops {
 
-Dims GlobalPoolShape(const Dims& x) {
-  Dims y(x.slice(0, 2));
-  y.resize(x.size(), 1);
-  return y;
-}
-
 ValueId SpatialAxes(Rewriter& rewriter, ValueId x) {
   if (const Fact& fact = rewriter.fact(x); fact.shape) {
     std::vector<int64_t> axes;

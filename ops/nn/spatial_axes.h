@@ -7,9 +7,6 @@
 
 namespace tenon::ops {
 
-// The shape of `x`, with an extent of 1 for every axis after the second.
-Dims GlobalPoolShape(const Dims& x);
-
 // A list of all axes of `x` after the second, even if its rank is unknown.
 ValueId SpatialAxes(Rewriter& rewriter, ValueId x);
 

@@ -1,4 +1,5 @@
 #include <string_view>
+#include <type_traits>
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/convert/convert.h"
@@ -8,7 +9,7 @@
 
 namespace tenon::ops {
 
-struct CastCpu {
+struct CastToNumbers {
   static cpu::ConvertOptions Options(const CastOp& op) {
     using enum CastOp::RoundMode;
     return {.saturate = op.saturate,
@@ -29,11 +30,6 @@ struct CastCpu {
         TENON_TRY(ParseNumber(text, output.type(), Options(call.op), element));
         element += SizeOf(output.type());
       }
-    } else if (output.type() == ElementType::kString) {
-      for (int64_t i = 0; i < input.size(); ++i) {
-        output.mutable_data<std::string_view>()[i] = call.services.KeepString(
-            PrintNumber(input.type(), input.raw() + i * SizeOf(input.type())));
-      }
     } else {
       cpu::Convert(input.type(), input.raw(), output.type(),
                    output.mutable_raw(), input.size(), Options(call.op),
@@ -42,5 +38,25 @@ struct CastCpu {
     return Ok();
   }
 };
+
+// A kernel of its own, since printing floats takes 140 KB of tables.
+struct CastToStrings {
+  Status Run(const Call<CastOp>& call) const {
+    const Tensor& input = call.in.input;
+    auto* texts = call.out.output.mutable_data<std::string_view>();
+    for (int64_t i = 0; i < input.size(); ++i) {
+      texts[i] =
+          input.type() == ElementType::kString
+              ? input.data<std::string_view>()[i]
+              : call.services.KeepString(PrintNumber(
+                    input.type(), input.raw() + i * SizeOf(input.type())));
+    }
+    return Ok();
+  }
+};
+
+template <typename T>
+using CastCpu = std::conditional_t<std::is_same_v<T, std::string_view>,
+                                   CastToStrings, CastToNumbers>;
 
 }  // namespace tenon::ops

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <clocale>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
+#include <iterator>
+#include <optional>
 #include <system_error>
 
-#include "ops/cpu/convert/float_text.h"
 #include "runtime/text.h"
 
 namespace tenon::ops {
@@ -19,10 +22,14 @@ T Load(ElementType type, const void* element) {
   return number;
 }
 
-std::string PrintFloat(double number, bool is_float32) {
+template <typename T>
+std::string PrintFloat(T number) {
   if (std::isnan(number)) return "NaN";
   if (std::isinf(number)) return number < 0 ? "-INF" : "INF";
-  return cpu::ShortestText(number, is_float32);
+  char text[352];  // The smallest float64 has 324 digits after the point.
+  return {text,
+          std::to_chars(text, std::end(text), number, std::chars_format::fixed)
+              .ptr};
 }
 
 // Without the spaces around it or a plus sign, which from_chars does not take.
@@ -34,23 +41,38 @@ std::string_view Bare(std::string_view text) {
   return text.substr(has_plus ? 1 : 0);
 }
 
-// Whether the whole text is an integer T. If so, stores it as `type`.
+// Whether the whole text is a T. If so, stores it as `type`.
 template <typename T>
-bool ParseAs(std::string_view text, ElementType type,
-             cpu::ConvertOptions options, void* element) {
+bool ParseInteger(std::string_view text, ElementType type, void* element) {
   T number;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || end != text.end()) return false;
-  cpu::Convert(kElementTypeOf<T>, &number, type, element, 1, options);
+  cpu::Convert(kElementTypeOf<T>, &number, type, element, 1);
   return true;
+}
+
+// Every kernel of Cast links this, and std::from_chars would take 35 KB.
+std::optional<double> ParseFloat(std::string_view text, bool is_float32) {
+  // strtod would take these too, and hexadecimal numbers.
+  if (text.empty() || text[0] <= ' ' || text[0] == '+' ||
+      text.find_first_of("xX") != text.npos)
+    return std::nullopt;
+  const std::string terminated(text);
+  const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  char* end = nullptr;
+  const double number = is_float32 ? strtof_l(terminated.c_str(), &end, plain)
+                                   : strtod_l(terminated.c_str(), &end, plain);
+  freelocale(plain);
+  if (end != terminated.c_str() + text.size()) return std::nullopt;
+  return number;
 }
 
 }  // namespace
 
 std::string PrintNumber(ElementType type, const void* element) {
-  if (IsFloat(type))
-    return PrintFloat(Load<double>(type, element),
-                      type != ElementType::kFloat64);
+  if (type == ElementType::kFloat64)
+    return PrintFloat(Load<double>(type, element));
+  if (IsFloat(type)) return PrintFloat(Load<float>(type, element));
   if (type == ElementType::kUint64)
     return StrCat(Load<uint64_t>(type, element));
   return StrCat(Load<int64_t>(type, element));
@@ -61,12 +83,10 @@ Status ParseNumber(std::string_view text, ElementType type,
   const std::string_view digits = Bare(text);
   // Going through float64 would lose a large integer's low bits, and would
   // round a float32 twice.
-  if (IsInteger(type) && (ParseAs<int64_t>(digits, type, options, element) ||
-                          ParseAs<uint64_t>(digits, type, options, element))) {
+  if (IsInteger(type) && (ParseInteger<int64_t>(digits, type, element) ||
+                          ParseInteger<uint64_t>(digits, type, element)))
     return Ok();
-  }
-  if (const auto number =
-          cpu::ParseFloat(digits, type == ElementType::kFloat32)) {
+  if (const auto number = ParseFloat(digits, type == ElementType::kFloat32)) {
     cpu::Convert(ElementType::kFloat64, &*number, type, element, 1, options);
     return Ok();
   }

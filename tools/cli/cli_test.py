@@ -77,6 +77,20 @@ def save_data(**messages):
         (data_set / f"{name}.pb").write_bytes(proto.SerializeToString())
 
 
+def test_printed_strings_cannot_steer_a_terminal():
+    save_echo(helper.make_tensor_type_proto(TensorProto.STRING, [1]))
+    np.save("x.npy", np.array(['é"\x1b\x9b\u202e']))
+    assert r'"é\"\x1b\x9b\u202e"' in tenon("run model.onnx --input x=x.npy").stdout
+
+
+def test_compile_takes_a_dimension_of_an_input_that_it_freezes():
+    graph = "g (float[2] x, float[m] w) => (float[2] y) <float[1] w = {3}> { y = Add(x, w) }"
+    header = '<ir_version: 10, opset_import: ["": 21]>'
+    onnx.save(onnx.parser.parse_model(header + graph), "model.onnx")
+    tenon("compile model.onnx --dim m=1 --out .")
+    assert " w;" not in Path("model.h").read_text()
+
+
 def test_run_summarises():
     assert tenon("run model.onnx --input x=x.npy z=x.npy --output inner").stdout == (
         "y: float32[2,2]  min 12  max 26  mean 20\n  12 24 18 26\n"

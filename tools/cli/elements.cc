@@ -1,12 +1,13 @@
 #include "tools/cli/elements.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
-#include "ops/cpu/convert/float_text.h"
 #include "ops/cpu/convert/narrow_float.h"
 #include "runtime/text.h"
 #include "runtime/utf8.h"
@@ -51,9 +52,28 @@ uint64_t BitsFor(ElementType type, double number) {
   return cpu::FloatFormat::Of(type).Encode(number, false);
 }
 
+// std::to_chars would bring tables as large as a whole minimal program.
 std::string Shortest(double value, bool is_float32) {
   if (!std::isfinite(value)) return StrCat(value);
-  return cpu::ShortestText(value, is_float32, -4, is_float32 ? 6 : 15);
+  char text[32];
+  int decimals = -1;
+  do {
+    std::snprintf(text, sizeof text, "%.*e", ++decimals, value);
+  } while (value != (is_float32 ? std::strtof(text, nullptr)
+                                : std::strtod(text, nullptr)));
+  const int exponent = std::atoi(std::strchr(text, 'e') + 1);
+  if (exponent >= -4 && exponent < (is_float32 ? 7 : 16)) {
+    std::snprintf(text, sizeof text, "%.*f", std::max(decimals - exponent, 0),
+                  value);
+  }
+  return text;
+}
+
+// Whether a terminal would act on it, or reorder the text around it.
+bool IsControl(char32_t point) {
+  return point < ' ' || (point >= 0x7F && point <= 0x9F) ||
+         (point >= 0x2028 && point <= 0x202E) ||
+         (point >= 0x2066 && point <= 0x2069);
 }
 
 std::string Text(bool value) { return value ? "true" : "false"; }
@@ -63,16 +83,19 @@ std::string Text(float value) { return Shortest(value, true); }
 std::string Text(double value) { return Shortest(value, false); }
 
 std::string Text(const std::string& value) {
-  const bool is_text = FromUtf8(value).has_value();
+  const std::optional<std::u32string> text = FromUtf8(value);
   std::string quoted = "\"";
-  for (const char letter : value) {
-    const auto byte = static_cast<uint8_t>(letter);
-    const size_t special = std::string_view("\"\\\n\r\t").find(letter);
-    char escape[5] = {letter};
+  for (size_t i = 0; i < (text ? text->size() : value.size()); ++i) {
+    const uint32_t point = text ? (*text)[i] : static_cast<uint8_t>(value[i]);
+    const size_t special = std::u32string_view(U"\"\\\n\r\t").find(point);
+    char escape[12] = {};
     if (special != std::string_view::npos) {
       std::snprintf(escape, sizeof escape, "\\%c", "\"\\nrt"[special]);
-    } else if (byte < ' ' || byte == 0x7F || (byte > 0x7F && !is_text)) {
-      std::snprintf(escape, sizeof escape, "\\x%02x", byte);
+    } else if (IsControl(point) || (point > 0x7F && !text)) {
+      std::snprintf(escape, sizeof escape, point > 0xFF ? "\\u%04x" : "\\x%02x",
+                    point);
+    } else {
+      quoted += ToUtf8(std::u32string(1, point));
     }
     quoted += escape;
   }

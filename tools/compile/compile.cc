@@ -30,25 +30,41 @@ Status CheckName(std::string_view name) {
                  "\" cannot name a C++ file; give another with --name");
 }
 
+std::set<std::string> DimensionNames(const onnx::Graph& graph) {
+  std::set<std::string> names;
+  for (const onnx::ValueInfo& input : graph.inputs) {
+    for (const DimInfo& dim :
+         ToValueInfo(input).shape.value_or(std::vector<DimInfo>()))
+      names.insert(dim.name);
+  }
+  return names;
+}
+
 // An input that has a default becomes a constant, so that it can be folded and
 // packed like any other weight.
-void FreezeDefaults(onnx::Graph& graph) {
+void FreezeDefaults(onnx::Graph& graph, std::map<std::string, int64_t>& dims) {
   std::set<std::string_view> initialized;
   for (const auto& [name, tensor] : graph.initializers)
     initialized.insert(name);
+  const std::set<std::string> named = DimensionNames(graph);
   std::erase_if(graph.inputs, [&](const onnx::ValueInfo& input) {
     return initialized.contains(input.name);
   });
+  const std::set<std::string> left = DimensionNames(graph);
+  for (const std::string& name : named) {
+    if (!left.contains(name)) dims.erase(name);
+  }
 }
 
 Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
                                                 ThreadPool& pool) {
   TENON_TRY(cpu::CheckIsaVariable());
   TENON_ASSIGN(onnx::Model model, onnx::ReadModel(arguments.model));
-  FreezeDefaults(model.graph);
+  SessionOptions options = arguments.session;
+  FreezeDefaults(model.graph, options.dims);
   const lower::Target target{LinkedOps()};
   TENON_ASSIGN(const onnx::ImportedModel prepared,
-               PrepareModel(std::move(model), arguments.session, target, pool));
+               PrepareModel(std::move(model), options, target, pool));
   cli::PrintWarnings(prepared.warnings);
   TENON_ASSIGN(Blueprint blueprint, lower::Lower(*prepared.graph, target));
   return std::pair(std::move(blueprint), SignatureOf(prepared));
@@ -60,8 +76,8 @@ Status Write(const ModelFiles& files, const std::string& folder) {
   TENON_TRY(cli::WriteFile(stem + ".weights", {files.program.weights.bytes()}));
   TENON_TRY(cli::WriteFile(stem + ".kernels", {files.KernelList()}));
   TENON_TRY(cli::WriteFile(stem + ".h", {files.Header()}));
-  TENON_TRY(cli::WriteFile(stem + ".cc", {files.Source()}));
-  return cli::WriteFile(stem + "_main.cc", {files.Main()});
+  TENON_TRY(cli::WriteFile(stem + ".gen.cc", {files.Source()}));
+  return cli::WriteFile(stem + "_run.gen.cc", {files.Main()});
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct Arguments {
   bool embed = true;
 };
 
-// Writes NAME.h, NAME.cc, NAME_main.cc, NAME.weights and NAME.kernels.
+// Writes NAME.h, NAME.gen.cc, NAME_run.gen.cc, NAME.weights and NAME.kernels.
 Status Compile(const Arguments& arguments);
 
 }  // namespace tenon::compile

@@ -1,6 +1,6 @@
 """The `tenon` command as a tool of the build, and the rules that run it."""
 
-load("//codegen:defs.bzl", "include_path", "linked_ops")
+load("//codegen:defs.bzl", "include_path", "linked_ops", "op_set")
 load("//tools/build:cc.bzl", "cc_binary")
 
 _SUFFIX = "//command_line_option:platform_suffix"
@@ -35,6 +35,12 @@ build_tool = rule(
     attrs = {"binary": attr.label(cfg = _without_minimal, executable = True)},
     executable = True,
 )
+
+def bundled(name, ops, **kwargs):
+    """`ops` as a list of at most one new label, which so repeats none that is added to it."""
+    if ops:
+        op_set(name = name, ops = ops, **kwargs)
+    return [name] if ops else []
 
 def compiler_for(name, ops, **kwargs):
     """A `tenon` command that has `ops` as well as every built-in operator.

@@ -2,7 +2,7 @@
 
 load("//tools/build:cc.bzl", "cc_binary", "cc_library", "if_minimal")
 load("//tools/build:python.bzl", "py_test")
-load(":compiler.bzl", "compiled_sources", "compiler_for")
+load(":compiler.bzl", "bundled", "compiled_sources", "compiler_for")
 load(":size_report.bzl", "size_report")
 
 def _rootpath(label):
@@ -48,6 +48,7 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
       test_inputs: For NAME_test, .npy files by input name. It makes up the others.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
+    ops = bundled(name + "_own_ops", ops, **kwargs)
     compiler = compiler_for(name + "_compiler", ops, **kwargs)
     compiled_sources(
         name = name + "_sources",
@@ -56,13 +57,13 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         data = data,
         dims = {key: str(size) for key, size in dims.items()},
         weights = weights,
-        outs = [name + suffix for suffix in [".h", ".cc", "_main.cc", ".weights", ".kernels"]],
+        outs = [name + suffix for suffix in [".h", ".gen.cc", "_run.gen.cc", ".weights", ".kernels"]],
         **kwargs
     )
     embed = weights == "embed"
     cc_library(
         name = name,
-        srcs = [name + ".cc"],
+        srcs = [name + ".gen.cc"],
         hdrs = [name + ".h"],
         cold = True,
         additional_compiler_inputs = [name + ".weights"] if embed else [],
@@ -73,11 +74,10 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
     )
     cc_binary(
         name = name + "_run",
-        srcs = [name + "_main.cc"],
-        features = ["generate_linkmap"],
+        srcs = [name + "_run.gen.cc"],
         # The libraries behind a user's operator may throw and catch.
         deps = [name, Label("//tools/runner")] + if_minimal([] if ops else [Label("//tools/runner:no_exceptions")]),
-        **kwargs
+        **(kwargs | {"features": kwargs.get("features", []) + ["generate_linkmap"]})
     )
     size_report(name = name + "_size", program = name + "_run", kernels = name + ".kernels", **kwargs)
     _model_test(name, model, dims, data, test_inputs, compiler, **kwargs)

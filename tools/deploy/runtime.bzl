@@ -2,7 +2,7 @@
 
 load("//codegen:defs.bzl", "linked_ops")
 load("//tools/build:cc.bzl", "cc_binary", "cc_bundle")
-load(":compiler.bzl", "compiler_for", "model_needs")
+load(":compiler.bzl", "bundled", "compiler_for", "model_needs")
 
 def tenon_runtime(name, ops = [], models = [], data = [], **kwargs):
     """An engine that loads .onnx files, and holds only some operators.
@@ -18,6 +18,7 @@ def tenon_runtime(name, ops = [], models = [], data = [], **kwargs):
     """
     if not ops and not models:
         fail("tenon_runtime {} needs `ops` or `models`".format(name))
+    ops = bundled(name + "_own_ops", ops, **kwargs)
     if models:
         compiler = compiler_for(name + "_compiler", ops, **kwargs)
         model_needs(name = name + "_needs", compiler = compiler, models = models, data = data, **kwargs)

@@ -89,7 +89,7 @@ def test_compiling_gives_the_same_files_each_time():
     )
     assert first == second
     assert first.keys() == {
-        "triple" + end for end in (".h", ".cc", "_main.cc", ".weights", ".kernels")
+        "triple" + end for end in (".h", ".gen.cc", "_run.gen.cc", ".weights", ".kernels")
     }
 
 
