@@ -43,6 +43,9 @@ def test_case(case, tmp_path):
     for name, stem, array in arrays(folder, "input", fed_inputs(model)):
         np.save(tmp_path / f"{stem}.npy", array)
         command.append(f"--input={name}={tmp_path / stem}.npy")
+    for position, each in enumerate(fed_inputs(model)):
+        value = read_value(folder / DATA_SET / f"input_{position}.pb", each)
+        command += [f"--input={each.name}="] * (isinstance(value, list) and not value)
     subprocess.run(command, check=True)
 
     actual = {file.stem: np.load(file) for file in tmp_path.glob("outputs/*.npy")}

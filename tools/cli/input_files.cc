@@ -48,6 +48,10 @@ Result<Value> ReadMap(std::span<const std::string> paths, ValueType type) {
 
 Result<Value> ReadValue(const InputReader& reader,
                         std::span<const std::string> paths, ValueType type) {
+  if (paths.size() == 1 && paths[0].empty()) {
+    if (type.sequence) return Value::Sequence({});
+    return Invalid("it names no file");
+  }
   const bool is_whole = paths[0].ends_with(".pb");
   const size_t each = type.is_map() && !is_whole ? 2 : 1;
   if (paths.size() > each && (is_whole || !type.sequence)) {

@@ -72,7 +72,7 @@ void AddModel(CLI::App& app, std::string& model) {
 void AddInputs(CLI::App& app, std::vector<std::string>& inputs) {
   const auto add = [&inputs](const std::string& name, const std::string& path) {
     inputs.push_back(StrCat(name, "=", path));
-    return !path.empty();
+    return true;
   };
   // --input takes one word, or it would swallow a MODEL that follows it. The
   // words after it arrive as positional arguments.
