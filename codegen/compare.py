@@ -123,9 +123,13 @@ def _version(ours: Version, theirs: Version) -> Iterator[_Difference]:
     yield from _differ(ours.location, "it is", state(ours), state(theirs))
 
 
+# ONNX Runtime's optimiser writes this one without a domain.
+_IN_THE_MAIN_DOMAIN_BY_MISTAKE = {"SimplifiedLayerNormalization"}
+
+
 def differences(spec: Spec) -> list[str]:
     """Each is given once, for the first version that has it."""
-    if spec.domain not in standard.domains():
+    if spec.domain not in standard.domains() or spec.name in _IN_THE_MAIN_DOMAIN_BY_MISTAKE:
         return []
     schemas = standard.operators().get((spec.domain, spec.name))
     if schemas is None:

@@ -146,7 +146,7 @@ def other_value(spec: Spec, attribute: Attribute) -> str:
     if attribute.type == AttributeType.ENUM:
         unset = default or attribute.values[0]
         value = next((each for each in attribute.values if each != unset), unset)
-        return f"{op_class(spec)}::{field_value(attribute, value)}"
+        return f"ops::{op_class(spec)}::{field_value(attribute, value)}"
     return {
         AttributeType.INT: "8" if default == 7 else "7",
         AttributeType.AXIS: "Axis(8)" if default == 7 else "Axis(7)",
