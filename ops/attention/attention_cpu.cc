@@ -111,11 +111,7 @@ class AttentionCpu {
 
     Shape shape(4 - given->rank(), 1);
     shape.append(given->shape());
-    const Shape strides = Strides(shape);
-    const auto stride = [&](size_t axis) {
-      return shape[axis] == 1 ? 0 : strides[axis];
-    };
-    mask.strides = {stride(0), stride(1), stride(2)};
+    mask.strides = cpu::HeadStrides::Broadcasting(shape);
     mask.row_length = shape[3];
     if (plan.bias) {
       T* bias = plan.bias->In(call.scratch);

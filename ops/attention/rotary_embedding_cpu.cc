@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <cstdint>
 
 #include "ops/attention/rotary_embedding_op.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/head_layout.h"
+#include "ops/cpu/attention/rotate.h"
 
 namespace tenon::ops {
 
@@ -15,20 +15,19 @@ class RotaryEmbeddingCpu {
     const auto heads =
         cpu::HeadLayout::Of(call.in.x.shape(), call.op.num_heads.value_or(0));
     const int64_t pairs = call.in.cos_cache.shape().back();
-    const auto rotate = call.op.interleaved ? Rotate<true> : Rotate<false>;
     const auto rotate_tokens = [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {
         const int64_t sample = i / heads.length;
         const int64_t token = i % heads.length;
         const int64_t row = CacheRow(call, sample, token);
-        const T* cosines = call.in.cos_cache.data<T>() + row * pairs;
-        const T* sines = call.in.sin_cache.data<T>() + row * pairs;
+        const cpu::Rotation<T> rotation = {
+            call.in.cos_cache.data<T>() + row * pairs,
+            call.in.sin_cache.data<T>() + row * pairs, pairs,
+            call.op.interleaved};
         for (int64_t head = 0; head < heads.heads; ++head) {
           const int64_t offset = heads.Offset(sample, head, token);
-          const T* x = call.in.x.data<T>() + offset;
-          T* y = call.out.y.mutable_data<T>() + offset;
-          rotate(x, cosines, sines, pairs, y);
-          std::copy(x + 2 * pairs, x + heads.size, y + 2 * pairs);
+          rotation.Apply(call.in.x.data<T>() + offset, heads.size,
+                         call.out.y.mutable_data<T>() + offset);
         }
       }
     };
@@ -60,17 +59,6 @@ class RotaryEmbeddingCpu {
     if (positions == nullptr) return index;
     const int64_t position = positions->data<int64_t>()[index];
     return position < 0 ? position + cache[0] : position;
-  }
-
-  template <bool kInterleaved>
-  static void Rotate(const T* x, const T* cosines, const T* sines,
-                     int64_t pairs, T* __restrict y) {
-    for (int64_t i = 0; i < pairs; ++i) {
-      const int64_t first = kInterleaved ? 2 * i : i;
-      const int64_t second = first + (kInterleaved ? 1 : pairs);
-      y[first] = cosines[i] * x[first] - sines[i] * x[second];
-      y[second] = sines[i] * x[first] + cosines[i] * x[second];
-    }
   }
 };
 

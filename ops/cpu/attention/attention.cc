@@ -39,6 +39,15 @@ void Softcap(T cap, T* scores, int64_t count, ThreadPool& pool) {
 }
 
 template <typename T>
+void SoftmaxWithSink(T sink, T* scores, int64_t count, ThreadPool& pool) {
+  const T* top = std::max_element(scores, scores + count);
+  const T beside_top = std::exp(sink - *top);
+  Softmax({1, count, 1}, scores, scores, pool);
+  const T share = 1 / (1 + beside_top * *top);
+  for (int64_t i = 0; i < count; ++i) scores[i] *= share;
+}
+
+template <typename T>
 void ApplyMaskRow(const AttentionMask<T>& mask, int64_t offset, T* scores,
                   int64_t count) {
   const int64_t step = mask.row_length == 1 ? 0 : 1;
@@ -145,6 +154,13 @@ class AttentionPlan<T>::Group {
     return count;
   }
 
+  int64_t KeysBeforeWindow(int64_t row) const {
+    const AttentionMask<T>& mask = operands_.mask;
+    if (mask.window <= 0 || !mask.causal_offset) return 0;
+    return std::max<int64_t>(
+        row / sharers_ + *mask.causal_offset + 1 - mask.window, 0);
+  }
+
   int64_t ScoredKeys(int64_t row) const {
     const bool reports_hidden =
         operands_.scores != nullptr && operands_.stage < ScoreStage::kMasked;
@@ -198,8 +214,14 @@ class AttentionPlan<T>::Group {
       ApplyMaskRow(operands_.mask, Offset(operands_.mask.strides, row), scores,
                    visible);
     }
+    std::fill_n(scores, std::min(KeysBeforeWindow(row), visible), kHidden<T>);
     report(ScoreStage::kMasked, visible, kHidden<T>);
-    Softmax({1, visible, 1}, scores, scores, pool_);
+    if (operands_.sinks != nullptr && visible > 0) {
+      SoftmaxWithSink(operands_.sinks[head_ * sharers_ + row % sharers_],
+                      scores, visible, pool_);
+    } else {
+      Softmax({1, visible, 1}, scores, scores, pool_);
+    }
     const bool undefined = visible == 0 || std::isnan(scores[0]);
     report(ScoreStage::kNormalized, visible, undefined ? kNan<T> : 0);
     std::fill(scores + visible, scores + length, 0);

@@ -41,6 +41,8 @@ struct AttentionMask {
   int64_t row_length = 1;
   // Query i sees no key after i + causal_offset.
   std::optional<int64_t> causal_offset;
+  // If positive, it sees only so many keys up to that one.
+  int64_t window = 0;
   // How many keys each sample has. The others are padding.
   const int64_t* key_counts = nullptr;
 };
@@ -57,6 +59,9 @@ struct AttentionOperands {
   // Scores become softcap * tanh(score / softcap), unless this is 0.
   T softcap = 0;
   AttentionMask<T> mask;
+  // If not null, a score for each head of q that shares in its softmax, for a
+  // key whose value is zero.
+  const T* sinks = nullptr;
   // If not null, takes every score at `stage`: [batch, heads, queries, keys].
   T* scores = nullptr;
   ScoreStage stage = ScoreStage::kScaled;

@@ -12,6 +12,15 @@ namespace tenon::cpu {
 
 // In elements. Zero repeats a vector.
 struct HeadStrides {
+  // Of a tensor of rank 4, whose axes of one element repeat.
+  static HeadStrides Broadcasting(const Shape& shape) {
+    const Shape strides = Strides(shape);
+    const auto stride = [&](size_t axis) {
+      return shape[axis] == 1 ? 0 : strides[axis];
+    };
+    return {stride(0), stride(1), stride(2)};
+  }
+
   int64_t Offset(int64_t sample, int64_t head, int64_t token) const {
     return sample * per_sample + head * per_head + token * per_token;
   }

@@ -1,0 +1,132 @@
+"""The options of the larger operators, against ONNX Runtime, which defines them."""
+
+import numpy as np
+import pytest
+
+from testing.cases import constant, node, onnxruntime_outputs, parse
+
+RANDOM = np.random.default_rng(0)
+
+
+def floats(*shape):
+    return RANDOM.uniform(-1, 1, shape).astype(np.float32)
+
+
+def codes(*shape):
+    return RANDOM.integers(0, 256, shape, np.uint8)
+
+
+def contrib(op, inputs, **attributes):
+    return node(f"com.microsoft.{op}", inputs, opset=1, **attributes)
+
+
+def agree(case):
+    expected = onnxruntime_outputs(case)
+    case.check(*expected, rtol=0, atol=1e-5 * max(np.abs(each).max(initial=1) for each in expected))
+
+
+@pytest.mark.parametrize("isa", ["sse2", "avx2", "avx512"])
+@pytest.mark.parametrize("rows", [1, 3, 250])
+@pytest.mark.parametrize(
+    ("bits", "block", "zeros"), [(4, 32, None), (4, 16, "codes"), (8, 64, "codes"), (2, 32, None)]
+)
+def test_few_bit_weights(bits, block, zeros, rows, isa, monkeypatch):
+    monkeypatch.setenv("TENON_ISA", isa)
+    depth, columns = 150, 83
+    blocks = -(-depth // block)
+    weights = [codes(columns, blocks, block * bits // 8), floats(columns * blocks)]
+    weights += [codes(columns * -(-blocks * bits // 8))] if zeros else []
+    inputs = [floats(rows, depth), *map(constant, weights), *[None] * (4 - len(weights))]
+    options = {"K": depth, "N": columns, "bits": bits, "block_size": block}
+    agree(contrib("MatMulNBits", [*inputs, floats(columns)], **options))
+
+
+@pytest.mark.parametrize("table", [0, 1])
+@pytest.mark.parametrize(("rows", "depth"), [(1, 128), (9, 96), (0, 64)])
+def test_bitsandbytes_weights(table, rows, depth):
+    weights = [constant(codes(depth * 17)), constant(floats(depth * 34 // 64))]
+    options = {"K": depth, "N": 34, "block_size": 64, "quant_type": table}
+    agree(contrib("MatMulBnb4", [floats(2, rows, depth), *weights], **options))
+
+
+def test_weights_of_the_wrong_size_are_refused():
+    inputs = [floats(1, 32), codes(4, 1, 8), floats(4)]
+    contrib("MatMulNBits", inputs, K=32, N=4, block_size=32).refused("B must have 64 elements")
+
+
+def grouped(length, past, room=None, packed=False, extra=(), batch=1, **options):
+    qkv = [floats(batch, length, heads * 16) for heads in (4, 2, 2)]
+    inputs = [np.concatenate(qkv, -1), None, None] if packed else qkv
+    inputs += [floats(batch, 2, past if room is None else room, 16) for _ in range(2)]
+    inputs += [np.full(batch, past + length - 1, np.int32), np.int32(past + length), *extra]
+    return contrib("GroupQueryAttention", inputs, outputs=3, num_heads=4, kv_num_heads=2, **options)
+
+
+CACHES = [floats(40, 8), floats(40, 8)]
+
+
+@pytest.mark.parametrize(("length", "past"), [(20, 0), (1, 12), (5, 7)])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"room": 30},
+        {"packed": True, "extra": CACHES, "do_rotary": 1},
+        {"extra": CACHES, "do_rotary": 1, "rotary_interleaved": 1},
+        {"local_window_size": 3},
+        {"softcap": 0.5, "scale": 0.7},
+        {"smooth_softmax": 1},
+        {"extra": [None] * 4 + [floats(4)]},
+    ],
+    ids="-".join,
+)
+def test_grouped_attention(length, past, options):
+    agree(grouped(length, past, **options))
+
+
+def test_grouped_attention_with_a_bias_and_positions():
+    extra = [*CACHES, np.array([[9], [3]]), floats(2, 1, 1, 6)]
+    agree(grouped(1, 5, batch=2, extra=extra, do_rotary=1))
+
+
+def test_grouped_attention_refuses_to_read_past_its_inputs():
+    grouped(1, 9, room=4).refused("does not suit 1 new tokens, a past of 4")
+    grouped(1, 40, extra=CACHES, do_rotary=1).refused("position 40 is out of range")
+
+
+MASKS = {
+    "none": None,
+    "ends": np.int32([7, 2]),
+    "keys": np.int32([[1, 1, 0, 1, 1, 1, 1], [0, 1, 1, 1, 0, 0, 1]]),
+    "scores": (floats(2, 3, 7) < 0.8).astype(np.int32),
+}
+
+
+@pytest.mark.parametrize("mask", MASKS)
+@pytest.mark.parametrize("bias", [None, (1, 2, 3, 7), (2, 1, 3, 7)], ids=str)
+def test_multi_head_attention_with_a_past(mask, bias):
+    inputs = [floats(2, 3, 8) for _ in range(3)] + [floats(24), MASKS[mask], bias and floats(*bias)]
+    inputs += [floats(2, 2, 4, 4), floats(2, 2, 4, 4)]
+    agree(contrib("MultiHeadAttention", inputs, outputs=3, num_heads=2, unidirectional=1))
+
+
+def test_multi_head_attention_on_keys_that_are_already_heads():
+    inputs = [floats(2, 3, 8), floats(2, 2, 5, 4), floats(2, 2, 5, 4)]
+    agree(contrib("MultiHeadAttention", inputs, num_heads=2, scale=0.3))
+
+
+def test_attention_with_left_padding_and_narrow_values():
+    inputs = [floats(2, 5, 6), constant(floats(6, 20)), floats(20), np.int32([5, 4, 0, 2])]
+    agree(contrib("Attention", inputs, num_heads=2, qkv_hidden_sizes=[8, 8, 4]))
+
+
+@pytest.mark.parametrize("op", ["SkipLayerNormalization", "SkipSimplifiedLayerNormalization"])
+def test_the_sum_is_the_fourth_output(op):
+    graph = f"""g (float[1,2,4] x, float[1,2,4] skip) => (float[1,2,4] y, float[1,2,4] sum) {{
+        y, , , sum = com.microsoft.{op}(x, skip, gamma) }}"""
+    agree(parse(graph, opset=1, x=floats(1, 2, 4), skip=floats(1, 2, 4), gamma=constant(floats(4))))
+
+
+def test_a_position_past_the_caches_is_refused():
+    inputs = [floats(1, 3, 16), np.array([38]), *CACHES]
+    contrib("RotaryEmbedding", inputs).refused("position 40 is out of range")

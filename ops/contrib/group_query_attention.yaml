@@ -1,0 +1,55 @@
+op: GroupQueryAttention
+domain: com.microsoft
+summary: >
+  Causal attention with a cache, in which each head of keys and values serves an equal run of the
+  heads of queries.
+since: 1
+inputs:
+  query:
+    type: T
+    rank: 3
+    doc: "Of shape [batch, length, heads * size]. Without `key`, the keys and values follow in it."
+  key: {type: T, rank: 3, optional: true}
+  value: {type: T, rank: 3, optional: true}
+  past_key: {type: T, rank: 4, optional: true, doc: "Of shape [batch, kv_num_heads, room, size]."}
+  past_value: {type: T, rank: 4, optional: true}
+  seqlens_k:
+    type: int32
+    use: on_host
+    doc: For each sample, one less than its tokens, the past and the new ones together.
+  total_sequence_length:
+    type: int32
+    rank: 0..1
+    use: decides_shape
+    doc: >
+      The most tokens of any sample. If that is `length`, there is no past, and a shorter sample is
+      padded at its end.
+  cos_cache: {type: T, rank: 2, optional: true, doc: "Of shape [positions, pairs]."}
+  sin_cache: {type: T, rank: 2, optional: true}
+  position_ids: {type: int64, rank: 2, optional: true, doc: "By default, the places in the cache."}
+  attention_bias:
+    type: T
+    rank: 4
+    optional: true
+    doc: "Added to the scores. Of shape [batch or 1, heads or 1, length, keys]."
+  head_sink: {type: T, rank: 1, optional: true, doc: A score for each head that only takes weight away.}
+outputs:
+  output: T
+  present_key: {type: T, doc: "The past, the new keys, and zeros in any room that is left."}
+  present_value: T
+attributes:
+  num_heads: {type: int, required: true, min: 1, max: 1048576}
+  kv_num_heads: {type: int, required: true, min: 1, max: 1048576}
+  scale: {type: float, default: 0, doc: "With 0, it is 1 / sqrt(size)."}
+  softcap: {type: float, default: 0}
+  local_window_size: {type: int, default: -1, doc: "If positive, a query sees only so many keys."}
+  do_rotary: {type: bool, default: false, doc: Turns the queries and the new keys first.}
+  rotary_interleaved: {type: bool, default: false}
+  smooth_softmax: {type: int, default: -1, doc: "With 1, `head_sink` is 0 by default."}
+  qk_output: {type: int, default: 0, min: 0, max: 0}
+  k_quant_type: {type: enum, values: [NONE], default: NONE}
+  v_quant_type: {type: enum, values: [NONE], default: NONE}
+  kv_cache_bit_width: {type: int, doc: Has no effect.}
+types: {T: [float16, bfloat16, float32]}
+relation: InferGroupQueryAttention
+kernels: {cpu: T}

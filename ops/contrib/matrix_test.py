@@ -1,0 +1,215 @@
+import math
+
+import numpy as np
+from onnx import helper
+
+from testing.cases import node, onnxruntime_outputs
+from testing.matrix import SHAPES, Matrix
+
+matrix = Matrix(__file__)
+ROWS = (2, 3, 8)
+
+
+def erf(x):
+    return np.vectorize(math.erf, otypes=[float])(x)
+
+
+def exactly(cell, name, values):
+    return [np.asarray(values).astype(cell.dtype(name))]
+
+
+@matrix.recipe("Gelu", "BiasGelu", "FastGelu")
+def gelu(cell):
+    inputs = [cell.tensor("T", ROWS)] + [cell.tensor("T", [8], -1, 1)] * (cell.op != "Gelu")
+    x = sum(each.astype(float) for each in inputs)
+    if cell.op == "FastGelu":
+        y = x / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (x + 0.044715 * x**3)))
+    else:
+        y = x / 2 * (1 + erf(x / np.sqrt(2)))
+    yield cell.node(inputs, expected=exactly(cell, "T", y))
+
+
+@matrix.recipe("FusedMatMul")
+def fused_mat_mul(cell):
+    def matrices(*shapes):
+        return [cell.tensor("T", shape, -1, 1) for shape in shapes]
+
+    yield cell.node(matrices((2, 3, 4), (5, 4)), transB=1, alpha=0.5)
+    yield cell.node(matrices((4, 2, 3), (4, 2, 5)), transA=1, transBatchA=1, transBatchB=1)
+    yield cell.node(matrices((3, 4), (4,)))
+
+
+@matrix.recipe("SimplifiedLayerNormalization")
+def simplified(cell):
+    x, scale = cell.tensor("T", ROWS), cell.tensor("V", [8], -1, 1)
+    wide = x.astype(float)
+    y = wide / np.sqrt((wide**2).mean(-1, keepdims=True) + 0.25) * scale.astype(float)
+    yield cell.node([x, scale], epsilon=0.25, expected=exactly(cell, "V", y))
+
+
+@matrix.recipe("SkipLayerNormalization", "SkipSimplifiedLayerNormalization")
+def skip(cell):
+    vectors = [cell.tensor("T", [8], -1, 1) for _ in range(2 if "Simplified" in cell.op else 3)]
+    for shape in (ROWS, (1, 3, 8), (3, 8)):
+        yield cell.node([cell.tensor("T", ROWS), cell.tensor("T", shape), *vectors], epsilon=0.1)
+
+
+@matrix.recipe("EmbedLayerNormalization")
+def embed(cell):
+    ids, segments, positions = (cell.tensor("int32", (2, 3), 0, most) for most in (8, 1, 4))
+    words, places, kinds = (cell.tensor("T", (rows, 8)) for rows in (9, 5, 2))
+    norm = [cell.tensor("T", [8], -1, 1) for _ in range(2)]
+    mask = np.int32([[1, 1, 0], [1, 0, 0]])
+    yield cell.node([ids, segments, words, places, kinds, *norm, mask], outputs=3)
+    yield cell.node([ids, None, words, places, None, *norm, None, positions], outputs=2)
+
+
+def quantized(cell, shape, scale, name="T"):
+    """A tensor with its scale and zero point. No result falls on a tie with these scales."""
+    return [cell.tensor(name, shape, -99, 99), *parameters(cell, scale, name)]
+
+
+def parameters(cell, scale, name="T"):
+    return [np.float32(scale), cell.tensor(name, (), -9, 9)]
+
+
+@matrix.recipe("QLinearAdd", "QLinearMul")
+def arithmetic(cell):
+    for shape in SHAPES[:2]:
+        operands = quantized(cell, shape, 0.03) + quantized(cell, shape[-1:], 0.02)
+        yield cell.node(operands + parameters(cell, 0.0517))
+
+
+@matrix.recipe("QLinearSigmoid", "QLinearLeakyRelu", "QLinearSoftmax")
+def activation(cell):
+    inputs = quantized(cell, ROWS, 0.031)
+    if cell.op != "QLinearSoftmax":
+        yield cell.node(inputs + parameters(cell, 0.0117))
+        return
+    zero = np.array(np.iinfo(cell.dtype("T")).min, cell.dtype("T"))
+    for opset, axes in ((11, (1, 2)), (13, 1)):
+        powers = np.exp(inputs[0] * 0.031)
+        y = np.rint(256 * powers / powers.sum(axes, keepdims=True)).clip(0, 255) + zero
+        trial = cell.node(
+            [*inputs, np.float32(1 / 256), zero], axis=1, expected=exactly(cell, "T", y)
+        )
+        # `opset` is a word of cell.node's own.
+        trial.case.model.graph.node[0].attribute.append(helper.make_attribute("opset", opset))
+        yield trial
+
+
+@matrix.recipe("QLinearAveragePool", "QLinearGlobalAveragePool")
+def pool(cell):
+    window = {"kernel_shape": [3, 2], "pads": [1, 0, 0, 1], "strides": [2, 1]}
+    for last in (0, 1):
+        inputs = quantized(cell, (2, 3, 5, 4), 0.031) + parameters(cell, 0.0173)
+        yield cell.node(inputs, channels_last=last, **window if cell.has("pads") else {})
+
+
+@matrix.recipe("QLinearWhere")
+def where(cell):
+    choices = quantized(cell, ROWS, 0.031) + quantized(cell, [8], 0.023)
+    yield cell.node([cell.tensor("bool", ROWS), *choices, *parameters(cell, 0.0417)])
+
+
+@matrix.recipe("QLinearConcat")
+def concat(cell):
+    parts = quantized(cell, ROWS, 0.031) + quantized(cell, (2, 1, 8), 0.023)
+    yield cell.node(parameters(cell, 0.0417) + parts, axis=-2)
+
+
+@matrix.recipe("QGemm")
+def gemm(cell):
+    a = quantized(cell, (4, 3), 0.031, "TA")
+    b = [cell.tensor("TB", (5, 4), -60, 60), cell.tensor("float32", [5], 0.01, 0.03)]
+    inputs = [*a, *b, cell.tensor("TB", [5], -9, 9), cell.tensor("int32", [5], -99, 99)]
+    y = (a[0].T.astype(int) - a[2]) @ (b[0].T.astype(int) - inputs[5]) + inputs[6]
+    y = y * (0.5 * a[1] * b[1])
+    options = {"transA": 1, "transB": 1, "alpha": 0.5}
+    yield cell.node(inputs, expected=[y.astype(np.float32)], **options)
+    for dtype in (np.int8, np.uint8):
+        limits = np.iinfo(dtype)
+        rounded = (np.rint(y / 0.0517) + 3).clip(limits.min, limits.max).astype(dtype)
+        yield cell.node([*inputs, np.float32(0.0517), dtype(3)], expected=[rounded], **options)
+
+
+@matrix.recipe("QuantizeLinear")
+def quantize(cell):
+    codes, scale = cell.tensor("T2", (2, 3), 0, 5), np.array([1, 2, 4], cell.dtype("T1"))
+    x = (codes.astype(float) - 1) * scale
+    yield cell.node([x.astype(scale.dtype), scale, np.ones(3, codes.dtype)], expected=[codes])
+
+
+@matrix.recipe("DequantizeLinear")
+def dequantize(cell):
+    codes, scale = cell.tensor("T1", (2, 3), 0, 5), np.array([1, 2, 4], cell.dtype("T2"))
+    y = (codes.astype(float) - 1) * scale
+    yield cell.node([codes, scale, np.ones(3, codes.dtype)], expected=exactly(cell, "T2", y))
+
+
+@matrix.recipe("DynamicQuantizeLSTM")
+def lstm(cell):
+    x, bias = cell.tensor("float32", (4, 2, 5), -1, 1), cell.tensor("float32", (2, 24), -1, 1)
+    codes = [cell.tensor("T", (2, rows, 12), -50, 50) for rows in (5, 3)]
+    scales = [cell.tensor("float32", shape, 0.01, 0.02) for shape in ((2, 12), (2,))]
+    zeros = [cell.tensor("T", each.shape) for each in scales]
+    weights = [
+        (each.swapaxes(1, 2).astype(np.float32) - zero.reshape(2, -1, 1)) * scale.reshape(2, -1, 1)
+        for each, scale, zero in zip(codes, scales, zeros, strict=True)
+    ]
+    options = {"outputs": 3, "hidden_size": 3, "direction": "bidirectional"}
+    expected = onnxruntime_outputs(node("LSTM", [x, *weights, bias], opset=14, **options))
+    inputs = [x, *codes, bias, *[None] * 4, scales[0], zeros[0], scales[1], zeros[1]]
+    yield cell.node(inputs, expected=expected, **options)
+
+
+@matrix.recipe("MatMulNBits")
+def nbits(cell):
+    a, scales = cell.tensor("T", (2, 40), -1, 1), cell.tensor("T", (5, 3), 0.01, 0.1)
+    zeros = cell.tensor("Z", (5, 2) if cell.element("Z") == "uint8" else (5, 3), 0, 15)
+    codes = cell.tensor("uint8", (5, 3, 8), 0, 255)
+    yield cell.node([a, codes, scales, zeros], K=40, N=5, block_size=16)
+
+
+@matrix.recipe("MatMulBnb4")
+def bnb4(cell):
+    for table in (0, 1):
+        inputs = [cell.tensor("T", (2, 41), -1, 1), cell.tensor("uint8", [103], 0, 255)]
+        scales = cell.tensor("T", [13], 0.1, 1)
+        yield cell.node([*inputs, scales], K=41, N=5, block_size=16, quant_type=table)
+
+
+@matrix.recipe("RotaryEmbedding")
+def rotary(cell):
+    caches = [cell.tensor("T", (9, 2), -1, 1) for _ in range(2)]
+    positions = cell.tensor("int64", (2, 3), 0, 8)
+    yield cell.node([cell.tensor("T", ROWS), positions, *caches])
+    yield cell.node([cell.tensor("T", (2, 5, 3, 4)), np.array([4]), *caches], interleaved=1)
+    yield cell.node(
+        [cell.tensor("T", ROWS), positions, *caches], num_heads=1, rotary_embedding_dim=4
+    )
+
+
+@matrix.recipe("GroupQueryAttention")
+def grouped(cell):
+    q, k, v = (cell.tensor("T", (2, 1, width), -1, 1) for width in (32, 16, 16))
+    past = [cell.tensor("T", (2, 2, 4, 8), -1, 1) for _ in range(2)]
+    inputs = [q, k, v, *past, np.int32([4, 2]), np.int32(5)]
+    yield cell.node(inputs, outputs=3, num_heads=4, kv_num_heads=2)
+
+
+@matrix.recipe("MultiHeadAttention")
+def multi_head(cell):
+    inputs = [cell.tensor("T", shape, -1, 1) for shape in (ROWS, (2, 5, 8), (2, 5, 6), [22])]
+    yield cell.node(inputs, num_heads=2)
+
+
+@matrix.recipe("Attention")
+def attention(cell):
+    inputs = [cell.tensor("T", shape, -0.5, 0.5) for shape in (ROWS, (8, 24), [24])]
+    yield cell.node([*inputs, np.int32([3, 1])], num_heads=2)
+    past = cell.tensor("T", (2, 2, 2, 4, 4), -1, 1)
+    yield cell.node([*inputs, None, past], outputs=2, num_heads=2, unidirectional=1)
+
+
+test_matrix = matrix.test()

@@ -1,0 +1,16 @@
+#include "ops/contrib/qlinear_add_op.h"
+#include "ops/contrib/quantized.h"
+#include "ops/math/add_op.h"
+
+namespace tenon::ops {
+
+Result<ValueIds> ExpandQLinearAdd(const Expansion<QLinearAddOp>& node,
+                                  Rewriter& rewriter) {
+  const auto& in = node.in;
+  const ValueId c = rewriter.Emit(
+      AddOp{}, {Dequantized(rewriter, in.a, in.a_scale, in.a_zero_point),
+                Dequantized(rewriter, in.b, in.b_scale, in.b_zero_point)});
+  return Quantized(rewriter, c, in.c_scale, in.c_zero_point, in.a);
+}
+
+}  // namespace tenon::ops

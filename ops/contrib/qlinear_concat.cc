@@ -1,0 +1,30 @@
+#include "ops/contrib/qlinear_concat_op.h"
+#include "ops/contrib/quantized.h"
+#include "ops/tensor/concat_op.h"
+
+namespace tenon::ops {
+
+Status InferQLinearConcat(const Infer<QLinearConcatOp>& node) {
+  const auto& inputs = node.in.inputs;
+  if (inputs.size() % 3 != 0)
+    return Invalid(
+        "each tensor must be followed by its scale and its zero point");
+  SmallVector<const Fact*> tensors;
+  for (size_t i = 0; i < inputs.size(); i += 3) tensors.push_back(&inputs[i]);
+  const ConcatOp concat = {.axis = node.op.axis};
+  return ConcatOp::kBehavior.relation(&concat,
+                                      {tensors, node.outputs, node.infer_body});
+}
+
+Result<ValueIds> ExpandQLinearConcat(const Expansion<QLinearConcatOp>& node,
+                                     Rewriter& rewriter) {
+  const auto& in = node.in;
+  ValueIds parts;
+  for (size_t i = 0; i < in.inputs.size(); i += 3)
+    parts.push_back(Dequantized(rewriter, in.inputs[i], in.inputs[i + 1],
+                                &in.inputs[i + 2]));
+  const ValueId y = rewriter.Emit(ConcatOp{.axis = node.op.axis}, parts);
+  return Quantized(rewriter, y, in.y_scale, &in.y_zero_point, in.y_zero_point);
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include "ops/contrib/qlinear_leaky_relu_op.h"
+#include "ops/contrib/quantized.h"
+#include "ops/math/leaky_relu_op.h"
+
+namespace tenon::ops {
+
+Result<ValueIds> ExpandQLinearLeakyRelu(
+    const Expansion<QLinearLeakyReluOp>& node, Rewriter& rewriter) {
+  const auto& in = node.in;
+  const ValueId x = Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point);
+  const ValueId y = rewriter.Emit(LeakyReluOp{.alpha = node.op.alpha}, {x});
+  return Quantized(rewriter, y, in.y_scale, in.y_zero_point, in.x);
+}
+
+}  // namespace tenon::ops

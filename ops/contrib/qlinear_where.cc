@@ -1,0 +1,17 @@
+#include "ops/contrib/qlinear_where_op.h"
+#include "ops/contrib/quantized.h"
+#include "ops/math/where_op.h"
+
+namespace tenon::ops {
+
+Result<ValueIds> ExpandQLinearWhere(const Expansion<QLinearWhereOp>& node,
+                                    Rewriter& rewriter) {
+  const auto& in = node.in;
+  const ValueId z = rewriter.Emit(
+      WhereOp{},
+      {in.condition, Dequantized(rewriter, in.x, in.x_scale, &in.x_zero_point),
+       Dequantized(rewriter, in.y, in.y_scale, &in.y_zero_point)});
+  return Quantized(rewriter, z, in.z_scale, &in.z_zero_point, in.x);
+}
+
+}  // namespace tenon::ops

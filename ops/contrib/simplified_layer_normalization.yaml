@@ -1,0 +1,14 @@
+op: SimplifiedLayerNormalization
+summary: >
+  RMSNormalization under the name that ONNX Runtime gave it, in the main domain although the
+  standard lacks it.
+since: 1
+inputs: {X: T, scale: V}
+outputs: {Y: V}
+attributes:
+  axis: {type: axis, of: X, default: -1}
+  epsilon: {type: float, default: 1.0e-5}
+  stash_type: {type: element_type, default: float32, doc: Has no effect.}
+types: {T: floats, V: floats}
+relation: broadcast_onto(X, scale)
+expand: ExpandSimplifiedLayerNormalization
