@@ -1,6 +1,6 @@
 // Casts floats of under 32 bits to float32 and back around each kernel that
-// does not take them. Results are still rounded to the narrow type after every
-// node.
+// does not take them. A chain of such kernels stays in float32, and is rounded
+// to the narrow type only at its end.
 
 #ifndef TENON_FRONTEND_PASSES_WIDEN_NARROW_FLOATS_H_
 #define TENON_FRONTEND_PASSES_WIDEN_NARROW_FLOATS_H_
