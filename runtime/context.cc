@@ -57,7 +57,9 @@ Result<std::unique_ptr<Context>> Context::Create(const Program& program,
 }
 
 Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
-                                        OutputBuffers offers) {
+                                        OutputBuffers offers,
+                                        StepObserver* observer) {
+  state_->resources.observer = observer;
   std::vector<Value> outputs;
   const Status ran = state_->Run(inputs, offers, outputs);
   // Even after a failure, queued work may still be reading the inputs.

@@ -11,6 +11,7 @@
 
 #include "runtime/program.h"
 #include "runtime/status.h"
+#include "runtime/step_observer.h"
 #include "runtime/thread_pool.h"
 #include "runtime/value.h"
 
@@ -32,7 +33,8 @@ class Context {
   // An output is instead computed in its entry of `offers`, and borrows that,
   // if it fits and an ordinary step makes it. Offers overlap nothing else.
   Result<std::vector<Value>> Run(std::span<const Value> inputs,
-                                 OutputBuffers offers = {});
+                                 OutputBuffers offers = {},
+                                 StepObserver* observer = nullptr);
 
  private:
   struct State;

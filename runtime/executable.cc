@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/cpu_count.h"
+#include "runtime/fork.h"
 
 namespace tenon {
 
@@ -32,7 +33,7 @@ Result<std::unique_ptr<Executable>> Executable::Create(
 
 Result<std::unique_ptr<Context>> Executable::TakeContext() {
   {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(ForkSafeMutex());
     if (!idle_.empty()) {
       std::unique_ptr<Context> context = std::move(idle_.back());
       idle_.pop_back();
@@ -43,10 +44,12 @@ Result<std::unique_ptr<Context>> Executable::TakeContext() {
 }
 
 Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
-                                           OutputBuffers offers) {
+                                           OutputBuffers offers,
+                                           StepObserver* observer) {
   TENON_ASSIGN(std::unique_ptr<Context> context, TakeContext());
-  Result<std::vector<Value>> outputs = context->Run(arguments, offers);
-  const std::scoped_lock lock(mutex_);
+  Result<std::vector<Value>> outputs =
+      context->Run(arguments, offers, observer);
+  const std::scoped_lock lock(ForkSafeMutex());
   idle_.push_back(std::move(context));
   return outputs;
 }

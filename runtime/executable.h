@@ -5,7 +5,6 @@
 #define TENON_RUNTIME_EXECUTABLE_H_
 
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -34,7 +33,8 @@ class Executable {
   // The signature has bound or checked `arguments`. See Context::Run for
   // `offers`.
   Result<std::vector<Value>> Run(std::span<const Value> arguments,
-                                 OutputBuffers offers = {});
+                                 OutputBuffers offers = {},
+                                 StepObserver* observer = nullptr);
 
  private:
   Executable() = default;
@@ -46,8 +46,7 @@ class Executable {
   std::unique_ptr<const Program> program_;
 
   // As many as have ever run at once. The last one used is the next one taken,
-  // since its plans are the likeliest to fit.
-  std::mutex mutex_;
+  // since its plans are the likeliest to fit. ForkSafeMutex guards it.
   std::vector<std::unique_ptr<Context>> idle_;
 };
 

@@ -132,7 +132,8 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
     const auto [begin, end] = schedule_.segments[segment];
     for (size_t i = begin; i < end; ++i) {
       if (schedule_.steps[i].phase != Phase::kEarly) {
-        TENON_TRY(RunStep(i).At(blueprint_.steps[i].label));
+        TENON_TRY((resources_.observer ? RunObservedStep(i) : RunStep(i))
+                      .At(blueprint_.steps[i].label));
       }
       for (const SlotId slot : schedule_.steps[i].releases) Release(slot);
     }
@@ -141,6 +142,16 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
   for (const SlotId slot : blueprint_.outputs) {
     outputs.push_back(slots_[slot].value);
   }
+  return Ok();
+}
+
+Status Frame::RunObservedStep(size_t index) {
+  StepObserver& observer = *resources_.observer;
+  TENON_TRY(observer.MayGoOn());
+  observer.BeforeStep();
+  TENON_TRY(RunStep(index));
+  observer.AfterStep(blueprint_.steps[index], steps_[index].inputs,
+                     steps_[index].outputs);
   return Ok();
 }
 
@@ -249,6 +260,7 @@ KernelCall Frame::Call(size_t index) {
 
 Status Frame::RunBody(Body body, std::span<const Value> inputs,
                       std::vector<Value>& outputs) {
+  if (resources_.observer) TENON_TRY(resources_.observer->MayGoOn());
   std::unique_ptr<Frame>& frame = steps_[running_].bodies[body.index];
   if (frame == nullptr) {
     frame = std::make_unique<Frame>(program_.body(running_, body), resources_);

@@ -14,6 +14,7 @@
 #include "runtime/arena.h"
 #include "runtime/kernel.h"
 #include "runtime/program.h"
+#include "runtime/step_observer.h"
 
 namespace tenon {
 
@@ -25,6 +26,7 @@ struct RunResources {
   ThreadPool& pool;
   std::unique_ptr<Stream> stream;
   std::forward_list<std::string> strings;
+  StepObserver* observer = nullptr;
 };
 
 class Frame final : private KernelServices {
@@ -71,6 +73,7 @@ class Frame final : private KernelServices {
   // Running, in frame.cc.
   Status Bind(std::span<const SlotId> slots, std::span<const Value> values);
   Status RunSegments(std::vector<Value>& outputs);
+  Status RunObservedStep(size_t index);
   Status RunStep(size_t index);
   Status BindOutputs(size_t index);
   Status AdoptOutputs(size_t index);

@@ -63,7 +63,8 @@ bool IsAligned(const void* data, ElementType type) {
 
 Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
                                           std::span<const Value> arguments,
-                                          OutputBuffers buffers) {
+                                          OutputBuffers buffers,
+                                          StepObserver* observer) {
   const std::vector<ValueInfo>& infos = executable.signature().outputs();
   if (buffers.size() != infos.size()) {
     return Invalid("the model has ", infos.size(), " output(s), but there are ",
@@ -76,7 +77,8 @@ Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
                   .At("output \"", infos[i].name, "\""));
     if (!OverlapsAny(buffers[i], arguments)) offers[i] = buffers[i];
   }
-  TENON_ASSIGN(std::vector<Value> outputs, executable.Run(arguments, offers));
+  TENON_ASSIGN(std::vector<Value> outputs,
+               executable.Run(arguments, offers, observer));
   for (size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].data() == nullptr) continue;
     TENON_TRY(MoveInto(buffers[i], outputs[i].tensor())

@@ -17,7 +17,8 @@ bool IsAligned(const void* data, ElementType type);
 // should own its memory. A buffer may overlap an input, at the cost of a copy.
 Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
                                           std::span<const Value> arguments,
-                                          OutputBuffers buffers);
+                                          OutputBuffers buffers,
+                                          StepObserver* observer);
 
 }  // namespace tenon
 

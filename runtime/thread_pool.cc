@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <tuple>
 #include <vector>
 
 #include "runtime/device.h"
+#include "runtime/fork.h"
 #include "runtime/shape.h"
 
 namespace tenon {
@@ -97,17 +99,25 @@ struct ThreadPool::Workers {
   std::vector<pthread_t> handles;
 };
 
-ThreadPool::ThreadPool(int threads) : threads_(1), workers_(new Workers) {
+ThreadPool::ThreadPool(int threads) { threads_ = StartWorkers(threads); }
+
+[[gnu::cold, gnu::noinline]] int ThreadPool::StartWorkers(int threads) {
+  // A parent's workers do not exist here, and may have held their lock.
+  std::ignore = workers_.release();
+  workers_ = std::make_unique<Workers>();
+  int started = 1;
   // If the system refuses a thread, fewer give the same results.
-  for (pthread_t handle; threads_ < threads; ++threads_) {
-    if (pthread_create(&handle, nullptr, Workers::Main, workers_.get()) != 0) {
+  for (pthread_t handle; started < threads; ++started) {
+    if (pthread_create(&handle, nullptr, Workers::Main, workers_.get()) != 0)
       break;
-    }
     workers_->handles.push_back(handle);
   }
+  generation_ = ForkGeneration();
+  return started;
 }
 
 ThreadPool::~ThreadPool() {
+  if (generation_ != ForkGeneration()) StartWorkers(1);
   workers_->stopping = true;
   workers_->WakeAll();
   for (const pthread_t handle : workers_->handles) {
@@ -146,6 +156,10 @@ void ThreadPool::ForEachRange(int64_t count, int64_t grain,
 }
 
 ThreadPool::KeepAwake::KeepAwake(ThreadPool& pool) : pool_(pool) {
+  if (pool.generation_ != ForkGeneration()) {
+    const std::scoped_lock lock(ForkSafeMutex());
+    if (pool.generation_ != ForkGeneration()) pool.StartWorkers(pool.threads_);
+  }
   ++pool_.workers_->runs;
 }
 

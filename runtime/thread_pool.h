@@ -6,6 +6,7 @@
 #ifndef TENON_RUNTIME_THREAD_POOL_H_
 #define TENON_RUNTIME_THREAD_POOL_H_
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -42,7 +43,8 @@ class ThreadPool {
                     FunctionRef<void(int64_t, int64_t)> task);
 
   // While one of these lives, idle workers spin rather than sleep, so that a
-  // run pays for one wake-up and not for one a kernel.
+  // run pays for one wake-up and not for one a kernel. After a fork, the first
+  // starts new workers.
   class KeepAwake {
    public:
     explicit KeepAwake(ThreadPool& pool);
@@ -57,7 +59,12 @@ class ThreadPool {
  private:
   struct Workers;
 
+  // Returns how many threads there then are, with the caller.
+  int StartWorkers(int threads);
+
   int threads_;
+  // That of the process which started the workers.
+  std::atomic<int> generation_;
   std::unique_ptr<Workers> workers_;
 };
 

@@ -85,15 +85,17 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
   return engine;
 }
 
-Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs) {
+Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
+                                       StepObserver* observer) {
   TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
-  return executable_->Run(arguments);
+  return executable_->Run(arguments, {}, observer);
 }
 
 Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
-                                       OutputBuffers buffers) {
+                                       OutputBuffers buffers,
+                                       StepObserver* observer) {
   TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
-  return RunIntoBuffers(*executable_, arguments, buffers);
+  return RunIntoBuffers(*executable_, arguments, buffers, observer);
 }
 
 }  // namespace tenon

@@ -44,9 +44,11 @@ class Engine {
   const Program& program() const { return executable_->program(); }
   int threads() const { return executable_->threads(); }
 
-  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs);
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
-                                 OutputBuffers buffers);
+                                 StepObserver* observer = nullptr);
+  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
+                                 OutputBuffers buffers,
+                                 StepObserver* observer = nullptr);
 
  private:
   Engine() = default;
@@ -54,6 +56,11 @@ class Engine {
   ModelMetadata metadata_;
   std::vector<std::string> warnings_;
   std::unique_ptr<Executable> executable_;
+};
+
+// For Tenon's own tools.
+struct SessionAccess {
+  static Engine& EngineOf(const Session& session) { return *session.engine_; }
 };
 
 }  // namespace tenon

@@ -86,6 +86,8 @@ class Session {
       std::span<const std::span<std::byte>> buffers) const;
 
  private:
+  friend struct SessionAccess;
+
   explicit Session(std::unique_ptr<Engine> engine);
 
   std::unique_ptr<Engine> engine_;

@@ -1,0 +1,30 @@
+// Watches a run, to time it or to stop it.
+
+#ifndef TENON_RUNTIME_STEP_OBSERVER_H_
+#define TENON_RUNTIME_STEP_OBSERVER_H_
+
+#include "runtime/blueprint.h"
+#include "runtime/status.h"
+
+namespace tenon {
+
+// It is called on the thread that started the run. A body's steps come between
+// the two calls for the step that runs it. Shape arithmetic is not reported.
+class StepObserver {
+ public:
+  // Before each step and each run of a body. An error ends the run.
+  virtual Status MayGoOn() { return Ok(); }
+
+  virtual void BeforeStep() {}
+  // Not for a step that failed. An operand that is left out is null.
+  virtual void AfterStep(const Blueprint::Step& step,
+                         Operands<const Value> inputs,
+                         Operands<Value> outputs) {}
+
+ protected:
+  ~StepObserver() = default;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_STEP_OBSERVER_H_
