@@ -10,6 +10,7 @@
 #include "tools/cli/console.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/json.h"
+#include "tools/cli/progress.h"
 
 namespace tenon::cli {
 namespace {
@@ -37,10 +38,12 @@ Result<std::vector<double>> TimeRuns(const Session& session,
                                      const std::vector<NamedValue>& inputs,
                                      std::optional<int> runs) {
   std::vector<double> times;
+  Progress progress;
   const auto start = Clock::now();
   while (std::ssize(times) < runs.value_or(kFewestRuns) ||
          (!runs && MillisecondsSince(start) < kLeastMilliseconds)) {
     TENON_ASSIGN(times.emplace_back(), TimeRun(session, inputs));
+    progress.Advance(runs.value_or(0));
   }
   std::ranges::sort(times);
   return times;

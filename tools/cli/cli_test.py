@@ -91,6 +91,28 @@ def test_compile_takes_a_dimension_of_an_input_that_it_freezes():
     assert " w;" not in Path("model.h").read_text()
 
 
+LOOP_OF_PRODUCTS = """<ir_version: 10, opset_import: ["": 21]>
+    g (float[3, 5] x, float[5, 5] w) => (float[3, 5] y) {
+        trips = Constant<value_int = 4>()
+        y = Loop(trips, , x) <body = body (int64 i, bool c, float[3,5] a) => (bool c, b) {
+            b = MatMul(a, w)
+        }>
+    }"""
+
+
+def test_profile_counts_calls_and_arithmetic_inside_bodies():
+    onnx.save(onnx.parser.parse_model(LOOP_OF_PRODUCTS), "model.onnx")
+    report = json.loads(tenon("profile model.onnx --runs 3 --json --trace trace.json").stdout)
+    costs = {each["op"]: (each["calls"], each.get("operations")) for each in report["operators"]}
+    assert costs == {"Loop": (1, None), "tenon.PermutedMatMul": (4, 4 * 2 * 3 * 5 * 5)}
+    assert sum(each["share"] for each in report["nodes"]) <= 1
+
+    *products, loop = json.loads(Path("trace.json").read_text())["traceEvents"]
+    assert [each["name"] for each in products] == ["tenon.PermutedMatMul"] * 4
+    assert all(loop["ts"] <= each["ts"] <= loop["ts"] + loop["dur"] for each in products)
+    assert "float32[3,5], float32[5,5] -> float32[3,5]" in tenon("profile model.onnx").stdout
+
+
 def test_run_summarises():
     assert tenon("run model.onnx --input x=x.npy z=x.npy --output inner").stdout == (
         "y: float32[2,2]  min 12  max 26  mean 20\n  12 24 18 26\n"
@@ -232,7 +254,9 @@ def test_errors(line, status, message):
     assert message in error_of(line, status)
 
 
-@pytest.mark.parametrize("command", ["", "run", "verify", "bench", "inspect", "op", "compile"])
+@pytest.mark.parametrize(
+    "command", ["", "run", "verify", "bench", "inspect", "op", "compile", "profile"]
+)
 def test_help_has_examples(command):
     assert f"Examples:\n  tenon {command}" in tenon(f"{command} --help").stdout
 

@@ -24,9 +24,11 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 // Names and strings in a model need not be UTF-8.
-void Print(const Json& json) {
-  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+std::string Dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
+
+void Print(const Json& json) { fmt::print("{}", Dump(json)); }
 
 // JSON has no numbers for "nan", "inf" and "-inf", so they are strings.
 Json ToJson(const Element& element) {
@@ -184,6 +186,39 @@ void PrintJson(const ModelReport& report) {
   }
   if (!report.status.ok()) json["error"] = report.status.message();
   Print(json);
+}
+
+void PrintJson(const ProfileReport& report) {
+  const auto cost_json = [&](const Cost& cost) {
+    Json json = {{"op", cost.op},
+                 {"calls", cost.calls},
+                 {"ms", cost.ms},
+                 {"share", cost.ms / report.run_ms}};
+    if (cost.operations > 0)
+      json.update({{"operations", cost.operations}, {"gflops", cost.gflops()}});
+    if (!cost.node.empty())
+      json.update({{"node", cost.node}, {"shapes", cost.shapes}});
+    return json;
+  };
+  Print({{"threads", report.threads},
+         {"runs", report.runs},
+         {"run_ms", report.run_ms},
+         {"operators", Array(report.operators, cost_json)},
+         {"nodes", Array(report.nodes, cost_json)}});
+}
+
+std::string ChromeTrace(const StepTimer& timer) {
+  const auto event = [&](const StepTimer::Span& span) {
+    const Cost& node = timer.nodes()[span.node];
+    return Json{{"name", node.op},
+                {"ph", "X"},
+                {"pid", 1},
+                {"tid", 1},
+                {"ts", span.start_ms * 1000},
+                {"dur", span.ms * 1000},
+                {"args", {{"node", node.node}, {"shapes", node.shapes}}}};
+  };
+  return Dump({{"traceEvents", Array(timer.spans(), event)}});
 }
 
 }  // namespace tenon::cli

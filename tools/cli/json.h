@@ -4,12 +4,14 @@
 #ifndef TENON_TOOLS_CLI_JSON_H_
 #define TENON_TOOLS_CLI_JSON_H_
 
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "tools/cli/bench.h"
 #include "tools/cli/inspect.h"
 #include "tools/cli/op_doc.h"
+#include "tools/cli/profile.h"
 #include "tools/cli/run.h"
 #include "tools/cli/verify.h"
 
@@ -23,6 +25,9 @@ void PrintJson(const std::vector<OutputReport>& outputs);
 void PrintJson(const std::vector<CaseReport>& cases);
 void PrintJson(const BenchReport& report);
 void PrintJson(const ModelReport& report);
+void PrintJson(const ProfileReport& report);
+
+std::string ChromeTrace(const StepTimer& timer);
 
 }  // namespace tenon::cli
 

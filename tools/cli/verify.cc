@@ -1,6 +1,7 @@
 #include "tools/cli/verify.h"
 
 #include <fmt/base.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -8,6 +9,7 @@
 
 #include "tools/cli/console.h"
 #include "tools/cli/json.h"
+#include "tools/cli/progress.h"
 
 namespace tenon::cli {
 namespace {
@@ -35,13 +37,16 @@ void PrintLine(const CaseReport& report) {
 bool Verify(const VerifyArguments& arguments) {
   std::vector<CaseReport> reports;
   size_t failed = 0;
-  for (const std::string& folder : arguments.folders) {
+  for (Progress progress; const std::string& folder : arguments.folders) {
     std::vector<std::string> warnings;
     reports.push_back(
         {CaseName(folder), VerifyCase(folder, arguments.options, &warnings)});
     PrintWarnings(warnings);
     failed += !reports.back().status.ok();
     if (!arguments.json) PrintLine(reports.back());
+    // On a terminal, those lines show the progress.
+    if (arguments.json || isatty(STDOUT_FILENO) == 0)
+      progress.Advance(std::ssize(arguments.folders));
   }
   if (arguments.json) {
     PrintJson(reports);

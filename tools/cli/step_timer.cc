@@ -1,0 +1,86 @@
+#include "tools/cli/step_timer.h"
+
+#include <string_view>
+
+#include "ops/core/linked_ops.h"
+#include "ops/fused/permuted_mat_mul_op.h"
+#include "runtime/text.h"
+
+namespace tenon::cli {
+namespace {
+
+std::string OperatorOf(const Blueprint::Step& step) {
+  for (const OpEntry& entry : LinkedOps().entries()) {
+    if (entry.def->behavior == step.kernel->behavior) return StrCat(*entry.def);
+  }
+  return "copy";
+}
+
+// The multiplications behind each element of the first output.
+int64_t Depth(std::string_view op, const Blueprint::Step& step,
+              Operands<const Value> inputs, const Tensor& output) {
+  const auto shape = [&](size_t input) -> const Shape& {
+    return inputs[input]->tensor().shape();
+  };
+  if (op == "tenon.PermutedMatMul")
+    return shape(0)[static_cast<const ops::PermutedMatMulOp*>(step.op.get())
+                        ->perm_a.back()];
+  if (op == "tenon.Linear" || op.find("MatMul") != op.npos)
+    return shape(0).back();
+  if (op == "Gemm") return Product(shape(0)) / output.shape()[0];
+  if (op == "tenon.ChannelLastConv" || op == "tenon.ChannelLastConvInteger")
+    return Product(shape(1).slice(1));
+  if (op == "tenon.ChannelLastQLinearConv") return Product(shape(3).slice(1));
+  return 0;
+}
+
+template <typename Values>
+std::string Listed(const Values& values) {
+  std::vector<std::string> texts;
+  for (const Value* value : values) {
+    if (value != nullptr) texts.push_back(StrCat(*value));
+  }
+  return StrJoin(texts, ", ");
+}
+
+}  // namespace
+
+void StepTimer::StartRun(bool is_last) {
+  is_last_ = is_last;
+  run_start_ = std::chrono::steady_clock::now();
+}
+
+double StepTimer::MillisecondsIntoRun() const {
+  return std::chrono::duration<double, std::milli>(
+             std::chrono::steady_clock::now() - run_start_)
+      .count();
+}
+
+void StepTimer::BeforeStep() { open_.push_back({MillisecondsIntoRun()}); }
+
+void StepTimer::AfterStep(const Blueprint::Step& step,
+                          Operands<const Value> inputs,
+                          Operands<Value> outputs) {
+  const auto [start_ms, inner_ms] = open_.back();
+  const double ms = MillisecondsIntoRun() - start_ms;
+  open_.pop_back();
+  if (!open_.empty()) open_.back().inner_ms += ms;
+
+  const auto [position, is_new] = positions_.try_emplace(&step, nodes_.size());
+  if (is_new) nodes_.push_back({OperatorOf(step), step.label});
+  Cost& cost = nodes_[position->second];
+  ++cost.calls;
+  cost.ms += ms - inner_ms;
+  if (!outputs.empty() && outputs[0] != nullptr &&
+      outputs[0]->tensor().size() > 0) {
+    const Tensor& output = outputs[0]->tensor();
+    cost.operations +=
+        2 * static_cast<double>(output.size()) *
+        static_cast<double>(Depth(cost.op, step, inputs, output));
+  }
+  if (!is_last_) return;
+  cost.shapes = StrCat(Listed(inputs), " -> ", Listed(outputs));
+  spans_.push_back({position->second, start_ms, ms});
+}
+
+}  // namespace tenon::cli

@@ -1,0 +1,64 @@
+// Times each step of some runs, and counts the arithmetic of its products.
+
+#ifndef TENON_TOOLS_CLI_STEP_TIMER_H_
+#define TENON_TOOLS_CLI_STEP_TIMER_H_
+
+#include <chrono>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/step_observer.h"
+
+namespace tenon::cli {
+
+struct Cost {
+  double gflops() const { return ms > 0 ? operations / ms / 1e6 : 0; }
+
+  std::string op;
+  std::string node;    // Empty for all the nodes of an operator.
+  std::string shapes;  // Of its last call.
+  double calls = 0;
+  double ms = 0;  // Without that of its bodies' steps.
+  // Multiplications and additions, of products and convolutions only.
+  double operations = 0;
+};
+
+class StepTimer final : public StepObserver {
+ public:
+  struct Span {
+    size_t node;  // In nodes().
+    double start_ms;
+    double ms;
+  };
+
+  // Only the last run keeps its spans and has its shapes printed.
+  void StartRun(bool is_last);
+
+  void BeforeStep() override;
+  void AfterStep(const Blueprint::Step& step, Operands<const Value> inputs,
+                 Operands<Value> outputs) override;
+
+  const std::vector<Cost>& nodes() const { return nodes_; }
+  const std::vector<Span>& spans() const { return spans_; }
+
+  double MillisecondsIntoRun() const;
+
+ private:
+  struct OpenStep {
+    double start_ms;
+    double inner_ms = 0;
+  };
+
+  std::chrono::steady_clock::time_point run_start_;
+  bool is_last_ = false;
+  std::vector<OpenStep> open_;
+  std::map<const Blueprint::Step*, size_t> positions_;
+  std::vector<Cost> nodes_;
+  std::vector<Span> spans_;
+};
+
+}  // namespace tenon::cli
+
+#endif  // TENON_TOOLS_CLI_STEP_TIMER_H_
