@@ -2,12 +2,15 @@
 // tenon/_core.pyi describes the module, and the package makes it convenient.
 
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -15,6 +18,8 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/api/engine.h"
+#include "runtime/step_observer.h"
 #include "tenon/tenon.h"
 
 namespace tenon {
@@ -49,6 +54,7 @@ const char* ErrorClass(StatusCode code) {
 template <typename T>
 T ValueOrRaise(Result<T> result) {
   if (result.ok()) return *std::move(result);
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
   const Status& status = result.status();
   const nb::object error =
       nb::module_::import_("tenon._errors").attr(ErrorClass(status.code()));
@@ -101,12 +107,31 @@ nb::list Strings(const Value& value) {
   return strings;
 }
 
+// NumPy's own from_dlpack refuses bfloat16. This gives its bits as uint16.
+nb::object BFloat16Bits(const nb::ndarray<nb::ro, nb::device::cpu>& tensor) {
+  if (tensor.dtype() !=
+      nb::dlpack::dtype{static_cast<uint8_t>(nb::dlpack::dtype_code::Bfloat),
+                        16, 1})
+    return nb::none();
+  const std::vector<size_t> shape(tensor.shape_ptr(),
+                                  tensor.shape_ptr() + tensor.ndim());
+  using Source = nb::ndarray<nb::ro, nb::device::cpu>;
+  const nb::capsule owner(new Source(tensor), [](void* source) noexcept {
+    delete static_cast<Source*>(source);
+  });
+  return nb::cast(nb::ndarray<nb::numpy, const uint16_t>(
+      static_cast<const uint16_t*>(tensor.data()), shape.size(), shape.data(),
+      owner, tensor.stride_ptr()));
+}
+
 void DefineValue(nb::module_& module) {
   nb::enum_<Value::Kind>(module, "Kind")
       .value("NONE", Value::Kind::kNone)
       .value("TENSOR", Value::Kind::kTensor)
       .value("SEQUENCE", Value::Kind::kSequence)
       .value("MAP", Value::Kind::kMap);
+
+  module.def("bfloat16_bits", BFloat16Bits);
 
   static const PyType_Slot kSlots[] = {
       {Py_bf_getbuffer, reinterpret_cast<void*>(ExportBytes)}, {}};
@@ -195,13 +220,52 @@ Session LoadBytes(const nb::bytes& model, const SessionOptions& options) {
   return CallUnlocked([&] { return Session::LoadBytes(bytes, options); });
 }
 
+struct StopFlag {
+  std::atomic<bool> is_set = false;
+};
+
+// Ends a run when its flag is set, or when a signal's handler raises.
+class Interrupter final : public StepObserver {
+ public:
+  explicit Interrupter(const StopFlag* flag) : flag_(flag) {}
+
+  Status MayGoOn() override {
+    if (flag_ != nullptr && flag_->is_set)
+      return Internal("RunOptions.terminate is set");
+    // Taking the GIL may mean waiting for another thread, so it is rare.
+    if (Clock::now() < due_) return Ok();
+    const nb::gil_scoped_acquire locked;
+    due_ = Clock::now() + kInterval;
+    return PyErr_CheckSignals() == 0 ? Ok() : Internal("interrupted");
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr auto kInterval = std::chrono::milliseconds(100);
+
+  const StopFlag* flag_;
+  Clock::time_point due_ = Clock::now() + kInterval;
+};
+
+// `buffers` is empty, or has an address and a size for each output.
 std::vector<Value> Run(
     const Session& session,
-    const std::vector<std::pair<std::string, Value>>& feeds) {
+    const std::vector<std::pair<std::string, Value>>& feeds,
+    const StopFlag* flag,
+    const std::vector<std::pair<uintptr_t, size_t>>& buffers) {
   std::vector<NamedValue> inputs;
   inputs.reserve(feeds.size());
   for (const auto& [name, value] : feeds) inputs.push_back({name, value});
-  return CallUnlocked([&] { return session.Run(inputs); });
+  std::vector<std::span<std::byte>> spans;
+  spans.reserve(buffers.size());
+  for (const auto& [address, bytes] : buffers)
+    spans.emplace_back(reinterpret_cast<std::byte*>(address), bytes);
+  return CallUnlocked([&] {
+    Interrupter interrupter(flag);
+    Engine& engine = SessionAccess::EngineOf(session);
+    return spans.empty() ? engine.Run(inputs, &interrupter)
+                         : engine.Run(inputs, spans, &interrupter);
+  });
 }
 
 void DefineSession(nb::module_& module) {
@@ -213,6 +277,12 @@ void DefineSession(nb::module_& module) {
       .def_rw("dims", &SessionOptions::dims)
       .def_rw("extra_outputs", &SessionOptions::extra_outputs);
 
+  nb::class_<StopFlag>(module, "StopFlag")
+      .def(nb::init<>())
+      .def_prop_rw(
+          "is_set", [](const StopFlag& flag) { return flag.is_set.load(); },
+          [](StopFlag& flag, bool is_set) { flag.is_set = is_set; });
+
   nb::class_<Session>(module, "Session")
       .def_static("load", Load)
       .def_static("load_bytes", LoadBytes)
@@ -221,7 +291,7 @@ void DefineSession(nb::module_& module) {
       .def("outputs", &Session::outputs)
       .def("metadata", Metadata)
       .def("warnings", Warnings)
-      .def("run", Run);
+      .def("run", Run, nb::arg(), nb::arg().none(), nb::arg());
 }
 
 }  // namespace

@@ -5,23 +5,39 @@
 """
 
 from tenon._errors import Error, FileError, InvalidError, UnsupportedError
-from tenon._options import GraphOptimizationLevel, SessionOptions
-from tenon._providers import get_available_providers
+from tenon._io_binding import IOBinding
+from tenon._options import (
+    ExecutionMode,
+    GraphOptimizationLevel,
+    RunOptions,
+    SessionOptions,
+    disable_telemetry_events,
+    set_default_logger_severity,
+)
+from tenon._ort_value import OrtValue
+from tenon._providers import get_available_providers, get_device
 from tenon._session import InferenceSession, ModelMetadata, NodeArg
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Error",
+    "ExecutionMode",
     "FileError",
     "GraphOptimizationLevel",
+    "IOBinding",
     "InferenceSession",
     "InvalidError",
     "ModelMetadata",
     "NodeArg",
+    "OrtValue",
+    "RunOptions",
     "SessionOptions",
     "UnsupportedError",
+    "disable_telemetry_events",
     "get_available_providers",
+    "get_device",
+    "set_default_logger_severity",
 ]
 
 # Tracebacks and pickles use the public names.

@@ -66,4 +66,17 @@ class Session:
     def outputs(self) -> list[ValueInfo]: ...
     def metadata(self) -> dict[str, Any]: ...
     def warnings(self) -> list[str]: ...
-    def run(self, feeds: Sequence[tuple[str, Value]], /) -> list[Value]: ...
+    def run(
+        self,
+        feeds: Sequence[tuple[str, Value]],
+        flag: StopFlag | None,
+        buffers: Sequence[tuple[int, int]],
+        /,
+    ) -> list[Value]:
+        """`buffers` is empty, or has each output's address, which may be 0, and its bytes."""
+
+class StopFlag:
+    is_set: bool
+
+def bfloat16_bits(tensor: object, /) -> npt.NDArray[Any] | None:
+    """A DLPack tensor as uint16, or None unless it is of bfloat16."""

@@ -14,7 +14,50 @@ class GraphOptimizationLevel(enum.IntEnum):
     ORT_DISABLE_ALL = 0
     ORT_ENABLE_BASIC = 1
     ORT_ENABLE_EXTENDED = 2
+    ORT_ENABLE_LAYOUT = 3
     ORT_ENABLE_ALL = 99
+
+
+class ExecutionMode(enum.IntEnum):
+    """Operators run one at a time under either."""
+
+    ORT_SEQUENTIAL = 0
+    ORT_PARALLEL = 1
+
+
+_default_severity = 2
+
+
+def set_default_logger_severity(severity: int) -> None:
+    """From 3 (errors only) on, loading issues no Python warnings."""
+    global _default_severity
+    _default_severity = severity
+
+
+def disable_telemetry_events() -> None:
+    """Tenon has no telemetry to turn off."""
+
+
+@dataclass(slots=True, kw_only=True)
+class RunOptions:
+    """Settings for runs, of which only `terminate` has an effect."""
+
+    log_severity_level: int = 2
+    log_verbosity_level: int = 0
+    logid: str = ""
+    _flag: _core.StopFlag = field(default_factory=_core.StopFlag, init=False, repr=False)
+
+    @property
+    def terminate(self) -> bool:
+        """While it is set, runs with these options end at their next step, with `Error`."""
+        return self._flag.is_set
+
+    @terminate.setter
+    def terminate(self, value: bool) -> None:
+        self._flag.is_set = bool(value)
+
+    def add_run_config_entry(self, key: str, value: str) -> None:
+        """Has no effect."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -23,10 +66,11 @@ class SessionOptions:
 
     Attributes:
         intra_op_num_threads: Threads for one run. 0 takes all that the process may use.
-        inter_op_num_threads: Has no effect, as in ONNX Runtime's default, sequential mode.
         graph_optimization_level: Whether constants are folded and operators fused.
         log_severity_level: From 3 (errors only) on, loading issues no Python warnings.
         extra_outputs: Values inside the graph to return after its own outputs.
+
+    The others tune ONNX Runtime, and have no effect here.
     """
 
     intra_op_num_threads: int = 0
@@ -34,11 +78,32 @@ class SessionOptions:
     graph_optimization_level: GraphOptimizationLevel = GraphOptimizationLevel.ORT_ENABLE_ALL
     log_severity_level: int = 2
     extra_outputs: list[str] = field(default_factory=list)
+    execution_mode: ExecutionMode = ExecutionMode.ORT_SEQUENTIAL
+    enable_cpu_mem_arena: bool = True
+    enable_mem_pattern: bool = True
+    enable_mem_reuse: bool = True
+    use_deterministic_compute: bool = False
+    log_verbosity_level: int = 0
+    logid: str = ""
+    _entries: dict[str, str] = field(default_factory=dict, init=False, repr=False)
     _dims: dict[str, int] = field(default_factory=dict, init=False, repr=False)
 
     def add_free_dimension_override_by_name(self, dim_name: str, dim_value: int) -> None:
         """Fixes a named dimension of the inputs, such as "batch"."""
         self._dims[dim_name] = _count(f'dimension "{dim_name}"', dim_value, limit=2**63)
+
+    def add_session_config_entry(self, key: str, value: str) -> None:
+        """Has no effect."""
+        self._entries[key] = value
+
+    def get_session_config_entry(self, key: str) -> str:
+        if key not in self._entries:
+            raise InvalidError(f'the options have no entry "{key}"')
+        return self._entries[key]
+
+
+def severity(options: SessionOptions) -> int:
+    return max(options.log_severity_level, _default_severity)
 
 
 def to_core(options: SessionOptions, device: str) -> _core.Options:

@@ -15,10 +15,19 @@ def get_available_providers() -> list[str]:
     return list(DEVICES)
 
 
-def choose_provider(providers: Sequence[Provider] | None) -> str:
+def get_device() -> str:
+    """The best kind of device that this build can run on."""
+    return "CPU"
+
+
+def choose_provider(
+    providers: Sequence[Provider] | None, provider_options: Sequence[Mapping[str, Any]] | None
+) -> str:
     """The first of `providers`. All must be available: a model never moves silently."""
     if isinstance(providers, str):
         raise InvalidError(f"providers must be a list, such as [{providers!r}]")
+    for each in provider_options or ():
+        _check_options(each)
     names = []
     for provider in providers or get_available_providers():
         name, options = (provider, None) if isinstance(provider, str) else provider
@@ -26,7 +35,12 @@ def choose_provider(providers: Sequence[Provider] | None) -> str:
             raise UnsupportedError(
                 f'provider "{name}" is not available; this build has {", ".join(DEVICES)}'
             )
-        if options:
-            raise UnsupportedError(f'provider "{name}" takes no options')
+        _check_options(options or {})
         names.append(name)
     return names[0]
+
+
+def _check_options(options: Mapping[str, Any]) -> None:
+    # These tune ONNX Runtime's allocator.
+    if unknown := options.keys() - {"arena_extend_strategy", "use_arena"}:
+        raise UnsupportedError(f"the provider takes no options such as {min(unknown)!r}")

@@ -9,7 +9,9 @@ from typing import Any
 from tenon import _core, _options, _values
 from tenon._element_types import NAMES
 from tenon._errors import InvalidError
-from tenon._options import SessionOptions
+from tenon._io_binding import IOBinding
+from tenon._options import RunOptions, SessionOptions
+from tenon._ort_value import OrtValue, unwrap
 from tenon._providers import DEVICES, Provider, choose_provider
 
 _ERRORS_ONLY = 3
@@ -52,17 +54,19 @@ class InferenceSession:
         path_or_bytes: str | os.PathLike[str] | bytes,
         sess_options: SessionOptions | None = None,
         providers: Sequence[Provider] | None = None,
+        provider_options: Sequence[Mapping[str, Any]] | None = None,
     ) -> None:
         """Loads a model from a file, or from its bytes if it has no external data."""
-        self._provider = choose_provider(providers)
-        sess_options = sess_options or SessionOptions()
+        self._provider = choose_provider(providers, provider_options)
+        self._options = sess_options = sess_options or SessionOptions()
         self._session = _load(
             path_or_bytes, _options.to_core(sess_options, DEVICES[self._provider])
         )
         inputs = self._session.inputs() + self._session.overridable_initializers()
         self._inputs = {info.name: info for info in inputs}
-        self._positions = {info.name: i for i, info in enumerate(self._session.outputs())}
-        if sess_options.log_severity_level < _ERRORS_ONLY:
+        self._outputs = self._session.outputs()
+        self._positions = {info.name: i for i, info in enumerate(self._outputs)}
+        if _options.severity(sess_options) < _ERRORS_ONLY:
             for warning in self._session.warnings():
                 warnings.warn(warning, stacklevel=2)
 
@@ -70,7 +74,7 @@ class InferenceSession:
         self,
         output_names: Sequence[str] | None,
         input_feed: Mapping[str, Any],
-        run_options: object = None,
+        run_options: RunOptions | None = None,
     ) -> list[Any]:
         """Runs the model once.
 
@@ -80,19 +84,54 @@ class InferenceSession:
             output_names: The outputs to return, or None for all.
             input_feed: A value for each input. A contiguous array is read in place, so no other
                 thread may write to it meanwhile.
-            run_options: Accepted for ONNX Runtime's sake, and not used.
+            run_options: Lets another thread stop the run. Ctrl-C stops it too.
 
         Returns:
             The outputs, which share no memory with the inputs or the session.
         """
         if isinstance(output_names, str):
             raise InvalidError(f"output_names must be a list, such as [{output_names!r}]")
-        if not isinstance(input_feed, Mapping):
-            raise InvalidError(f"input_feed must be a dict, not {type(input_feed).__name__}")
         positions = [self._position(name) for name in output_names or ()]
-        feeds = [(name, self._feed(name, value)) for name, value in input_feed.items()]
-        outputs = self._session.run(feeds)
+        outputs = self._run(input_feed, run_options, ())
         return [_values.from_core(outputs[i]) for i in positions or range(len(outputs))]
+
+    def run_with_ort_values(
+        self,
+        output_names: Sequence[str] | None,
+        input_dict_ort_values: Mapping[str, OrtValue],
+        run_options: RunOptions | None = None,
+    ) -> list[OrtValue]:
+        """Like `run`, with each value in an `OrtValue`."""
+        return [
+            OrtValue(each) for each in self.run(output_names, input_dict_ort_values, run_options)
+        ]
+
+    def io_binding(self) -> IOBinding:
+        """An empty binding, for `run_with_iobinding`."""
+        return IOBinding(self)
+
+    def run_with_iobinding(
+        self, iobinding: IOBinding, run_options: RunOptions | None = None
+    ) -> None:
+        """Runs on the bound inputs, and writes the bound outputs."""
+        targets = {self._position(name): array for name, array in iobinding._targets.items()}
+        if not targets:
+            raise InvalidError("no output is bound")
+        buffers = [(0, 0)] * len(self._outputs)
+        for position, array in targets.items():
+            if array is not None:
+                buffers[position] = (array.ctypes.data, array.nbytes)
+        values = self._run(iobinding._inputs, run_options, buffers)
+        outputs = []
+        for position, array in targets.items():
+            output = _values.from_core(values[position])
+            if array is not None and (array.dtype, array.shape) != (output.dtype, output.shape):
+                raise InvalidError(
+                    f'output "{self._outputs[position].name}" is {output.dtype}{output.shape},'
+                    f" but it is bound to {array.dtype}{array.shape}"
+                )
+            outputs.append(OrtValue(output if array is None else array))
+        iobinding._outputs = outputs
 
     def get_inputs(self) -> list[NodeArg]:
         """What a run must be given. An input of optional type may be left out."""
@@ -114,6 +153,26 @@ class InferenceSession:
         """The provider that this session runs on."""
         return [self._provider]
 
+    def get_provider_options(self) -> dict[str, dict[str, str]]:
+        """The provider's options, of which none has an effect."""
+        return {self._provider: {}}
+
+    def get_session_options(self) -> SessionOptions:
+        """The options that it was loaded with."""
+        return self._options
+
+    def _run(
+        self,
+        input_feed: Mapping[str, Any],
+        run_options: object,
+        buffers: Sequence[tuple[int, int]],
+    ) -> list[_core.Value]:
+        if not isinstance(input_feed, dict | Mapping):
+            raise InvalidError(f"input_feed must be a dict, not {type(input_feed).__name__}")
+        feeds = [(name, self._feed(name, value)) for name, value in input_feed.items()]
+        flag = run_options._flag if isinstance(run_options, RunOptions) else None
+        return self._session.run(feeds, flag, buffers)
+
     def _position(self, name: str) -> int:
         if name not in self._positions:
             raise InvalidError(
@@ -127,7 +186,7 @@ class InferenceSession:
             required = _quoted(info.name for info in self._session.inputs())
             raise InvalidError(f'the model has no input "{name}"; it takes {required}')
         try:
-            return _values.to_core(value, self._inputs[name])
+            return _values.to_core(unwrap(value), self._inputs[name])
         except (OverflowError, ValueError) as error:
             raise InvalidError(f'input "{name}": {error}') from None
 

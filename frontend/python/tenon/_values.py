@@ -1,5 +1,6 @@
 """Converts between Python objects and the engine's values."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from tenon import _core
-from tenon._element_types import DTYPES, NUMBERS, STRING
+from tenon._element_types import BFLOAT16, DTYPES, NUMBERS, STRING
 
 
 def to_core(value: object, info: _core.ValueInfo) -> _core.Value:
@@ -36,6 +37,17 @@ def from_core(value: _core.Value) -> Any:
     return None
 
 
+def from_dlpack(tensor: Any) -> npt.NDArray[Any]:
+    """An array over the same memory. Raises `ValueError` if there can be none."""
+    try:
+        return np.from_dlpack(tensor)
+    except (BufferError, RuntimeError, TypeError) as error:
+        with contextlib.suppress(TypeError):
+            if (bits := _core.bfloat16_bits(tensor)) is not None:
+                return bits.view(DTYPES[BFLOAT16])
+        raise ValueError(f"cannot read the tensor through DLPack: {error}") from None
+
+
 def _item(value: object, info: _core.ValueInfo) -> _core.Value:
     if not info.map_key:
         return _tensor(value, info.element)
@@ -48,7 +60,11 @@ def _item(value: object, info: _core.ValueInfo) -> _core.Value:
 
 
 def _tensor(value: object, element: int) -> _core.Value:
-    if hasattr(value, "__array__") or element not in DTYPES:
+    if isinstance(value, np.ndarray):
+        array = value
+    elif hasattr(value, "__dlpack__"):
+        array = from_dlpack(value)
+    elif hasattr(value, "__array__") or element not in DTYPES:
         array = np.asarray(value)
     else:
         array = _literal(value, DTYPES[element])

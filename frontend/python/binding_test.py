@@ -1,0 +1,123 @@
+"""OrtValue, IOBinding and DLPack. Where it can, a test runs on ONNX Runtime too."""
+
+import ctypes
+
+import ml_dtypes
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+import tenon
+
+MODEL = onnx.parser.parse_model("""<ir_version: 10, opset_import: ["": 21]>
+    g (float[n] x) => (float[n] y, float[n] z) { y = Neg(x)  z = Add(x, x) }""").SerializeToString()
+
+both = pytest.mark.parametrize("engine", [tenon, onnxruntime], ids=lambda each: each.__name__)
+
+
+@pytest.fixture
+def x():
+    return np.float32([1, -2, 3])
+
+
+@both
+def test_a_value_shares_its_array(engine, x):
+    value = engine.OrtValue.ortvalue_from_numpy(x)
+    assert (value.shape(), value.data_type(), value.element_type()) == ([3], "tensor(float)", 1)
+    assert (value.device_name(), value.is_tensor(), value.data_ptr()) == (
+        "cpu",
+        True,
+        x.ctypes.data,
+    )
+    value.update_inplace(np.float32([4, 5, 6]))
+    assert x.tolist() == [4, 5, 6]
+
+    session = engine.InferenceSession(MODEL)
+    (z,) = session.run_with_ort_values(["z"], {"x": value})
+    assert z.numpy().tolist() == [8, 10, 12]
+    assert session.run(["y"], {"x": z})[0].tolist() == [-8, -10, -12]
+
+
+@both
+def test_a_binding_reads_and_writes_the_caller_s_memory_at_each_run(engine, x):
+    session, z = engine.InferenceSession(MODEL), np.zeros(3, np.float32)
+    binding = session.io_binding()
+    binding.bind_input("x", "cpu", 0, np.float32, [3], x.ctypes.data)
+    binding.bind_output("z", "cpu", 0, np.float32, [3], z.ctypes.data)
+    binding.bind_output("y")
+    for _ in range(2):
+        x += 1
+        session.run_with_iobinding(binding)
+        assert z.tolist() == (2 * x).tolist()
+        assert [each.tolist() for each in binding.copy_outputs_to_cpu()] == [
+            z.tolist(),
+            (-x).tolist(),
+        ]
+        assert binding.get_outputs()[0].data_ptr() == z.ctypes.data
+
+
+@both
+def test_one_value_may_be_bound_as_input_and_output(engine, x):
+    session, value = engine.InferenceSession(MODEL), engine.OrtValue.ortvalue_from_numpy(x)
+    binding = session.io_binding()
+    binding.bind_ortvalue_input("x", value)
+    binding.bind_ortvalue_output("y", value)
+    session.run_with_iobinding(binding)
+    assert x.tolist() == [-1, 2, -3]
+
+
+@pytest.mark.parametrize(
+    ("target", "why"),
+    [
+        (np.zeros(2, np.float32), "has 8 bytes"),
+        (np.zeros(4, np.float32), r"bound to float32\(4,\)"),
+        (np.zeros(3, np.int32), "bound to int32"),
+        (np.zeros(6, np.float32)[::2], "contiguous"),
+        (np.zeros(3, object), "not one of ONNX's types of number"),
+        (np.broadcast_to(np.float32(0), [1]), "can be written"),
+    ],
+)
+def test_an_unsuitable_output_is_refused(x, target, why):
+    session = tenon.InferenceSession(MODEL)
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", x)
+    with pytest.raises(tenon.InvalidError, match=why):
+        binding.bind_ortvalue_output("y", tenon.OrtValue.ortvalue_from_numpy(target))
+        session.run_with_iobinding(binding)
+
+
+class Foreign:
+    """A tensor that speaks only DLPack. With `code`, it claims another kind of element."""
+
+    def __init__(self, array, code=None):
+        self.array, self.code = array, code
+
+    def __dlpack__(self, **options):
+        capsule = self.array.__dlpack__()
+        if self.code is not None:
+            pointer_in = ctypes.pythonapi.PyCapsule_GetPointer
+            pointer_in.restype, pointer_in.argtypes = (
+                ctypes.c_void_p,
+                [ctypes.py_object, ctypes.c_char_p],
+            )
+            # DLTensor has the data, the device and the rank before it.
+            ctypes.c_uint8.from_address(pointer_in(capsule, b"dltensor") + 20).value = self.code
+        return capsule
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
+
+
+def test_dlpack_tensors_are_inputs(x):
+    assert tenon.InferenceSession(MODEL).run(["y"], {"x": Foreign(x[::2])})[0].tolist() == [-1, -3]
+    assert tenon.OrtValue.from_dlpack(Foreign(x)).data_ptr() == x.ctypes.data
+    assert np.from_dlpack(tenon.OrtValue.ortvalue_from_numpy(x)).ctypes.data == x.ctypes.data
+
+
+def test_dlpack_brings_bfloat16_and_refuses_what_it_cannot_read(x):
+    bits = x.astype(ml_dtypes.bfloat16).view(np.uint16)
+    array = tenon.OrtValue.from_dlpack(Foreign(bits[::2], code=4)).numpy()
+    assert (array.dtype, array.tolist()) == (ml_dtypes.bfloat16, [1, 3])
+    with pytest.raises(tenon.InvalidError, match="DLPack"):
+        tenon.OrtValue.from_dlpack(Foreign(bits, code=3))

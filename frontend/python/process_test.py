@@ -1,0 +1,70 @@
+"""Stopping a run, and running after a fork."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+
+import tenon
+
+HEADER = '<ir_version: 10, opset_import: ["": 21]>'
+# Its body has no step at all.
+LOOP = """g (int64 trips, float x) => (float y) {
+    y = Loop(trips, , x) <body = b (int64 i, bool c, float a) => (bool c, float a) {}> }"""
+ENDLESS = {"trips": np.array(2**62), "x": np.array(1, np.float32)}
+SHORT = ENDLESS | {"trips": np.array(2)}
+
+
+def load(graph, **options):
+    model = onnx.parser.parse_model(HEADER + graph).SerializeToString()
+    return tenon.InferenceSession(model, tenon.SessionOptions(**options))
+
+
+def test_another_thread_terminates_a_run():
+    session, options = load(LOOP), tenon.RunOptions()
+    threading.Timer(0.05, setattr, [options, "terminate", True]).start()
+    with pytest.raises(tenon.Error, match="terminate is set"):
+        session.run(None, ENDLESS, options)
+    options.terminate = False
+    assert session.run(None, SHORT, options) == [1]
+
+
+def test_ctrl_c_stops_a_run():
+    session = load(LOOP)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        session.run(None, ENDLESS)
+    assert session.run(None, SHORT) == [1]
+
+
+def test_a_child_runs_and_frees_sessions_that_its_parent_is_running():
+    graph = "g (float[n, n] x) => (float[n, n] y) { y = MatMul(x, x) }"
+    sessions = [load(graph, intra_op_num_threads=3) for _ in range(2)]
+    feed, done = {"x": np.ones((200, 200), np.float32)}, threading.Event()
+
+    def keep_running():
+        while not done.is_set():
+            sessions[0].run(None, feed)
+
+    def child():
+        assert (sessions[0].run(None, feed)[0] == 200).all()
+        assert len(list(Path("/proc/self/task").iterdir())) == 3
+        sessions.clear()
+
+    busy = threading.Thread(target=keep_running)
+    busy.start()
+    try:
+        for _ in range(20):
+            process = multiprocessing.get_context("fork").Process(target=child)
+            process.start()
+            process.join()
+            assert process.exitcode == 0
+    finally:
+        done.set()
+        busy.join()
