@@ -1,5 +1,6 @@
 """What a WORKSPACE needs to build Tenon."""
 
+load("//tools/toolchain:python.bzl", "python_repository")
 load("//tools/toolchain:repository.bzl", "prefix_repository")
 
 _SITE_PACKAGES = "lib/python3.11/site-packages/"
@@ -17,13 +18,12 @@ def tenon_workspace():
     """Declares the toolchains and libraries. The repository of Tenon must be named `tenon`."""
     _prefix("toolchain", "compiler", {
         "bin": "bin",
-        "nanobind": _SITE_PACKAGES + "nanobind",
         "notices": "notices",
         "notices_of_gcc": "share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION",
         "onnx/onnx-data.proto": _SITE_PACKAGES + "onnx/onnx-data.proto",
         "onnx/onnx-ml.proto": _SITE_PACKAGES + "onnx/onnx-ml.proto",
-        "python_include": "include/python3.11",
     })
+    python_repository(name = "tenon_python")
     _prefix("tenon_re2", "re2", {
         "include": "private/include",
         "libtenon_re2.so": "private/lib/libtenon_re2.so",

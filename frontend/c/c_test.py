@@ -8,7 +8,7 @@ import pytest
 
 import tenon
 
-LIBRARY = c.CDLL("frontend/c/linked.so")
+LIBRARY = c.CDLL("tools/package/libtenon.so")
 FLOAT, INT64, STRING = 1, 7, 8
 TENSOR, SEQUENCE, MAP = 1, 2, 3
 

@@ -11,7 +11,11 @@ exports_files([
     "bin/protoc",
     "bin/protoc-gen-upb",
     "bin/protoc-gen-upb_minitable",
+    "notices/cli11",
+    "notices/fmt",
     "notices/libhwy",
+    "notices/nanobind",
+    "notices/nlohmann_json",
     "notices/libprotobuf",
     "notices/onnx",
     "notices_of_gcc",
@@ -49,30 +53,6 @@ cc_library(
 cc_library(name = "highway")
 
 cc_library(name = "json")
-
-cc_library(
-    name = "nanobind",
-    srcs = ["nanobind/src/nb_combined.cpp"],
-    hdrs = glob([
-        "nanobind/include/**/*.h",
-        "python_include/**/*.h",
-    ]),
-    copts = [
-        "-std=c++20",
-        "-fno-strict-aliasing",
-        "-fvisibility=hidden",
-    ],
-    features = ["-layering_check"],
-    includes = [
-        "nanobind/ext/robin_map/include",
-        "nanobind/include",
-        "python_include",
-    ],
-    textual_hdrs = glob([
-        "nanobind/ext/**/*.h",
-        "nanobind/src/*",
-    ]),
-)
 
 # By its path, since --config=minimal searches no folder that has shared libraries.
 cc_library(

@@ -1,14 +1,26 @@
 """Makes a list of conda-forge packages into a repository."""
 
-def _prefix_repository(ctx):
-    ctx.watch(ctx.attr.packages)
+def install_prefix(ctx, packages):
+    """Installs a list of packages, unless that was done before.
+
+    Args:
+      ctx: A repository rule's context.
+      packages: The path of the list.
+
+    Returns:
+      The prefix.
+    """
     if not ctx.getenv("TENON_CACHE"):
         fail("TENON_CACHE is not set: run Bazel through Tenon's tools/bazel")
     installer = ctx.path(Label(":install.sh"))
-    result = ctx.execute(["bash", "-c", 'source "$1" && tenon_prefix "$2"', "bash", installer, ctx.path(ctx.attr.packages)], timeout = 3600)
+    result = ctx.execute(["bash", "-c", 'source "$1" && tenon_prefix "$2"', "bash", installer, packages], timeout = 3600)
     if result.return_code:
-        fail("cannot install {}:\n{}".format(ctx.attr.packages, result.stderr))
-    prefix = result.stdout.strip()
+        fail("cannot install {}:\n{}".format(packages, result.stderr))
+    return result.stdout.strip()
+
+def _prefix_repository(ctx):
+    ctx.watch(ctx.attr.packages)
+    prefix = install_prefix(ctx, ctx.path(ctx.attr.packages))
     for link, target in ctx.attr.links.items():
         ctx.symlink(prefix + "/" + target, link)
     ctx.symlink(ctx.attr.build_file, "BUILD.bazel")
