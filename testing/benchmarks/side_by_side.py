@@ -83,7 +83,7 @@ def positive(text: str) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="testing/benchmarks/compare", description=__doc__)
-    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=["minilm", "resnet50"])
     parser.add_argument("--threads", nargs="+", type=positive, default=[1, 2], metavar="N")
     parser.add_argument("--rounds", type=positive, default=15, metavar="N")
     parser.add_argument("--peer-python", required=True, help=argparse.SUPPRESS)
