@@ -20,6 +20,7 @@ class Use(StrEnum):
     ON_HOST = "on_host"
     SHAPE_ONLY = "shape_only"
     REUSABLE = "reusable"
+    CACHE = "cache"
 
 
 class AttributeType(StrEnum):

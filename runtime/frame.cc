@@ -26,6 +26,15 @@ Status CheckPresent(const Value& value, ValueType type) {
   return Invalid("expected ", type, ", but got an empty optional");
 }
 
+// A cache that has to grow cannot be continued where it lies.
+bool HoldsOtherShape(const std::byte* memory, const Shape& shape,
+                     Operands<const Value> inputs) {
+  return std::ranges::any_of(inputs, [&](const Value* input) {
+    return input != nullptr && input->is_tensor() &&
+           input->tensor().raw() == memory && input->tensor().shape() != shape;
+  });
+}
+
 bool AllTensors(const Value& value, FunctionRef<bool(const Tensor&)> holds) {
   if (value.is_tensor()) return holds(value.tensor());
   return std::ranges::all_of(value.items(), [&](const Value& item) {
@@ -195,7 +204,9 @@ Status Frame::BindOutputs(size_t index) {
       const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
       tensor.Bind(arena.at(slots_[slot].offset));
     } else if (const std::span<std::byte> offered = slots_[slot].offered;
-               !offered.empty() && offered.size() >= tensor.bytes()) {
+               !offered.empty() && offered.size() >= tensor.bytes() &&
+               !HoldsOtherShape(offered.data(), tensor.shape(),
+                                steps_[index].inputs)) {
       tensor.Bind(offered.data());
     } else {
       TENON_ASSIGN(const Buffer buffer,

@@ -45,6 +45,9 @@ struct Behavior {
   InputSet shape_only;
   // Inputs that the first output may overwrite, if it has their type and size.
   InputSet reusable;
+  // Inputs that the outputs after the first continue, in order. Such a pair may
+  // share the caller's memory, if it has one shape.
+  InputSet cache;
   // The output is the first input's memory under another shape.
   bool view = false;
   // The data decides the outputs' sizes, so Run allocates and assigns them.

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
+
+#include "runtime/schedule.h"
 
 namespace tenon {
 namespace {
@@ -23,6 +26,38 @@ bool OverlapsAny(Bytes buffer, std::span<const Value> values) {
                ? Overlap(buffer, {value.tensor().raw(), value.tensor().bytes()})
                : OverlapsAny(buffer, value.items());
   });
+}
+
+// The input that an output continues as a cache, if nothing else reads it.
+std::optional<size_t> CacheBehind(const Blueprint& blueprint, size_t output) {
+  const SlotId present = blueprint.outputs[output];
+  SlotId past = kNoSlot;
+  for (const Blueprint::Step& step : blueprint.steps) {
+    const InputSet cache = step.kernel->behavior->cache;
+    for (size_t i = 0, next = 1; cache.bits != 0 && i < step.inputs.size();
+         ++i) {
+      if (cache.has(i) && next < step.outputs.size() &&
+          step.outputs[next++] == present)
+        past = step.inputs[i];
+    }
+  }
+  const auto input = std::ranges::find(blueprint.inputs, past);
+  if (input == blueprint.inputs.end()) return std::nullopt;
+  int64_t readers = std::ranges::count(blueprint.outputs, past);
+  for (const Blueprint::Step& step : blueprint.steps)
+    ForEachRead(step, [&](SlotId slot) { readers += slot == past ? 1 : 0; });
+  if (readers > 1) return std::nullopt;
+  return input - blueprint.inputs.begin();
+}
+
+bool MayComputeIn(Bytes buffer, size_t output, const Blueprint& blueprint,
+                  std::span<const Value> arguments) {
+  if (!OverlapsAny(buffer, arguments)) return true;
+  const std::optional<size_t> past = CacheBehind(blueprint, output);
+  return past && arguments[*past].is_tensor() &&
+         arguments[*past].tensor().raw() == buffer.data() &&
+         !OverlapsAny(buffer, arguments.first(*past)) &&
+         !OverlapsAny(buffer, arguments.subspan(*past + 1));
 }
 
 Status CheckBuffer(Bytes buffer, ValueType type, OutputBuffers earlier) {
@@ -75,7 +110,9 @@ Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
     if (buffers[i].data() == nullptr) continue;
     TENON_TRY(CheckBuffer(buffers[i], infos[i].type, buffers.first(i))
                   .At("output \"", infos[i].name, "\""));
-    if (!OverlapsAny(buffers[i], arguments)) offers[i] = buffers[i];
+    if (MayComputeIn(buffers[i], i, executable.program().blueprint(),
+                     arguments))
+      offers[i] = buffers[i];
   }
   TENON_ASSIGN(std::vector<Value> outputs,
                executable.Run(arguments, offers, observer));

@@ -14,7 +14,8 @@ namespace tenon {
 bool IsAligned(const void* data, ElementType type);
 
 // `buffers` has one entry for each output, which is null for an output that
-// should own its memory. A buffer may overlap an input, at the cost of a copy.
+// should own its memory. A buffer may overlap an input, at the cost of a copy,
+// which a cache that is continued in place does not pay.
 Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
                                           std::span<const Value> arguments,
                                           OutputBuffers buffers,

@@ -121,3 +121,41 @@ def test_dlpack_brings_bfloat16_and_refuses_what_it_cannot_read(x):
     assert (array.dtype, array.tolist()) == (ml_dtypes.bfloat16, [1, 3])
     with pytest.raises(tenon.InvalidError, match="DLPack"):
         tenon.OrtValue.from_dlpack(Foreign(bits, code=3))
+
+
+DECODER = """<ir_version: 10, opset_import: ["": 21, "com.microsoft": 1]>
+    g (float[1, 1, 32] qkv, float[1, 1, room, 8] k, float[1, 1, room, 8] v, int32[1] last,
+       int32 total) => (float[] y, float[] k2, float[] v2, float[] also) {
+        y, k2, v2 = com.microsoft.GroupQueryAttention<num_heads = 2, kv_num_heads = 1>(
+            qkv, , , k, v, last, total)
+        also = Neg(%s)
+    }"""
+
+
+@pytest.mark.parametrize("also_read", ["qkv", "k"])
+def test_a_cache_is_continued_in_its_buffer(also_read):
+    session = tenon.InferenceSession(
+        onnx.parser.parse_model(DECODER % also_read).SerializeToString()
+    )
+    random = np.random.default_rng(0)
+    caches = {name: random.random((1, 1, 6, 8), np.float32) for name in "kv"}
+    feeds = {"qkv": random.random((1, 1, 32), np.float32), "last": np.int32([3])}
+    feeds |= {"total": np.array(4, np.int32), **caches}
+    y, k2, v2, also = session.run(None, feeds)
+    rest = caches["v"][:, :, 4:].copy()
+
+    binding = session.io_binding()
+    for name, array in feeds.items():
+        binding.bind_cpu_input(name, array)
+    for name, array in caches.items():
+        binding.bind_ortvalue_output(f"{name}2", tenon.OrtValue.ortvalue_from_numpy(array))
+    binding.bind_output("y")
+    binding.bind_output("also")
+    session.run_with_iobinding(binding)
+
+    for actual, expected in zip(binding.copy_outputs_to_cpu()[2:], [y, also], strict=True):
+        np.testing.assert_array_equal(actual, expected)
+    np.testing.assert_array_equal(caches["k"][:, :, :4], k2[:, :, :4])
+    np.testing.assert_array_equal(caches["v"][:, :, :4], v2[:, :, :4])
+    # A copy would have zeros there.
+    np.testing.assert_array_equal(caches["v"][:, :, 4:], rest)

@@ -11,8 +11,13 @@ inputs:
     doc: "Of shape [batch, length, heads * size]. Without `key`, the keys and values follow in it."
   key: {type: T, rank: 3, optional: true}
   value: {type: T, rank: 3, optional: true}
-  past_key: {type: T, rank: 4, optional: true, doc: "Of shape [batch, kv_num_heads, room, size]."}
-  past_value: {type: T, rank: 4, optional: true}
+  past_key:
+    type: T
+    rank: 4
+    optional: true
+    use: cache
+    doc: "Of shape [batch, kv_num_heads, room, size]."
+  past_value: {type: T, rank: 4, optional: true, use: cache}
   seqlens_k:
     type: int32
     use: on_host
@@ -35,7 +40,9 @@ inputs:
   head_sink: {type: T, rank: 1, optional: true, doc: A score for each head that only takes weight away.}
 outputs:
   output: T
-  present_key: {type: T, doc: "The past, the new keys, and zeros in any room that is left."}
+  present_key:
+    type: T
+    doc: The past, the new keys, and zeros in any room that is left, unless it is the past's memory.
   present_value: T
 attributes:
   num_heads: {type: int, required: true, min: 1, max: 1048576}

@@ -138,16 +138,19 @@ class GroupQueryAttentionCpu {
                     .template mutable_data<T>() +
                 cache.Offset(sample.index, head, 0);
             T* const fresh = start + sample.past * q.size;
-            if (const Tensor* past = is_key ? in.past_key : in.past_value) {
-              std::copy_n(past->data<T>() + cpu::HeadLayout::Of(past->shape())
-                                                .Offset(sample.index, head, 0),
-                          fresh - start, start);
-            }
+            const Tensor* past = is_key ? in.past_key : in.past_value;
+            const T* const old =
+                past != nullptr
+                    ? past->data<T>() + cpu::HeadLayout::Of(past->shape())
+                                            .Offset(sample.index, head, 0)
+                    : start;
+            if (old != start) std::copy_n(old, fresh - start, start);
             const Tensor* own = is_key ? in.key : in.value;
             CopyHead(call, sample, own != nullptr ? *own : in.query,
                      (own != nullptr ? head : index) * q.size,
                      is_key && call.op.do_rotary, fresh, q.size);
-            std::fill(fresh + q.length * q.size, start + cache.per_head, 0);
+            if (past == nullptr || old != start)
+              std::fill(fresh + q.length * q.size, start + cache.per_head, 0);
           }
         });
   }
