@@ -1,11 +1,21 @@
 #include "runtime/device.h"
 
+#include <sys/mman.h>
+
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
 
 namespace tenon {
 namespace {
+
+// They take fewer faults to fill, and fewer misses to translate. It is only
+// advice, so a refusal does not matter.
+void AskForHugePages(void* block, size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, block, bytes) != nullptr)
+    madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
 
 class HostStream final : public Stream {
  public:
@@ -30,6 +40,7 @@ class HostDevice final : public Device {
     if (block == nullptr) {
       return OutOfMemory("cannot allocate ", bytes, " bytes");
     }
+    AskForHugePages(block, space);
     void* start = block;
     std::align(kAlignment, bytes, start, space);
     return Buffer(static_cast<std::byte*>(start),

@@ -4,6 +4,7 @@
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cpu/isa.h"
+#include "runtime/weight_heap.h"
 #include "tenon/tenon.h"
 
 namespace tenon {
@@ -28,6 +29,7 @@ Session::~Session() = default;
 
 Result<Session> Session::Load(const std::string& path,
                               const SessionOptions& options) {
+  const WeightHeap heap;
   TENON_ASSIGN(onnx::Model model, onnx::ReadModel(path));
   TENON_ASSIGN(auto engine, CreateEngine(std::move(model), options));
   return Session(std::move(engine));
@@ -35,6 +37,7 @@ Result<Session> Session::Load(const std::string& path,
 
 Result<Session> Session::LoadBytes(std::span<const std::byte> model,
                                    const SessionOptions& options) {
+  const WeightHeap heap;
   TENON_ASSIGN(onnx::Model parsed, onnx::ParseModel(model));
   TENON_ASSIGN(auto engine, CreateEngine(std::move(parsed), options));
   return Session(std::move(engine));

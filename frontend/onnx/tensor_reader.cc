@@ -9,6 +9,7 @@
 
 #include "frontend/onnx/external_data.h"
 #include "runtime/shape.h"
+#include "runtime/weight_heap.h"
 
 namespace tenon::onnx {
 namespace {
@@ -55,7 +56,9 @@ Tensor Unpacked(Tensor tensor) {
 Result<Tensor> FromBytes(const Layout& layout, std::span<const std::byte> bytes,
                          const MappedFile* file) {
   TENON_TRY(layout.Expect(layout.stored_bytes(), bytes.size(), "bytes"));
-  TENON_ASSIGN(Tensor tensor, Tensor::Allocate(layout.type, layout.shape));
+  Tensor tensor = Tensor::Borrow(layout.type, layout.shape, nullptr);
+  TENON_ASSIGN(const Buffer buffer, WeightHeap::Allocate(tensor.bytes()));
+  tensor.Bind(buffer.get(), buffer);
   for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
     const auto piece =
         bytes.subspan(done, std::min(kPieceBytes, bytes.size() - done));
