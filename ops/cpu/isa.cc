@@ -52,6 +52,14 @@ Isa ActiveIsa() {
   return static_cast<Isa>(isa);
 }
 
+bool HasVnni() {
+#if defined(__x86_64__)
+  return ActiveIsa() == Isa::kAvx512 && __builtin_cpu_supports("avx512vnni");
+#else
+  return false;
+#endif
+}
+
 Status CheckIsaVariable() {
   if (Variable().empty() || Cap().has_value()) return Ok();
   return Invalid("TENON_ISA is \"", Variable(),

@@ -12,6 +12,7 @@ namespace tenon::ops {
 
 template <typename O>
 cpu::Activation CpuActivation(const O& op) {
+  using Kind = cpu::Activation::Kind;
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   switch (op.activation) {
     case O::Activation::kNone:
@@ -21,6 +22,14 @@ cpu::Activation CpuActivation(const O& op) {
                                     op.max.value_or(kInfinity));
     case O::Activation::kGelu:
       return cpu::Activation::Gelu();
+    case O::Activation::kGeluTanh:
+      return {Kind::kGeluTanh};
+    case O::Activation::kSwish:
+      return {Kind::kSwish};
+    case O::Activation::kHardSwish:
+      return {Kind::kHardSwish};
+    case O::Activation::kLeakyRelu:
+      return {.kind = Kind::kLeakyRelu, .slope = op.slope.value_or(0)};
   }
 }
 

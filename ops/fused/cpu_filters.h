@@ -28,8 +28,8 @@ class CpuFilters {
     if (!w || w->rank() < 3 || w->size() == 0 ||
         w->shape()[0] % setup.op.group != 0)
       return Ok();
-    TENON_ASSIGN(packed_,
-                 Packed::Pack(w->template data<T>(), ShapeOf(*w, setup.op)));
+    TENON_ASSIGN(packed_, Packed::Pack(w->template data<T>(),
+                                       ShapeOf(*w, setup.op), setup.pool));
     setup.MarkPacked(setup.in.w);
     return Ok();
   }
@@ -43,7 +43,7 @@ class CpuFilters {
     if (packed_) return packed_->data();
     T* const packed = reinterpret_cast<T*>(scratch);
     Packed::PackInto(call.in.w.template data<T>(), ShapeOf(call.in.w, call.op),
-                     packed);
+                     packed, call.pool);
     return packed;
   }
 

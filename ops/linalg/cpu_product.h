@@ -61,7 +61,8 @@ class RightOperand {
     TENON_ASSIGN(packed_, cpu::PackedMatrix<T>::Pack(
                               b.constant->data<T>(), shape[transposed ? 1 : 0],
                               shape[transposed ? 0 : 1],
-                              {.stride = shape[1], .transposed = transposed}));
+                              {.stride = shape[1], .transposed = transposed},
+                              setup.pool));
     setup.MarkPacked(b);
     return Ok();
   }

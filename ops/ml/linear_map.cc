@@ -11,9 +11,10 @@ Status LinearMap<T>::Pack(std::span<const float> weights, int64_t outputs) {
   outputs_ = outputs;
   features_ = std::ssize(weights) / outputs;
   const std::vector<T> converted(weights.begin(), weights.end());
+  ThreadPool alone(1);
   TENON_ASSIGN(weights_, cpu::PackedMatrix<T>::Pack(
                              converted.data(), features_, outputs_,
-                             {.stride = features_, .transposed = true}));
+                             {.stride = features_, .transposed = true}, alone));
   return Ok();
 }
 

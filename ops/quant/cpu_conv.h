@@ -1,4 +1,4 @@
-// The kernel under ChannelLastConvInteger and ChannelLastQLinearConv.
+// The kernel under the channel-last convolutions of integers.
 
 #ifndef TENON_OPS_QUANT_CPU_CONV_H_
 #define TENON_OPS_QUANT_CPU_CONV_H_

@@ -1,4 +1,4 @@
-// The kernel under MatMulInteger and QLinearMatMul.
+// The kernel under MatMulInteger, QLinearMatMul and IntegerLinear.
 
 #ifndef TENON_OPS_QUANT_CPU_MAT_MUL_H_
 #define TENON_OPS_QUANT_CPU_MAT_MUL_H_
@@ -30,10 +30,10 @@ class IntegerMatMul {
   };
 
   template <typename O>
-  Status Create(const Setup<O>& setup) {
-    const std::optional<Tensor>& b = setup.in.b.constant;
+  Status Create(const Setup<O>& setup, const Fact& right) {
+    const std::optional<Tensor>& b = right.constant;
     if (!b || b->rank() == 0) return Ok();
-    setup.MarkPacked(setup.in.b);
+    setup.MarkPacked(right);
     return operands_.PackConstant(*b, LayoutOf(b->shape()), setup.pool);
   }
 

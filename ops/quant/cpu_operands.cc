@@ -4,6 +4,7 @@
 
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/convert/number_in.h"
+#include "runtime/weight_heap.h"
 
 namespace tenon::ops {
 namespace {
@@ -67,7 +68,7 @@ const float* LineParameters::ZeroPoints(const QuantizedTensor& operand,
 Status IntegerOperands::PackConstant(const Tensor& right,
                                      const cpu::WeightLayout& layout,
                                      ThreadPool& pool) {
-  TENON_ASSIGN(packed_, Host().Allocate(layout.packed_bytes()));
+  TENON_ASSIGN(packed_, WeightHeap::Allocate(layout.packed_bytes()));
   cpu::PackWeights(layout, BytesOf(right),
                    reinterpret_cast<int8_t*>(packed_.get()), pool);
   return Ok();
@@ -96,7 +97,8 @@ IntegerOperands::Prepared IntegerOperands::Prepare(
       .type = operands.y.type(),
       .data = operands.y.mutable_raw(),
       .row_scales = plan.left.Scales(operands.left, call),
-      .column_scales = plan.right.Scales(operands.right, call)};
+      .column_scales = plan.right.Scales(operands.right, call),
+      .epilogue = operands.epilogue};
   if (operands.bias != nullptr) output.bias = operands.bias->data<int32_t>();
   if (operands.y_scale != nullptr) {
     output.scale = cpu::NumberIn<float>(*operands.y_scale);

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/broadcast.h"
@@ -28,6 +29,7 @@ struct QuantizedOperands {
   Tensor& y;
   const Tensor* y_scale = nullptr;
   const Tensor* y_zero_point = nullptr;
+  std::optional<cpu::Epilogue<float>> epilogue;
 };
 
 // Makes room at the end of the scratch space, and returns where that starts.

@@ -3,29 +3,36 @@
 #include <cstdint>
 
 #include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/extremes.h"
+#include "ops/cpu/elementwise/loop_nest.h"
 #include "ops/cpu/quantized/quantize.h"
-#include "ops/cpu/reduce/reduce.h"
+#include "ops/cpu/quantized/scaling.h"
 #include "ops/quant/dynamic_quantize_linear_op.h"
 
 namespace tenon::ops {
 
 struct DynamicQuantizeLinearCpu {
-  using Plan = cpu::Reduction;
-
-  Result<Plan> Reshape(const Call<DynamicQuantizeLinearOp>& call) const {
-    return Plan(Shape{call.in.x.size()}, Shape{0});
+  static cpu::Extremes FindExtremes(const Tensor& x, ThreadPool& pool) {
+    constexpr int64_t kMostParts = 16;
+    const int64_t length =
+        RoundUp(CeilDiv(x.size() + 1, kMostParts), cpu::kCheapGrain);
+    cpu::Extremes parts[kMostParts] = {};
+    pool.ForEach(CeilDiv(x.size(), length), [&](int64_t part, int /*thread*/) {
+      parts[part] =
+          cpu::ExtremesWithZero(x.data<float>() + part * length,
+                                std::min(length, x.size() - part * length));
+    });
+    cpu::Extremes all = {};
+    for (const auto [low, high] : parts)
+      all = {cpu::kMinKeepingNan(all.low, low),
+             cpu::kMaxKeepingNan(all.high, high)};
+    return all;
   }
 
-  Status Run(const Call<DynamicQuantizeLinearOp>& call,
-             const Plan& plan) const {
+  Status Run(const Call<DynamicQuantizeLinearOp>& call) const {
     constexpr float kSteps = 255;
     const Tensor& x = call.in.x;
-    float low, high;
-    cpu::ReduceMin(plan, x.data<float>(), &low, call.pool);
-    cpu::ReduceMax(plan, x.data<float>(), &high, call.pool);
-    low = std::min(low, 0.0F);
-    high = std::max(high, 0.0F);
-
+    const auto [low, high] = FindExtremes(x, call.pool);
     const float scale = high == low ? 1 : (high - low) / kSteps;
     // Unlike std::clamp, these turn NaN into a number.
     const float zero_point =

@@ -9,7 +9,7 @@ class MatMulIntegerCpu {
   using Plan = IntegerMatMul::Plan;
 
   Status Create(const Setup<MatMulIntegerOp>& setup) {
-    return product_.Create(setup);
+    return product_.Create(setup, setup.in.b);
   }
 
   Result<Plan> Reshape(const Call<MatMulIntegerOp>& call) const {

@@ -96,7 +96,7 @@ class QLinearMatMulCpu {
     has_floats_ = IsFloat(setup.in.a.type.element) ||
                   IsFloat(setup.in.b.type.element) ||
                   IsFloat(setup.in.y_zero_point.type.element);
-    return has_floats_ ? Ok() : product_.Create(setup);
+    return has_floats_ ? Ok() : product_.Create(setup, setup.in.b);
   }
 
   Result<Plan> Reshape(const Call<QLinearMatMulOp>& call) const {

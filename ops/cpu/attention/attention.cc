@@ -5,11 +5,11 @@
 #include <limits>
 #include <type_traits>
 
+#include "ops/cpu/attention/exponentiate.h"
 #include "ops/cpu/attention/vector_product.h"
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
-#include "ops/cpu/normalize/softmax.h"
 #include "runtime/shape.h"
 #include "runtime/tensor.h"
 
@@ -27,6 +27,12 @@ constexpr T kHidden = -std::numeric_limits<T>::infinity();
 template <typename T>
 constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
 
+// Whether threads take whole groups, and so use their packed keys and values
+// while those are in the cache.
+bool SharesOutGroups(int64_t groups, int threads) {
+  return groups % threads == 0 || groups >= int64_t{8} * threads;
+}
+
 template <typename T>
 void Softcap(T cap, T* scores, int64_t count, ThreadPool& pool) {
   for (int64_t i = 0; i < count; ++i) scores[i] /= cap;
@@ -36,15 +42,6 @@ void Softcap(T cap, T* scores, int64_t count, ThreadPool& pool) {
     for (int64_t i = 0; i < count; ++i) scores[i] = std::tanh(scores[i]);
   }
   for (int64_t i = 0; i < count; ++i) scores[i] *= cap;
-}
-
-template <typename T>
-void SoftmaxWithSink(T sink, T* scores, int64_t count, ThreadPool& pool) {
-  const T* top = std::max_element(scores, scores + count);
-  const T beside_top = std::exp(sink - *top);
-  Softmax({1, count, 1}, scores, scores, pool);
-  const T share = 1 / (1 + beside_top * *top);
-  for (int64_t i = 0; i < count; ++i) scores[i] *= share;
 }
 
 template <typename T>
@@ -71,13 +68,14 @@ template <typename T>
 class AttentionPlan<T>::Group {
  public:
   Group(const AttentionPlan& plan, const AttentionOperands<T>& operands,
-        std::byte* scratch, ThreadPool& pool, int64_t index)
+        std::byte* scratch, ThreadPool& pool, int64_t index,
+        int64_t packed_place)
       : plan_(plan),
         shape_(plan.shape_),
         operands_(operands),
         scratch_(scratch),
         pool_(pool),
-        index_(index),
+        packed_place_(packed_place),
         sample_(index / shape_.k.heads),
         head_(index % shape_.k.heads),
         sharers_(shape_.q.heads / shape_.k.heads),
@@ -108,16 +106,15 @@ class AttentionPlan<T>::Group {
 
     const int64_t visible = VisibleKeys(first + rows - 1);
     Score(first, rows, scores);
-    for (int64_t i = 0; i < rows; ++i) {
-      Normalize(first + i, scores + i * keys_, visible);
-    }
+    T shares[kMostBlockRows];
+    for (int64_t i = 0; i < rows; ++i)
+      shares[i] = Weigh(first + i, scores + i * keys_, visible);
     CombineValues(scores, rows, visible, outputs);
     for (int64_t i = 0; i < rows; ++i) {
-      T* y = operands_.y + Offset(shape_.y, first + i);
-      std::copy_n(outputs + i * shape_.v.size, shape_.v.size, y);
-      if (keys_ > 0 && VisibleKeys(first + i) == 0) {
-        std::fill_n(y, shape_.v.size, kNan<T>);
-      }
+      const T* const sums = outputs + i * shape_.v.size;
+      std::transform(sums, sums + shape_.v.size,
+                     operands_.y + Offset(shape_.y, first + i),
+                     [share = shares[i]](T sum) { return sum * share; });
     }
   }
 
@@ -136,11 +133,11 @@ class AttentionPlan<T>::Group {
 
   T* PackedKeys() const {
     return plan_.packed_k_.In(scratch_) +
-           index_ * PackedElements<T>(shape_.k.size, keys_);
+           packed_place_ * PackedElements<T>(shape_.k.size, keys_);
   }
   T* PackedValues() const {
     return plan_.packed_v_.In(scratch_) +
-           index_ * PackedElements<T>(keys_, shape_.v.size);
+           packed_place_ * PackedElements<T>(keys_, shape_.v.size);
   }
 
   // All keys from this one on are hidden from the row.
@@ -193,38 +190,56 @@ class AttentionPlan<T>::Group {
                  .alpha = operands_.scale});
   }
 
-  // Turns a row's scores into the weights of its first `length` values.
-  void Normalize(int64_t row, T* scores, int64_t length) const {
+  void Report(ScoreStage stage, int64_t row, const T* scores, int64_t count,
+              T rest, T factor = 1) const {
+    if (operands_.scores == nullptr || operands_.stage != stage) return;
+    const int64_t per_head = shape_.q.length * keys_;
+    T* target = operands_.scores +
+                Offset({shape_.q.heads * per_head, per_head, keys_}, row);
+    for (int64_t i = 0; i < keys_; ++i)
+      target[i] = i < count ? factor * scores[i] : rest;
+  }
+
+  // Returns the row of the bias if that is still to be added, and else null.
+  const T* Mask(int64_t row, T* scores, int64_t visible) const {
+    const AttentionMask<T>& mask = operands_.mask;
+    const int64_t offset = Offset(mask.strides, row),
+                  before = KeysBeforeWindow(row);
+    if (mask.bias != nullptr && mask.row_length != 1 && before == 0 &&
+        operands_.scores == nullptr)
+      return mask.bias + offset;
+    ApplyMaskRow(mask, offset, scores, visible);
+    std::fill_n(scores, std::min(before, visible), kHidden<T>);
+    return nullptr;
+  }
+
+  // Turns a row's scores into weights for its first `length` values, and
+  // returns the factor that normalises them.
+  T Weigh(int64_t row, T* scores, int64_t length) const {
     const int64_t scored = ScoredKeys(row);
     const int64_t visible = VisibleKeys(row);
-    const auto report = [&](ScoreStage stage, int64_t count, T rest) {
-      if (operands_.scores == nullptr || operands_.stage != stage) return;
-      const int64_t per_head = shape_.q.length * keys_;
-      T* target = operands_.scores +
-                  Offset({shape_.q.heads * per_head, per_head, keys_}, row);
-      std::fill_n(std::copy_n(scores, count, target), keys_ - count, rest);
-    };
-
-    report(ScoreStage::kScaled, scored, 0);
+    Report(ScoreStage::kScaled, row, scores, scored, 0);
     if (operands_.softcap != 0) {
       Softcap(operands_.softcap, scores, scored, pool_);
     }
-    report(ScoreStage::kCapped, scored, 0);
+    Report(ScoreStage::kCapped, row, scores, scored, 0);
+    const T* const bias = visible > 0 ? Mask(row, scores, visible) : nullptr;
+    Report(ScoreStage::kMasked, row, scores, visible, kHidden<T>);
+
+    T share = keys_ > 0 ? kNan<T> : 1;
     if (visible > 0) {
-      ApplyMaskRow(operands_.mask, Offset(operands_.mask.strides, row), scores,
-                   visible);
+      auto [top, sum] = Exponentiate(scores, bias, visible);
+      if (operands_.sinks != nullptr)
+        sum +=
+            std::exp(operands_.sinks[head_ * sharers_ + row % sharers_] - top);
+      share = 1 / sum;
     }
-    std::fill_n(scores, std::min(KeysBeforeWindow(row), visible), kHidden<T>);
-    report(ScoreStage::kMasked, visible, kHidden<T>);
-    if (operands_.sinks != nullptr && visible > 0) {
-      SoftmaxWithSink(operands_.sinks[head_ * sharers_ + row % sharers_],
-                      scores, visible, pool_);
-    } else {
-      Softmax({1, visible, 1}, scores, scores, pool_);
-    }
-    const bool undefined = visible == 0 || std::isnan(scores[0]);
-    report(ScoreStage::kNormalized, visible, undefined ? kNan<T> : 0);
-    std::fill(scores + visible, scores + length, 0);
+    const bool undefined = std::isnan(share);
+    Report(ScoreStage::kNormalized, row, scores, visible,
+           undefined ? kNan<T> : 0, share);
+    const bool zeroes = undefined && operands_.zeroes_nan;
+    std::fill(scores + (zeroes ? 0 : visible), scores + length, 0);
+    return zeroes ? 1 : share;
   }
 
   void CombineValues(const T* weights, int64_t rows, int64_t keys,
@@ -256,7 +271,7 @@ class AttentionPlan<T>::Group {
   const AttentionOperands<T>& operands_;
   std::byte* const scratch_;
   ThreadPool& pool_;
-  const int64_t index_;
+  const int64_t packed_place_;  // Among the packed keys and values.
   const int64_t sample_;
   const int64_t head_;
   const int64_t sharers_;  // The heads of q in the group.
@@ -270,6 +285,7 @@ Result<AttentionPlan<T>> AttentionPlan<T>::Create(const AttentionShape& shape,
   const HeadLayout& k = shape.k;
   AttentionPlan plan;
   plan.shape_ = shape;
+  plan.threads_ = threads;
   if (k.heads == 0) return plan;
   // With heads of size 0, no tensor bounds their number.
   TENON_TRY(
@@ -278,12 +294,13 @@ Result<AttentionPlan<T>> AttentionPlan<T>::Create(const AttentionShape& shape,
   plan.rows_ = shape.q.heads / k.heads * shape.q.length;
   if (plan.rows_ >= kFewestRowsToPack) {
     plan.block_rows_ = std::min(plan.rows_, kMostBlockRows);
+    const int64_t groups = k.batch * k.heads;
+    const int64_t places = SharesOutGroups(groups, threads) ? threads : groups;
     TENON_ASSIGN(plan.packed_k_,
-                 scratch.Add<T>(
-                     {k.batch, k.heads, PackedElements<T>(k.size, k.length)}));
-    TENON_ASSIGN(plan.packed_v_,
-                 scratch.Add<T>({k.batch, k.heads,
-                                 PackedElements<T>(k.length, shape.v.size)}));
+                 scratch.Add<T>({places, PackedElements<T>(k.size, k.length)}));
+    TENON_ASSIGN(
+        plan.packed_v_,
+        scratch.Add<T>({places, PackedElements<T>(k.length, shape.v.size)}));
   }
   TENON_ASSIGN(plan.scores_,
                scratch.Add<T>({threads, plan.block_rows_, k.length}));
@@ -298,15 +315,23 @@ void AttentionPlan<T>::Run(const AttentionOperands<T>& operands,
   const bool reports = operands.scores != nullptr && shape_.k.length > 0;
   if (rows_ == 0 || (shape_.v.size == 0 && !reports)) return;
   const int64_t groups = shape_.k.batch * shape_.k.heads;
+  const int64_t blocks = CeilDiv(rows_, block_rows_);
+  if (SharesOutGroups(groups, threads_)) {
+    return pool.ForEach(groups, [&](int64_t index, int thread) {
+      const Group group(*this, operands, scratch, pool, index, thread);
+      if (block_rows_ > 1) group.Pack();
+      for (int64_t block = 0; block < blocks; ++block)
+        group.Attend(block, thread);
+    });
+  }
   if (block_rows_ > 1) {
     pool.ForEach(groups, [&](int64_t group, int /*thread*/) {
-      Group(*this, operands, scratch, pool, group).Pack();
+      Group(*this, operands, scratch, pool, group, group).Pack();
     });
   }
   // The last blocks see the most keys, so they start first.
-  const int64_t blocks = CeilDiv(rows_, block_rows_);
   pool.ForEach(groups * blocks, [&](int64_t task, int thread) {
-    Group(*this, operands, scratch, pool, task / blocks)
+    Group(*this, operands, scratch, pool, task / blocks, task / blocks)
         .Attend(blocks - 1 - task % blocks, thread);
   });
 }

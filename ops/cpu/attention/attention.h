@@ -62,6 +62,8 @@ struct AttentionOperands {
   // If not null, a score for each head of q that shares in its softmax, for a
   // key whose value is zero.
   const T* sinks = nullptr;
+  // Whether a query whose softmax is NaN takes weights of zero instead.
+  bool zeroes_nan = false;
   // If not null, takes every score at `stage`: [batch, heads, queries, keys].
   T* scores = nullptr;
   ScoreStage stage = ScoreStage::kScaled;
@@ -81,10 +83,12 @@ class AttentionPlan {
   class Group;
 
   AttentionShape shape_;
+  int threads_ = 1;
   // The query vectors that share a head of k, and how many make a block.
   int64_t rows_ = 0;
   int64_t block_rows_ = 1;
-  // For each sample and head of k, if blocks have more than one row.
+  // For each thread, or else each sample and head of k, if blocks have more
+  // than one row.
   ScratchArray<T> packed_k_;
   ScratchArray<T> packed_v_;
   // A block's, for each thread.

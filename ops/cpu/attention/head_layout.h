@@ -5,6 +5,7 @@
 #define TENON_OPS_CPU_ATTENTION_HEAD_LAYOUT_H_
 
 #include <cstdint>
+#include <span>
 
 #include "runtime/shape.h"
 
@@ -44,6 +45,23 @@ struct HeadLayout : HeadStrides {
     }
     const int64_t size = shape[2] / heads;
     return {{strides[0], size, strides[1]}, shape[0], heads, shape[1], size};
+  }
+
+  // Of a tensor of rank 2 to 4 that `order` takes to the last axes of [batch,
+  // heads, length, size]. Its axes of one element repeat.
+  static HeadLayout Permuted(const Shape& shape,
+                             std::span<const int64_t> order) {
+    const Shape dense = Strides(shape);
+    Shape extents(4 - shape.size(), 1), strides(4 - shape.size(), 0);
+    for (const int64_t axis : order) {
+      extents.push_back(shape[axis]);
+      strides.push_back(shape[axis] == 1 ? 0 : dense[axis]);
+    }
+    return {{strides[0], strides[1], strides[2]},
+            extents[0],
+            extents[1],
+            extents[2],
+            extents[3]};
   }
 
   int64_t batch = 0;

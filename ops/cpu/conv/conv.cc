@@ -4,10 +4,13 @@
 #include <type_traits>
 
 #include "ops/cpu/conv/depthwise.h"
+#include "ops/cpu/conv/depthwise_strips.h"
+#include "ops/cpu/conv/winograd.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
 #include "runtime/shape.h"
+#include "runtime/weight_heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -102,9 +105,10 @@ class PatchTable {
 
 template <typename T>
 Result<PackedFilters<T>> PackedFilters<T>::Pack(const T* weights,
-                                                const FilterShape& shape) {
-  TENON_ASSIGN(Buffer data, Host().Allocate(Bytes(shape)));
-  PackInto(weights, shape, reinterpret_cast<T*>(data.get()));
+                                                const FilterShape& shape,
+                                                ThreadPool& pool) {
+  TENON_ASSIGN(Buffer data, WeightHeap::Allocate(Bytes(shape)));
+  PackInto(weights, shape, reinterpret_cast<T*>(data.get()), pool);
   return PackedFilters(std::move(data));
 }
 
@@ -116,7 +120,7 @@ size_t PackedFilters<T>::Bytes(const FilterShape& shape) {
 
 template <typename T>
 void PackedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
-                                T* packed) {
+                                T* packed, ThreadPool& pool) {
   if (IsDepthwise<T>(shape)) {
     return CopyToRows(weights, 1, shape.taps, shape.taps, shape.groups, packed,
                       shape.groups);
@@ -130,7 +134,7 @@ void PackedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
                    .run_stride = 1,
                    .row_stride = shape.taps,
                    .column_stride = depth},
-                  packed + group * GroupElements<T>(shape));
+                  packed + group * GroupElements<T>(shape), pool);
   }
 }
 
@@ -142,7 +146,11 @@ ConvPlan<T>::ConvPlan(const Window& window, const FilterShape& shape,
     scratch_bytes_ = StretchScratchBytes(window, threads);
   } else {
     thread_bytes_ = PatchTable<T>(window, shape).bytes();
-    scratch_bytes_ = threads * thread_bytes_;
+    if (std::is_same_v<T, float> && shape.groups == 1)
+      winograd_ = WinogradPlan::For(window, shape.channels, shape.filters);
+    scratch_bytes_ =
+        threads *
+        std::max(thread_bytes_, winograd_ ? winograd_->thread_bytes() : 0);
   }
 }
 
@@ -154,10 +162,18 @@ void ConvPlan<T>::Run(const ConvOperands<T>& operands, std::byte* scratch,
       const Depthwise depthwise = {shape_.groups, operands.input,
                                    operands.packed_filters, operands.output,
                                    operands.epilogue};
+      if (ConvolveInStrips(depthwise, window_, pool)) return;
       return ForEachStretch(window_, shape_.groups, scratch, pool,
                             [&](const Stretch& stretch) {
                               ConvolveDepthwise(depthwise, stretch);
                             });
+    }
+    if (winograd_ && operands.epilogue.residual != operands.output &&
+        ConvolveWinograd(*winograd_,
+                         {operands.input, operands.packed_filters,
+                          operands.output, operands.epilogue},
+                         scratch, pool)) {
+      return;
     }
   }
   // A part takes its columns from every group, so that they share one table.

@@ -4,16 +4,19 @@
 // It is a product whose rows are output pixels and whose columns are filters.
 // The rows are read where they lie in the input, through a table of pointers
 // that is filled for a block of pixels at a time. For a 1x1 kernel that is
-// exactly a GEMM. Depthwise convolution in float has a kernel of its own.
+// exactly a GEMM. In float, depthwise convolution has kernels of its own, and
+// Winograd's is taken where it pays.
 
 #ifndef TENON_OPS_CPU_CONV_CONV_H_
 #define TENON_OPS_CPU_CONV_CONV_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "ops/cpu/conv/window.h"
+#include "ops/cpu/conv/winograd_plan.h"
 #include "ops/cpu/gemm/epilogue.h"
 #include "runtime/device.h"
 #include "runtime/status.h"
@@ -36,12 +39,14 @@ struct FilterShape {
 template <typename T>
 class PackedFilters {
  public:
-  static Result<PackedFilters> Pack(const T* weights, const FilterShape& shape);
+  static Result<PackedFilters> Pack(const T* weights, const FilterShape& shape,
+                                    ThreadPool& pool);
 
   // For weights that change between runs: packs them into the caller's memory,
   // which starts on a multiple of kAlignment.
   static size_t Bytes(const FilterShape& shape);
-  static void PackInto(const T* weights, const FilterShape& shape, T* packed);
+  static void PackInto(const T* weights, const FilterShape& shape, T* packed,
+                       ThreadPool& pool);
 
   const T* data() const { return reinterpret_cast<const T*>(data_.get()); }
 
@@ -79,6 +84,7 @@ class ConvPlan {
 
   Window window_;
   FilterShape shape_;
+  std::optional<WinogradPlan> winograd_;
   size_t thread_bytes_ = 0;
   size_t scratch_bytes_ = 0;
 };

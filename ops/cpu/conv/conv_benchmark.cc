@@ -17,10 +17,11 @@ std::vector<PackedFilters<float>> ColdFilters(const FilterShape& shape) {
   constexpr int64_t kTotalBytes = 64 << 20;
   const auto weights = RandomValues<float>(
       shape.groups * shape.filters * shape.channels * shape.taps, 1);
+  ThreadPool pool(1);
   std::vector<PackedFilters<float>> copies;
   for (int64_t i = CeilDiv(kTotalBytes, PackedFilters<float>::Bytes(shape));
        i > 0; --i) {
-    copies.push_back(*PackedFilters<float>::Pack(weights.data(), shape));
+    copies.push_back(*PackedFilters<float>::Pack(weights.data(), shape, pool));
   }
   return copies;
 }

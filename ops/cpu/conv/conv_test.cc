@@ -1,6 +1,8 @@
 #include "ops/cpu/conv/conv.h"
 
+#include <cmath>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -50,11 +52,48 @@ std::vector<Case> Cases() {
        32,
        1,
        1},
+      {"5x5 depthwise", SquareWindow(17, 5, 1), 19, 1, 1},
+      {"strided 5x5 depthwise", SquareWindow(19, 5, 2), 16, 1, 1},
+      {"strided 3x3 depthwise", SquareWindow(18, 3, 2), 24, 1, 1},
+      {"7x7 depthwise", SquareWindow(5, 7, 1), 33, 1, 1},
+      {"1-D depthwise", {2, {Axis(21, 3, 1, 9, 10)}}, 16, 1, 1},
+      {"depthwise with dilated rows",
+       {2, {Axis(7, 2, 1, 5, 5, 3), Axis(9, 3)}},
+       17,
+       1,
+       1},
       {"depthwise on padding alone", {1, {Axis(4, 2, 1, 3, 3)}}, 3, 1, 1},
       {"no images", {0, {Axis(4, 2)}}, 1, 3, 2},
       {"no filters", {1, {Axis(4, 2)}}, 1, 0, 2},
       {"no channels", SquareWindow(4, 3, 1), 1, 3, 0},
       {"no input pixels", {1, {Axis(0, 2, 1, 2, 2)}}, 1, 3, 2},
+  };
+}
+
+std::vector<Case> WinogradCases() {
+  return {
+      {"whole tiles", SquareWindow(16, 3, 1), 1, 64, 32},
+      {"ragged tiles and panels",
+       {2, {Axis(15, 3), Axis(22, 3, 1, 2, 0)}},
+       1,
+       80,
+       48},
+      {"several blocks of tiles", SquareWindow(44, 3, 1), 1, 16, 16},
+      {"several blocks of channels", SquareWindow(12, 3, 1), 1, 64, 272},
+      {"dilated",
+       {1, {Axis(15, 3, 1, 2, 2, 2), Axis(23, 3, 1, 3, 3, 3)}},
+       1,
+       32,
+       32},
+      {"three taps", {2, {Axis(401, 3, 1, 1, 1)}}, 1, 64, 64},
+      {"four taps", {1, {Axis(203, 4, 1, 0, 3)}}, 1, 64, 64},
+      {"five taps on many lines",
+       {1, {Axis(5, 1, 1, 1, 1), Axis(40, 5, 1, 2, 2)}},
+       1,
+       32,
+       48},
+      {"two runs", {2, {Axis(301, 7, 1, 9, 9, 3)}}, 1, 48, 64},
+      {"three runs", {1, {Axis(499, 11, 1, 25, 25, 5)}}, 1, 32, 32},
   };
 }
 
@@ -85,27 +124,32 @@ std::vector<double> PlainLoop(const Window& window, const FilterShape& shape,
   return output;
 }
 
-// With an activation come a bias and a residual.
+enum class Extras { kNone, kBias, kBiasAndResidual };
+
+// With `odd`, one input takes that value.
 template <typename T>
-void Check(const Case& test, const Activation& activation) {
+void Check(const Case& test, Extras extras, const Activation& activation,
+           std::optional<T> odd = {}) {
   SCOPED_TRACE(test.name);
   const Window& window = test.window;
   const FilterShape shape = {test.groups, test.filters, test.channels,
                              KernelTaps(window)};
   const int64_t filters = shape.groups * shape.filters;
   const int64_t depth = shape.channels * shape.taps;
-  const auto input = RandomValues<T>(
+  auto input = RandomValues<T>(
       window.images * window.input_pixels() * shape.groups * shape.channels, 1);
   const auto weights = RandomValues<T>(filters * depth, 2);
   const auto bias = RandomValues<T>(filters, 3);
   const auto residual =
       RandomValues<T>(window.images * window.output_pixels() * filters, 4);
-  Epilogue<T> epilogue;
-  if (activation.kind != Activation::Kind::kNone) {
-    epilogue = {bias.data(), residual.data(), filters, activation};
-  }
+  if (odd) input[input.size() / 2] = *odd;
+  const Epilogue<T> epilogue = {
+      extras != Extras::kNone ? bias.data() : nullptr,
+      extras == Extras::kBiasAndResidual ? residual.data() : nullptr, filters,
+      activation};
 
-  const auto packed = *PackedFilters<T>::Pack(weights.data(), shape);
+  ThreadPool packers(3);
+  const auto packed = *PackedFilters<T>::Pack(weights.data(), shape, packers);
   const auto run = [&](int threads) {
     ThreadPool pool(threads);
     const ConvPlan<T> plan(window, shape, threads);
@@ -117,6 +161,7 @@ void Check(const Case& test, const Activation& activation) {
   const std::vector<T> actual = run(1);
   const auto expected = PlainLoop(window, shape, input, weights, epilogue);
   for (size_t i = 0; i < actual.size(); ++i) {
+    if (std::isinf(expected[i]) && actual[i] == expected[i]) continue;
     ASSERT_NEAR(actual[i], expected[i],
                 (depth + 8) * std::numeric_limits<T>::epsilon())
         << "at " << i;
@@ -127,16 +172,44 @@ void Check(const Case& test, const Activation& activation) {
 using ConvTest = OnEveryIsa;
 INSTANTIATE_TEST_SUITE_P(, ConvTest, EveryIsa(), IsaName);
 
+void CheckEpilogues(const Case& test) {
+  Check<float>(test, Extras::kNone, {});
+  Check<float>(test, Extras::kBias, Activation::Clamp(-1, 2));
+  Check<float>(test, Extras::kBias, {Activation::Kind::kSwish});
+  Check<float>(test, Extras::kBiasAndResidual, Activation::Gelu());
+}
+
 TEST_P(ConvTest, MatchesPlainLoop) {
-  for (const Activation activation :
-       {Activation(), Activation::Clamp(-1, 2), Activation::Gelu()}) {
-    for (const Case& test : Cases()) Check<float>(test, activation);
+  for (const Case& test : Cases()) CheckEpilogues(test);
+}
+
+TEST_P(ConvTest, WinogradMatchesPlainLoop) {
+  for (const Case& test : WinogradCases()) {
+    EXPECT_TRUE(WinogradPlan::For(test.window, test.channels, test.filters))
+        << test.name;
+    CheckEpilogues(test);
+  }
+}
+
+TEST_P(ConvTest, AnInfinityReachesOnlyItsOwnWindows) {
+  for (const Case& test : WinogradCases())
+    Check<float>(test, Extras::kBias, {}, INFINITY);
+}
+
+TEST_P(ConvTest, AppliesEveryActivation) {
+  using enum Activation::Kind;
+  const Case test = {"pointwise", SquareWindow(5, 1, 1), 1, 37, 30};
+  for (const auto kind :
+       {kClamp, kGelu, kGeluTanh, kSwish, kHardSwish, kLeakyRelu}) {
+    const Activation activation = {kind, -1, 2, 0.25};
+    Check<float>(test, Extras::kBiasAndResidual, activation);
+    Check<double>(test, Extras::kBiasAndResidual, activation);
   }
 }
 
 TEST(DoubleConvTest, MatchesPlainLoop) {
   for (const Case& test : Cases()) {
-    Check<double>(test, Activation::Clamp(-5, 5));
+    Check<double>(test, Extras::kBiasAndResidual, Activation::Clamp(-5, 5));
   }
 }
 

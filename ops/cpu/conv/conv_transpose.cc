@@ -81,7 +81,7 @@ void TransposedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
                 Shape{0, 3, 2, 1}, sizeof(T))
       .Run(weights, scratch, pool);
   PackedFilters<T>::PackInto(reinterpret_cast<const T*>(scratch),
-                             Pointwise(shape), packed);
+                             Pointwise(shape), packed, pool);
 }
 
 template <typename T>

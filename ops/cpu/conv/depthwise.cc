@@ -3,13 +3,13 @@
 #include <cstdint>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/gemm/activate.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/conv/depthwise.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
-#include "ops/cpu/gemm/gelu-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -97,9 +97,10 @@ HWY_NOINLINE void ConvolvePixels(const Depthwise depthwise,
   if (channel < channels) {
     ConvolveTile<kPixels, 1, true>(depthwise, stretch, window, channel);
   }
-  if (depthwise.epilogue.activation.kind == Activation::Kind::kGelu) {
-    GeluInPlace(depthwise.output + (stretch.output + window) * channels,
-                kPixels * channels);
+  if (depthwise.epilogue.activation.needs_pass()) {
+    Activate(depthwise.epilogue.activation,
+             depthwise.output + (stretch.output + window) * channels, kPixels,
+             channels, channels);
   }
 }
 

@@ -8,13 +8,6 @@
 namespace tenon::cpu {
 namespace {
 
-// How many taps of a window that starts at `start` come before `limit`.
-int64_t TapsBefore(const WindowAxis& axis, int64_t start, int64_t limit) {
-  if (limit <= start) return 0;
-  if (start + (axis.kernel - 1) * axis.dilation < limit) return axis.kernel;
-  return CeilDiv(limit - start, axis.dilation);
-}
-
 // How many windows from `position` on have the same taps as that one.
 int64_t AlikeWindows(const WindowAxis& axis, int64_t position) {
   const int64_t start = position * axis.stride - axis.pad_begin;
@@ -69,6 +62,12 @@ size_t TapBytes(const Window& window) {
 }
 
 }  // namespace
+
+int64_t TapsBefore(const WindowAxis& axis, int64_t start, int64_t limit) {
+  if (limit <= start) return 0;
+  if (start + (axis.kernel - 1) * axis.dilation < limit) return axis.kernel;
+  return CeilDiv(limit - start, axis.dilation);
+}
 
 int64_t Window::input_pixels() const {
   int64_t pixels = 1;

@@ -29,6 +29,9 @@ struct WindowAxis {
   int64_t pad_end = 0;
 };
 
+// How many taps of a window that starts at `start` come before `limit`.
+int64_t TapsBefore(const WindowAxis& axis, int64_t start, int64_t limit);
+
 struct Window {
   // Of one image.
   int64_t input_pixels() const;

@@ -109,12 +109,16 @@ int64_t TileLength(int64_t other_extent) {
 }
 
 void Move(const TransposeTile& tile, size_t element_size) {
-  if (element_size == 4) return TENON_DISPATCH(MoveWords)(tile);
+  if (element_size == 4) return TransposeWords(tile);
   WithElementSize(element_size,
                   [&](auto size) { MoveElements<size>(tile, 0, 0); });
 }
 
 }  // namespace
+
+void TransposeWords(const TransposeTile& tile) {
+  TENON_DISPATCH(MoveWords)(tile);
+}
 
 Transposition::Transposition(std::span<const int64_t> shape,
                              std::span<const int64_t> permutation,

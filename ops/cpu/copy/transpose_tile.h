@@ -20,6 +20,9 @@ struct TransposeTile {
   int64_t columns;
 };
 
+// For elements of four bytes.
+void TransposeWords(const TransposeTile& tile);
+
 // Moves what lies at or beyond both `first_row` and `first_column`.
 template <int64_t kSize>
 void MoveElements(const TransposeTile tile, int64_t first_row,

@@ -67,12 +67,8 @@ HWY_FLATTEN void EluRun(const float* input, float* output, int64_t count,
 
 HWY_FLATTEN void HardSwishRun(const float* input, float* output,
                               int64_t count) {
-  Apply(input, output, count, [](FloatVector x) HWY_ATTR {
-    // Unlike x / 6 + 1 / 2, this sum is exact where it nears zero.
-    const FloatVector sixths =
-        ClampKeepingNan(hn::Add(x, Splat(3)), Splat(0), Splat(6));
-    return hn::Mul(x, hn::Mul(sixths, Splat(1.0f / 6)));
-  });
+  Apply(input, output, count,
+        [](FloatVector x) HWY_ATTR { return HardSwish(FloatTag(), x); });
 }
 
 HWY_FLATTEN void AbsRun(const float* input, float* output, int64_t count) {

@@ -76,6 +76,14 @@ HWY_INLINE V ClampKeepingNan(V x, V low, V high) {
   return hn::IfThenElse(hn::Gt(raised, high), high, raised);
 }
 
+template <class D, class V>
+HWY_INLINE V HardSwish(D d, V x) {
+  // Unlike x / 6 + 1 / 2, this sum is exact where it nears zero.
+  const V sixths =
+      ClampKeepingNan(hn::Add(x, hn::Set(d, 3)), hn::Zero(d), hn::Set(d, 6));
+  return hn::Mul(x, hn::Mul(sixths, hn::Set(d, 1.0f / 6)));
+}
+
 // Within 2 ulp, through the subnormals to 0 and up to infinity.
 template <class D, class V>
 HWY_INLINE V Exp(D d, V x) {

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/gemm/activate.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/deep_product.h"
 #include "ops/cpu/gemm/epilogue.h"
@@ -20,7 +21,6 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/gemm/block_product_float.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
-#include "ops/cpu/gemm/gelu-inl.h"
 #include "ops/cpu/gemm/microkernel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,6 +31,7 @@ using microkernel::kLanes;
 using microkernel::kPanelVectors;
 using microkernel::kPanelWidth;
 using microkernel::kStepsPerPrefetch;
+using microkernel::MultiplyAnyTile;
 using microkernel::MultiplyTile;
 using microkernel::Tile;
 
@@ -46,12 +47,6 @@ template <int... kIndex>
 constexpr auto MakeTileTable(std::integer_sequence<int, kIndex...>) {
   return std::array{
       &MultiplyTile<kIndex / kPanelVectors + 1, kIndex % kPanelVectors + 1>...};
-}
-
-void MultiplyAnyTile(int64_t rows, const Tile& tile) {
-  static constexpr auto kTable = MakeTileTable(
-      std::make_integer_sequence<int, kTileRows * kPanelVectors>());
-  kTable[(rows - 1) * kPanelVectors + CeilDiv(tile.columns, kLanes) - 1](tile);
 }
 
 // Some columns of B, over some whole runs or a part of one.
@@ -126,10 +121,9 @@ class SlabProduct {
       }
       wide ? MultiplyTile<1, kRowVectors>(tile) : MultiplyAnyTile(rows, tile);
     }
-    if (tile.activation.kind == Activation::Kind::kGelu) {
-      for (int64_t i = 0; i < rows; ++i) {
-        GeluInPlace(c + i * product_.c_stride + slab_.column, slab_.columns);
-      }
+    if (tile.activation.needs_pass()) {
+      Activate(tile.activation, c + slab_.column, rows, slab_.columns,
+               product_.c_stride);
     }
   }
 
@@ -159,6 +153,12 @@ int64_t EvenPart(int64_t total, int64_t limit) {
 }
 
 }  // namespace
+
+void microkernel::MultiplyAnyTile(int64_t rows, const Tile& tile) {
+  static constexpr auto kTable = MakeTileTable(
+      std::make_integer_sequence<int, kTileRows * kPanelVectors>());
+  kTable[(rows - 1) * kPanelVectors + CeilDiv(tile.columns, kLanes) - 1](tile);
+}
 
 PanelFormat FloatPanelFormat() {
   return {.width = kPanelWidth, .lanes = kLanes};

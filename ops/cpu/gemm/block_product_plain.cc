@@ -30,6 +30,16 @@ double Activate(const Activation& activation, double x) {
                               activation.max);
     case Activation::Kind::kGelu:
       return 0.5 * x * std::erfc(-x / std::numbers::sqrt2);
+    case Activation::Kind::kGeluTanh: {
+      const double scale = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+      return x / (1 + std::exp(-2 * scale * (x + 0.044715 * x * x * x)));
+    }
+    case Activation::Kind::kSwish:
+      return x / (1 + std::exp(-x));
+    case Activation::Kind::kHardSwish:
+      return x * std::clamp(x / 6 + 0.5, 0.0, 1.0);
+    case Activation::Kind::kLeakyRelu:
+      return x < 0 ? activation.slope * x : x;
   }
 }
 

@@ -11,7 +11,15 @@ namespace tenon::cpu {
 
 // For floating-point elements only. A NaN stays a NaN.
 struct Activation {
-  enum class Kind : uint8_t { kNone, kClamp, kGelu };
+  enum class Kind : uint8_t {
+    kNone,
+    kClamp,
+    kGelu,
+    kGeluTanh,
+    kSwish,
+    kHardSwish,
+    kLeakyRelu,
+  };
 
   static constexpr Activation Clamp(float min, float max) {
     return {Kind::kClamp, min, max};
@@ -19,9 +27,15 @@ struct Activation {
   // The exact form, with erf.
   static constexpr Activation Gelu() { return {Kind::kGelu}; }
 
+  // Whether it needs more registers than a tile of sums leaves free. It then
+  // makes a pass of its own, over values that are still in the cache.
+  bool needs_pass() const { return kind > Kind::kClamp; }
+
   Kind kind = Kind::kNone;
   float min = 0;
   float max = 0;
+  // A leaky ReLU's, below zero.
+  float slope = 0;
 };
 
 template <typename T>

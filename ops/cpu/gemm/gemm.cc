@@ -6,6 +6,7 @@
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
+#include "runtime/weight_heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -38,11 +39,13 @@ int64_t BatchOffset(const Shape& batch, const MatrixLayout& layout,
 template <typename T>
 Result<PackedMatrix<T>> PackedMatrix<T>::Pack(const T* b, int64_t depth,
                                               int64_t columns,
-                                              const MatrixLayout& layout) {
-  TENON_ASSIGN(Buffer panels,
-               Host().Allocate(PackedElements<T>(depth, columns) * sizeof(T)));
+                                              const MatrixLayout& layout,
+                                              ThreadPool& pool) {
+  TENON_ASSIGN(
+      Buffer panels,
+      WeightHeap::Allocate(PackedElements<T>(depth, columns) * sizeof(T)));
   PackPanels(ColumnsOf(b, layout, depth, 0, columns),
-             reinterpret_cast<T*>(panels.get()));
+             reinterpret_cast<T*>(panels.get()), pool);
   return PackedMatrix(std::move(panels));
 }
 

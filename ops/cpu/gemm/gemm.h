@@ -50,7 +50,8 @@ template <typename T>
 class PackedMatrix {
  public:
   static Result<PackedMatrix> Pack(const T* b, int64_t depth, int64_t columns,
-                                   const MatrixLayout& layout);
+                                   const MatrixLayout& layout,
+                                   ThreadPool& pool);
 
   const T* panels() const { return reinterpret_cast<const T*>(panels_.get()); }
 

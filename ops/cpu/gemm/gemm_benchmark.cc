@@ -26,8 +26,9 @@ void Linear(benchmark::State& state, Activation activation) {
   const int64_t depth = state.range(2);
   const Buffer a = RandomBuffer(rows * depth), c = RandomBuffer(rows * columns);
   const Buffer bias = RandomBuffer(columns);
+  ThreadPool pool(1);
   const auto b = *PackedMatrix<float>::Pack(
-      Floats(RandomBuffer(depth * columns)), depth, columns, {columns});
+      Floats(RandomBuffer(depth * columns)), depth, columns, {columns}, pool);
   Measure(state, {rows, columns, depth, {}, {depth}, std::nullopt, {columns}},
           {.a = Floats(a),
            .b = b.panels(),

@@ -112,11 +112,11 @@ class Checker {
     GemmShape shape = {test_.rows, test_.columns, test_.depth, test_.batch,
                        a_.layout,  b_.layout,     c_.layout};
     if (packed_) shape.b.reset();
+    ThreadPool pool(threads);
     const auto packed = *PackedMatrix<T>::Pack(b_.values.data(), test_.depth,
-                                               test_.columns, b_.layout);
+                                               test_.columns, b_.layout, pool);
     std::vector<T> c = c_.values;
     const T* const residuals[] = {nullptr, c_.values.data(), c.data()};
-    ThreadPool pool(threads);
     const GemmPlan<T> plan(shape, threads);
     plan.Run({.a = a_.values.data(),
               .b = packed_ ? packed.panels() : b_.values.data(),

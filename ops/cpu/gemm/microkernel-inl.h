@@ -13,7 +13,6 @@
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
 #include "ops/cpu/gemm/epilogue.h"
-#include "ops/cpu/gemm/gelu-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE::microkernel {
@@ -199,6 +198,9 @@ void MultiplyTile(const Tile& tile) {
 #pragma unroll
   for (int i = 0; i < kSums; ++i) hn::StoreU(sums[i], d, at(c, c_stride, i));
 }
+
+// For a tile of at most kTileRows rows and one panel.
+void MultiplyAnyTile(int64_t rows, const Tile& tile);
 
 }  // namespace tenon::cpu::HWY_NAMESPACE::microkernel
 HWY_AFTER_NAMESPACE();

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "ops/cpu/copy/transpose_tile.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "runtime/shape.h"
+#include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
 
@@ -45,6 +47,17 @@ void CopyToRows(const T* source, int64_t row_stride, int64_t column_stride,
   constexpr int64_t kBandRows = 32;
   for (int64_t begin = 0; begin < rows; begin += kBandRows) {
     const int64_t end = std::min(rows, begin + kBandRows);
+    if (sizeof(T) == 4 && row_stride == 1) {
+      TransposeWords(
+          {.source = reinterpret_cast<const std::byte*>(source + begin),
+           .target =
+               reinterpret_cast<std::byte*>(target + begin * target_stride),
+           .source_stride = column_stride,
+           .target_stride = target_stride,
+           .rows = columns,
+           .columns = end - begin});
+      continue;
+    }
     for (int64_t j = 0; j < columns; ++j) {
 #pragma clang loop vectorize(disable) unroll_count(4)
       for (int64_t i = begin; i < end; ++i) {
@@ -55,24 +68,49 @@ void CopyToRows(const T* source, int64_t row_stride, int64_t column_stride,
   }
 }
 
-// `packed` starts on a whole vector and has room for PackedElements.
+// Packs the columns in [begin, end), which start on a panel. `packed` starts on
+// a whole vector and has room for PackedElements.
 template <typename T>
-void PackPanels(const PackSource<T>& source, T* packed) {
+void PackPanels(const PackSource<T>& source, int64_t begin, int64_t end,
+                T* packed) {
   const PanelFormat format = PanelFormatOf<T>();
-  const int64_t depth = source.runs * source.run_length;
+  const int64_t length = source.run_length, depth = source.runs * length;
   if (depth == 0) return;
-  for (int64_t column = 0; column < source.columns; column += format.width) {
-    const int64_t columns = std::min(format.width, source.columns - column);
+  for (int64_t column = begin; column < end; column += format.width) {
+    const int64_t columns = std::min(format.width, end - column);
     const int64_t width = RoundUp(columns, format.lanes);
+    const T* const data = source.data + column * source.column_stride;
     T* const panel = packed + column * depth;
     if (columns < width) std::fill_n(panel, depth * width, T());
+    if (source.run_stride == 1 && source.runs >= 4) {
+      // A filter's taps are neighbours, so they move together.
+      for (int64_t k = 0; k < length; ++k) {
+        CopyToRows(data + k * source.row_stride, 1, source.column_stride,
+                   source.runs, columns, panel + k * width, length * width);
+      }
+      continue;
+    }
     for (int64_t run = 0; run < source.runs; ++run) {
-      CopyToRows(
-          source.data + run * source.run_stride + column * source.column_stride,
-          source.row_stride, source.column_stride, source.run_length, columns,
-          panel + run * source.run_length * width, width);
+      CopyToRows(data + run * source.run_stride, source.row_stride,
+                 source.column_stride, length, columns,
+                 panel + run * length * width, width);
     }
   }
+}
+
+template <typename T>
+void PackPanels(const PackSource<T>& source, T* packed) {
+  PackPanels(source, 0, source.columns, packed);
+}
+
+template <typename T>
+void PackPanels(const PackSource<T>& source, T* packed, ThreadPool& pool) {
+  const int64_t width = PanelFormatOf<T>().width;
+  pool.ForEachRange(source.columns,
+                    width * GrainFor(width * source.runs * source.run_length),
+                    [&](int64_t begin, int64_t end) {
+                      PackPanels(source, begin, end, packed);
+                    });
 }
 
 }  // namespace tenon::cpu

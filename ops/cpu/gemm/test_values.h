@@ -51,6 +51,15 @@ inline double Activated(const Activation& activation, double x) {
       return x > activation.max ? activation.max : x;
     case Activation::Kind::kGelu:
       return 0.5 * x * (1 + std::erf(x / std::sqrt(2.0)));
+    case Activation::Kind::kGeluTanh:
+      return 0.5 * x *
+             (1 + std::tanh(std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
+    case Activation::Kind::kSwish:
+      return 0.5 * x * (1 + std::tanh(x / 2));
+    case Activation::Kind::kHardSwish:
+      return x * std::clamp(x + 3, 0.0, 6.0) / 6;
+    case Activation::Kind::kLeakyRelu:
+      return x < 0 ? activation.slope * x : x;
   }
 }
 

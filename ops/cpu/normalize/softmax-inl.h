@@ -29,15 +29,21 @@ HWY_INLINE FloatVector RowMax(const float* row, int64_t count) {
           [row](auto at) HWY_ATTR { return at.Load(row); }));
 }
 
-HWY_INLINE HWY_FLATTEN void SoftmaxRow(const float* input, float* output,
-                                       int64_t count) {
-  const FloatVector max = RowMax(input, count);
-  const double sum = SumVectors(count, [&](auto at) HWY_ATTR {
+// Of the differences from `max`. Returns their sum.
+HWY_INLINE double StoreExponentials(const float* input, FloatVector max,
+                                    float* output, int64_t count) {
+  return SumVectors(count, [&](auto at) HWY_ATTR {
     const FloatVector weight =
         ExpOfNonPositive(FloatTag(), hn::Sub(at.Load(input), max));
     at.Store(weight, output);
     return weight;
   });
+}
+
+HWY_INLINE HWY_FLATTEN void SoftmaxRow(const float* input, float* output,
+                                       int64_t count) {
+  const double sum =
+      StoreExponentials(input, RowMax(input, count), output, count);
   const FloatVector scale = Splat(1 / static_cast<float>(sum));
   ForEachVector(count, [&](auto at) HWY_ATTR {
     at.Store(hn::Mul(at.Load(output), scale), output);

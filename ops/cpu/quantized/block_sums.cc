@@ -1,8 +1,10 @@
 #include "ops/cpu/quantized/block_sums.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/quantized/scaling.h"
@@ -20,57 +22,182 @@ namespace {
 using SumTag = hn::RebindToSigned<FloatTag>;
 using SumVector = hn::Vec<SumTag>;
 using FactorTag = hn::Repartition<int16_t, SumTag>;
-using WeightTag = hn::Rebind<int8_t, FactorTag>;
+using WeightTag = hn::Repartition<int8_t, SumTag>;
 
-// Twelve sums, two vectors of weights, a pair of factors and their product fill
-// sixteen registers.
+// Six rows of sums, a row of weights, a factor and a product fill the
+// registers.
 constexpr int kRowsPerTile = 6;
 constexpr int64_t kLanes = hn::MaxLanes(SumTag());
-constexpr int64_t kWidth = 2 * kLanes;
+constexpr int kPanelVectors = kLanes == 16 ? 4 : 2;
+constexpr int64_t kWidth = kPanelVectors * kLanes;
 static_assert(kSumColumns % kWidth == 0);
 
 struct Tile {
-  const int16_t* a;
-  int64_t depth;
-  const int32_t* totals;
-  const int8_t* panel;
-  // For each column, the zero point of the packed weights, negated.
-  const int32_t* offsets;
+  const uint8_t* a;
+  const int16_t* widened;
+  int64_t stride;
+  const int8_t* weights;
+  // Memory that a later tile will read. It may lie outside any array.
+  uintptr_t upcoming;
+  // For each column.
+  const int32_t* starts;
   int32_t* sums;
 };
 
-// The sum of a * (b - zero_point) is that of a * b, less the zero point times
-// that of a.
-template <int kRows>
-void SumTile(const Tile& tile) {
-  const SumTag tag;
-  SumVector left[kRows], right[kRows];
+HWY_INLINE SumVector Word(const void* address) {
+  int32_t word;
+  std::memcpy(&word, address, sizeof word);
+  return hn::Set(SumTag(), word);
+}
+
+// Adds the products of the group of rows at `k`, as two pairs of 16 bits.
+struct WideStep {
+  template <int kRows, int kVectors>
+  static HWY_INLINE void Add(const Tile& tile, int64_t k,
+                             SumVector (&sums)[kRows][kVectors]) {
 #pragma unroll
-  for (int row = 0; row < kRows; ++row) {
-    const SumVector total = hn::Set(tag, tile.totals[row]);
-    left[row] = hn::Mul(total, hn::LoadU(tag, tile.offsets));
-    right[row] = hn::Mul(total, hn::LoadU(tag, tile.offsets + kLanes));
-  }
-  for (int64_t k = 0; k < tile.depth; k += 2) {
-    const int8_t* b = tile.panel + k * kWidth;
-    const auto b_left = hn::PromoteTo(FactorTag(), hn::LoadU(WeightTag(), b));
-    const auto b_right =
-        hn::PromoteTo(FactorTag(), hn::LoadU(WeightTag(), b + kWidth));
+    for (int odd = 0; odd < 2; ++odd) {
+      hn::Vec<FactorTag> b[kVectors];
 #pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      int32_t pair;
-      std::memcpy(&pair, tile.a + row * tile.depth + k, sizeof pair);
-      const auto a = hn::BitCast(FactorTag(), hn::Set(tag, pair));
-      left[row] = hn::Add(left[row], hn::WidenMulPairwiseAdd(tag, a, b_left));
-      right[row] =
-          hn::Add(right[row], hn::WidenMulPairwiseAdd(tag, a, b_right));
+      for (int v = 0; v < kVectors; ++v) {
+        const int8_t* weights =
+            tile.weights + k * kWidth + v * kGroupRows * kLanes;
+        const auto pairs =
+            hn::BitCast(FactorTag(), hn::LoadU(WeightTag(), weights));
+        b[v] = hn::ShiftRight<8>(odd != 0 ? pairs : hn::ShiftLeft<8>(pairs));
+      }
+#pragma unroll
+      for (int row = 0; row < kRows; ++row) {
+        const auto a = hn::BitCast(
+            FactorTag(), Word(tile.widened + row * tile.stride + k + 2 * odd));
+#pragma unroll
+        for (int v = 0; v < kVectors; ++v) {
+          sums[row][v] =
+              hn::Add(sums[row][v], hn::WidenMulPairwiseAdd(SumTag(), a, b[v]));
+#if HWY_ARCH_X86
+          // Otherwise the two halves' additions are regrouped, and the sums
+          // spill.
+          asm("" : "+v"(sums[row][v].raw));
+#endif
+        }
+      }
     }
   }
-  int32_t* sums = tile.sums;
+};
+
+#if HWY_TARGET == HWY_AVX3
+// Highway has this instruction only in a target that asks much else of the CPU.
+struct VnniStep {
+  template <int kRows, int kVectors>
+  static HWY_INLINE void Add(const Tile& tile, int64_t k,
+                             SumVector (&sums)[kRows][kVectors]) {
 #pragma unroll
-  for (int row = 0; row < kRows; ++row, sums += kSumColumns) {
-    hn::StoreU(left[row], tag, sums);
-    hn::StoreU(right[row], tag, sums + kLanes);
+    for (int row = 0; row < kRows; ++row) {
+      const SumVector a = Word(tile.a + row * tile.stride + k);
+#pragma unroll
+      for (int v = 0; v < kVectors; ++v) {
+        const auto b = hn::LoadU(
+            WeightTag(), tile.weights + k * kWidth + v * kGroupRows * kLanes);
+        asm("vpdpbusd %2, %1, %0"
+            : "+v"(sums[row][v].raw)
+            : "v"(a.raw), "v"(b.raw));
+      }
+    }
+  }
+};
+#else
+using VnniStep = WideStep;
+#endif
+
+template <typename Step, int kRows, int kVectors>
+void SumTile(const Tile& given) {
+  const Tile tile = given;
+  SumVector sums[kRows][kVectors];
+#pragma unroll
+  for (int i = 0; i < kRows * kVectors; ++i)
+    sums[i / kVectors][i % kVectors] =
+        hn::LoadU(SumTag(), tile.starts + i % kVectors * kLanes);
+#pragma nounroll
+  for (int64_t k = 0; k < tile.stride; k += kGroupRows) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(tile.upcoming + k * kLanes), 0, 2);
+    Step::Add(tile, k, sums);
+  }
+#pragma unroll
+  for (int i = 0; i < kRows * kVectors; ++i) {
+    hn::StoreU(sums[i / kVectors][i % kVectors], SumTag(),
+               tile.sums + i / kVectors * kSumColumns + i % kVectors * kLanes);
+  }
+}
+
+template <typename Step, int... kIndex>
+constexpr auto MakeTileTable(std::integer_sequence<int, kIndex...>) {
+  return std::array{&SumTile<Step, kIndex / kPanelVectors + 1,
+                             kIndex % kPanelVectors + 1>...};
+}
+
+template <typename Step>
+constexpr auto kTiles = MakeTileTable<Step>(
+    std::make_integer_sequence<int, kRowsPerTile * kPanelVectors>());
+
+// sums[i][j] -= rows[i] * columns[j], for a whole panel.
+void SubtractProducts(const int32_t* rows, int64_t count,
+                      const int32_t* columns, int32_t* sums) {
+  const SumTag tag;
+  for (int64_t i = 0; i < count; ++i, sums += kSumColumns) {
+    for (int64_t j = 0; j < kWidth; j += kLanes) {
+      const SumVector product =
+          hn::Mul(hn::Set(tag, rows[i]), hn::LoadU(tag, columns + j));
+      hn::StoreU(hn::Sub(hn::LoadU(tag, sums + j), product), tag, sums + j);
+    }
+  }
+}
+
+// The sum of (a - p) * (b - q) is that of a * b, less p times that of b, less q
+// times that of a - p.
+void SumPanel(const ByteRows& a, const PackedWeights& b, int64_t columns,
+              int32_t* sums) {
+  int32_t column_sums[kWidth], starts[kWidth];
+  std::memcpy(column_sums, b.data, sizeof column_sums);
+  const uint32_t shared = a.share_zero_point ? a.zero_points[0] : 0;
+  for (int64_t j = 0; j < kWidth; ++j)
+    starts[j] = static_cast<int32_t>(-shared * column_sums[j]);
+
+  const auto& tiles = HasVnni() ? kTiles<VnniStep> : kTiles<WideStep>;
+  const int64_t strips = CeilDiv(a.rows, kRowsPerTile);
+  const auto next_panel =
+      reinterpret_cast<uintptr_t>(b.data) + ColumnBytes(a.depth) * kWidth;
+  for (int64_t strip = 0, row = 0; strip < strips; ++strip) {
+    const int64_t rows = a.rows / strips + (strip < a.rows % strips ? 1 : 0);
+    tiles[(rows - 1) * kPanelVectors + CeilDiv(columns, kLanes) - 1](
+        {.a = a.data + row * a.stride,
+         .widened = a.widened + row * a.stride,
+         .stride = a.stride,
+         .weights = b.data + sizeof column_sums,
+         .upcoming = next_panel + strip % kPanelVectors * a.stride * kLanes,
+         .starts = starts,
+         .sums = sums + row * kSumColumns});
+    row += rows;
+  }
+
+  if (!a.share_zero_point)
+    SubtractProducts(a.zero_points, a.rows, column_sums, sums);
+  if (a.totals == nullptr) return;
+  int32_t zero_points[kWidth] = {};
+  for (int64_t j = 0; j < columns; ++j)
+    zero_points[j] = static_cast<int32_t>(b.zero_points[j]) - b.shift();
+  SubtractProducts(a.totals, a.rows, zero_points, sums);
+}
+
+// Each group becomes its even bytes and then its odd ones.
+void Widen(const uint8_t* __restrict bytes, int64_t count,
+           int16_t* __restrict widened) {
+  for (int64_t k = 0; k < count; k += kGroupRows) {
+    uint32_t group;
+    std::memcpy(&group, bytes + k, sizeof group);
+    const uint32_t pairs[] = {group & 0x00ff00ff, group >> 8 & 0x00ff00ff};
+    std::memcpy(widened + k, &pairs[0], sizeof group);
+    std::memcpy(widened + k + 2, &pairs[1], sizeof group);
   }
 }
 
@@ -78,34 +205,21 @@ void SumTile(const Tile& tile) {
 
 int64_t PanelWidth() { return kWidth; }
 
-void SumEachRow(const CenteredRows& a, int32_t* totals) {
-  for (int64_t row = 0; row < a.rows; ++row) {
-    uint32_t total = 0;
-    for (int64_t k = 0; k < a.depth; ++k) total += a.data[row * a.depth + k];
-    totals[row] = static_cast<int32_t>(total);
+void PrepareEachRow(const ByteRows& a) {
+  if (!HasVnni()) Widen(a.data, a.rows * a.stride, a.widened);
+  for (int64_t row = 0; a.totals != nullptr && row < a.rows; ++row) {
+    uint32_t total = -a.depth * a.zero_points[a.share_zero_point ? 0 : row];
+    for (int64_t k = 0; k < a.stride; ++k) total += a.data[row * a.stride + k];
+    a.totals[row] = static_cast<int32_t>(total);
   }
 }
 
 // A panel stays in the cache while all the rows pass it.
-void SumPanels(const CenteredRows& a, const int32_t* totals,
-               const PackedWeights& b, int64_t columns, int32_t* sums) {
-  static constexpr void (*kTiles[kRowsPerTile])(const Tile&) = {
-      SumTile<1>, SumTile<2>, SumTile<3>, SumTile<4>, SumTile<5>, SumTile<6>};
-  for (int64_t column = 0; column < columns; column += kWidth) {
-    int32_t offsets[kWidth] = {};
-    for (int64_t i = 0; i < std::min(kWidth, columns - column); ++i) {
-      offsets[i] = b.shift() - static_cast<int32_t>(b.zero_points[column + i]);
-    }
-    for (int64_t row = 0; row < a.rows; row += kRowsPerTile) {
-      kTiles[std::min<int64_t>(kRowsPerTile, a.rows - row) - 1](
-          {.a = a.data + row * a.depth,
-           .depth = a.depth,
-           .totals = totals + row,
-           .panel = b.data + column * a.depth,
-           .offsets = offsets,
-           .sums = sums + row * kSumColumns + column});
-    }
-  }
+void SumPanels(const ByteRows& a, const PackedWeights& b, int64_t columns,
+               int32_t* sums) {
+  for (int64_t j = 0; j < columns; j += kWidth)
+    SumPanel(a, b.From(j * ColumnBytes(a.depth), j),
+             std::min(kWidth, columns - j), sums + j);
 }
 
 void SumChannels(const DepthwiseBlock& block, const Stretch& stretch,
@@ -142,13 +256,11 @@ namespace tenon::cpu {
 
 int64_t IntegerPanelWidth() { return TENON_DISPATCH(PanelWidth)(); }
 
-void SumRows(const CenteredRows& a, int32_t* totals) {
-  TENON_DISPATCH(SumEachRow)(a, totals);
-}
+void PrepareRows(const ByteRows& a) { TENON_DISPATCH(PrepareEachRow)(a); }
 
-void SumProducts(const CenteredRows& a, const int32_t* totals,
-                 const PackedWeights& b, int64_t columns, int32_t* sums) {
-  TENON_DISPATCH(SumPanels)(a, totals, b, columns, sums);
+void SumProducts(const ByteRows& a, const PackedWeights& b, int64_t columns,
+                 int32_t* sums) {
+  TENON_DISPATCH(SumPanels)(a, b, columns, sums);
 }
 
 void SumDepthwise(const DepthwiseBlock& block, const Stretch& stretch,

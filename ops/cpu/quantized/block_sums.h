@@ -1,8 +1,8 @@
 // The one-thread kernels under the integer products. Each writes at most
 // kSumColumns columns of 32-bit sums, in rows that are kSumColumns apart.
 //
-// Both factors are widened to 16 bits and their products to 32, so nothing
-// saturates. A sum that outgrows 32 bits wraps.
+// Without VNNI, both factors are widened to 16 bits and their products to 32.
+// So either way nothing saturates. A sum that outgrows 32 bits wraps.
 
 #ifndef TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_
 #define TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_
@@ -11,11 +11,19 @@
 
 #include "ops/cpu/conv/window.h"
 #include "ops/cpu/quantized/byte_array.h"
+#include "runtime/shape.h"
 
 namespace tenon::cpu {
 
 // It depends on the active instruction set.
 int64_t IntegerPanelWidth();
+
+// The rows of the weights that one step of a product takes.
+inline constexpr int64_t kGroupRows = 4;
+
+constexpr int64_t ColumnBytes(int64_t depth) {
+  return sizeof(int32_t) + RoundUp(depth, kGroupRows);
+}
 
 // As PackWeights leaves them.
 struct PackedWeights {
@@ -33,20 +41,28 @@ struct PackedWeights {
   bool were_signed = false;
 };
 
-// Dense rows of the left operand, with their zero points taken away.
-struct CenteredRows {
-  const int16_t* data;
+// Dense rows of the left operand, made unsigned like their zero points.
+struct ByteRows {
+  const uint8_t* data;
   int64_t rows;
-  // Even. An odd row is lengthened by a zero.
   int64_t depth;
+  // `depth`, filled up with zeros to whole groups.
+  int64_t stride;
+  const int32_t* zero_points;
+  bool share_zero_point;
+
+  // Room for PrepareRows to fill: as many elements as `data` has,
+  int16_t* widened;
+  // and for each row its sum less its zero points. Null if the weights have
+  // none.
+  int32_t* totals;
 };
 
-// The sum of each row, which the zero points of the weights multiply.
-void SumRows(const CenteredRows& a, int32_t* totals);
+void PrepareRows(const ByteRows& a);
 
 // `b` starts on a panel.
-void SumProducts(const CenteredRows& a, const int32_t* totals,
-                 const PackedWeights& b, int64_t columns, int32_t* sums);
+void SumProducts(const ByteRows& a, const PackedWeights& b, int64_t columns,
+                 int32_t* sums);
 
 // Some channels of some neighbouring windows of a depthwise convolution.
 struct DepthwiseBlock {

@@ -1,6 +1,7 @@
 #include "ops/cpu/quantized/product.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "ops/cpu/gemm/partition.h"
 #include "runtime/device.h"
@@ -9,11 +10,16 @@
 namespace tenon::cpu {
 namespace {
 
-void Center(ByteArray source, int64_t count, int32_t zero_point,
-            int16_t* __restrict target) {
-  const uint8_t flip = source.flip();
-  for (int64_t i = 0; i < count; ++i) {
-    target[i] = (source.data[i] ^ flip) - flip - zero_point;
+void CopyUnsigned(ByteArray source, int64_t count, uint8_t* __restrict target) {
+  constexpr int64_t kPiece = 16;
+  if (source.is_signed) {
+    for (int64_t i = 0; i < count; ++i) target[i] = source.data[i] ^ 128;
+  } else if (count >= kPiece && count <= 2 * kPiece) {
+    // A line of a first layer's window takes less time than a call would.
+    std::memcpy(target, source.data, kPiece);
+    std::memcpy(target + count - kPiece, source.data + count - kPiece, kPiece);
+  } else {
+    std::copy_n(source.data, count, target);
   }
 }
 
@@ -21,12 +27,20 @@ void Center(ByteArray source, int64_t count, int32_t zero_point,
 // scratch space.
 class BlockMultiplier {
  public:
-  // Writes `rows` centered rows from `row` on. They are stride() apart.
-  using Gather = FunctionRef<void(int64_t row, int64_t rows, int16_t* block)>;
+  struct Left {
+    // The operand, and whether the product's rows are simply its own.
+    ByteArray values;
+    bool is_dense;
+    // For each row, or one for all.
+    const float* zero_points;
+    bool share_zero_point;
+    // Otherwise this writes `rows` unsigned rows from `row` on, stride() apart.
+    FunctionRef<void(int64_t row, int64_t rows, uint8_t* block)> gather;
+  };
 
   explicit BlockMultiplier(int64_t depth)
       : depth_(depth),
-        stride_(RoundUp(depth, 2)),
+        stride_(RoundUp(depth, kGroupRows)),
         rows_(std::clamp<int64_t>(
             kBlockElements / (stride_ + 1) / kLeastRows * kLeastRows,
             kLeastRows, kMostRows)) {}
@@ -34,39 +48,70 @@ class BlockMultiplier {
   int64_t stride() const { return stride_; }
 
   size_t bytes() const {
-    return RoundUp(
-        rows_ * (kSumColumns * sizeof(int32_t) + stride_ * sizeof(int16_t)),
-        kAlignment);
+    return RoundUp(rows_ * (kSumColumns * sizeof(int32_t) +
+                            stride_ * (sizeof(int16_t) + 1)),
+                   kAlignment);
   }
 
-  // `b` and `output` are those of the part's matrix.
-  void Run(const ProductPart& part, Gather gather, const PackedWeights& b,
+  // The operands and `output` are those of the part's matrix.
+  void Run(const ProductPart& part, const Left& left, const PackedWeights& b,
            const IntegerOutput& output, std::byte* scratch) const {
     auto* const sums = reinterpret_cast<int32_t*>(scratch);
-    auto* const block = reinterpret_cast<int16_t*>(sums + rows_ * kSumColumns);
-    const int64_t row_end = part.row + part.rows;
+    auto* const widened =
+        reinterpret_cast<int16_t*>(sums + rows_ * kSumColumns);
+    auto* const block = reinterpret_cast<uint8_t*>(widened + rows_ * stride_);
     const int64_t column_end = part.column + part.columns;
-    for (int64_t row = part.row; row < row_end; row += rows_) {
-      const CenteredRows a = {block, std::min(rows_, row_end - row), stride_};
-      gather(row, a.rows, block);
-      if (stride_ > depth_) {
-        for (int64_t i = 0; i < a.rows; ++i) block[i * stride_ + depth_] = 0;
+    const bool is_symmetric =
+        std::count(b.zero_points + part.column, b.zero_points + column_end,
+                   b.shift()) == part.columns;
+    int32_t zero_points[kMostRows], totals[kMostRows];
+    const int64_t blocks = CeilDiv(part.rows, rows_);
+    for (int64_t index = 0, row = part.row; index < blocks; ++index) {
+      const int64_t rows = part.row + part.rows * (index + 1) / blocks - row;
+      for (int64_t i = 0; i < (left.share_zero_point ? 1 : rows); ++i) {
+        zero_points[i] =
+            static_cast<int32_t>(
+                left.zero_points[left.share_zero_point ? 0 : row + i]) +
+            left.values.flip();
       }
-      int32_t totals[kMostRows];
-      SumRows(a, totals);
+      const ByteRows a = {.data = Rows(left, row, rows, block),
+                          .rows = rows,
+                          .depth = depth_,
+                          .stride = stride_,
+                          .zero_points = zero_points,
+                          .share_zero_point = left.share_zero_point,
+                          .widened = widened,
+                          .totals = is_symmetric ? nullptr : totals};
+      PrepareRows(a);
       for (int64_t j = part.column; j < column_end; j += kSumColumns) {
         const int64_t columns = std::min(kSumColumns, column_end - j);
-        SumProducts(a, totals, b.From(j * stride_, j), columns, sums);
-        StoreSums(sums, a.rows, columns, output.From(row, j));
+        SumProducts(a, b.From(j * ColumnBytes(depth_), j), columns, sums);
+        StoreSums(sums, rows, columns, output.From(row, j));
       }
+      row += rows;
     }
   }
 
  private:
-  // A block takes a quarter of a 512 KiB cache, and is whole tiles high.
-  static constexpr int64_t kBlockElements = 64 * 1024;
+  // A block takes half of a 512 KiB cache, and is whole tiles high.
+  static constexpr int64_t kBlockElements = 256 * 1024;
   static constexpr int64_t kLeastRows = 12;
-  static constexpr int64_t kMostRows = 96;
+  static constexpr int64_t kMostRows = 72;
+
+  // In place if they can be, and otherwise in `block`.
+  const uint8_t* Rows(const Left& left, int64_t row, int64_t rows,
+                      uint8_t* block) const {
+    if (left.is_dense && !left.values.is_signed && stride_ == depth_)
+      return left.values.data + row * depth_;
+    if (!left.is_dense) left.gather(row, rows, block);
+    for (int64_t i = 0; i < rows; ++i) {
+      if (left.is_dense)
+        CopyUnsigned(left.values.From((row + i) * depth_), depth_,
+                     block + i * stride_);
+      std::fill_n(block + i * stride_ + depth_, stride_ - depth_, 0);
+    }
+    return block;
+  }
 
   const int64_t depth_;
   const int64_t stride_;
@@ -91,22 +136,23 @@ MatrixPair SourcesOf(const IntegerProduct& product, int64_t matrix) {
   return pair;
 }
 
-// Centers one group's channels of each window of a stretch, a window a row.
+// Copies one group's channels of each window of a stretch, a window a row.
 void GatherStretch(const IntegerConv& conv, ByteArray group, int32_t zero_point,
-                   const Stretch& stretch, int64_t stride, int16_t* block) {
+                   const Stretch& stretch, int64_t stride, uint8_t* block) {
   const int64_t channels = conv.layout.run_length;
   const int64_t all_channels = conv.layout.matrices * channels;
   const bool lines_are_dense =
       conv.layout.matrices == 1 && conv.window.axes.back().dilation == 1;
   const int64_t joined = lines_are_dense ? stretch.line_taps : 1;
   if (std::ssize(stretch.taps) < conv.layout.runs) {
-    std::fill_n(block, stretch.count * stride, 0);
+    std::fill_n(block, stretch.count * stride, zero_point + group.flip());
   }
   for (int64_t window = 0; window < stretch.count; ++window, block += stride) {
     for (size_t i = 0; i < stretch.taps.size(); i += joined) {
       const Tap& tap = stretch.taps[i];
-      Center(group.From((tap.pixel + window * stretch.step) * all_channels),
-             joined * channels, zero_point, block + tap.index * channels);
+      CopyUnsigned(
+          group.From((tap.pixel + window * stretch.step) * all_channels),
+          joined * channels, block + tap.index * channels);
     }
   }
 }
@@ -128,6 +174,14 @@ void ConvolveDepthwise(const DepthwiseBlock& whole, Stretch stretch,
                 output.From(stretch.output + window, first));
     }
   }
+}
+
+bool IsPointwise(const IntegerConv& conv) {
+  return conv.layout.matrices == 1 &&
+         std::ranges::all_of(conv.window.axes, [](const WindowAxis& axis) {
+           return axis.kernel == 1 && axis.stride == 1 && axis.pad_begin == 0 &&
+                  axis.output == axis.input;
+         });
 }
 
 // A thread's scratch space is a multiplier's, and then a window's taps.
@@ -154,17 +208,20 @@ void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
   const auto multiply = [&](const ProductPart& part, int thread) {
     const MatrixPair sources = SourcesOf(*this, part.matrix);
     const int64_t first_row = sources.a * rows;
-    const auto gather = [&](int64_t row, int64_t count, int16_t* block) {
-      for (int64_t i = first_row + row; i < first_row + row + count; ++i) {
-        Center(a.From(i * depth), depth, a_zero_points[i], block);
-        block += multiplier.stride();
-      }
-    };
+    const float* const zero_points = a_zero_points + first_row;
+    const auto no_gather = [](int64_t, int64_t, uint8_t*) {};
+    const BlockMultiplier::Left left = {
+        .values = a.From(first_row * depth),
+        .is_dense = true,
+        .zero_points = zero_points,
+        .share_zero_point =
+            std::count(zero_points, zero_points + rows, *zero_points) == rows,
+        .gather = no_gather};
     // The scales follow the operands' matrices, and the data the output's.
     IntegerOutput matrix = output.From(first_row, sources.b * columns);
     matrix.data = output.From(part.matrix * rows, 0).data;
     multiplier.Run(
-        part, gather,
+        part, left,
         b.From(sources.b * b_layout.matrix_bytes(), sources.b * columns),
         matrix, scratch + thread * multiplier.bytes());
   };
@@ -194,14 +251,15 @@ void IntegerConv::Run(ByteArray input, float input_zero_point,
     Tap* const taps = reinterpret_cast<Tap*>(own + multiplier.bytes());
     const ByteArray group = input.From(part.matrix * layout.run_length);
     const int64_t stride = multiplier.stride();
-    const auto gather = [&](int64_t row, int64_t rows, int16_t* block) {
+    const auto gather = [&](int64_t row, int64_t rows, uint8_t* block) {
       ForEachStretch(window, row, row + rows, taps, [&](const Stretch& each) {
         GatherStretch(*this, group, zero_point, each, stride,
                       block + (each.output - row) * stride);
       });
     };
     const int64_t column = part.matrix * layout.columns;
-    multiplier.Run(part, gather,
+    multiplier.Run(part,
+                   {group, IsPointwise(*this), &input_zero_point, true, gather},
                    filters.From(part.matrix * layout.matrix_bytes(), column),
                    output.From(0, column), own);
   };

@@ -1,7 +1,7 @@
 // Exact products of 8-bit integers less their zero points: of matrices, and of
 // channel-last images with filters. Sums that outgrow 32 bits wrap.
 //
-// Each thread widens a block of rows of the left operand at a time. For a
+// Each thread takes a block of rows of the left operand at a time. For a
 // convolution those are the windows of some output pixels, so the windows of a
 // whole image are never spelled out.
 //

@@ -133,6 +133,19 @@ void Quantize(const Quantization<Real>& quantization, ElementType from,
   if constexpr (std::is_same_v<Real, float>) {
     if (from == kReal && IsInteger(to) && !IsNarrowFloat(options.precision)) {
       const SmallInteger type = SmallInteger::Of(to);
+      const auto [outer, extent, inner] = quantization.granularity.split;
+      if (BitsOf(to) == 8 && extent == 1 &&
+          quantization.granularity.block == 0) {
+        const float* zero_point = quantization.zero_points;
+        const ByteScale scale = {type, *quantization.scales,
+                                 zero_point != nullptr ? *zero_point : 0};
+        return pool.ForEachRange(
+            outer * inner, kCheapGrain, [&](int64_t begin, int64_t end) {
+              QuantizeRun(scale, end - begin,
+                          static_cast<const float*>(input) + begin,
+                          static_cast<uint8_t*>(output) + begin);
+            });
+      }
       return ForEachChunk<Real>(quantization, pool, [&](const auto& chunk) {
         QuantizeRun({chunk.count, chunk.scales, chunk.zero_points},
                     static_cast<const float*>(input) + chunk.position, type,

@@ -8,7 +8,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
+#include "ops/cpu/gemm/epilogue.h"
 #include "runtime/element_type.h"
 
 namespace tenon::cpu {
@@ -37,10 +39,40 @@ void QuantizeRun(const ScaledRun& run, const float* input, SmallInteger type,
 void DequantizeRun(const ScaledRun& run, SmallInteger type, const void* input,
                    float* output);
 
+// One scale and zero point for a whole array of int8 or uint8.
+struct ByteScale {
+  SmallInteger type;
+  float scale;
+  float zero_point;
+};
+
+void QuantizeRun(const ByteScale& to, int64_t count, const float* input,
+                 uint8_t* output);
+
+// Both are NaN if any value is.
+struct Extremes {
+  float low;
+  float high;
+};
+Extremes ExtremesWithZero(const float* values, int64_t count);
+
+// c = quantize(max(dequantize(a) + dequantize(b), floor))
+struct QuantizedSum {
+  ByteScale a;
+  ByteScale b;
+  ByteScale c;
+  float floor;
+};
+void AddRun(const QuantizedSum& sum, int64_t count, const uint8_t* a,
+            const uint8_t* b, uint8_t* c);
+
 // What becomes of the sums of an integer product. The bias is added, and then
 // an int32 output takes them as they are. An int8 or uint8 output takes
 //
 //   quantize(sum * (row_scale * column_scale / scale))
+//
+// With an epilogue there are no row scales. A float32 output then takes
+// epilogue(sum * column_scale), and the others that quantised.
 struct IntegerOutput {
   // The same, with its origin moved.
   IntegerOutput From(int64_t row, int64_t column) const;
@@ -58,13 +90,14 @@ struct IntegerOutput {
   const float* column_scales = nullptr;
   float scale = 1;
   float zero_point = 0;
+  std::optional<Epilogue<float>> epilogue;
 };
 
 // The most columns of sums that are held at once. A multiple of any panel.
-inline constexpr int64_t kSumColumns = 256;
+inline constexpr int64_t kSumColumns = 64;
 
-// The rows of `sums` are kSumColumns apart.
-void StoreSums(const int32_t* sums, int64_t rows, int64_t columns,
+// The rows of `sums` are kSumColumns apart. They may be overwritten.
+void StoreSums(int32_t* sums, int64_t rows, int64_t columns,
                const IntegerOutput& output);
 
 }  // namespace tenon::cpu

@@ -1,8 +1,10 @@
 #include "ops/cpu/quantized/weights.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "ops/cpu/quantized/block_sums.h"
+#include "ops/cpu/quantized/scaling.h"
 #include "runtime/shape.h"
 
 namespace tenon::cpu {
@@ -23,16 +25,23 @@ void PackDepthwise(const WeightLayout& layout, ByteArray weights,
 
 void PackPanel(const WeightLayout layout, ByteArray weights, int64_t columns,
                int64_t width, int8_t* panel) {
-  std::fill_n(panel, RoundUp(layout.depth(), 2) * width, 0);
+  int32_t sums[kSumColumns] = {};
+  int8_t* const rows = panel + width * sizeof(int32_t);
+  std::fill_n(rows, RoundUp(layout.depth(), kGroupRows) * width, 0);
   for (int64_t run = 0, row = 0; run < layout.runs; ++run) {
     for (int64_t i = 0; i < layout.run_length; ++i, ++row) {
       const ByteArray source = weights.From(run + i * layout.row_stride);
-      int8_t* target = panel + row / 2 * 2 * width + row % 2;
+      int8_t* target =
+          rows + row / kGroupRows * kGroupRows * width + row % kGroupRows;
       for (int64_t column = 0; column < columns; ++column) {
-        target[2 * column] = Signed(source, column * layout.column_stride);
+        const int8_t weight = Signed(source, column * layout.column_stride);
+        target[kGroupRows * column] = weight;
+        sums[column] =
+            static_cast<int32_t>(static_cast<uint32_t>(sums[column]) + weight);
       }
     }
   }
+  std::memcpy(panel, sums, width * sizeof(int32_t));
 }
 
 }  // namespace
@@ -58,7 +67,7 @@ WeightLayout WeightLayout::OfFilters(int64_t groups, int64_t filters,
 }
 
 int64_t WeightLayout::matrix_bytes() const {
-  return RoundUp(depth(), 2) * RoundUp(columns, IntegerPanelWidth());
+  return ColumnBytes(depth()) * RoundUp(columns, IntegerPanelWidth());
 }
 
 size_t WeightLayout::packed_bytes() const {
@@ -71,7 +80,7 @@ void PackWeights(const WeightLayout& layout, ByteArray weights, int8_t* packed,
   if (layout.is_depthwise()) return PackDepthwise(layout, weights, packed);
   const int64_t width = IntegerPanelWidth();
   const int64_t panels = CeilDiv(layout.columns, width);
-  const int64_t panel_bytes = RoundUp(layout.depth(), 2) * width;
+  const int64_t panel_bytes = ColumnBytes(layout.depth()) * width;
   const auto pack = [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
       const int64_t matrix = i / panels, column = i % panels * width;

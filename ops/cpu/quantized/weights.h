@@ -4,9 +4,9 @@
 // zero points play no part, so they need not be constant.
 //
 // A packed matrix is a row of panels, each IntegerPanelWidth() columns wide and
-// filled up with zeros. A panel holds two rows at a time, interleaved, as a
-// pairwise multiply-add takes them. So the panel at column j starts at byte
-// j * RoundUp(depth, 2).
+// filled up with zeros. A panel starts with the sum of each column, in 32 bits.
+// Then it holds four rows at a time, interleaved, as VNNI takes them. So the
+// panel at column j starts at byte j * ColumnBytes(depth).
 
 #ifndef TENON_OPS_CPU_QUANTIZED_WEIGHTS_H_
 #define TENON_OPS_CPU_QUANTIZED_WEIGHTS_H_

@@ -1,0 +1,67 @@
+// Decides whether a convolution takes Winograd's road, and cuts it into tiles
+// and blocks of tiles.
+//
+// A tile is four outputs along a line, or four by four. Its inputs and the
+// filters are taken to some points, multiplied there, and interpolated. That
+// takes half to a quarter of the multiplications.
+
+#ifndef TENON_OPS_CPU_CONV_WINOGRAD_PLAN_H_
+#define TENON_OPS_CPU_CONV_WINOGRAD_PLAN_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "ops/cpu/conv/window.h"
+
+namespace tenon::cpu {
+
+inline constexpr int kTileOutputs = 4;
+
+// With a dilation, as many neighbouring tiles are interleaved.
+struct TileAxis : WindowAxis {
+  // Of a tile's first output. The others follow at the dilation.
+  int64_t Start(int64_t tile) const {
+    return tile / dilation * dilation * kTileOutputs + tile % dilation;
+  }
+
+  int64_t tiles = 1;
+};
+
+struct WinogradPlan {
+  // Nothing where the direct convolution is as fast.
+  static std::optional<WinogradPlan> For(const Window& window, int64_t channels,
+                                         int64_t filters);
+
+  // One thread's scratch space holds these arrays of floats, in this order, and
+  // then the table of rows. A plane has the values of one point.
+  int64_t zero_elements() const { return channels; }
+  int64_t input_plane() const;
+  int64_t product_plane() const;
+  int64_t filter_plane() const;
+  size_t thread_bytes() const;
+
+  int64_t tiles() const { return images * down.tiles * across.tiles; }
+  // The tiles after a block's last that its later runs read.
+  int64_t extra_tiles() const { return (runs - 1) * across.dilation; }
+  int64_t planes() const { return is_square ? points * points : points; }
+  // Those for which the filters are transformed at once.
+  int64_t filter_planes() const { return is_square ? 2 * points : points; }
+
+  int64_t images;
+  TileAxis down;
+  TileAxis across;
+  int64_t channels;
+  int64_t filters;
+  bool is_square;
+  int64_t points;
+  // A kernel of over five taps is cut into runs of four, the last of up to
+  // five. Each run then reads the next tile's inputs.
+  int64_t runs;
+  int64_t block_tiles;
+  int64_t block_channels;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_CONV_WINOGRAD_PLAN_H_
