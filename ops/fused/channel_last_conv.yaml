@@ -15,9 +15,13 @@ attributes:
   dilations: {type: ints, min: 1}
   pads: {type: ints, min: 0}
   group: {type: int, min: 1, default: 1}
-  activation: {type: enum, values: [none, clamp, gelu], default: none, doc: Gelu is the erf form.}
+  activation:
+    type: enum
+    values: [none, clamp, gelu, gelu_tanh, swish, hard_swish, leaky_relu]
+    default: none
   min: {type: float, doc: "The lower bound of a clamp, if it has one."}
   max: {type: float, doc: "The upper bound of a clamp, if it has one."}
+  slope: {type: float, doc: "That of a leaky ReLU, below zero."}
 types: {T: floats}
 relation: InferChannelLastConv
 kernels: {cpu: T}

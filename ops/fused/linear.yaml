@@ -10,9 +10,13 @@ inputs:
 outputs: {Y: T}
 attributes:
   transposed: {type: bool, default: false, doc: "W is of shape [outputs, inputs]."}
-  activation: {type: enum, values: [none, clamp, gelu], default: none, doc: Gelu is the erf form.}
+  activation:
+    type: enum
+    values: [none, clamp, gelu, gelu_tanh, swish, hard_swish, leaky_relu]
+    default: none
   min: {type: float, doc: "The lower bound of a clamp, if it has one."}
   max: {type: float, doc: "The upper bound of a clamp, if it has one."}
+  slope: {type: float, doc: "That of a leaky ReLU, below zero."}
 types: {T: floats}
 relation: InferLinear
 kernels: {cpu: T}

@@ -69,4 +69,16 @@ def permuted_mat_mul(cell):
     yield cell.node([a, b], **orders, alpha=0.5, expected=[y])
 
 
+@matrix.recipe("PermutedAttention")
+def permuted_attention(cell):
+    shapes = [(2, 3, 4, 6), (2, 2, 5, 6), (2, 2, 5, 7), (3, 5)]
+    inputs = [cell.tensor("T", each, -1, 1) for each in shapes]
+    q, k, v, mask = (each.astype(float) for each in inputs)
+    weights = np.exp(np.einsum("bihs,bhjs->bhij", q, k.repeat(2, 1)) / 2 + mask)
+    y = np.einsum("bhij,bhjs->bihs", weights / weights.sum(-1, keepdims=True), v.repeat(2, 1))
+    swapped, plain = [0, 2, 1, 3], [0, 1, 2, 3]
+    orders = {"perm_q": swapped, "perm_k": plain, "perm_v": plain, "perm_y": swapped}
+    yield cell.node(inputs, **orders, scale=0.5, repeats=2, expected=[y.astype(cell.dtype("T"))])
+
+
 test_matrix = matrix.test()

@@ -96,4 +96,38 @@ def conv(cell):
         yield cell.node([*x, *w, y_scale, y_zero], expected=[quantized(y / 2, y_zero)])
 
 
+@matrix.recipe("IntegerLinear", "ChannelLastScaledConv")
+def scaled_layer(cell):
+    (x, _, x_zero), (w, _, w_zero) = operand(cell, "T1", (2, 3, 5)), operand(cell, "T2", (5, 7))
+    scale = np.float32(2.0 ** cell.random.integers(-2, 1, 7))
+    bias, residual = (np.float32(cell.tensor("int32", each)) for each in [(7,), (2, 3, 7)])
+    y = np.maximum(
+        np.float32((np.int32(x) - x_zero) @ (np.int32(w) - w_zero)) * scale + bias + residual, -9
+    )
+    inputs = [
+        x,
+        w if cell.op == "IntegerLinear" else w.T[..., None],
+        bias,
+        residual,
+        scale,
+        x_zero,
+        w_zero,
+    ]
+    clamp = {"activation": "clamp", "min": -9.0}
+    yield cell.node(inputs, **clamp, expected=[y])
+    _, y_scale, y_zero = operand(cell, "T3", ())
+    yield cell.node([*inputs, y_scale, y_zero], **clamp, expected=[quantized(y * 2, y_zero)])
+
+
+@matrix.recipe("QuantizedAdd")
+def quantized_add(cell):
+    for shape, relu in zip(SHAPES, [1, 0, 0], strict=True):
+        a, b = (cell.tensor("T", shape, -128, 255) for _ in range(2))
+        real = (np.int32(a) - 100) / 2 + (np.int32(b) - 7) / 4
+        y = quantized(2 * (np.maximum(real, 0) if relu else real), np.array(9, a.dtype))
+        yield cell.node(
+            [a, b], scales=[0.5, 0.25, 0.5], zero_points=[100, 7, 9], relu=relu, expected=[y]
+        )
+
+
 test_matrix = matrix.test()

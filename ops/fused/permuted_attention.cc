@@ -1,0 +1,33 @@
+#include <utility>
+
+#include "ops/fused/permute.h"
+#include "ops/fused/permuted_attention_op.h"
+#include "ops/linalg/product_shape.h"
+
+namespace tenon::ops {
+
+Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
+  const PermutedAttentionOp& op = node.op;
+  const size_t rank = node.in.q.rank();
+  TENON_TRY(CheckRank("K", &node.in.k, rank, rank));
+  TENON_TRY(CheckRank("V", &node.in.v, rank, rank));
+  TENON_TRY(CheckRank("mask", node.in.mask, 0, rank));
+  TENON_ASSIGN(const Dims q, Permute(node.in.q.dims(), "perm_q", op.perm_q, 1));
+  TENON_ASSIGN(Dims k, Permute(node.in.k.dims(), "perm_k", op.perm_k, 1));
+  TENON_ASSIGN(Dims v, Permute(node.in.v.dims(), "perm_v", op.perm_v, 1));
+  if (op.repeats > 1) {
+    if (rank < 3) return Invalid("operands of rank 2 have no heads to repeat");
+    for (Dims* each : {&k, &v})
+      (*each)[rank - 3] = (*each)[rank - 3] * op.repeats;
+  }
+  std::swap(k[rank - 2], k[rank - 1]);
+  TENON_ASSIGN(Dims scores, ProductShape(q, k));
+  if (node.in.mask != nullptr) {
+    TENON_ASSIGN(scores, BroadcastShapes(scores, node.in.mask->dims()));
+  }
+  TENON_ASSIGN(const Dims y, ProductShape(scores, v));
+  TENON_ASSIGN(node.out.y.shape, Permute(y, "perm_y", op.perm_y, 1));
+  return Ok();
+}
+
+}  // namespace tenon::ops

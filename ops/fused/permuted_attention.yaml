@@ -1,0 +1,28 @@
+op: PermutedAttention
+domain: tenon
+summary: >
+  Transpose(Softmax(scale * Q K' + mask) V), where Q, K and V are transposed first, and ' swaps the
+  last two axes. Every step broadcasts, and no score outlives its block of queries.
+since: 1
+inputs:
+  Q: {type: T, rank: 2..4}
+  K: {type: T, rank: 2..4, doc: "Of the rank of Q, as is V."}
+  V: {type: T, rank: 2..4}
+  mask: {type: T, rank: 0..4, optional: true, doc: Of at most that rank.}
+outputs: {Y: T}
+attributes:
+  perm_q: {type: ints, required: true, doc: Each of these leaves the last axis last.}
+  perm_k: {type: ints, required: true}
+  perm_v: {type: ints, required: true}
+  perm_y: {type: ints, required: true}
+  scale: {type: float, default: 1}
+  repeats:
+    type: int
+    default: 1
+    min: 1
+    max: 1048576
+    doc: How often each head of K and V counts. Heads are the third axis from the end.
+  zero_nan: {type: bool, default: false, doc: A NaN in the softmax becomes 0.}
+types: {T: floats}
+relation: InferPermutedAttention
+kernels: {cpu: T}
