@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "frontend/passes/byte_quantization.h"
 #include "frontend/passes/constants.h"
 #include "frontend/passes/pattern.h"
 #include "ops/fused/channel_last_conv_op.h"
@@ -15,17 +16,41 @@
 #include "ops/math/add_op.h"
 #include "ops/math/clip_op.h"
 #include "ops/math/gelu_op.h"
+#include "ops/math/hard_swish_op.h"
+#include "ops/math/leaky_relu_op.h"
 #include "ops/math/mul_op.h"
 #include "ops/math/relu_op.h"
+#include "ops/math/swish_op.h"
+#include "ops/nn/sliding_window.h"
+#include "ops/quant/channel_last_conv_integer_op.h"
+#include "ops/quant/channel_last_scaled_conv_op.h"
+#include "ops/quant/integer_linear_op.h"
+#include "ops/quant/mat_mul_integer_op.h"
+#include "ops/quant/quantize_linear_op.h"
+#include "ops/shape/reshape_op.h"
+#include "ops/tensor/cast_op.h"
 
 namespace tenon::passes {
 namespace {
 
 using ops::ChannelLastConvOp;
+using ops::ChannelLastScaledConvOp;
+using ops::IntegerLinearOp;
 using ops::LinearOp;
 
-// Both operators have their inputs in this order.
-enum Input : uint8_t { kX, kWeights, kBias, kResidual };
+// The layers have their inputs in this order. Only those of integers go on past
+// the residual.
+enum Input : uint8_t {
+  kX,
+  kWeights,
+  kBias,
+  kResidual,
+  kScale,
+  kXZero,
+  kWeightZero,
+  kYScale,
+  kYZero
+};
 
 // Whether a constant has one value for each channel of `y`, which are last.
 bool IsPerChannel(const Fact& constant, const Fact& y) {
@@ -77,6 +102,49 @@ Rule GemmAsLinear() {
           }};
 }
 
+// What a dynamic quantiser writes after a product or a convolution of integers.
+template <typename O>
+Rule ScaledIntegers() {
+  const Pattern w = Any(), scale = Any();
+  const Pattern sums = Is<O>(Any(), w);
+  return {
+      Is<ops::CastOp>(sums) * scale,
+      [=](const Match& match, Rewriter& rewriter) {
+        const ir::Node& node = match.node(sums);
+        const Fact& y = match.fact(sums);
+        const auto is_at_most = [&](ValueId input, size_t rank, Dim size) {
+          if (input == kNoValue) return true;
+          const Fact& fact = rewriter.fact(input);
+          const Dim count = fact.shape ? Product(fact.dims()) : Dim::Unknown();
+          return (count == 1 || (count == size && fact.rank() > 0 &&
+                                 fact.dims().back() == size)) &&
+                 fact.rank() <= rank;
+        };
+        constexpr bool kIsProduct = std::is_same_v<O, ops::MatMulIntegerOp>;
+        if (!y.shape || (kIsProduct && match.fact(w).rank() != 2) ||
+            match.fact(scale).type.element != ElementType::kFloat32 ||
+            !is_at_most(match[scale], y.rank(), y.dims().back()) ||
+            !is_at_most(node.input(2), 1, 1) ||
+            !is_at_most(node.input(3), 1, y.dims().back())) {
+          return kNoValue;
+        }
+        ValueIds inputs = {node.inputs[0], node.inputs[1], kNoValue,
+                           kNoValue,       match[scale],   node.input(2),
+                           node.input(3)};
+        if (match.fact(scale).rank() > 1)
+          inputs[kScale] = rewriter.Emit(
+              ops::ReshapeOp{}, {match[scale], rewriter.Integers({-1})});
+        if constexpr (kIsProduct) {
+          return rewriter.Emit(IntegerLinearOp{}, inputs);
+        } else {
+          const O& op = match.op<O>(sums);
+          return rewriter.Emit(ops::SlidingWindow::Of(op).CopyTo(
+                                   ChannelLastScaledConvOp{.group = op.group}),
+                               inputs);
+        }
+      }};
+}
+
 // A copy of a matched product or convolution, to be changed and emitted anew.
 template <typename O>
 struct Layer {
@@ -84,10 +152,12 @@ struct Layer {
       : op(match.op<O>(pattern)),
         inputs(match.node(pattern).inputs),
         y(match.fact(pattern)) {
-    inputs.resize(kResidual + 1, kNoValue);
+    inputs.resize(std::max<size_t>(inputs.size(), kResidual + 1), kNoValue);
   }
 
-  bool is_activated() const { return op.activation != O::Activation::kNone; }
+  bool is_activated() const {
+    return op.activation != O::Activation::kNone || !IsFloat(y.type.element);
+  }
   bool has(Input input) const { return inputs[input] != kNoValue; }
 
   // The shape under which a value for each channel broadcasts to the weights.
@@ -169,30 +239,60 @@ bool ReadBound(ValueId input, const Rewriter& rewriter,
   return number && *bound == *number;
 }
 
+// Whether the layer can take over the node's work.
+template <typename O>
+bool ReadActivation(const ir::Node& node, const Rewriter& rewriter, O& op) {
+  using Kind = O::Activation;
+  if (node.op.Is<ops::ReluOp>()) {
+    op.activation = Kind::kClamp;
+    op.min = 0;
+  } else if (node.op.Is<ops::ClipOp>()) {
+    op.activation = Kind::kClamp;
+    return ReadBound(node.input(1), rewriter, op.min) &&
+           ReadBound(node.input(2), rewriter, op.max);
+  } else if (const auto* gelu = node.op.As<ops::GeluOp>()) {
+    op.activation = *gelu == ops::GeluOp{} ? Kind::kGelu : Kind::kGeluTanh;
+  } else if (const auto* leaky = node.op.As<ops::LeakyReluOp>()) {
+    op.activation = Kind::kLeakyRelu;
+    op.slope = leaky->alpha;
+  } else if (const auto* swish = node.op.As<ops::SwishOp>()) {
+    op.activation = Kind::kSwish;
+    return swish->alpha == 1;
+  } else {
+    op.activation = Kind::kHardSwish;
+  }
+  return true;
+}
+
 template <typename O>
 Rule Activation() {
   const Pattern source = Is<O>();
-  const Pattern relu = Is<ops::ReluOp>(source);
-  const Pattern clip = Is<ops::ClipOp>(source);
-  const Pattern gelu = Is<ops::GeluOp>(source);
-  return {Either({relu, clip, gelu}),
-          [=](const Match& match, Rewriter& rewriter) {
+  const Pattern activation =
+      Either({Is<ops::ReluOp>(source), Is<ops::ClipOp>(source),
+              Is<ops::GeluOp>(source), Is<ops::LeakyReluOp>(source),
+              Is<ops::SwishOp>(source), Is<ops::HardSwishOp>(source)});
+  return {activation, [=](const Match& match, Rewriter& rewriter) {
             Layer<O> layer(match, source);
-            if (layer.is_activated()) return kNoValue;
-            O& op = layer.op;
-            op.activation =
-                match.Has(gelu) ? O::Activation::kGelu : O::Activation::kClamp;
-            if (match.Has(relu)) {
-              op.min = 0;
-            } else if (match.Has(clip)) {
-              if (!ReadBound(match.node(clip).input(1), rewriter, op.min) ||
-                  !ReadBound(match.node(clip).input(2), rewriter, op.max)) {
-                return kNoValue;
-              }
-            } else if (match.op<ops::GeluOp>(gelu) != ops::GeluOp{}) {
+            if (layer.is_activated() ||
+                !ReadActivation(match.node(activation), rewriter, layer.op))
               return kNoValue;
-            }
-            return rewriter.Emit(op, layer.inputs);
+            return rewriter.Emit(layer.op, layer.inputs);
+          }};
+}
+
+template <typename O>
+Rule Quantization() {
+  const Pattern source = Is<O>();
+  const Pattern result = Is<ops::QuantizeLinearOp>(source);
+  return {result, [=](const Match& match, Rewriter& rewriter) {
+            Layer<O> layer(match, source);
+            const auto y =
+                ByteQuantization::PerTensor(&match.node(result), rewriter);
+            if (!y || y->zero_point == kNoValue) return kNoValue;
+            layer.inputs.resize(kYZero + 1, kNoValue);
+            layer.inputs[kYScale] = y->scale;
+            layer.inputs[kYZero] = y->zero_point;
+            return rewriter.Emit(layer.op, layer.inputs);
           }};
 }
 
@@ -203,8 +303,14 @@ Status FuseEpilogues(ir::Graph& graph, const Context& context) {
       graph, context,
       {Scale<ChannelLastConvOp>(), Scale<LinearOp>(),
        BiasOrResidual<ChannelLastConvOp>(), BiasOrResidual<LinearOp>(),
-       Activation<ChannelLastConvOp>(), Activation<LinearOp>(),
-       MatMulAsLinear(), GemmAsLinear()});
+       BiasOrResidual<ChannelLastScaledConvOp>(),
+       BiasOrResidual<IntegerLinearOp>(), Activation<ChannelLastConvOp>(),
+       Activation<LinearOp>(), Activation<ChannelLastScaledConvOp>(),
+       Activation<IntegerLinearOp>(), Quantization<ChannelLastScaledConvOp>(),
+       Quantization<IntegerLinearOp>(),
+       ScaledIntegers<ops::ChannelLastConvIntegerOp>(),
+       ScaledIntegers<ops::MatMulIntegerOp>(), MatMulAsLinear(),
+       GemmAsLinear()});
 }
 
 }  // namespace tenon::passes

@@ -5,8 +5,10 @@
 
 #include "frontend/passes/pattern.h"
 #include "ops/math/pow_op.h"
+#include "ops/math/reciprocal_op.h"
 #include "ops/math/sqrt_op.h"
 #include "ops/norm/layer_normalization_op.h"
+#include "ops/norm/rms_normalization_op.h"
 #include "ops/reduce/reduce_mean_op.h"
 #include "ops/tensor/cast_op.h"
 
@@ -71,6 +73,30 @@ Rule Normalization() {
           }};
 }
 
+Rule RootMeanSquare() {
+  const Pattern x = Any();
+  const Pattern epsilon = AnyNumber();
+  const Pattern scale = AnyConstant();
+  const Pattern mean =
+      Is<ReduceMeanOp>(Either({Is<ops::PowOp>(x, 2.0), x * x}));
+  const Pattern root = Is<ops::SqrtOp>(mean + epsilon);
+  return {scale * Either({x / root, x * (1.0 / root),
+                          x * Is<ops::ReciprocalOp>(root)}),
+          [=](const Match& match, Rewriter& rewriter) {
+            const ElementType type = match.fact(x).type.element;
+            const auto axes = TrailingAxes(match.node(mean), rewriter);
+            if (!IsFloat(type) || type == ElementType::kFloat64 || !axes ||
+                !FitsWithin(match.fact(scale), match.fact(x))) {
+              return kNoValue;
+            }
+            return rewriter.Emit(
+                ops::RMSNormalizationOp{
+                    .axis = -*axes,
+                    .epsilon = static_cast<float>(match.number(epsilon))},
+                {match[x], match[scale]});
+          }};
+}
+
 // Puts `operand` in the place of a LayerNormalization's Scale or B.
 Rule Absorbing(const Pattern& whole, const Pattern& norm,
                const Pattern& operand, size_t position) {
@@ -93,10 +119,10 @@ Status FuseLayerNorm(ir::Graph& graph, const Context& context) {
   const Pattern unscaled = Is<LayerNormalizationOp>(Any(), 1.0);
   const Pattern norm = Is<LayerNormalizationOp>();
   const Pattern operand = AnyConstant();
-  return ApplyRules(
-      graph, context,
-      {Normalization(), Absorbing(unscaled * operand, unscaled, operand, 1),
-       Absorbing(norm + operand, norm, operand, 2)});
+  return ApplyRules(graph, context,
+                    {Normalization(), RootMeanSquare(),
+                     Absorbing(unscaled * operand, unscaled, operand, 1),
+                     Absorbing(norm + operand, norm, operand, 2)});
 }
 
 }  // namespace tenon::passes

@@ -43,3 +43,19 @@ def graph(tail=AFFINE, axes="-1", again=None, square="q = Pow(d, two)", outputs=
 )
 def test_layer_norm(text, ops):
     check_rewrite(text, ops, opset=13, gamma=[6], beta=[6], larger=[2, 1, 1, 6])
+
+
+@pytest.mark.parametrize(
+    ("axes", "tail", "ops"),
+    [
+        (-1, "n = Div(x, r) y = Mul(gamma, n)", "RMSNormalization"),
+        (-1, "i = Reciprocal(r) n = Mul(x, i) y = Mul(n, gamma)", "RMSNormalization"),
+        ("1, 2", "i = Div(one, r) n = Mul(i, x) y = Mul(n, gamma)", "RMSNormalization"),
+        (1, "n = Div(x, r) y = Mul(gamma, n)", "Mul ReduceMean Add Sqrt Div Mul"),
+        (-1, "n = Div(x, r) y = Mul(larger, n)", "Mul ReduceMean Add Sqrt Div Mul"),
+    ],
+)
+def test_root_mean_square(axes, tail, ops):
+    body = f"q = Mul(x, x) v = ReduceMean<axes = [{axes}]>(q) e = Add(v, eps) r = Sqrt(e) {tail}"
+    text = f"g (float[n, 6, 6] x) => (float[] y) <float one = {{1}}, float eps = {{0.01}}> {{ {body} }}"
+    check_rewrite(text, ops, opset=13, gamma=[6], larger=[2, 1, 1, 6])

@@ -5,11 +5,15 @@
 #include "frontend/ir/verify.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/fold_constants.h"
+#include "frontend/passes/fuse_activations.h"
+#include "frontend/passes/fuse_attention.h"
 #include "frontend/passes/fuse_epilogues.h"
-#include "frontend/passes/fuse_gelu.h"
 #include "frontend/passes/fuse_layer_norm.h"
 #include "frontend/passes/fuse_mat_mul.h"
 #include "frontend/passes/inline_branches.h"
+#include "frontend/passes/keep_quantized.h"
+#include "frontend/passes/merge_duplicates.h"
+#include "frontend/passes/multiply_integers.h"
 #include "frontend/passes/remove_dead_code.h"
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
@@ -30,10 +34,12 @@ constexpr Stage kStages[] = {
     {"expansion", Expand, /*required=*/true},
     // What an expansion built for an unread output would block fusions.
     {"dead code removal", RemoveDeadCode},
+    {"integer multiplication", MultiplyIntegers},
     {"constant folding", FoldConstants},
     {"branch inlining", InlineBranches},
     {"simplification", Simplify},
-    {"Gelu fusion", FuseGelu},
+    {"merging", MergeDuplicates},
+    {"activation fusion", FuseActivations},
     // Before, so that transposes stop at a normalisation of the last axes, and
     // after, for one of the channels, which are last by then.
     {"LayerNormalization fusion", FuseLayerNorm},
@@ -41,7 +47,9 @@ constexpr Stage kStages[] = {
     {"transpose sinking", SinkTransposes},
     {"LayerNormalization fusion", FuseLayerNorm},
     {"epilogue fusion", FuseEpilogues},
+    {"keeping quantised", KeepQuantized},
     {"MatMul fusion", FuseMatMul},
+    {"attention fusion", FuseAttention},
     {"widening", WidenNarrowFloats, /*required=*/true},
     {"constant folding", FoldConstants},
     {"dead code removal", RemoveDeadCode, /*required=*/true},

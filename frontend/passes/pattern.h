@@ -81,6 +81,11 @@ class Match {
   const Fact& fact(const Pattern& pattern) const {
     return graph_.fact((*this)[pattern]);
   }
+  // Null if no node computes it. Unlike a part of the pattern, that node may
+  // have other users.
+  const ir::Node* producer(ValueId value) const {
+    return graph_.producer(value);
+  }
   // For an AnyNumber.
   double number(const Pattern& pattern) const;
   // For an Is.

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "frontend/passes/fold_constants.h"
+#include "frontend/passes/renumber_axes.h"
+#include "frontend/passes/runnable.h"
 #include "ops/reduce/reduce_l1_op.h"
 #include "ops/reduce/reduce_l2_op.h"
 #include "ops/reduce/reduce_log_sum_exp_op.h"
@@ -35,7 +37,8 @@ bool IsReduction(const Op& op) {
 }
 
 bool LetsPass(const Op& op) {
-  return op.def().elementwise || op.Is<ops::ConcatOp>() || IsReduction(op);
+  return op.def().elementwise || op.Is<ops::ConcatOp>() || IsReduction(op) ||
+         NamesAxes(op);
 }
 
 // The nodes past which a Transpose may go on to meet another.
@@ -44,11 +47,13 @@ std::set<ir::NodeId> NodesOnTheWayToTransposes(const ir::Graph& graph) {
   const auto is_on_the_way = [&](ir::NodeId user) {
     return found.contains(user) || graph.node(user).op.Is<ops::TransposeOp>();
   };
+  const auto leads_on = [&](ValueId output) {
+    return output != kNoValue &&
+           std::ranges::any_of(graph.value(output).users, is_on_the_way);
+  };
   for (const ir::NodeId id : graph.nodes() | std::views::reverse) {
     const ir::Node& node = graph.node(id);
-    if (LetsPass(node.op) &&
-        std::ranges::any_of(graph.value(node.outputs[0]).users,
-                            is_on_the_way)) {
+    if (LetsPass(node.op) && std::ranges::any_of(node.outputs, leads_on)) {
       found.insert(id);
     }
   }
@@ -66,9 +71,15 @@ class Sinker {
         builder_(graph, id),
         may_cancel_(may_cancel) {}
 
-  Status Sink() {
-    const ValueId result = Rewrite();
-    return result == kNoValue ? builder_.status() : builder_.Replace({result});
+  Status Sink(const Context& context) {
+    const ir::NodeId first_new = graph_.next_node();
+    const ValueIds results =
+        NamesAxes(node_.op) ? PastAxes() : ValueIds{Rewrite()};
+    const bool has_changed =
+        std::ranges::count(results, kNoValue) < std::ssize(results);
+    if (!has_changed || !KeepIfRunnable(graph_, first_new, context))
+      return builder_.status();
+    return builder_.Replace(results);
   }
 
  private:
@@ -86,6 +97,19 @@ class Sinker {
     if (source == node_.inputs.end()) return kNoValue;
     const Shape perm = *PermutationOf(*source);
     return IsReduction(node_.op) ? PastReduction(perm) : PastOthers(perm);
+  }
+
+  ValueIds PastAxes() {
+    const std::optional<Shape> perm = PermutationOf(node_.inputs[0]);
+    if (!perm || !may_cancel_) return {};
+    ValueIds results = EmitRenumbered(
+        node_, graph_.producer(node_.inputs[0])->inputs[0], *perm, builder_);
+    for (ValueId& result : results) {
+      // A scalar is a scale or a zero point.
+      if (result != kNoValue && builder_.fact(result).shape != Dims{})
+        result = Transposed(result, *perm);
+    }
+    return results;
   }
 
   ValueId PastReduction(const Shape& perm) {
@@ -123,7 +147,14 @@ class Sinker {
              PermutationOf(input) == perm ||
              (may_cancel_ && fact.rank() == perm.size());
     };
-    if (!graph_.fact(node_.outputs[0]).shape ||
+    // A cache that grows stays as it is, since it would be transposed whole.
+    const bool is_cache =
+        node_.op.Is<ops::ConcatOp>() &&
+        graph_.value(node_.outputs[0]).is_output &&
+        std::ranges::any_of(node_.inputs, [&](ValueId input) {
+          return !graph_.value(input).producer && !graph_.fact(input).constant;
+        });
+    if (is_cache || !graph_.fact(node_.outputs[0]).shape ||
         !std::ranges::all_of(node_.inputs, can_follow)) {
       return kNoValue;
     }
@@ -196,7 +227,7 @@ Status SinkTransposes(ir::Graph& graph, const Context& context) {
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
     const ir::NodeId first_new = graph.next_node();
-    TENON_TRY(Sinker(graph, id, on_the_way.contains(id)).Sink());
+    TENON_TRY(Sinker(graph, id, on_the_way.contains(id)).Sink(context));
     TENON_TRY(FoldNodesFrom(graph, first_new, context));
   }
   return Ok();

@@ -11,7 +11,7 @@ BACK = "Transpose<perm = [1, 2, 0]>"
     [
         (f"y = {BACK}(t)", ""),
         (f"y = {THERE}(t)", "Transpose"),
-        (f"s = Sigmoid(t) m = Mul(s, t) y = {BACK}(m)", "Sigmoid Mul"),
+        (f"s = Sigmoid(t) m = Add(s, t) y = {BACK}(m)", "Sigmoid Add"),
         (f"m = Mul(t, row) y = {BACK}(m)", "Mul"),
         (f"m = Add(t, z) y = {BACK}(m)", "Transpose Add"),
         (f"c = Concat<axis = -3>(t, t) y = {BACK}(c)", "Concat"),
@@ -48,3 +48,44 @@ def test_a_network_stays_channel_last():
 def test_the_bounds_of_a_clip_keep_their_rank():
     graph = f"g (float[1, 1, 1] x) => (float[] y) {{ t = {THERE}(x) y = Clip(t, low) }}"
     check_rewrite(graph, "Clip Transpose", low=[1])
+
+
+@pytest.mark.parametrize(
+    ("body", "ops"),
+    [
+        ("m = Pad(t, pads)", "Pad"),
+        ('m = Pad<mode = "edge">(t, ends, , axes)', "Pad"),
+        ("m = Slice(t, starts, stops)", "Slice"),
+        ("m = Slice(t, starts, stops, axes)", "Slice"),
+        ("a, b = Split<axis = -1, num_outputs = 2>(t) m = Sub(a, b)", "Split Sub"),
+        ("m = Resize(t, , scales)", "Resize"),
+        ("m = Resize<axes = [2, 0]>(t, , , stops)", "Resize"),
+        (
+            "q = QuantizeLinear(t, step) m = DequantizeLinear(q, step)",
+            "QuantizeLinear DequantizeLinear",
+        ),
+        (
+            "q, s, z = DynamicQuantizeLinear(t) m = DequantizeLinear(q, s, z)",
+            "DynamicQuantizeLinear DequantizeLinear",
+        ),
+        (
+            "q = QuantizeLinear<axis = 2>(t, steps) m = Cast<to = 1>(q)",
+            "Transpose QuantizeLinear Cast Transpose",
+        ),
+    ],
+)
+def test_axes_are_renumbered(body, ops):
+    constants = """
+        int64[6] pads = {0, 1, 2, 3, 0, 1}, int64[4] ends = {1, 2, 0, 3}, int64[2] axes = {-1, 0},
+        int64[2] starts = {1, 0}, int64[2] stops = {3, 2}, float[3] scales = {1, 2, 3},
+        float step = {0.25}, float[4] steps = {0.25, 0.5, 1, 2}"""
+    body = f"t = {THERE}(x) {body} y = {BACK}(m)"
+    check_rewrite(f"g (float[n, 4, 5] x) => (float[] y) <{constants}> {{ {body} }}", ops)
+
+
+def test_a_growing_cache_is_not_transposed():
+    body = f"t = {THERE}(x) present = Concat<axis = 0>(past, t) y = {BACK}(present)"
+    graph = (
+        f"g (float[3, 4, 1] x, float[n, 3, 4] past) => (float[] y, float[] present) {{ {body} }}"
+    )
+    check_rewrite(graph, "Transpose Concat Transpose")

@@ -1,8 +1,10 @@
 #include "tools/cli/step_timer.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "ops/core/linked_ops.h"
+#include "ops/fused/permuted_attention_op.h"
 #include "ops/fused/permuted_mat_mul_op.h"
 #include "runtime/text.h"
 
@@ -25,10 +27,18 @@ int64_t Depth(std::string_view op, const Blueprint::Step& step,
   if (op == "tenon.PermutedMatMul")
     return shape(0)[static_cast<const ops::PermutedMatMulOp*>(step.op.get())
                         ->perm_a.back()];
-  if (op == "tenon.Linear" || op.find("MatMul") != op.npos)
+  if (op == "tenon.Linear" || op == "tenon.IntegerLinear" ||
+      op.find("MatMul") != op.npos)
     return shape(0).back();
+  if (op == "tenon.PermutedAttention") {
+    const auto& order =
+        static_cast<const ops::PermutedAttentionOp*>(step.op.get())->perm_v;
+    const int64_t size = std::max<int64_t>(shape(2).back(), 1);
+    return shape(2)[order[order.size() - 2]] * (shape(0).back() + size) / size;
+  }
   if (op == "Gemm") return Product(shape(0)) / output.shape()[0];
-  if (op == "tenon.ChannelLastConv" || op == "tenon.ChannelLastConvInteger")
+  if (op == "tenon.ChannelLastConv" || op == "tenon.ChannelLastConvInteger" ||
+      op == "tenon.ChannelLastScaledConv")
     return Product(shape(1).slice(1));
   if (op == "tenon.ChannelLastQLinearConv") return Product(shape(3).slice(1));
   return 0;

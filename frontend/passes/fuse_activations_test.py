@@ -45,3 +45,26 @@ def test_gelu(body, ops):
 def test_an_inner_value_that_is_an_output_stays():
     graph = f"g (float[9] x) => (float[9] y, float[9] e) <{CONSTANTS}> {{ {ERF} {GATE} }}"
     check_rewrite(graph, "Div Erf Add Mul Mul")
+
+
+SIXTHS = "a = Add(x, three) c = Clip(a, zero, six)"
+
+
+@pytest.mark.parametrize(
+    ("body", "ops"),
+    [
+        ("s = Sigmoid(x) y = Mul(s, x)", "Swish"),
+        ("r = Mul(x, three) s = Sigmoid(r) y = Mul(x, s)", "Swish"),
+        ("s = Sigmoid(z) y = Mul(s, x)", "Sigmoid Mul"),
+        ("s = HardSigmoid<alpha = 0.16666667>(x) y = Mul(x, s)", "HardSwish"),
+        ("s = HardSigmoid(x) y = Mul(x, s)", "HardSigmoid Mul"),
+        (f"{SIXTHS} p = Mul(x, c) y = Div(p, six)", "HardSwish"),
+        (f"{SIXTHS} s = Div(c, six) y = Mul(s, x)", "HardSwish"),
+        (f"{SIXTHS} p = Mul(x, c) y = Div(p, three)", "Add Clip Mul Div"),
+    ],
+)
+def test_gates(body, ops):
+    constants = "float zero = {0}, float three = {3}, float six = {6}"
+    check_rewrite(
+        f"g (float[n, 9] x, float[n, 9] z) => (float[] y) <{constants}> {{ {body} }}", ops
+    )

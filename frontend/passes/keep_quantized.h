@@ -1,0 +1,15 @@
+// Does what lies between a DequantizeLinear and a QuantizeLinear on the bytes
+// themselves: a sum, a maximum, or nothing.
+
+#ifndef TENON_FRONTEND_PASSES_KEEP_QUANTIZED_H_
+#define TENON_FRONTEND_PASSES_KEEP_QUANTIZED_H_
+
+#include "frontend/passes/pass.h"
+
+namespace tenon::passes {
+
+Status KeepQuantized(ir::Graph& graph, const Context& context);
+
+}  // namespace tenon::passes
+
+#endif  // TENON_FRONTEND_PASSES_KEEP_QUANTIZED_H_

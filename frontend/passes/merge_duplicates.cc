@@ -1,0 +1,103 @@
+#include "frontend/passes/merge_duplicates.h"
+
+#include <algorithm>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "frontend/passes/remove_dead_code.h"
+#include "runtime/text.h"
+
+namespace tenon::passes {
+namespace {
+
+constexpr size_t kMostConstantBytes = 64;
+
+void AppendBytes(std::string& key, const void* data, size_t bytes) {
+  key.append(static_cast<const char*>(data), bytes);
+}
+
+// Equal only for equal values. Empty if too little is known.
+std::string ContentsKey(const Fact& fact) {
+  if (fact.type.element == ElementType::kString || !fact.shape ||
+      !ToNumbers(fact.dims()))
+    return "";
+  if (fact.constant) {
+    if (fact.constant->bytes() > kMostConstantBytes) return "";
+    std::string key = StrCat("constant ", fact);
+    AppendBytes(key, fact.constant->raw(), fact.constant->bytes());
+    return key;
+  }
+  if (!fact.elements || std::ranges::any_of(*fact.elements, &Dim::is_unknown))
+    return "";
+  // Formulas are interned.
+  std::string key = StrCat("formulas ", fact);
+  AppendBytes(key, fact.elements->data(), fact.elements->size() * sizeof(Dim));
+  return key;
+}
+
+bool HaveSameAttributes(const Op& a, const Op& b) {
+  return std::ranges::equal(
+      a.attributes().entries(), b.attributes().entries(),
+      [](const Attributes::Entry& x, const Attributes::Entry& y) {
+        return x.name == y.name && x.value == y.value;
+      });
+}
+
+class Merger {
+ public:
+  explicit Merger(ir::Graph& graph) : graph_(graph) {}
+
+  void Visit(ir::NodeId id) {
+    const ir::Node& node = graph_.node(id);
+    for (const ValueId input : ValueIds(node.inputs)) {
+      if (input != kNoValue && graph_.value(input).is_constant())
+        MergeByContents(input);
+    }
+    if (node.op.behavior().random || !node.bodies.empty()) return;
+    if (node.outputs.size() == 1 && node.outputs[0] != kNoValue &&
+        MergeByContents(node.outputs[0]))
+      return;
+    MergeByOperands(id);
+  }
+
+ private:
+  bool MergeByContents(ValueId value) {
+    const std::string key = ContentsKey(graph_.fact(value));
+    if (key.empty()) return false;
+    const ValueId first = by_contents_.try_emplace(key, value).first->second;
+    if (first != value) graph_.ReplaceUses(value, first);
+    return first != value;
+  }
+
+  void MergeByOperands(ir::NodeId id) {
+    const ir::Node& node = graph_.node(id);
+    std::string key = StrCat(node.op.def(), node.op.attributes());
+    for (const ValueId output : node.outputs)
+      key += output == kNoValue ? '-' : '+';
+    key += ':';
+    AppendBytes(key, node.inputs.data(), node.inputs.size() * sizeof(ValueId));
+    // Attributes that print alike may still differ.
+    const ir::NodeId first = by_operands_.try_emplace(key, id).first->second;
+    if (first == id || !HaveSameAttributes(graph_.node(first).op, node.op))
+      return;
+    for (size_t i = 0; i < node.outputs.size(); ++i) {
+      if (node.outputs[i] != kNoValue)
+        graph_.ReplaceUses(node.outputs[i], graph_.node(first).outputs[i]);
+    }
+  }
+
+  ir::Graph& graph_;
+  std::unordered_map<std::string, ValueId> by_contents_;
+  std::unordered_map<std::string, ir::NodeId> by_operands_;
+};
+
+}  // namespace
+
+Status MergeDuplicates(ir::Graph& graph, const Context& context) {
+  Merger merger(graph);
+  for (const ir::NodeId id : graph.nodes()) merger.Visit(id);
+  return RemoveDeadCode(graph, context);
+}
+
+}  // namespace tenon::passes

@@ -1,0 +1,112 @@
+"""The passes that put quantised models on integer kernels.
+
+Scales are powers of two, so that floats are exact and no result lies a rounding from a tie.
+"""
+
+import numpy as np
+import pytest
+
+from testing.cases import check_rewrite, constant, parse, reference_outputs
+
+LINEAR = "tenon.IntegerLinear"
+CONV = "tenon.ChannelLastScaledConv"
+RANDOM = np.random.default_rng(0)
+CONSTANTS = {
+    "fine": constant(2**-5, np.float32),
+    "coarse": constant(2**-2, np.float32),
+    "steps": constant([2**-7, 2**-6, 2**-8, 2**-7], np.float32),
+    "zero": constant(120, np.uint8),
+    "other_zero": constant(7, np.uint8),
+    "signed_zero": constant(-3, np.int8),
+    "zeros": constant([0, 5, -128, 127], np.int8),
+    "matrix": constant(RANDOM.integers(-128, 128, (4, 4)), np.int8),
+    "filters": constant(RANDOM.integers(-128, 128, (4, 4, 3, 3)), np.int8),
+    "bias": constant([1, -0.5, 0.25, 3], np.float32),
+}
+REQUANTIZE = "y = QuantizeLinear(r, coarse, other_zero)"
+
+
+def check(body, ops, shape=(4, 4)):
+    x = RANDOM.integers(0, 256, shape, np.uint8)
+    body = f"d = DequantizeLinear(x, fine, zero) {body}"
+    graph = f"g (uint8[{', '.join(map(str, shape))}] x) => (y) {{ {body} }}"
+    case = parse(graph, opset=19, x=x, **CONSTANTS)
+    assert " ".join(case.optimized_ops()) == ops
+    case.check(*reference_outputs(case))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "tail", "ops"),
+    [
+        ("(matrix, fine)", "y = MatMul(d, w)", LINEAR),
+        ("(matrix, steps, zeros)", "p = MatMul(d, w) y = Add(p, bias)", LINEAR),
+        ("(matrix, fine, signed_zero)", f"p = Gemm(d, w, bias) r = Relu(p) {REQUANTIZE}", LINEAR),
+        ("<axis = 0>(matrix, steps, zeros)", "y = Gemm<transB = 1>(d, w)", LINEAR),
+        # Scales along the depth cannot be taken out of the sum.
+        ("<axis = 0>(matrix, steps)", "y = MatMul(d, w)", "DequantizeLinear tenon.Linear"),
+        ("(matrix, fine)", "y = Gemm<alpha = 2.0>(d, w)", "DequantizeLinear Gemm"),
+        (
+            "(matrix, fine)",
+            "r = MatMul(d, w) y = QuantizeLinear(r, steps)",
+            f"{LINEAR} QuantizeLinear",
+        ),
+    ],
+)
+def test_products(parameters, tail, ops):
+    check(f"w = DequantizeLinear{parameters} {tail}", ops)
+
+
+@pytest.mark.parametrize(
+    ("axis", "ops"),
+    [
+        (0, f"Transpose {CONV} Transpose"),
+        (1, "Transpose DequantizeLinear tenon.ChannelLastConv QuantizeLinear Transpose"),
+    ],
+)
+def test_convolutions(axis, ops):
+    weights = f"w = DequantizeLinear<axis = {axis}>(filters, steps, zeros)"
+    check(f"{weights} r = Conv<pads = [1, 1, 0, 2]>(d, w, bias) {REQUANTIZE}", ops, (2, 4, 5, 6))
+
+
+OTHER = "e = DequantizeLinear(x, coarse, other_zero)"
+POOL = "r = MaxPool<kernel_shape = [2]>(d)"
+POOLED = "tenon.ChannelLastMaxPool"
+
+
+@pytest.mark.parametrize(
+    ("body", "ops"),
+    [
+        (f"{OTHER} r = Add(d, e) {REQUANTIZE}", "tenon.QuantizedAdd"),
+        (
+            f"{OTHER} s = Add(d, e) r = Relu(s) y = QuantizeLinear(r, coarse, zero)",
+            "tenon.QuantizedAdd",
+        ),
+        (
+            f"{OTHER} r = Add(d, e) y = QuantizeLinear(r, coarse, signed_zero)",
+            "DequantizeLinear DequantizeLinear Add QuantizeLinear",
+        ),
+        ("q = QuantizeLinear(d, fine, zero) y = BitwiseNot(q)", "BitwiseNot"),
+        ("y = QuantizeLinear(d, fine, other_zero)", "DequantizeLinear QuantizeLinear"),
+        (f"{POOL} y = QuantizeLinear(r, fine, zero)", f"Transpose {POOLED} Transpose"),
+        (f"{POOL} {REQUANTIZE}", f"Transpose DequantizeLinear {POOLED} QuantizeLinear Transpose"),
+    ],
+)
+def test_bytes_stay_bytes(body, ops):
+    check(body, ops, (2, 4, 37))
+
+
+@pytest.mark.parametrize(
+    ("tail", "ops"),
+    [
+        ("m = Mul(c, both) a = Add(m, bias) y = Relu(a)", LINEAR),
+        ("m = Mul(c, both) y = Add(m, x)", LINEAR),
+        ("y = Mul(c, x)", "MatMulInteger Cast Mul"),
+    ],
+)
+def test_dynamic_quantisation(tail, ops):
+    constants = "int8[2, 2] w = {-60, 7, 33, 61}, int8 w_zero = {3}, float[2] steps = {0.01, 0.02}"
+    body = f"""q, step, zero = DynamicQuantizeLinear(x) both = Mul(step, steps)
+        i = MatMulInteger(q, w, zero, w_zero) c = Cast<to = 1>(i) {tail}"""
+    scales = "Mul " if "both" in tail else ""
+    graph = f"g (float[n, 5, 2] x) => (float[] y) <{constants}> {{ {body} }}"
+    check_rewrite(graph, f"DynamicQuantizeLinear {scales}{ops}", bias=[2])
