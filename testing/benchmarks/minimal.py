@@ -3,19 +3,17 @@
 A round runs each once, in a new process, and gives one ratio of each kind.
 """
 
-import argparse
 import json
 import os
+import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
-from testing.benchmarks.side_by_side import hardware, positive
-from testing.zoo.models import MODELS, Model
+from testing.benchmarks.rounds import Ratio, argument_parser, hardware, in_turns
+from testing.zoo.models import MODELS, Model, input_options
 
 HEADER = """\
 | model | threads | run, ms | over the full engine's | start to exit, ms | over ONNX Runtime's |
@@ -45,14 +43,8 @@ def output(*command: object) -> str:
 
 
 def cells(ours: Callable[[], float], peer: Callable[[], float], rounds: int) -> str:
-    times: dict[Callable[[], float], list[float]] = {ours: [], peer: []}
-    order = [ours, peer]
-    for _ in range(rounds):
-        for measure in order:
-            times[measure].append(measure())
-        order.reverse()
-    low, median, high = np.percentile(np.divide(times[ours], times[peer]), [25, 50, 75])
-    return f"{np.median(times[ours]):.1f} | {median:.2f} ({low:.2f} to {high:.2f})"
+    times = in_turns({"ours": ours, "peer": peer}, rounds)
+    return f"{statistics.median(times['ours']):.1f} | {Ratio.of(times['ours'], times['peer'])}"
 
 
 def row(model: Model, threads: int, inputs: list[str], rounds: int, peer_python: str) -> str:
@@ -79,24 +71,17 @@ def row(model: Model, threads: int, inputs: list[str], rounds: int, peer_python:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="testing/benchmarks/compare minimal", description=__doc__)
-    parser.add_argument("--threads", nargs="+", type=positive, default=[1, 2], metavar="N")
-    parser.add_argument("--rounds", type=positive, default=21, metavar="N")
-    parser.add_argument("--peer-python", required=True, help=argparse.SUPPRESS)
-    options = parser.parse_args()
+    options = argument_parser("minimal", __doc__, rounds=21).parse_args()
 
     print(HEADER, flush=True)
     for model in (MODELS["mobilenetv2"], MODELS["minilm"]):
         with tempfile.TemporaryDirectory() as folder:
-            inputs = []
-            for name, array in model.feeds(model.cases[0]).items():
-                np.save(f"{folder}/{name}.npy", array)
-                inputs.append(f"--input={name}={folder}/{name}.npy")
+            inputs = input_options(model.feeds(model.cases[0]), folder)
             for threads in options.threads:
                 print(row(model, threads, inputs, options.rounds, options.peer_python), flush=True)
     version = output(options.peer_python, "-c", "import onnxruntime as o; print(o.__version__)")
     print(
-        f"\nMedians of {options.rounds} rounds, with the quartiles of each ratio."
+        f"\nMedians of {options.rounds} rounds, with half the distance between their quartiles."
         f"\nONNX Runtime {version.strip()}. {hardware()}."
     )
 

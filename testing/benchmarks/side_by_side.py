@@ -1,103 +1,164 @@
-"""Times the zoo's models on Tenon and ONNX Runtime, and prints a Markdown table.
+"""Times the zoo's models on Tenon and its peers, and prints Markdown tables.
 
-The engines take turns, so that a slow spell of the machine falls on both. A round is one turn
-each, and gives one ratio. Nothing is timed until the outputs agree.
+Each figure is Tenon's over the peer's, so below 1 Tenon is ahead. Nothing is timed until the
+outputs agree.
 """
 
 import argparse
-import os
-import platform
+import json
+import statistics
+import subprocess
 import sys
-from contextlib import closing
+import tempfile
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from testing.benchmarks.chart import draw_chart
+from testing.benchmarks.engines import ONNX_RUNTIME, OPENVINO, TENON, TITLES
+from testing.benchmarks.jobs import Job, Loaded, RefusedError
+from testing.benchmarks.rounds import (
+    Ratio,
+    argument_parser,
+    hardware,
+    in_turns,
+    print_header,
+    print_row,
+)
 from testing.benchmarks.worker import Worker
-from testing.zoo.models import MODELS, Model, assert_close
+from testing.zoo.models import MODELS, Model, input_options, largest_error
 
-HEADER = """\
-| model | input | threads | Tenon, ms | ONNX Runtime, ms | ratio | quartiles of the ratio |
-| --- | --- | ---: | ---: | ---: | ---: | ---: |"""
+RUNFILES = Path(__file__).parents[2]
+
+HEADLINE = (
+    *("resnet18", "resnet50", "mobilenetv2", "mobilenetv3", "efficientnet_b0", "convnext_tiny"),
+    *("minilm", "bert", "vit", "whisper_encoder", "piper"),
+)
+TURN_SECONDS = 0.15
+TOKENS = 16
+# This keeps a wrong answer from being timed. //testing/zoo:agreement is the strict check.
+MOST_ERROR = {"float32": 1e-3, "reduced": 0.2}
 
 
 @dataclass(frozen=True)
-class Comparison:
-    peer_version: str
-    # One time for each round.
-    tenon_seconds: list[float]
-    peer_seconds: list[float]
+class Result:
+    """By engine. Tenon's times and the others' are of the same rounds."""
+
+    seconds: dict[str, list[float]]
+    loads: dict[str, list[Loaded]]
+    versions: dict[str, str]
+
+    def latency(self, peer: str) -> Ratio | None:
+        return Ratio.of(self.seconds[TENON], self.seconds[peer]) if peer in self.seconds else None
+
+    def load(self, engine: str) -> float:
+        return statistics.median(each.load_seconds for each in self.loads[engine])
+
+    def memory(self, engine: str) -> float:
+        return statistics.median(each.peak_bytes for each in self.loads[engine])
 
 
-def compare(model: Model, threads: int, rounds: int, peer_python: str) -> Comparison:
-    with (
-        closing(Worker(sys.executable, "tenon", model.name, threads)) as tenon,
-        closing(Worker(peer_python, "onnxruntime", model.name, threads)) as peer,
-    ):
-        for name, expected in peer.outputs.items():
-            assert_close(name, tenon.outputs[name], expected)
-        seconds: dict[Worker, list[float]] = {tenon: [], peer: []}
-        order = [tenon, peer]
-        for _ in range(rounds):
-            for worker in order:
-                seconds[worker].append(worker.take_turn())
-            order.reverse()
-        return Comparison(peer.version, seconds[tenon], seconds[peer])
+def job_for(model: Model, batch: int, threads: int) -> Job:
+    feeds = model.feeds(model.cases[0])
+    if batch > 1:
+        feeds = {name: np.repeat(each, batch, axis=0) for name, each in feeds.items()}
+    return Job(model.path, feeds, threads, TOKENS if "past.0" in feeds else 0)
 
 
-def row(model: Model, threads: int, comparison: Comparison) -> str:
-    first_input = next(iter(model.feeds(model.cases[0]).values()))
-    ratios = np.divide(comparison.tenon_seconds, comparison.peer_seconds)
-    low, median, high = np.percentile(ratios, [25, 50, 75])
-    cells = [
-        model.name,
-        "x".join(map(str, first_input.shape)),
-        str(threads),
-        f"{np.median(comparison.tenon_seconds) * 1e3:.1f}",
-        f"{np.median(comparison.peer_seconds) * 1e3:.1f}",
-        f"{median:.2f}",
-        f"{low:.2f} to {high:.2f}",
-    ]
-    return f"| {' | '.join(cells)} |"
+def measure(model: Model, job: Job, options: argparse.Namespace) -> Result:
+    engines = [TENON, ONNX_RUNTIME, *([] if options.no_openvino else [OPENVINO])]
+    loads: dict[str, list[Loaded]] = {}
+    workers: dict[str, Worker] = {}
+    with ExitStack() as stack:
+        # Each load has a new process. The last ones stay, to be timed.
+        for _ in range(options.loads):
+            stack.close()
+            for engine in list(engines):
+                job.path.read_bytes()  # It is then in the page cache.
+                python = sys.executable if engine == TENON else options.peer_python
+                worker = stack.enter_context(closing(Worker(python, engine)))
+                try:
+                    loads[engine] = [*loads.get(engine, []), worker.load(job)]
+                    workers[engine] = worker
+                except RefusedError:
+                    if engine != OPENVINO:
+                        raise
+                    engines.remove(engine)
+        error = largest_error(loads[TENON][0].outputs, loads[ONNX_RUNTIME][0].outputs)
+        if not error <= MOST_ERROR["reduced" if model.original else "float32"]:
+            sys.exit(f"error: {model.name} is {error:.0e} from ONNX Runtime's outputs")
+        turns = {name: partial(each.take_turn, TURN_SECONDS) for name, each in workers.items()}
+        versions = {name: each.version for name, each in workers.items()}
+        return Result(in_turns(turns, options.rounds), loads, versions)
 
 
-def hardware() -> str:
-    lines = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
-    cpu = {key.strip(): value.strip() for key, _, value in lines}
-    facts = [cpu.get("model name", platform.machine())]
-    if "cpu family" in cpu:  # Virtual machines often hide the rest of the name.
-        facts[0] += f" (family {cpu['cpu family']}, model {cpu['model']})"
-    facts.append(f"{len(os.sched_getaffinity(0))} CPUs")
-    facts += [flag for flag in ("avx2", "avx512f") if flag in cpu.get("flags", "").split()]
-    if "TENON_ISA" in os.environ:
-        facts.append(f"TENON_ISA={os.environ['TENON_ISA']}")
-    return ", ".join(facts)
+def operations(job: Job) -> float:
+    """In the products and convolutions of one run, as they are written."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [RUNFILES / "tools/cli/tenon", "profile", job.path, "--runs=1", "--json"]
+        report = json.loads(subprocess.check_output([*command, *input_options(job.feeds, folder)]))
+    return float(sum(each.get("operations", 0) for each in report["operators"]))
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
+def geometric_mean(ratios: Sequence[Ratio | float | None]) -> str:
+    known = [each.median if isinstance(each, Ratio) else each for each in ratios if each]
+    return f"{statistics.geometric_mean(known):.2f}" if known else ""
+
+
+def print_table(threads: int, peak: float, options: argparse.Namespace) -> dict[str, Result]:
+    print(f"\nOn {threads} thread(s), at batch {options.batch}:\n")
+    print_header(
+        *("model", "ms", "of FMA peak", "over ONNX Runtime", "over OpenVINO"),
+        *("load, ms", "over ONNX Runtime", "memory, MB", "over ONNX Runtime"),
+    )
+    results, ratios = {}, []
+    for model in (MODELS[name] for name in options.models):
+        job = job_for(model, options.batch, threads)
+        results[model.name] = result = measure(model, job, options)
+        seconds = statistics.median(result.seconds[TENON]) / max(job.tokens, 1)
+        share = 0 if job.tokens or model.original else operations(job) / seconds / peak / threads
+        latencies = [result.latency(ONNX_RUNTIME), result.latency(OPENVINO)]
+        load, memory = (each(TENON) / each(ONNX_RUNTIME) for each in (result.load, result.memory))
+        ratios.append([*latencies, load, memory])
+        print_row(
+            *(model.name + (", a token" if job.tokens else ""), f"{seconds * 1e3:.3g}"),
+            *(f"{share:.0%}" if share else "", *(each or "" for each in latencies)),
+            *(f"{result.load(TENON) * 1e3:.0f}", f"{load:.2f}"),
+            *(f"{result.memory(TENON) / 1e6:.0f}", f"{memory:.2f}"),
+        )
+    means = [geometric_mean(column) for column in zip(*ratios, strict=True)]
+    print_row("geometric mean", "", "", *means[:2], "", means[2], "", means[3])
+    return results
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="testing/benchmarks/compare", description=__doc__)
-    parser.add_argument("--models", nargs="+", choices=MODELS, default=["minilm", "resnet50"])
-    parser.add_argument("--threads", nargs="+", type=positive, default=[1, 2], metavar="N")
-    parser.add_argument("--rounds", type=positive, default=15, metavar="N")
-    parser.add_argument("--peer-python", required=True, help=argparse.SUPPRESS)
+    parser = argument_parser("", __doc__, rounds=7)
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=HEADLINE, metavar="NAME")
+    parser.add_argument("--batch", type=int, default=1, help="repeats each input so many times")
+    parser.add_argument("--loads", type=int, default=3, help="how many loads are timed")
+    parser.add_argument("--no-openvino", action="store_true")
+    parser.add_argument("--chart", type=Path, help="an SVG file to draw the first table in")
     options = parser.parse_args()
 
-    print(HEADER, flush=True)
-    for model in (MODELS[name] for name in options.models):
-        for threads in options.threads:
-            comparison = compare(model, threads, options.rounds, options.peer_python)
-            print(row(model, threads, comparison), flush=True)
+    peak, gemm = map(float, subprocess.check_output(RUNFILES / "ops/cpu/gemm/peak").split())
+    tables = [print_table(threads, peak, options) for threads in options.threads]
+    versions = {name: text for each in tables[0].values() for name, text in each.versions.items()}
     print(
-        f"\nMedians of {options.rounds} rounds. A ratio below 1 means that Tenon is faster."
-        f"\nONNX Runtime {comparison.peer_version}. {hardware()}."
+        f"\nMedians of {options.rounds} rounds, with half the distance between their quartiles."
+        f"\nThe FMA peak of a core is {peak / 1e9:.0f} GFLOP/s."
+        f" A product of 1024³ reaches {gemm / peak:.0%} of it."
+        f"\n{', '.join(f'{TITLES[name]} {text}' for name, text in versions.items())}. {hardware()}."
     )
+    if options.chart:
+        seconds = {
+            name: {TITLES[engine]: statistics.median(each) for engine, each in row.seconds.items()}
+            for name, row in tables[0].items()
+        }
+        options.chart.write_text(draw_chart(seconds, TITLES[ONNX_RUNTIME]))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
-"""One engine with one model loaded, in a process of its own.
+"""One engine in a process of its own.
 
-The process is frozen whenever it is not being timed. ONNX Runtime's threads go on spinning
-after a run, which is its fastest setting, and would take cores from the engine timed next.
+The process is frozen whenever it is not being timed. The peers' threads go on spinning after a
+run, which is their fastest setting, and would take cores from the engine timed next.
 """
 
 import contextlib
-import importlib
 import os
 import pickle
 import signal
@@ -16,40 +15,47 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from numpy.typing import NDArray
+from testing.benchmarks.engines import Engine
+from testing.benchmarks.jobs import Job, Loaded, RefusedError, start
 
-from testing.zoo.models import MODELS
-
-# A turn is at least this long and this many runs, after one run that refills the caches.
-TURN_SECONDS = 0.4
-TURN_RUNS = 3
+# A turn is at least this many runs.
+TURN_RUNS = 2
 
 
 class Worker:
-    """The parent's end. `engine` is a module with ONNX Runtime's API that `python` can import."""
+    """The parent's end. `python` can import the engine."""
 
-    def __init__(self, python: str, engine: str, model: str, threads: int) -> None:
+    def __init__(self, python: str, engine: str) -> None:
         self._engine = engine
         self._process = subprocess.Popen(
-            [python, "-m", __name__, engine, model, str(threads)],
+            [python, "-m", __name__, engine],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # NumPy's pool spins too.
         )
-        self.version: str
-        self.outputs: dict[str, NDArray[Any]]
-        self.version, self.outputs = self._receive_and_freeze()
+        self.version: str = self._receive_and_freeze()
 
-    def take_turn(self) -> float:
-        """The median time of a run, in seconds."""
-        assert self._process.stdin
-        self._process.send_signal(signal.SIGCONT)
-        os.write(self._process.stdin.fileno(), b"\n")
-        return float(self._receive_and_freeze())
+    def load(self, job: Job) -> Loaded:
+        """Raises RefusedError if the engine cannot run the job."""
+        reply: Loaded | RefusedError = self._ask(job)
+        if isinstance(reply, RefusedError):
+            raise reply
+        return reply
+
+    def take_turn(self, seconds: float) -> float:
+        """The median time of the loaded job, over about so long."""
+        return float(self._ask(seconds))
 
     def close(self) -> None:
         self._process.kill()
         self._process.communicate()
+
+    def _ask(self, request: Job | float) -> Any:
+        assert self._process.stdin
+        self._process.send_signal(signal.SIGCONT)
+        pickle.dump(request, self._process.stdin)
+        self._process.stdin.flush()
+        return self._receive_and_freeze()
 
     def _receive_and_freeze(self) -> Any:
         assert self._process.stdout
@@ -60,35 +66,35 @@ class Worker:
         sys.exit(f"error: {self._engine} ended with status {self._process.wait()}")
 
 
-def median_seconds(run: Callable[[], object]) -> float:
-    run()
+def _median_seconds(work: Callable[[], object], seconds: float) -> float:
+    work()  # It refills the caches.
     times: list[float] = []
-    while len(times) < TURN_RUNS or sum(times) < TURN_SECONDS:
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
+    end = time.perf_counter() + seconds
+    while (begin := time.perf_counter()) < end or len(times) < TURN_RUNS:
+        work()
+        times.append(time.perf_counter() - begin)
     return statistics.median(times)
 
 
-def send(reply: object) -> None:
+def _send(reply: object) -> None:
     pickle.dump(reply, sys.stdout.buffer)
     sys.stdout.buffer.flush()
 
 
-def serve(engine_name: str, model_name: str, threads: str) -> None:
-    engine = importlib.import_module(engine_name)
-    model = MODELS[model_name]
-    # The other defaults are the fastest: every graph optimisation, one operator at a time.
-    options = engine.SessionOptions()
-    options.intra_op_num_threads = int(threads)
-    session = engine.InferenceSession(str(model.path), options, providers=["CPUExecutionProvider"])
-    feeds = model.feeds(model.cases[0])
-
-    names = [output.name for output in session.get_outputs()]
-    send((engine.__version__, dict(zip(names, session.run(None, feeds), strict=True))))
-    for _ in sys.stdin:
-        send(median_seconds(lambda: session.run(None, feeds)))
+def _serve(engine: Engine) -> None:
+    _send(engine.version)
+    work: Callable[[], object]
+    while True:
+        request = pickle.load(sys.stdin.buffer)
+        if not isinstance(request, Job):
+            _send(_median_seconds(work, request))
+            continue
+        try:
+            work, loaded = start(engine, request)
+            _send(loaded)
+        except Exception as error:  # Each engine has classes of its own.
+            _send(RefusedError(str(error)))
 
 
 if __name__ == "__main__":
-    serve(*sys.argv[1:])
+    _serve(Engine(sys.argv[1]))

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,8 @@ def _results(session: Any, model: Model) -> list[NDArray[Any]]:
     for feeds in map(model.feeds, model.cases):
         results += _tensors(session.run(None, feeds))
         if "past.0" in feeds:
-            results.append(np.hstack(list(greedy_tokens(session, feeds, STEPS))))
+            steps = islice(greedy_tokens(session, feeds), STEPS)
+            results.append(np.hstack([tokens for tokens, _ in steps]))
     return results
 
 

@@ -72,6 +72,7 @@ _MINILM = Model(
     ((1, 128), (1, 2), (1, 7), (3, 33), (8, 64), (2, 512)),
 )
 _RESNET18 = _classifier("resnet18", "resnet18.a1_in1k")
+_RESNET50 = _classifier("resnet50", "resnet50.a1_in1k")
 _SMOLLM = Model("smollm2", "text.decoder", ("HuggingFaceTB/SmolLM2-135M-Instruct",), _PROMPTS)
 _KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 
@@ -85,7 +86,8 @@ MODELS = {
         _reduced(_RESNET18, "qdq", "reduced.static", "QDQ"),
         _reduced(_RESNET18, "qoperator", "reduced.static", "QOperator"),
         _reduced(_RESNET18, "dynamic", "reduced.dynamic"),
-        _classifier("resnet50", "resnet50.a1_in1k"),
+        _RESNET50,
+        _reduced(_RESNET50, "qdq", "reduced.static", "QDQ"),
         _classifier("mobilenetv2", "mobilenetv2_100.ra_in1k"),
         _classifier("mobilenetv3", "mobilenetv3_large_100.ra_in1k", opset=14),
         _classifier("efficientnet_b0", "efficientnet_b0.ra_in1k", opset=12),
@@ -142,6 +144,23 @@ MODELS = {
 
 def case_name(case: Case) -> str:
     return "x".join(map(str, case))
+
+
+def input_options(feeds: Feeds, folder: str) -> list[str]:
+    """Saves the feeds, and returns the options that give them to a program."""
+    for name, array in feeds.items():
+        np.save(f"{folder}/{name}.npy", array)
+    return [f"--input={name}={folder}/{name}.npy" for name in feeds]
+
+
+def largest_error(actual: list[Any], expected: list[Any]) -> float:
+    """Among the float tensors, each as a share of its largest value. NaN if one has a NaN."""
+    errors = [
+        np.abs(ours - theirs).max() / max(np.abs(theirs).max(), 1e-30)
+        for ours, theirs in zip(actual, expected, strict=True)
+        if isinstance(theirs, np.ndarray) and theirs.dtype.kind == "f" and theirs.size > 0
+    ]
+    return float(np.max([0, *errors]))
 
 
 def assert_close(name: str, actual: NDArray[Any], expected: NDArray[Any]) -> None:

@@ -1,0 +1,56 @@
+"""Loads a model on one of the engines that are compared, at its best settings for latency."""
+
+import importlib
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from testing.zoo.models import Feeds
+
+TENON, ONNX_RUNTIME, OPENVINO = "tenon", "onnxruntime", "openvino"
+TITLES = {TENON: "Tenon", ONNX_RUNTIME: "ONNX Runtime", OPENVINO: "OpenVINO"}
+
+
+class _OpenVinoSession:
+    """Gives a compiled model the `run` of ONNX Runtime."""
+
+    def __init__(self, openvino: ModuleType, path: Path, threads: int, fixed: Feeds | None) -> None:
+        core = openvino.Core()
+        model = core.read_model(path)
+        if fixed:
+            model.reshape({name: list(array.shape) for name, array in fixed.items()})
+        settings = {
+            "PERFORMANCE_HINT": "LATENCY",
+            "INFERENCE_NUM_THREADS": threads,
+            # It would otherwise drop to bfloat16 where the CPU has that.
+            "INFERENCE_PRECISION_HINT": "f32",
+        }
+        self._request = core.compile_model(model, "CPU", settings).create_infer_request()
+
+    def run(self, _names: None, feeds: Feeds) -> list[Any]:
+        return list(self._request.infer(feeds, share_inputs=True, share_outputs=True).values())
+
+
+class Engine:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._module = importlib.import_module(name)
+        self.version: str = self._module.__version__.partition("-")[0]
+
+    def load(self, path: Path, threads: int, fixed: Feeds | None) -> Any:
+        """`fixed` has the shapes of every run, if they never change. OpenVINO gains from them."""
+        if self._name == OPENVINO:
+            return _OpenVinoSession(self._module, path, threads, fixed)
+        # The other defaults are the fastest: every graph optimisation, one operator at a time.
+        options = self._module.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 4
+        if self._name == TENON:
+            return self._module.InferenceSession(path, options)
+        try:
+            return self._module.InferenceSession(path, options)
+        except self._module.capi.onnxruntime_pybind11_state.Fail:
+            # With this fusion it cannot load a float16 BERT.
+            return self._module.InferenceSession(
+                path, options, disabled_optimizers=["SimplifiedLayerNormFusion"]
+            )
