@@ -47,6 +47,7 @@ TEST(WeightHeapTest, BuffersMayBeFreedUnderAnotherHeapOrThread) {
   constexpr size_t kBytes = 100'000;
   const WeightHeap outer;
   std::vector<Filled> live;
+  live.reserve(4);
   for (int i = 0; i < 4; ++i) live.emplace_back(kBytes, i);
   {
     const WeightHeap inner;

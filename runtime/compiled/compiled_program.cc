@@ -20,8 +20,7 @@ Result<std::string> FolderOfThisProgram() {
   if (size < 0) {
     return IoError("cannot tell where this program is; name the weights file");
   }
-  const std::string_view program(path, size);
-  return std::string(program.data(), program.rfind('/') + 1);
+  return std::string(path, std::string_view(path, size).rfind('/') + 1);
 }
 
 Status CheckWeights(const CompiledProgram& program,

@@ -11,7 +11,6 @@ _EXTRA_FLAGS = [
     # clang-tidy has a prefix of its own, and takes the system's headers from the compiler's.
     "--config=" + PREFIX + "/bin/x86_64-conda-linux-gnu-clang.cfg",
     "--gcc-toolchain=" + PREFIX,
-    "-resource-dir=" + PREFIX + "/lib/clang/21",
     # One instruction set shows all of a Highway file's code, in a third of the time.
     "-DHWY_COMPILE_ONLY_STATIC",
     # Warnings are the compiler's job.
@@ -42,6 +41,7 @@ def _without_precompiled_header(copts):
 def _compile_command(ctx, context):
     toolchain = find_cpp_toolchain(ctx)
     features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    local_defines = [word for each in ctx.rule.attr.local_defines for word in ctx.tokenize(each)]
     variables = cc_common.create_compile_variables(
         cc_toolchain = toolchain,
         feature_configuration = features,
@@ -49,7 +49,7 @@ def _compile_command(ctx, context):
         include_directories = context.includes,
         quote_include_directories = context.quote_includes,
         system_include_directories = context.system_includes,
-        preprocessor_defines = depset(ctx.rule.attr.local_defines, transitive = [context.defines]),
+        preprocessor_defines = depset(local_defines, transitive = [context.defines]),
     )
     return cc_common.get_memory_inefficient_command_line(
         feature_configuration = features,

@@ -1,5 +1,6 @@
 #include "tools/cli/input_files.h"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -23,7 +24,8 @@ Result<const ValueInfo*> FindInput(const InputReader& reader,
     }
   }
   if (found != nullptr) return found;
-  const std::string_view name(assignment.data(), assignment.find('='));
+  const std::string_view name(assignment.begin(),
+                              std::ranges::find(assignment, '='));
   return Invalid("the model has no input \"", name, "\"; it takes ",
                  QuotedNames(reader.inputs));
 }

@@ -65,7 +65,7 @@ std::string Escaped(std::string_view text) {
 }
 
 std::string Literal(std::string_view text) {
-  const std::string quoted = StrCat("\"", Escaped(text), "\"");
+  std::string quoted = StrCat("\"", Escaped(text), "\"");
   if (text.find('\0') == text.npos) return quoted;
   return StrCat("std::string_view(", quoted, ", ", text.size(), ")");
 }

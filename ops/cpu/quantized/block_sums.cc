@@ -106,7 +106,7 @@ struct VnniStep {
   }
 };
 #else
-using VnniStep = WideStep;
+struct VnniStep : WideStep {};
 #endif
 
 template <typename Step, int kRows, int kVectors>
@@ -163,7 +163,8 @@ void SumPanel(const ByteRows& a, const PackedWeights& b, int64_t columns,
   for (int64_t j = 0; j < kWidth; ++j)
     starts[j] = static_cast<int32_t>(-shared * column_sums[j]);
 
-  const auto& tiles = HasVnni() ? kTiles<VnniStep> : kTiles<WideStep>;
+  const auto& tiles =
+      HWY_TARGET == HWY_AVX3 && HasVnni() ? kTiles<VnniStep> : kTiles<WideStep>;
   const int64_t strips = CeilDiv(a.rows, kRowsPerTile);
   const auto next_panel =
       reinterpret_cast<uintptr_t>(b.data) + ColumnBytes(a.depth) * kWidth;
