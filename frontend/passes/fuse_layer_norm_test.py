@@ -37,7 +37,7 @@ def graph(tail=AFFINE, axes="-1", again=None, square="q = Pow(d, two)", outputs=
         (graph(again="1"), f"{UNFUSED} Mul Add"),
         (graph(square="q = Pow(x, two)"), f"{UNFUSED} Mul Add"),
         (graph(square="four = Mul(two, two) q = Pow(d, four)"), f"{UNFUSED} Mul Add"),
-        (graph(outputs=", float[] m"), f"{UNFUSED} Mul Add"),
+        (graph(outputs=", float[] m"), "ReduceMean Sub RMSNormalization Add"),
         (graph(kind="double"), f"{UNFUSED} Mul Add"),
     ],
 )
@@ -57,5 +57,6 @@ def test_layer_norm(text, ops):
 )
 def test_root_mean_square(axes, tail, ops):
     body = f"q = Mul(x, x) v = ReduceMean<axes = [{axes}]>(q) e = Add(v, eps) r = Sqrt(e) {tail}"
-    text = f"g (float[n, 6, 6] x) => (float[] y) <float one = {{1}}, float eps = {{0.01}}> {{ {body} }}"
+    constants = "<float one = {1}, float eps = {0.01}>"
+    text = f"g (float[n, 6, 6] x) => (float[] y) {constants} {{ {body} }}"
     check_rewrite(text, ops, opset=13, gamma=[6], larger=[2, 1, 1, 6])

@@ -60,7 +60,7 @@ def test_products(parameters, tail, ops):
     ("axis", "ops"),
     [
         (0, f"Transpose {CONV} Transpose"),
-        (1, "Transpose DequantizeLinear tenon.ChannelLastConv QuantizeLinear Transpose"),
+        (1, "DequantizeLinear Transpose tenon.ChannelLastConv QuantizeLinear Transpose"),
     ],
 )
 def test_convolutions(axis, ops):
@@ -69,7 +69,8 @@ def test_convolutions(axis, ops):
 
 
 OTHER = "e = DequantizeLinear(x, coarse, other_zero)"
-POOL = "r = MaxPool<kernel_shape = [2]>(d)"
+POOL = """t = Transpose<perm = [0, 2, 1]>(x) e = DequantizeLinear(t, fine, zero)
+    r = MaxPool<kernel_shape = [2]>(e)"""
 POOLED = "tenon.ChannelLastMaxPool"
 
 
@@ -87,8 +88,8 @@ POOLED = "tenon.ChannelLastMaxPool"
         ),
         ("q = QuantizeLinear(d, fine, zero) y = BitwiseNot(q)", "BitwiseNot"),
         ("y = QuantizeLinear(d, fine, other_zero)", "DequantizeLinear QuantizeLinear"),
-        (f"{POOL} y = QuantizeLinear(r, fine, zero)", f"Transpose {POOLED} Transpose"),
-        (f"{POOL} {REQUANTIZE}", f"Transpose DequantizeLinear {POOLED} QuantizeLinear Transpose"),
+        (f"{POOL} y = QuantizeLinear(r, fine, zero)", f"{POOLED} Transpose"),
+        (f"{POOL} {REQUANTIZE}", f"DequantizeLinear {POOLED} QuantizeLinear Transpose"),
     ],
 )
 def test_bytes_stay_bytes(body, ops):

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "ops/image/resize_op.h"
+#include "ops/image/resample_op.h"
 #include "ops/quant/dequantize_linear_op.h"
 #include "ops/quant/dynamic_quantize_linear_op.h"
 #include "ops/quant/quantize_linear_op.h"
@@ -55,7 +55,7 @@ Dim SizeOf(const Fact& fact) {
 bool NamesAxes(const Op& op) {
   return op.Is<ops::DequantizeLinearOp>() ||
          op.Is<ops::DynamicQuantizeLinearOp>() || op.Is<ops::PadOp>() ||
-         op.Is<ops::QuantizeLinearOp>() || op.Is<ops::ResizeOp>() ||
+         op.Is<ops::QuantizeLinearOp>() || op.Is<ops::ResampleOp>() ||
          op.Is<ops::SliceOp>() || op.Is<ops::SplitOp>();
 }
 
@@ -66,9 +66,9 @@ ValueIds EmitRenumbered(const ir::Node& node, ValueId source, const Shape& perm,
   inputs[0] = source;
   if (const auto* split = node.op.As<ops::SplitOp>()) {
     op = ops::SplitOp{perm[split->axis.In(perm.size())], split->num_outputs};
-  } else if (const auto* given = node.op.As<ops::ResizeOp>()) {
+  } else if (const auto* given = node.op.As<ops::ResampleOp>()) {
     if (!MarkAxes(given->axes, perm.size()).ok()) return {};
-    ops::ResizeOp resize = *given;
+    ops::ResampleOp resize = *given;
     resize.axes = given->axes.empty() ? Axes(perm.begin(), perm.end())
                                       : Renumbered(given->axes, perm);
     op = resize;

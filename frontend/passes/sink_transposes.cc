@@ -11,6 +11,7 @@
 #include "frontend/passes/fold_constants.h"
 #include "frontend/passes/renumber_axes.h"
 #include "frontend/passes/runnable.h"
+#include "ops/quant/quantize_linear_op.h"
 #include "ops/reduce/reduce_l1_op.h"
 #include "ops/reduce/reduce_l2_op.h"
 #include "ops/reduce/reduce_log_sum_exp_op.h"
@@ -101,7 +102,10 @@ class Sinker {
 
   ValueIds PastAxes() {
     const std::optional<Shape> perm = PermutationOf(node_.inputs[0]);
-    if (!perm || !may_cancel_) return {};
+    // Quantising first leaves fewer bytes to move, and may join an epilogue.
+    const bool shrinks =
+        node_.op.Is<ops::QuantizeLinearOp>() && IsOnlyUsedHere(node_.inputs[0]);
+    if (!perm || !(may_cancel_ || shrinks)) return {};
     ValueIds results = EmitRenumbered(
         node_, graph_.producer(node_.inputs[0])->inputs[0], *perm, builder_);
     for (ValueId& result : results) {

@@ -58,8 +58,8 @@ def test_the_bounds_of_a_clip_keep_their_rank():
         ("m = Slice(t, starts, stops)", "Slice"),
         ("m = Slice(t, starts, stops, axes)", "Slice"),
         ("a, b = Split<axis = -1, num_outputs = 2>(t) m = Sub(a, b)", "Split Sub"),
-        ("m = Resize(t, , scales)", "Resize"),
-        ("m = Resize<axes = [2, 0]>(t, , , stops)", "Resize"),
+        ("m = Resize(t, , scales)", "tenon.Resample"),
+        ("m = Resize<axes = [2, 0]>(t, , , stops)", "tenon.Resample"),
         (
             "q = QuantizeLinear(t, step) m = DequantizeLinear(q, step)",
             "QuantizeLinear DequantizeLinear",

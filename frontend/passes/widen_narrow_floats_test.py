@@ -2,7 +2,6 @@ import numpy as np
 
 from testing.cases import parse
 
-
 LARGE_AND_SMALL = {"x": np.float16([2048]), "z": np.float16([1])}
 
 
