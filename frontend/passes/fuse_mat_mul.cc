@@ -9,6 +9,7 @@
 #include "frontend/passes/pattern.h"
 #include "ops/fused/permuted_mat_mul_op.h"
 #include "ops/linalg/mat_mul_op.h"
+#include "ops/shape/reshape_op.h"
 #include "ops/tensor/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
@@ -54,6 +55,33 @@ struct Scaled {
   Pattern quotient;
   Pattern pattern;
 };
+
+// PyTorch transposes attention's keys between two Reshapes. The first merges
+// the leading axes, and the second restores them.
+Rule SkipMergedAxes() {
+  const Pattern source = Any();
+  const Pattern merged = Is<ops::ReshapeOp>(source);
+  const Pattern transpose = Is<ops::TransposeOp>(merged);
+  const Pattern restored = Is<ops::ReshapeOp>(transpose);
+  return {
+      restored, [=](const Match& match, Rewriter& rewriter) {
+        const std::optional<Dims>& from = match.fact(source).shape;
+        const std::optional<Dims>& stack = match.fact(merged).shape;
+        if (!from || from->size() < 2 || !stack || stack->size() != 3 ||
+            match.op<ops::TransposeOp>(transpose).perm != Permutation{0, 2, 1})
+          return kNoValue;
+        const size_t last = from->size() - 1;
+        Permutation perm = Unpermuted(from->size());
+        Dims swapped = *from;
+        std::swap(perm[last - 1], perm[last]);
+        std::swap(swapped[last - 1], swapped[last]);
+        const bool keeps_matrices =
+            (*stack)[1] == (*from)[last - 1] && (*stack)[2] == (*from)[last];
+        return keeps_matrices && match.fact(restored).shape == swapped
+                   ? rewriter.Emit(ops::TransposeOp{perm}, {match[source]})
+                   : kNoValue;
+      }};
+}
 
 Rule StateAxes() {
   const Pattern a = Any();
@@ -117,6 +145,8 @@ Rule AbsorbAfter() {
 }  // namespace
 
 Status FuseMatMul(ir::Graph& graph, const Context& context) {
+  // First everywhere, since layers share the Shape that reads one layer's keys.
+  TENON_TRY(ApplyRules(graph, context, {SkipMergedAxes()}));
   return ApplyRules(
       graph, context,
       {StateAxes(), AbsorbBefore(0), AbsorbBefore(1), AbsorbAfter()});

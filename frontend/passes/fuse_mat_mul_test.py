@@ -28,3 +28,19 @@ def test_mat_mul(body, ops):
     inputs = "float[3, n, 3, 3] q, float[3, n, 3, 3] k"
     constants = "float s = {0.25}, float zero = {0}, float tiny = {1e-10}"
     check_rewrite(f"g ({inputs}) => (float[] y) <{constants}> {{ {body} }}", ops, tolerance=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("merged", "restored", "ops"),
+    [
+        ("-1, 4, 5", "2, 3, 5, 4", "tenon.PermutedMatMul"),
+        ("-1, 5, 4", "2, 3, 5, 4", "Reshape Transpose Reshape tenon.PermutedMatMul"),
+        ("-1, 4, 5", "6, 1, 5, 4", "Reshape Transpose Reshape tenon.PermutedMatMul"),
+    ],
+)
+def test_keys_that_are_transposed_as_a_stack(merged, restored, ops):
+    constants = f"int64[3] merged = {{{merged}}}, int64[4] restored = {{{restored}}}"
+    body = """m = Reshape(k, merged) t = Transpose<perm = [0, 2, 1]>(m)
+        r = Reshape(t, restored) y = MatMul(q, r)"""
+    graph = f"g (float[n, 5] q, float[2, 3, 4, 5] k) => (float[] y) <{constants}> {{ {body} }}"
+    check_rewrite(graph, ops)

@@ -71,6 +71,7 @@ _MINILM = Model(
     ("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"),
     ((1, 128), (1, 2), (1, 7), (3, 33), (8, 64), (2, 512)),
 )
+_MINILM_SOURCE = "sentence-transformers/all-MiniLM-L6-v2"
 _RESNET18 = _classifier("resnet18", "resnet18.a1_in1k")
 _RESNET50 = _classifier("resnet50", "resnet50.a1_in1k")
 _SMOLLM = Model("smollm2", "text.decoder", ("HuggingFaceTB/SmolLM2-135M-Instruct",), _PROMPTS)
@@ -109,12 +110,8 @@ MODELS = {
         _reduced(_MINILM, "q4f16", "reduced.four_bits", True),
         _reduced(_MINILM, "bnb4", "reduced.bitsandbytes"),
         Model("minilm_fused", "reduced.fused", ("minilm",), _MINILM.cases),
-        Model(
-            "minilm_dynamo",
-            "text.encoder",
-            ("sentence-transformers/all-MiniLM-L6-v2", "dynamo", 23),
-            _SENTENCES,
-        ),
+        Model("minilm_dynamo18", "text.encoder", (_MINILM_SOURCE, "dynamo", 18), _SENTENCES),
+        Model("minilm_dynamo", "text.encoder", (_MINILM_SOURCE, "dynamo", 23), _SENTENCES),
         Model("bert", "text.encoder", ("google-bert/bert-base-uncased", "script", 14), _SENTENCES),
         Model("t5_encoder", "text.encoder", ("google-t5/t5-small", "script", 17), _SENTENCES),
         Model("t5_decoder", "text.translator", ("google-t5/t5-small",), _PROMPTS),
