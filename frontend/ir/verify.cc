@@ -41,12 +41,17 @@ Status VerifyBodies(const Node& node) {
 }
 
 Status VerifyUsers(const Graph& graph,
-                   std::map<ValueId, std::vector<NodeId>>& users) {
+                   std::vector<std::vector<NodeId>>& users) {
+  const std::set<ValueId> outputs(graph.outputs().begin(),
+                                  graph.outputs().end());
+  std::vector<NodeId> listed;
   for (size_t i = 0; i < graph.value_count(); ++i) {
     const auto id = static_cast<ValueId>(i);
     const Value& value = graph.value(id);
-    if (!std::ranges::is_permutation(value.users, users[id]) ||
-        value.is_output != (std::ranges::count(graph.outputs(), id) > 0)) {
+    listed.assign(value.users.begin(), value.users.end());
+    std::ranges::sort(listed);
+    std::ranges::sort(users[i]);
+    if (listed != users[i] || value.is_output != outputs.contains(id)) {
       return Internal("value \"", value.name, "\" lists the wrong users");
     }
   }
@@ -62,13 +67,13 @@ Status Verify(const Graph& graph) {
     return defined.contains(id) || graph.value(id).is_constant();
   };
 
-  std::map<ValueId, std::vector<NodeId>> users;
+  std::vector<std::vector<NodeId>> users(graph.value_count());
   for (const NodeId id : graph.nodes()) {
     const Node& node = graph.node(id);
     bool ready = true;
     ForEachUse(node, [&](ValueId used) {
       ready &= is_defined(used);
-      users[used].push_back(id);
+      users[static_cast<size_t>(used)].push_back(id);
     });
     if (!ready) return Internal(node.origin, " reads a value too early");
     for (const ValueId output : node.outputs) {
