@@ -83,11 +83,23 @@ Value BorrowArray(uint8_t type, nb::handle array) {
   return tensor;
 }
 
-Value CopyStrings(const std::vector<int64_t>& shape,
-                  const std::vector<nb::bytes>& strings) {
+Value CopyStrings(const std::vector<int64_t>& shape, const nb::list& strings) {
   std::vector<std::string_view> views;
+  std::vector<nb::object> encoded;
   views.reserve(strings.size());
-  for (const nb::bytes& bytes : strings) views.push_back(View(bytes));
+  for (nb::handle text : strings) {
+    if (PyUnicode_Check(text.ptr())) {
+      text = encoded.emplace_back(nb::steal(
+          PyUnicode_AsEncodedString(text.ptr(), nullptr, "surrogateescape")));
+      if (!text.is_valid()) throw nb::python_error();
+    } else if (!PyBytes_Check(text.ptr())) {
+      const nb::str message =
+          nb::str("an array of objects must hold strings, not {}")
+              .format(text.type().attr("__name__"));
+      throw nb::value_error(message.c_str());
+    }
+    views.push_back(View(nb::borrow<nb::bytes>(text)));
+  }
   return ValueOrRaise(
       Tensor::Borrow(ElementType::kString, Shape(shape), views.data()).Clone());
 }
@@ -105,6 +117,35 @@ nb::list Strings(const Value& value) {
     strings.append(Text(text, "surrogateescape"));
   }
   return strings;
+}
+
+// What a ZipMap gives: a dict for each row. For any other sequence, None.
+nb::object ScoresByLabel(const Value& sequence) {
+  nb::list rows, labels;
+  const std::byte* listed = nullptr;
+  for (const Value& row : sequence.items()) {
+    if (row.kind() != Value::Kind::kMap) return nb::none();
+    const Tensor& keys = row.items()[0].tensor();
+    const Tensor& scores = row.items()[1].tensor();
+    if (scores.type() != ElementType::kFloat32) return nb::none();
+    if (keys.raw() != listed ||
+        std::cmp_not_equal(keys.size(), labels.size())) {
+      listed = keys.raw();
+      if (keys.type() == ElementType::kString) {
+        labels = Strings(row.items()[0]);
+      } else if (keys.type() == ElementType::kInt64) {
+        labels = nb::list();
+        for (const int64_t key : keys.values<int64_t>()) labels.append(key);
+      } else {
+        return nb::none();
+      }
+    }
+    nb::dict by_label;
+    const float* score = scores.data<float>();
+    for (const nb::handle label : labels) by_label[label] = *score++;
+    rows.append(by_label);
+  }
+  return rows;
 }
 
 // NumPy's own from_dlpack refuses bfloat16. This gives its bits as uint16.
@@ -157,6 +198,7 @@ void DefineValue(nb::module_& module) {
                      return std::vector(shape.begin(), shape.end());
                    })
       .def("strings", Strings)
+      .def("scores_by_label", ScoresByLabel)
       .def("items", [](const Value& value) {
         return std::vector(value.items().begin(), value.items().end());
       });

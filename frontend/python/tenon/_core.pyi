@@ -19,7 +19,8 @@ class Value:
     def of_array(element: int, array: npt.NDArray[Any], /) -> Value:
         """Borrows an array, which must be contiguous, aligned and of that element type."""
     @staticmethod
-    def of_strings(shape: Sequence[int], strings: Sequence[bytes], /) -> Value: ...
+    def of_strings(shape: Sequence[int], strings: list[object], /) -> Value:
+        """Raises `ValueError` unless each is a `str` or `bytes`."""
     @staticmethod
     def of_sequence(items: Sequence[Value], /) -> Value: ...
     @staticmethod
@@ -31,6 +32,8 @@ class Value:
     @property
     def shape(self) -> list[int]: ...
     def strings(self) -> list[str]: ...
+    def scores_by_label(self) -> list[dict[int | str, float]] | None:
+        """A quick way through a sequence, if it is what a ZipMap gives."""
     def items(self) -> list[Value]:
         """A sequence's items, or a map's keys and values."""
     def __buffer__(self, flags: int, /) -> memoryview: ...

@@ -30,7 +30,7 @@ def from_core(value: _core.Value) -> Any:
         case _core.Kind.TENSOR:
             return np.ndarray(value.shape, DTYPES[value.element], buffer=memoryview(value))
         case _core.Kind.SEQUENCE:
-            return [from_core(item) for item in value.items()]
+            return value.scores_by_label() or [from_core(item) for item in value.items()]
         case _core.Kind.MAP:
             keys, values = (from_core(item).tolist() for item in value.items())
             return dict(zip(keys, values, strict=True))
@@ -69,7 +69,7 @@ def _tensor(value: object, element: int) -> _core.Value:
     else:
         array = _literal(value, DTYPES[element])
     if array.dtype.kind in "OSTU":
-        return _core.Value.of_strings(array.shape, [_utf8(text) for text in array.flat])
+        return _core.Value.of_strings(array.shape, array.ravel().tolist())
     if not (array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative):
         array = array.astype(array.dtype.newbyteorder("="), order="C")
     if array.dtype not in NUMBERS:
@@ -94,11 +94,3 @@ def _literal(value: object, dtype: np.dtype[Any]) -> npt.NDArray[Any]:
     if not rounds and array.tolist() != given.tolist():
         raise ValueError(f"{dtype} cannot hold the given numbers")
     return array
-
-
-def _utf8(text: object) -> bytes:
-    if isinstance(text, str):
-        return text.encode(errors="surrogateescape")
-    if isinstance(text, bytes):
-        return text
-    raise ValueError(f"an array of objects must hold strings, not {type(text).__name__}")
