@@ -7,6 +7,7 @@
 
 #include "gtest/gtest.h"
 #include "ops/cpu/conv/test_windows.h"
+#include "ops/cpu/conv/winograd_plan.h"
 #include "ops/cpu/gemm/test_values.h"
 #include "ops/cpu/isa_test_fixture.h"
 
@@ -160,10 +161,14 @@ void Check(const Case& test, Extras extras, const Activation& activation,
   };
   const std::vector<T> actual = run(1);
   const auto expected = PlainLoop(window, shape, input, weights, epilogue);
+  // Interpolating from eight points magnifies each rounding.
+  const auto winograd =
+      WinogradPlan::For(window, shape.channels, shape.filters);
+  const int growth = winograd && winograd->points == 8 ? 2 : 1;
   for (size_t i = 0; i < actual.size(); ++i) {
     if (std::isinf(expected[i]) && actual[i] == expected[i]) continue;
     ASSERT_NEAR(actual[i], expected[i],
-                (depth + 8) * std::numeric_limits<T>::epsilon())
+                growth * (depth + 8) * std::numeric_limits<T>::epsilon())
         << "at " << i;
   }
   for (const int threads : {2, 5}) EXPECT_TRUE(run(threads) == actual);
