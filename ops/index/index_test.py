@@ -199,6 +199,16 @@ def test_top_k_agrees_with_a_stable_sort(k, largest):
     case.check(np.take_along_axis(x, order, 1), order)
 
 
+@pytest.mark.parametrize("largest", [0, 1])
+@pytest.mark.parametrize("nans", [0, 3, 900])
+def test_top_k_of_a_long_row(nans, largest):
+    x = np.float32(random(-200, 200, (1003,)))
+    x[np.random.default_rng(0).permutation(1003)[:nans]] = np.nan
+    keys = np.nan_to_num(x, nan=1000)
+    order = np.argsort(-keys if largest else keys, kind="stable")[:7]
+    node("TopK", [x, [7]], opset=11, outputs=2, largest=largest).check(x[order], order)
+
+
 @pytest.mark.parametrize(
     ("x", "falling"),
     [

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 #include <span>
 
 #include "ops/core/kernel.h"
@@ -22,13 +23,14 @@ class Shortlist {
 
   // Indices must rise from one offer to the next, so that a tie loses.
   void Offer(uint64_t key, int64_t index) {
-    if (key >= bar_ && has_bar_) return;
+    if (bar_ && key >= bar_->key) return;
     buffer_[size_++] = {key, index};
     if (size_ < buffer_.size()) return;
-    bar_ = Select(buffer_, k_).back().key;
-    has_bar_ = true;
+    bar_ = Select(buffer_, k_).back();
     size_ = k_;
   }
+
+  const std::optional<KeyedIndex>& bar() const { return bar_; }
 
   std::span<const KeyedIndex> Finish() {
     const std::span<KeyedIndex> best = Select(buffer_.first(size_), k_);
@@ -46,9 +48,20 @@ class Shortlist {
   int64_t k_;
   std::span<KeyedIndex> buffer_;
   size_t size_ = 0;
-  uint64_t bar_ = 0;
-  bool has_bar_ = false;
+  std::optional<KeyedIndex> bar_;
 };
+
+constexpr int64_t kGroup = 16;
+
+// Whether `bar` keeps a whole group out, which vectors can tell.
+template <typename T>
+bool BarsGroup(T bar, const T* group, bool largest) {
+  int barred = 0;
+#pragma clang loop unroll(disable)
+  for (int64_t i = 0; i < kGroup; ++i)
+    barred += largest ? group[i] <= bar : group[i] >= bar;
+  return barred == kGroup;
+}
 
 }  // namespace
 
@@ -78,8 +91,12 @@ struct TopKCpu {
     const T* x = call.in.x.data<T>() + block * extent * inner + column;
     const uint64_t flip = call.op.largest ? UINT64_MAX : 0;
     Shortlist shortlist(plan.k, buffer);
-    for (int64_t i = 0; i < extent; ++i) {
-      shortlist.Offer(SortKey(x[i * inner]) ^ flip, i);
+    for (int64_t first = 0; first < extent; first += kGroup) {
+      if (inner == 1 && first + kGroup <= extent && shortlist.bar() &&
+          BarsGroup(x[shortlist.bar()->index], x + first, call.op.largest))
+        continue;
+      for (int64_t i = first; i < std::min(first + kGroup, extent); ++i)
+        shortlist.Offer(SortKey(x[i * inner]) ^ flip, i);
     }
     int64_t position = block * plan.k * inner + column;
     for (const KeyedIndex chosen : shortlist.Finish()) {

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/unary.h"
 #include "ops/math/asin_op.h"
 #include "ops/math/elementwise_kernel.h"
 
@@ -9,7 +10,7 @@ namespace tenon::ops {
 template <typename T>
 struct AsinCpu {
   Status Run(const Call<AsinOp>& call) const {
-    return RunUnary<T>(call, [](T x) { return std::asin(x); });
+    return RunUnary<T>(call, [](T x) { return std::asin(x); }, cpu::Asin);
   }
 };
 

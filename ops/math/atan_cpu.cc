@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/unary.h"
 #include "ops/math/atan_op.h"
 #include "ops/math/elementwise_kernel.h"
 
@@ -9,7 +10,7 @@ namespace tenon::ops {
 template <typename T>
 struct AtanCpu {
   Status Run(const Call<AtanOp>& call) const {
-    return RunUnary<T>(call, [](T x) { return std::atan(x); });
+    return RunUnary<T>(call, [](T x) { return std::atan(x); }, cpu::Atan);
   }
 };
 

@@ -140,6 +140,19 @@ def test_fmod_takes_the_sign_of_the_dividend():
     case.check(floats(-1.5, NAN, NAN, 2))
 
 
+def test_fmod_of_floats_is_exact_at_any_quotient():
+    a, b = np.random.default_rng(0).normal(size=(2, 4000))
+    a, b = np.float32(a * np.logspace(-3, 12, 4000)), np.float32(b)
+    node("Mod", [a, b], opset=13, fmod=1).check(np.fmod(a, b), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.uint32])
+def test_a_quotient_just_short_of_a_whole_number_rounds_down(dtype):
+    top = np.iinfo(dtype).max
+    a, b = np.array([top - 1, top, top, top], dtype), np.array([top, top - 1, 1, 2], dtype)
+    node("Div", [a, b], opset=14).check(np.array([0, 1, top, top // 2], dtype))
+
+
 @pytest.mark.parametrize("op", ["Div", "Mod"])
 def test_an_integer_divisor_of_zero_is_an_error(op):
     node(op, [integers(1, 2), integers(1, 0)], opset=14).refused("division by zero")

@@ -9,6 +9,7 @@
 
 #include "ops/core/axis.h"
 #include "ops/core/kernel.h"
+#include "ops/cpu/wide_loop.h"
 
 namespace tenon::ops {
 
@@ -21,7 +22,7 @@ struct Strip {
   using Total = std::conditional_t<std::is_floating_point_v<T>, double, T>;
 
   template <typename Combine>
-  void Accumulate(Combine combine) const {
+  [[gnu::always_inline]] void Accumulate(Combine combine) const {
     if (width == 1) {
       Total total = y[0] = x[0];
       for (int64_t i = step; i != rows * step; i += step) {
@@ -76,7 +77,7 @@ Status RunCumulative(const Call<O>& call, T identity, Combine combine) {
         if (--strip.rows == 0) continue;
         strip.y += step;
       }
-      strip.Accumulate(combine);
+      cpu::RunWide([&] { strip.Accumulate(combine); });
     }
   };
   call.pool.ForEachRange(outer * strips, GrainFor(extent * width), accumulate);

@@ -1,38 +1,42 @@
 #include <algorithm>
-#include <cmath>
+#include <cstdint>
 
 #include "ops/core/kernel.h"
+#include "ops/cpu/reduce/search.h"
 #include "ops/math/hardmax_op.h"
 
 namespace tenon::ops {
 
 template <typename T>
 struct HardmaxCpu {
-  // As in NumPy's argmax, a NaN counts as the largest.
-  static int64_t FirstMaximum(const T* line, int64_t extent, int64_t stride) {
-    int64_t best = 0;
-    for (int64_t i = 1; i < extent && !std::isnan(line[best * stride]); ++i) {
-      if (!(line[i * stride] <= line[best * stride])) best = i;
-    }
-    return best;
+  struct Plan {
+    cpu::Reduction lines;
+    AxisSplit split;
+    size_t scratch_bytes;
+  };
+
+  Result<Plan> Reshape(const Call<HardmaxOp>& call) const {
+    const Shape& shape = call.in.input.shape();
+    const size_t axis = call.op.axis.In(shape.size());
+    const cpu::Reduction lines(shape, Shape(1, axis));
+    return Plan{lines, SplitAt(shape, axis), lines.outputs() * sizeof(int64_t)};
   }
 
-  Status Run(const Call<HardmaxOp>& call) const {
-    const Tensor& input = call.in.input;
-    const auto [outer, extent, inner] =
-        SplitAt(input.shape(), call.op.axis.In(input.rank()));
+  Status Run(const Call<HardmaxOp>& call, const Plan& plan) const {
+    auto* const winners = reinterpret_cast<int64_t*>(call.scratch);
+    cpu::Search(plan.lines, cpu::SeekMaximum{.last_wins = false},
+                call.in.input.data<T>(), winners, call.pool);
+    const auto [outer, extent, inner] = plan.split;
     const int64_t block = extent * inner;
-    const auto mark_blocks = [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) {
-        const T* x = input.data<T>() + i * block;
-        T* y = call.out.output.mutable_data<T>() + i * block;
-        std::fill_n(y, block, T{0});
-        for (int64_t line = 0; line < inner; ++line) {
-          y[FirstMaximum(x + line, extent, inner) * inner + line] = 1;
-        }
-      }
-    };
-    call.pool.ForEachRange(outer, GrainFor(block), mark_blocks);
+    call.pool.ForEachRange(
+        outer, GrainFor(block), [&](int64_t begin, int64_t end) {
+          for (int64_t i = begin; i < end; ++i) {
+            T* y = call.out.output.mutable_data<T>() + i * block;
+            std::fill_n(y, block, T{0});
+            for (int64_t line = 0; line < inner; ++line)
+              y[winners[i * inner + line] * inner + line] = 1;
+          }
+        });
     return Ok();
   }
 };

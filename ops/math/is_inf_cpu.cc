@@ -1,4 +1,4 @@
-#include <cmath>
+#include <limits>
 
 #include "ops/core/kernel.h"
 #include "ops/math/elementwise_kernel.h"
@@ -9,11 +9,13 @@ namespace tenon::ops {
 template <typename T>
 struct IsInfCpu {
   Status Run(const Call<IsInfOp>& call) const {
-    const bool negative = call.op.detect_negative;
-    const bool positive = call.op.detect_positive;
-    return RunUnary<T>(call, [=](T x) {
-      return std::isinf(x) && (x < 0 ? negative : positive);
-    });
+    // Nothing equals NaN.
+    using Limits = std::numeric_limits<T>;
+    const T low =
+        call.op.detect_negative ? -Limits::infinity() : Limits::quiet_NaN();
+    const T high =
+        call.op.detect_positive ? Limits::infinity() : Limits::quiet_NaN();
+    return RunUnary<T>(call, [=](T x) { return x == low || x == high; });
   }
 };
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 
 #include "ops/core/kernel.h"
@@ -41,8 +42,19 @@ struct ModCpu<T> : BinaryKernel {
     return setup.op.fmod ? Ok() : Invalid("floats need fmod=1");
   }
 
+  static T Remainder(T a, T b) {
+    if constexpr (std::is_same_v<T, float>) {
+      // Below this bound, the whole part and the difference are both exact.
+      const double quotient = double{a} / b;
+      if (std::abs(quotient) < 0x1p28 && std::isfinite(b)) {
+        return std::copysign(a - static_cast<int32_t>(quotient) * double{b}, a);
+      }
+    }
+    return std::fmod(a, b);
+  }
+
   Status Run(const Call<ModOp>& call, const Plan& plan) const {
-    return RunBinary<T>(call, plan, [](T a, T b) { return std::fmod(a, b); });
+    return RunBinary<T>(call, plan, [](T a, T b) { return Remainder(a, b); });
   }
 };
 

@@ -32,6 +32,15 @@ VALUES = {
         ml("ArrayFeatureExtractor", f32([[5, 6], [7, 8]]), 1),
         f32([[6], [8]]),
     ),
+    "small, large and negative keys mix": (
+        ml(
+            "LabelEncoder",
+            [0, 1, 11, 12, -3, -1],
+            keys_int64s=[12, -3, 11],
+            values_int64s=[5, 6, 7],
+        ),
+        np.int64([-1, -1, 7, 5, 6, -1]),
+    ),
     "labels are picked by a column of indices": (
         ml("ArrayFeatureExtractor", constant(strings(["no", "yes"])), [[1], [0], [1]]),
         strings([["yes", "no", "yes"]]),

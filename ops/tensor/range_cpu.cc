@@ -17,9 +17,10 @@ struct RangeCpu {
     T* output = call.out.output.mutable_data<T>();
     call.pool.ForEachRange(
         call.out.output.size(), GrainFor(1), [=](int64_t begin, int64_t end) {
-          for (int64_t i = begin; i < end; ++i) {
-            output[i] = static_cast<T>(start + static_cast<Wide>(i) * delta);
-          }
+          const Wide from = start, step = delta;
+          Wide steps = begin;
+          for (T *y = output + begin, *last = output + end; y != last; ++y)
+            *y = static_cast<T>(from + steps++ * step);
         });
     return Ok();
   }

@@ -1,6 +1,6 @@
-// Every value passes through a wide type that holds it exactly: int64, uint64
-// or float64. So each element type needs a reader and a writer, and not a loop
-// for each other type.
+// Every value passes through a wide type that holds it exactly: int64, uint64,
+// float32 or float64. So each element type needs a reader and a writer, and not
+// a loop for each other type.
 
 #include "ops/cpu/convert/convert.h"
 
@@ -34,12 +34,13 @@ void Cast(const void* input, void* output, int64_t count) {
   Transform<From, To>(input, output, count, [](From value) { return value; });
 }
 
+// For an unsigned type, the value is not negative.
 template <typename Integer>
 Integer Saturate(double value) {
   using Limits = std::numeric_limits<Integer>;
-  if (value >= static_cast<double>(Limits::max())) return Limits::max();
-  if (value <= static_cast<double>(Limits::min())) return Limits::min();
-  return std::isnan(value) ? 0 : static_cast<Integer>(value);
+  if (std::abs(value) < static_cast<double>(Limits::max())) [[likely]]
+    return static_cast<Integer>(value);
+  return std::isnan(value) ? 0 : value < 0 ? Limits::min() : Limits::max();
 }
 
 // An integer whose low bits are the value as a Target.
@@ -72,11 +73,7 @@ double ForRounding(int64_t value) {
 }
 double ForRounding(double value) { return value; }
 
-void Read(ElementType type, const void* input, uint64_t* wide, int64_t count) {
-  Cast<uint64_t, uint64_t>(input, wide, count);
-}
-
-// Reads the integers that both int64 and float64 hold exactly.
+// Reads the integers of up to 32 bits.
 template <typename Wide>
 void ReadSmallInteger(ElementType type, const void* input, Wide* wide,
                       int64_t count) {
@@ -103,14 +100,10 @@ void ReadSmallInteger(ElementType type, const void* input, Wide* wide,
 }
 
 void Read(ElementType type, const void* input, int64_t* wide, int64_t count) {
-  if (type == kInt64) return Cast<int64_t, int64_t>(input, wide, count);
   ReadSmallInteger(type, input, wide, count);
 }
 
 void Read(ElementType type, const void* input, double* wide, int64_t count) {
-  if (!IsFloat(type)) return ReadSmallInteger(type, input, wide, count);
-  if (type == kFloat64) return Cast<double, double>(input, wide, count);
-  if (type == kFloat32) return Cast<float, double>(input, wide, count);
   if (type == kFloat8E8M0) {
     return Transform<uint8_t, double>(input, wide, count, DecodeFloat8E8M0);
   }
@@ -222,13 +215,20 @@ void Convert(ElementType from, const void* input, ElementType to, void* output,
   }
   if (from == to) {
     std::memcpy(output, input, count * SizeOf(from));
-  } else if (from == kUint64) {
-    ConvertThrough<uint64_t>(from, input, to, output, count, options);
-  } else if (from == kInt64 || (!IsFloat(from) && !IsFloat(to))) {
-    ConvertThrough<int64_t>(from, input, to, output, count, options);
-  } else {
-    ConvertThrough<double>(from, input, to, output, count, options);
+    return;
   }
+  const auto write = [&](const auto* wide) {
+    Write(wide, to, output, count, options);
+  };
+  if (from == kInt64) return write(static_cast<const int64_t*>(input));
+  if (from == kUint64) return write(static_cast<const uint64_t*>(input));
+  if (from == kFloat32) return write(static_cast<const float*>(input));
+  if (from == kFloat64) return write(static_cast<const double*>(input));
+  if (IsFloat(from))
+    return ConvertThrough<double>(from, input, to, output, count, options);
+  if (to == kFloat32)
+    return ReadSmallInteger(from, input, static_cast<float*>(output), count);
+  ConvertThrough<int64_t>(from, input, to, output, count, options);
 }
 
 void Convert(ElementType from, const void* input, ElementType to, void* output,

@@ -51,9 +51,10 @@ void CheckEveryPermutation(const Shape& shape, int64_t size, ThreadPool& pool) {
 }
 
 TEST_P(CopyTest, TransposeMatchesPlainLoop) {
-  const Shape shapes[] = {{},          {5},        {1, 1},      {2, 0, 3},
-                          {3, 12007},  {12007, 3}, {37, 2, 70}, {2, 1, 3, 5, 4},
-                          {67, 5, 131}};
+  const Shape shapes[] = {
+      {},           {5},        {1, 1},      {2, 0, 3},
+      {3, 12007},   {12007, 3}, {37, 2, 70}, {2, 1, 3, 5, 4},
+      {67, 5, 131}, {2, 1003},  {1003, 2},   {15, 23}};
   ThreadPool pool(3);
   for (const Shape& shape : shapes) {
     for (const int64_t size : kElementSizes)
@@ -68,6 +69,7 @@ TEST(StridedCopyTest, MatchesPlainLoop) {
       {{}, {}, {}},
       {{4, 0}, {1, 1}, {0, 1}},
       {{40001}, {-1}, {1}},
+      {{20011}, {0}, {1}},
       {{301, 131}, {0, 1}, {131, 1}},
       {{301, 131}, {1, 0}, {131, 1}},
       {{5, 7}, {0, 0}, {14, 2}},

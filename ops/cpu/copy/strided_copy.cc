@@ -1,5 +1,6 @@
 #include "ops/cpu/copy/strided_copy.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -15,9 +16,14 @@ void CopyRun(const std::byte* __restrict source, int64_t source_step,
   if (source_step == kSize && target_step == kSize) {
     std::memcpy(target, source, count * kSize);
   } else if (source_step == 0 && target_step == kSize) {
-    // With constant steps, the compiler vectorises the loop.
-    for (int64_t i = 0; i < count; ++i)
+    // With constant steps, the compiler vectorises the loop. But memcpy has
+    // wider vectors, so it repeats the start of a long run.
+    const int64_t start = std::min(count, 8192 / kSize);
+    for (int64_t i = 0; i < start; ++i)
       std::memcpy(target + i * kSize, source, kSize);
+    for (int64_t i = start; i < count; i += start)
+      std::memcpy(target + i * kSize, target,
+                  std::min(start, count - i) * kSize);
   } else {
     for (int64_t i = 0; i < count; ++i) {
       std::memcpy(target + i * target_step, source + i * source_step, kSize);

@@ -18,6 +18,33 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+void MoveTwoRows(const TransposeTile tile, const uint32_t* source,
+                 uint32_t* target) {
+  const hn::ScalableTag<uint32_t> d;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= tile.columns; i += lanes) {
+    hn::StoreInterleaved2(hn::LoadU(d, source + i),
+                          hn::LoadU(d, source + tile.source_stride + i), d,
+                          target + 2 * i);
+  }
+  MoveElements<4>(tile, 0, i);
+}
+
+void MoveTwoColumns(const TransposeTile tile, const uint32_t* source,
+                    uint32_t* target) {
+  const hn::ScalableTag<uint32_t> d;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= tile.rows; i += lanes) {
+    hn::Vec<decltype(d)> first, second;
+    hn::LoadInterleaved2(d, source + 2 * i, first, second);
+    hn::StoreU(first, d, target + i);
+    hn::StoreU(second, d, target + tile.target_stride + i);
+  }
+  MoveElements<4>(tile, i, 0);
+}
+
 // Three planes to packed triples, as from NCHW to NHWC for an image.
 void MoveThreeRows(const TransposeTile tile, const uint32_t* source,
                    uint32_t* target) {
@@ -47,48 +74,75 @@ void MoveThreeColumns(const TransposeTile tile, const uint32_t* source,
   MoveElements<4>(tile, i, 0);
 }
 
-// Four by four at a time. Wider vectors would need shuffles across their
-// 128-bit blocks.
-void MoveSquares(TransposeTile tile, const uint32_t* source, uint32_t* target) {
-  const hn::FixedTag<uint32_t, 4> d;
-  const int64_t rows = tile.rows / 4 * 4;
-  const int64_t columns = tile.columns / 4 * 4;
-  const int64_t down = tile.source_stride;
-  const int64_t across = tile.target_stride;
-  for (int64_t column = 0; column < columns; column += 4) {
-    for (int64_t row = 0; row < rows; row += 4) {
-      const uint32_t* from = source + row * down + column;
-      uint32_t* to = target + column * across + row;
-      const auto row0 = hn::LoadU(d, from);
-      const auto row1 = hn::LoadU(d, from + down);
-      const auto row2 = hn::LoadU(d, from + 2 * down);
-      const auto row3 = hn::LoadU(d, from + 3 * down);
-      const auto even_left = hn::InterleaveLower(d, row0, row2);
-      const auto odd_left = hn::InterleaveLower(d, row1, row3);
-      const auto even_right = hn::InterleaveUpper(d, row0, row2);
-      const auto odd_right = hn::InterleaveUpper(d, row1, row3);
-      hn::StoreU(hn::InterleaveLower(d, even_left, odd_left), d, to);
-      hn::StoreU(hn::InterleaveUpper(d, even_left, odd_left), d, to + across);
-      hn::StoreU(hn::InterleaveLower(d, even_right, odd_right), d,
-                 to + 2 * across);
-      hn::StoreU(hn::InterleaveUpper(d, even_right, odd_right), d,
-                 to + 3 * across);
-    }
+// Four elements of a row, and in each further block of a vector, those of the
+// row four below.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadStacked(D d, const uint32_t* source, int64_t stride) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return hn::LoadU(d, source);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(
+        d, LoadStacked(half, source + hn::Lanes(half) * stride, stride),
+        LoadStacked(half, source, stride));
   }
+}
+
+// Four columns of as many rows as a vector has lanes.
+template <class D>
+HWY_INLINE void MoveSquares(D d, const uint32_t* from, int64_t down,
+                            uint32_t* to, int64_t across) {
+  const auto row0 = LoadStacked(d, from, down);
+  const auto row1 = LoadStacked(d, from + down, down);
+  const auto row2 = LoadStacked(d, from + 2 * down, down);
+  const auto row3 = LoadStacked(d, from + 3 * down, down);
+  const auto even_left = hn::InterleaveLower(d, row0, row2);
+  const auto odd_left = hn::InterleaveLower(d, row1, row3);
+  const auto even_right = hn::InterleaveUpper(d, row0, row2);
+  const auto odd_right = hn::InterleaveUpper(d, row1, row3);
+  hn::StoreU(hn::InterleaveLower(d, even_left, odd_left), d, to);
+  hn::StoreU(hn::InterleaveUpper(d, even_left, odd_left), d, to + across);
+  hn::StoreU(hn::InterleaveLower(d, even_right, odd_right), d, to + 2 * across);
+  hn::StoreU(hn::InterleaveUpper(d, even_right, odd_right), d, to + 3 * across);
+}
+
+// Moves whole bands of rows from `row` on, and returns the first that is left.
+template <class D>
+HWY_INLINE int64_t MoveBands(D d, const TransposeTile& tile,
+                             const uint32_t* source, uint32_t* target,
+                             int64_t row) {
+  const int64_t lanes = hn::Lanes(d);
+  const int64_t down = tile.source_stride, across = tile.target_stride;
+  for (; row + lanes <= tile.rows; row += lanes) {
+    for (int64_t column = 0; column + 4 <= tile.columns; column += 4)
+      MoveSquares(d, source + row * down + column, down,
+                  target + column * across + row, across);
+  }
+  return row;
+}
+
+void MoveAny(TransposeTile tile, const uint32_t* source, uint32_t* target) {
+  int64_t rows =
+      MoveBands(hn::CappedTag<uint32_t, 8>(), tile, source, target, 0);
+  rows = MoveBands(hn::FixedTag<uint32_t, 4>(), tile, source, target, rows);
   MoveElements<4>(tile, rows, 0);
   tile.rows = rows;
-  MoveElements<4>(tile, 0, columns);
+  MoveElements<4>(tile, 0, tile.columns / 4 * 4);
 }
 
 void MoveWords(const TransposeTile& tile) {
   const auto* source = reinterpret_cast<const uint32_t*>(tile.source);
   auto* target = reinterpret_cast<uint32_t*>(tile.target);
-  if (tile.rows == 3 && tile.target_stride == 3) {
+  if (tile.rows == 2 && tile.target_stride == 2) {
+    MoveTwoRows(tile, source, target);
+  } else if (tile.columns == 2 && tile.source_stride == 2) {
+    MoveTwoColumns(tile, source, target);
+  } else if (tile.rows == 3 && tile.target_stride == 3) {
     MoveThreeRows(tile, source, target);
   } else if (tile.columns == 3 && tile.source_stride == 3) {
     MoveThreeColumns(tile, source, target);
   } else {
-    MoveSquares(tile, source, target);
+    MoveAny(tile, source, target);
   }
 }
 

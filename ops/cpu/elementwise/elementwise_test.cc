@@ -229,6 +229,9 @@ constexpr UnaryCase kUnaryCases[] = {
     {"Log", Log, [](double x) { return std::log(x); }, 2},
     {"Sin", Sin, [](double x) { return std::sin(x); }, 2},
     {"Cos", Cos, [](double x) { return std::cos(x); }, 2},
+    {"Asin", Asin, [](double x) { return std::asin(x); }, 4},
+    {"Acos", Acos, [](double x) { return std::acos(x); }, 4},
+    {"Atan", Atan, [](double x) { return std::atan(x); }, 4},
     {"Sqrt", Sqrt, [](double x) { return std::sqrt(x); }, 0.5},
     {"Exp", Exp, [](double x) { return std::exp(x); }, 2},
     {"Erf", Erf, [](double x) { return std::erf(x); }, 3},
@@ -294,7 +297,9 @@ TEST_P(ElementwiseTest, UnaryResultsDoNotDependOnPosition) {
     test.function(inputs.data(), together.data(), inputs.size(), pool);
     std::vector<float> alone = inputs;
     for (float& value : alone) test.function(&value, &value, 1, pool);
-    EXPECT_EQ(alone, together) << test.name;
+    const auto bits = [](float x) { return std::bit_cast<uint32_t>(x); };
+    EXPECT_TRUE(std::ranges::equal(alone, together, {}, bits, bits))
+        << test.name;
   }
 }
 

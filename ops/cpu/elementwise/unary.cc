@@ -134,6 +134,21 @@ HWY_FLATTEN void CosRun(const float* input, float* output, int64_t count) {
         [](FloatVector x) HWY_ATTR { return Cos(FloatTag(), x); });
 }
 
+HWY_FLATTEN void AsinRun(const float* input, float* output, int64_t count) {
+  Apply(input, output, count,
+        [](FloatVector x) HWY_ATTR { return Asin(FloatTag(), x); });
+}
+
+HWY_FLATTEN void AcosRun(const float* input, float* output, int64_t count) {
+  Apply(input, output, count,
+        [](FloatVector x) HWY_ATTR { return Acos(FloatTag(), x); });
+}
+
+HWY_FLATTEN void AtanRun(const float* input, float* output, int64_t count) {
+  Apply(input, output, count,
+        [](FloatVector x) HWY_ATTR { return Atan(FloatTag(), x); });
+}
+
 HWY_FLATTEN void ErfRun(const float* input, float* output, int64_t count) {
   Apply(input, output, count,
         [](FloatVector x) HWY_ATTR { return Erf(FloatTag(), x); });
@@ -276,6 +291,18 @@ void Sin(const float* input, float* output, int64_t count, ThreadPool& pool) {
 
 void Cos(const float* input, float* output, int64_t count, ThreadPool& pool) {
   Spread(TENON_DISPATCH(CosRun), kCostlyGrain, input, output, count, pool);
+}
+
+void Asin(const float* input, float* output, int64_t count, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(AsinRun), kCostlyGrain, input, output, count, pool);
+}
+
+void Acos(const float* input, float* output, int64_t count, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(AcosRun), kCostlyGrain, input, output, count, pool);
+}
+
+void Atan(const float* input, float* output, int64_t count, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(AtanRun), kCostlyGrain, input, output, count, pool);
 }
 
 void Erf(const float* input, float* output, int64_t count, ThreadPool& pool) {

@@ -59,6 +59,9 @@ void Exp(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Log(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Sin(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Cos(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Asin(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Acos(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Atan(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Erf(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Tanh(const float* input, float* output, int64_t count, ThreadPool& pool);
 

@@ -1,5 +1,5 @@
-// The float32 sine and cosine on whole vectors, within 2 ulp for every angle.
-// The rules of vector_math-inl.h hold.
+// The float32 sine and cosine on whole vectors, within 2 ulp for every angle,
+// and the inverse functions, within 4. The rules of vector_math-inl.h hold.
 
 #if defined(TENON_OPS_CPU_ELEMENTWISE_VECTOR_TRIGONOMETRY_INL_H_) == \
     defined(HWY_TARGET_TOGGLE)
@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
@@ -85,6 +86,35 @@ HWY_INLINE V WithHugeAngles(D d, V x, V result, float (*exact)(float)) {
   return hn::LoadU(d, results);
 }
 
+// The angle of the point (x, y), neither of which is negative.
+template <class D, class V>
+HWY_INLINE V AngleOf(D d, V x, V y) {
+  // A turn back by 0, pi / 4 or pi / 2 leaves the point within pi / 8 of 0.
+  const V slope = hn::Set(d, std::numbers::sqrt2_v<float> - 1);
+  const auto is_flat = hn::Le(y, hn::Mul(x, slope));
+  const auto is_steep = hn::Le(x, hn::Mul(y, slope));
+  const auto choose = [&](V flat, V between, V steep) HWY_ATTR {
+    return hn::IfThenElse(is_flat, flat,
+                          hn::IfThenElse(is_steep, steep, between));
+  };
+  const V eighth = hn::Set(d, std::numbers::pi_v<float> / 4);
+  const V turned = choose(hn::Zero(d), eighth, hn::Add(eighth, eighth));
+  const V t = hn::Div(choose(y, hn::Sub(y, x), hn::Neg(x)),
+                      choose(x, hn::Add(y, x), y));
+  const V square = hn::Mul(t, t);
+  const V series =
+      Polynomial(d, square, -1.0f / 3, 1.0f / 5, -1.0f / 7, 1.0f / 9,
+                 -1.0f / 11, 1.0f / 13, -1.0f / 15, 1.0f / 17);
+  return hn::Add(turned, hn::MulAdd(hn::Mul(t, square), series, t));
+}
+
+// sqrt(1 - x^2).
+template <class D, class V>
+HWY_INLINE V OtherLeg(D d, V x) {
+  const V one = hn::Set(d, 1.0f);
+  return hn::Sqrt(hn::Mul(hn::Sub(one, x), hn::Add(one, x)));
+}
+
 }  // namespace vector_math_internal
 
 template <class D, class V>
@@ -97,6 +127,28 @@ template <class D, class V>
 HWY_INLINE V Cos(D d, V x) {
   namespace internal = vector_math_internal;
   return internal::WithHugeAngles(d, x, internal::ShiftedSine<1>(d, x), cosf);
+}
+
+template <class D, class V>
+HWY_INLINE V Atan(D d, V x) {
+  return hn::CopySign(
+      vector_math_internal::AngleOf(d, hn::Set(d, 1.0f), hn::Abs(x)), x);
+}
+
+template <class D, class V>
+HWY_INLINE V Asin(D d, V x) {
+  namespace internal = vector_math_internal;
+  return hn::CopySign(
+      internal::AngleOf(d, internal::OtherLeg(d, x), hn::Abs(x)), x);
+}
+
+template <class D, class V>
+HWY_INLINE V Acos(D d, V x) {
+  namespace internal = vector_math_internal;
+  const V angle = internal::AngleOf(d, hn::Abs(x), internal::OtherLeg(d, x));
+  return hn::IfThenElse(hn::Lt(x, hn::Zero(d)),
+                        hn::Sub(hn::Set(d, std::numbers::pi_v<float>), angle),
+                        angle);
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

@@ -46,6 +46,9 @@ constexpr T WrappingDivide(T a, T b) {
     if (b == 0) return 0;
     if (std::is_signed_v<T> && b == static_cast<T>(-1))
       return WrappingNegate(a);
+    // This is exact, and unlike the division of integers it has vectors.
+    if constexpr (sizeof(T) <= 4)
+      return static_cast<T>(static_cast<double>(a) / b);
   }
   return static_cast<T>(a / b);
 }

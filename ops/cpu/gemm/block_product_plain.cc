@@ -4,16 +4,18 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numbers>
 #include <type_traits>
 
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/epilogue.h"
+#include "ops/cpu/wide_loop.h"
 
 namespace tenon::cpu {
 namespace {
 
-constexpr int64_t kPanelWidth = 16;
+constexpr int64_t kPanelWidth = 8;
 
 // Unsigned arithmetic wraps where signed arithmetic would be undefined.
 template <typename T>
@@ -44,20 +46,9 @@ double Activate(const Activation& activation, double x) {
 }
 
 template <typename T>
-void MultiplyRowByPanel(const BlockProduct<T>& product, int64_t row,
-                        int64_t column) {
+void Finish(const BlockProduct<T>& product, int64_t row, int64_t column,
+            const Wrapping<T>* sums) {
   using Sum = Wrapping<T>;
-  Sum sums[kPanelWidth] = {};
-  const T* b = product.b + column * product.runs * product.run_length;
-  for (int64_t run = 0; run < product.runs; ++run) {
-    const T* a = product.a[row * product.runs + run] + product.a_offset;
-    for (int64_t k = 0; k < product.run_length; ++k, b += kPanelWidth) {
-      for (int64_t j = 0; j < kPanelWidth; ++j) {
-        sums[j] += static_cast<Sum>(a[k]) * static_cast<Sum>(b[j]);
-      }
-    }
-  }
-
   const Epilogue<T> epilogue = product.epilogue.From(row, column);
   T* c = product.c + row * product.c_stride + column;
   for (int64_t j = 0; j < std::min(kPanelWidth, product.columns - column);
@@ -72,6 +63,32 @@ void MultiplyRowByPanel(const BlockProduct<T>& product, int64_t row,
   }
 }
 
+// Past the last row, it repeats that one and drops the sums.
+template <typename T>
+[[gnu::always_inline]] inline void MultiplyTile(const BlockProduct<T>& product,
+                                                int64_t row, int64_t column) {
+  using Sum = Wrapping<T>;
+  using Line = Sum __attribute__((vector_size(kPanelWidth * sizeof(T))));
+  const int64_t rows = std::min(kTileRows, product.rows - row);
+  Line sums[kTileRows] = {};
+  const T* b = product.b + column * product.runs * product.run_length;
+  for (int64_t run = 0; run < product.runs; ++run) {
+    const T* a[kTileRows];
+    for (int64_t i = 0; i < kTileRows; ++i)
+      a[i] = product.a[(row + std::min(i, rows - 1)) * product.runs + run] +
+             product.a_offset;
+    for (int64_t k = 0; k < product.run_length; ++k, b += kPanelWidth) {
+      Line weights;
+      std::memcpy(&weights, b, sizeof weights);
+      for (int64_t i = 0; i < kTileRows; ++i)
+        sums[i] += static_cast<Sum>(a[i][k]) * weights;
+    }
+  }
+  Sum tile[kTileRows][kPanelWidth];
+  std::memcpy(tile, sums, sizeof tile);
+  for (int64_t i = 0; i < rows; ++i) Finish(product, row + i, column, tile[i]);
+}
+
 }  // namespace
 
 template <typename T>
@@ -81,11 +98,12 @@ PanelFormat PanelFormatOf() {
 
 template <typename T>
 void Multiply(const BlockProduct<T>& product) {
-  for (int64_t column = 0; column < product.columns; column += kPanelWidth) {
-    for (int64_t row = 0; row < product.rows; ++row) {
-      MultiplyRowByPanel(product, row, column);
+  RunWide([&] {
+    for (int64_t column = 0; column < product.columns; column += kPanelWidth) {
+      for (int64_t row = 0; row < product.rows; row += kTileRows)
+        MultiplyTile(product, row, column);
     }
-  }
+  });
 }
 
 template PanelFormat PanelFormatOf<double>();

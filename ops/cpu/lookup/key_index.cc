@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 
+#include "ops/cpu/elementwise/element_size.h"
+
 namespace tenon::cpu {
 namespace {
 
@@ -34,8 +36,12 @@ KeyIndex::KeyIndex(const Tensor& keys) {
   for (int64_t i = 0; i < keys.size(); ++i) {
     if (keys.type() == ElementType::kString) {
       strings_[keys.data<std::string_view>()[i]] = i;
+    } else if (const uint64_t key = NumberAt(keys, i);
+               key < 4 * static_cast<uint64_t>(keys.size())) {
+      table_.resize(4 * keys.size(), kAbsent);
+      table_[key] = i;
     } else {
-      numbers_[NumberAt(keys, i)] = i;
+      numbers_[key] = i;
     }
   }
 }
@@ -47,6 +53,7 @@ int64_t KeyIndex::Find(const Tensor& tensor, int64_t i) const {
 }
 
 int64_t KeyIndex::Find(int64_t integer) const {
+  if (static_cast<uint64_t>(integer) < table_.size()) return table_[integer];
   const auto found = numbers_.find(integer);
   return found == numbers_.end() ? kAbsent : found->second;
 }
@@ -54,15 +61,17 @@ int64_t KeyIndex::Find(int64_t integer) const {
 void KeyIndex::Translate(const Tensor& input, const Tensor& values,
                          const Tensor& fallback, Tensor& output,
                          ThreadPool& pool) const {
-  const size_t size = SizeOf(output.type());
+  const std::byte *const found = values.raw(), *const other = fallback.raw();
+  std::byte* const target = output.mutable_raw();
   pool.ForEachRange(
       input.size(), GrainFor(kCost), [&](int64_t begin, int64_t end) {
-        for (int64_t i = begin; i < end; ++i) {
-          const int64_t at = Find(input, i);
-          std::memcpy(output.mutable_raw() + i * size,
-                      at == kAbsent ? fallback.raw() : values.raw() + at * size,
-                      size);
-        }
+        WithElementSize(SizeOf(output.type()), [&](auto size) {
+          for (int64_t i = begin; i < end; ++i) {
+            const int64_t at = Find(input, i);
+            std::memcpy(target + i * size,
+                        at == kAbsent ? other : found + at * size, size);
+          }
+        });
       });
 }
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
@@ -40,6 +41,8 @@ class KeyIndex {
  private:
   std::unordered_map<std::string_view, int64_t> strings_;
   std::unordered_map<int64_t, int64_t> numbers_;
+  // By key, for the small numbers that most keys are.
+  std::vector<int64_t> table_;
 };
 
 }  // namespace tenon::cpu
