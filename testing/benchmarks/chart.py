@@ -18,7 +18,7 @@ def _bar(x: float, y: float, length: float, engine: int) -> str:
 
 def draw_chart(seconds: Mapping[str, Mapping[str, float]], unit: str) -> str:
     """`seconds` is by model and then by engine. The bars of engine `unit` are equally long."""
-    engines = list(max(seconds.values(), key=len))
+    engines = list(dict.fromkeys(engine for times in seconds.values() for engine in times))
     longest = max(max(times.values()) / times[unit] for times in seconds.values())
     scale = (WIDTH - LEFT - 70) / longest
     parts = []

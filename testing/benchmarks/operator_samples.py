@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from testing.cases.building import Shapes, constant, node, parse
 from testing.cases.case import Case
 
+Attributes = dict[str, Any]
+
 _RANDOM = np.random.default_rng(0)
 TOKENS = (8, 128, 1024)
 IMAGES = (4, 64, 56, 56)
@@ -25,6 +27,10 @@ class Sample:
     name: str
     model: onnx.ModelProto
     feeds: dict[str, Any]
+
+
+def each_of(ops: str, *inputs: Any) -> Iterator[Sample]:
+    return (sample(op, *inputs) for op in ops.split())
 
 
 def _of(name: str, case: Case) -> Sample:
@@ -55,20 +61,17 @@ def scalar(value: float, dtype: Any = np.float32) -> Any:
 
 def _elementwise() -> Iterator[Sample]:
     x, y, unit = floats(*TOKENS), floats(*TOKENS), floats(*TOKENS, low=0.1, high=0.9)
-    for op in (
+    yield from each_of(
         "Abs Asinh Atan Ceil Celu Cos Cosh Elu Erf Exp Floor Gelu HardSigmoid HardSwish Identity"
         " IsInf IsNaN LeakyRelu Mish Neg Relu Round Selu Shrink Sigmoid Sign Sin Sinh Softplus"
-        " Softsign Tan Tanh ThresholdedRelu Dropout Softmax LogSoftmax Hardmax"
-    ).split():
-        yield sample(op, x)
-    for op in "Acos Asin Atanh Log Reciprocal Sqrt".split():
-        yield sample(op, unit)
+        " Softsign Tan Tanh ThresholdedRelu Dropout Softmax LogSoftmax Hardmax",
+        x,
+    )
+    yield from each_of("Acos Asin Atanh Log Reciprocal Sqrt", unit)
     yield sample("Acosh", unit + 1)
     yield sample("Swish", x, opset=24)
-    for op in (
-        "Add Sub Mul Div Max Min Mean Sum Equal Greater GreaterOrEqual Less LessOrEqual"
-    ).split():
-        yield sample(op, x, y)
+    yield from each_of("Add Sub Mul Div Max Min Mean Sum", x, y)
+    yield from each_of("Equal Greater GreaterOrEqual Less LessOrEqual", x, y)
     yield sample("Add of a row", x, weights(1024))
     yield sample("Mul by channel", floats(*IMAGES), floats(4, 64, 1, 1))
     yield sample("Pow", unit, y)
@@ -83,8 +86,7 @@ def _elementwise() -> Iterator[Sample]:
     yield sample("BitwiseNot", a)
     yield sample("BitShift", a.astype(np.uint32), b.astype(np.uint32) % 8, direction="LEFT")
     p, q = (floats(64, 128, 1024) > 0 for _ in range(2))
-    for op in ["And", "Or", "Xor"]:
-        yield sample(op, p, q)
+    yield from each_of("And Or Xor", p, q)
     yield sample("Not", p)
     yield sample("Cast to float16", x, to=onnx.TensorProto.FLOAT16)
     yield sample("Cast to int64", x, to=onnx.TensorProto.INT64)
@@ -95,7 +97,8 @@ def _elementwise() -> Iterator[Sample]:
 
 def _reductions() -> Iterator[Sample]:
     x, images = floats(*TOKENS, low=0.9, high=1.1), floats(*IMAGES)
-    for kind in "L1 L2 LogSum LogSumExp Max Mean Min Prod Sum SumSquare".split():
+    kinds = "L1 L2 LogSum LogSumExp Max Mean Min Prod Sum SumSquare"
+    for kind in kinds.split():
         yield sample(f"Reduce{kind}", x, constant([2]))
         yield sample(f"Reduce{kind} across rows", x, constant([1]))
     for op in ["ArgMax", "ArgMin"]:
@@ -164,7 +167,7 @@ def _movement() -> Iterator[Sample]:
 
 def _images() -> Iterator[Sample]:
     x = floats(*IMAGES)
-    window = {"kernel_shape": [3, 3], "strides": [2, 2], "pads": [1] * 4}
+    window: Attributes = {"kernel_shape": [3, 3], "strides": [2, 2], "pads": [1] * 4}
     yield sample("Conv", x[:1], weights(64, 64, 3, 3), pads=[1] * 4)
     yield sample("Conv 1x1", x[:1], weights(256, 64, 1, 1))
     yield sample("Conv depthwise", x, weights(64, 1, 3, 3), group=64, pads=[1] * 4)
@@ -180,7 +183,7 @@ def _images() -> Iterator[Sample]:
         yield sample(op, np.tile(x, (2, 1, 1, 1)))
     yield sample("GlobalLpPool", x, opset=21)
     places = np.arange(x.size).reshape(IMAGES)[..., ::2, ::2].copy()
-    unpool = {"kernel_shape": [2, 2], "strides": [2, 2]}
+    unpool: Attributes = {"kernel_shape": [2, 2], "strides": [2, 2]}
     yield sample("MaxUnpool", floats(*places.shape), places, **unpool)
     twice = constant([1, 1, 2, 2], np.float32)
     for mode in ["nearest", "linear", "cubic"]:
@@ -257,7 +260,7 @@ def _random() -> Iterator[Sample]:
     yield sample("Multinomial", floats(8, 50000), opset=21)
 
 
-def _forest(trees: int, depth: int, prefix: str) -> dict[str, Any]:
+def _forest(trees: int, depth: int, prefix: str) -> Attributes:
     """The attributes of full trees over 32 features, whose leaves are named by `prefix`."""
     branches, nodes = 2**depth - 1, 2 ** (depth + 1) - 1
     tree, index = np.divmod(np.arange(trees * nodes), nodes)
@@ -286,20 +289,20 @@ def _classical() -> Iterator[Sample]:
         return [float(each) for each in floats(count)]
 
     rows, many, codes = floats(1000, 32), floats(20000, 32), integers(50, 20000)
-    three = {"classlabels_ints": [0, 1, 2], "outputs": 2}
+    three: Attributes = {"classlabels_ints": [0, 1, 2], "outputs": 2}
     yield learned("TreeEnsembleRegressor", rows, n_targets=1, **_forest(100, 6, "target"))
-    forest = {"classlabels_int64s": [0, 1, 2], "outputs": 2, **_forest(99, 8, "class")}
+    forest: Attributes = {"classlabels_int64s": [0, 1, 2], "outputs": 2, **_forest(99, 8, "class")}
     yield learned("TreeEnsembleClassifier", rows, **forest)
     yield learned("LinearRegressor", many, coefficients=numbers(32), intercepts=[1.0])
-    linear = {"coefficients": numbers(96), "intercepts": numbers(3), "post_transform": "SOFTMAX"}
-    yield learned("LinearClassifier", many, **linear, **three)
+    linear: Attributes = {"coefficients": numbers(96), "intercepts": numbers(3)}
+    yield learned("LinearClassifier", many, post_transform="SOFTMAX", **linear, **three)
     kernel = {"kernel_type": "RBF", "kernel_params": [0.03, 0.0, 3.0]}
-    vectors = {"support_vectors": numbers(300 * 32), **kernel}
+    vectors: Attributes = {"support_vectors": numbers(300 * 32), **kernel}
     yield learned(
         "SVMRegressor", rows, n_supports=300, coefficients=numbers(300), rho=[0.5], **vectors
     )
-    pairs = {"vectors_per_class": [100] * 3, "coefficients": numbers(600), "rho": numbers(3)}
-    yield learned("SVMClassifier", rows, **vectors, **pairs, **three)
+    pairs: Attributes = {"vectors_per_class": [100] * 3, "coefficients": numbers(600)}
+    yield learned("SVMClassifier", rows, rho=numbers(3), **vectors, **pairs, **three)
     yield learned("Scaler", many, offset=numbers(32), scale=numbers(32))
     yield learned("Normalizer", many, norm="L2")
     yield learned("Binarizer", many)
@@ -319,9 +322,9 @@ def _text() -> Iterator[Sample]:
     yield sample("StringSplit", words, outputs=2)
     yield sample("StringNormalizer", words, case_change_action="LOWER", locale="C")
     yield sample("RegexFullMatch", words, pattern=r"\w+ word \d*7")
-    grams = {"min_gram_length": 1, "max_gram_length": 1, "max_skip_count": 0, "mode": "TF"}
-    pool = {"ngram_counts": [0], "ngram_indexes": range(500), "pool_int64s": range(500)}
-    yield sample("TfIdfVectorizer", integers(600, 100, 200), **grams, **pool)
+    grams: Attributes = {"min_gram_length": 1, "max_gram_length": 1, "max_skip_count": 0}
+    pool: Attributes = {"ngram_counts": [0], "ngram_indexes": range(500), "pool_int64s": range(500)}
+    yield sample("TfIdfVectorizer", integers(600, 100, 200), mode="TF", **grams, **pool)
 
 
 def _control() -> Iterator[Sample]:
@@ -337,7 +340,8 @@ def _control() -> Iterator[Sample]:
     loop = f'g (int64 count, float[n] x) => (y) {{ y = Loop<body = {step}>(count, "", x) }}'
     yield graph("Loop", loop, count=np.array(256), x=x[0])
     step = "b (float[n] s, float[n] r) => (t, u) { t = Add(s, r) u = Relu(t) }"
-    scan = f"g (float[n] s0, float[m,n] x) => (y, z) {{ y, z = Scan<num_scan_inputs = 1, body = {step}>(s0, x) }}"
+    nodes = f"y, z = Scan<num_scan_inputs = 1, body = {step}>(s0, x)"
+    scan = f"g (float[n] s0, float[m,n] x) => (y, z) {{ {nodes} }}"
     yield graph("Scan", scan, s0=x[0], x=x)
     for name, middle in {
         "SplitToSequence, ConcatFromSequence": "t = Identity(s)",

@@ -65,9 +65,8 @@ def print_table(threads: int, workers: dict[str, Worker], options: argparse.Name
                 ratios[sample.name] = ratio.median
     if ratios:
         slowest = sorted(ratios, key=ratios.__getitem__, reverse=True)[:10]
-        print(
-            f"\nThe geometric mean of {len(ratios)} is {statistics.geometric_mean(ratios.values()):.2f}."
-        )
+        mean = statistics.geometric_mean(ratios.values())
+        print(f"\nThe geometric mean of {len(ratios)} is {mean:.2f}.")
         print(f"The slowest: {', '.join(f'{name} {ratios[name]:.2f}' for name in slowest)}.")
 
 

@@ -99,7 +99,7 @@ def measure(model: Model, job: Job, options: argparse.Namespace) -> Result:
 def operations(job: Job) -> float:
     """In the products and convolutions of one run, as they are written."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [RUNFILES / "tools/cli/tenon", "profile", job.path, "--runs=1", "--json"]
+        command = [f"{RUNFILES}/tools/cli/tenon", "profile", str(job.path), "--runs=1", "--json"]
         report = json.loads(subprocess.check_output([*command, *input_options(job.feeds, folder)]))
     return float(sum(each.get("operations", 0) for each in report["operators"]))
 

@@ -83,10 +83,11 @@ def _send(reply: object) -> None:
 
 def _serve(engine: Engine) -> None:
     _send(engine.version)
-    work: Callable[[], object]
+    work = None
     while True:
         request = pickle.load(sys.stdin.buffer)
         if not isinstance(request, Job):
+            assert work, "nothing is loaded"
             _send(_median_seconds(work, request))
             continue
         try:

@@ -71,7 +71,9 @@ def encoder(model: Model, path: Path, repository: str, exporter: str, opset: int
 def decoder(model: Model, path: Path, repository: str) -> list[Feeds]:
     network = transformers.AutoModelForCausalLM.from_pretrained(repository, dtype=torch.float32)
     return export_decoder(
-        network, path, [(_prompts(repository, *each), None) for each in model.cases]
+        network,
+        path,
+        [(_prompts(repository, batch, tokens), None) for batch, tokens in model.cases],
     )
 
 
