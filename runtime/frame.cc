@@ -76,6 +76,11 @@ Frame::Frame(const Program& program, RunResources& resources)
     const std::optional<Tensor>& constant = blueprint_.slots[slot].constant;
     if (constant) slots_[slot].value = *constant;
   }
+  for (const SlotId slot : blueprint_.outputs) {
+    const SlotId root = schedule_.slots[slot].root;
+    if (!blueprint_.slots[root].on_device)
+      slots_[root].recycler = std::make_unique<Recycler>();
+  }
   const auto value = [&](SlotId slot) {
     return slot == kNoSlot ? nullptr : &slots_[slot].value;
   };
@@ -209,8 +214,11 @@ Status Frame::BindOutputs(size_t index) {
                                 steps_[index].inputs)) {
       tensor.Bind(offered.data());
     } else {
+      Recycler* const recycler = slots_[slot].recycler.get();
       TENON_ASSIGN(const Buffer buffer,
-                   tensor.device().Allocate(tensor.bytes()));
+                   recycler != nullptr
+                       ? recycler->Allocate(tensor.bytes())
+                       : tensor.device().Allocate(tensor.bytes()));
       tensor.Bind(buffer.get(), buffer);
     }
   }

@@ -14,6 +14,7 @@
 #include "runtime/arena.h"
 #include "runtime/kernel.h"
 #include "runtime/program.h"
+#include "runtime/recycler.h"
 #include "runtime/step_observer.h"
 
 namespace tenon {
@@ -52,6 +53,7 @@ class Frame final : private KernelServices {
     Time changed = kNever;
     size_t offset = 0;  // In the arena.
     std::span<std::byte> offered;
+    std::unique_ptr<Recycler> recycler;  // For an output on the host.
   };
 
   struct Step {

@@ -1,0 +1,31 @@
+// Memory on the host for one output, run after run. malloc may return a large
+// block to the system, and then each run would pay for new pages.
+
+#ifndef TENON_RUNTIME_RECYCLER_H_
+#define TENON_RUNTIME_RECYCLER_H_
+
+#include <cstddef>
+
+#include "runtime/device.h"
+#include "runtime/status.h"
+
+namespace tenon {
+
+class Recycler {
+ public:
+  // The buffer is the caller's alone, and may outlive this.
+  Result<Buffer> Allocate(size_t bytes);
+
+ private:
+  struct Block {
+    Buffer memory;
+    size_t bytes = 0;
+  };
+
+  // A caller often holds one result until it has the next.
+  Block blocks_[2];
+};
+
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_RECYCLER_H_
