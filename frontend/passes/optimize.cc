@@ -12,6 +12,7 @@
 #include "frontend/passes/fuse_mat_mul.h"
 #include "frontend/passes/inline_branches.h"
 #include "frontend/passes/keep_quantized.h"
+#include "frontend/passes/keep_weights_narrow.h"
 #include "frontend/passes/merge_duplicates.h"
 #include "frontend/passes/multiply_integers.h"
 #include "frontend/passes/remove_dead_code.h"
@@ -51,6 +52,7 @@ constexpr Stage kStages[] = {
     {"MatMul fusion", FuseMatMul},
     {"attention fusion", FuseAttention},
     {"widening", WidenNarrowFloats, /*required=*/true},
+    {"keeping weights narrow", KeepWeightsNarrow},
     {"constant folding", FoldConstants},
     {"dead code removal", RemoveDeadCode, /*required=*/true},
 };

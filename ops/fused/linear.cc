@@ -1,17 +1,10 @@
 #include "ops/fused/linear_op.h"
-#include "ops/fused/residual.h"
-#include "ops/linalg/product_shape.h"
+#include "ops/fused/linear_relation.h"
 
 namespace tenon::ops {
 
 Status InferLinear(const Infer<LinearOp>& node) {
-  const Dims w = TransposedIf(node.op.transposed, node.in.w.dims());
-  TENON_ASSIGN(node.out.y.shape, ProductShape(node.in.x.dims(), w));
-  if (node.in.b != nullptr && Conflict(node.in.b->dims()[0], w[1])) {
-    return Invalid("a bias of shape ", node.in.b->dims(), " does not match ",
-                   w[1], " outputs");
-  }
-  return CheckResidual(node.in.residual, node.out.y.dims());
+  return InferLinearLayer(node);
 }
 
 }  // namespace tenon::ops

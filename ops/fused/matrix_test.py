@@ -61,6 +61,16 @@ def linear(cell):
         yield cell.node([x, right, bias, residual], activation="clamp", min=0.0, expected=[y])
 
 
+@matrix.recipe("HalfLinear")
+def half_linear(cell):
+    for rows, depth, columns in [(1, 9, 150), (250, 4, 67), (3, 0, 5)]:
+        x, bias = cell.tensor("T", (rows, depth)), cell.tensor("T", (columns,))
+        w = cell.tensor("H", (depth, columns))
+        y = np.float32(x @ w.astype(float) + bias)
+        yield cell.node([x, constant(w), bias], expected=[y])
+        yield cell.node([x, constant(w.T.copy()), bias], transposed=1, expected=[y])
+
+
 @matrix.recipe("PermutedMatMul")
 def permuted_mat_mul(cell):
     a, b = cell.tensor("T", (3, 2, 4)), cell.tensor("T", (5, 2, 4))

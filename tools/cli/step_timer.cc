@@ -27,8 +27,8 @@ int64_t Depth(std::string_view op, const Blueprint::Step& step,
   if (op == "tenon.PermutedMatMul")
     return shape(0)[static_cast<const ops::PermutedMatMulOp*>(step.op.get())
                         ->perm_a.back()];
-  if (op == "tenon.Linear" || op == "tenon.IntegerLinear" ||
-      op.find("MatMul") != op.npos)
+  if (op == "tenon.Linear" || op == "tenon.HalfLinear" ||
+      op == "tenon.IntegerLinear" || op.find("MatMul") != op.npos)
     return shape(0).back();
   if (op == "tenon.PermutedAttention") {
     const auto& order =

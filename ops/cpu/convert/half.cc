@@ -16,6 +16,7 @@ namespace {
 
 // Where the processor cannot convert float16, Highway's emulation treats the
 // highest exponent as an ordinary one, so infinity and NaN are set here.
+constexpr bool kMayEmulate = !HWY_ARCH_X86 || HWY_TARGET > HWY_AVX2;
 constexpr uint16_t kFloat16Infinity = 0x7C00;
 constexpr uint16_t kFloat16Nan = 0x7E00;
 constexpr float kFloat16Overflow = 65520;
@@ -28,6 +29,7 @@ void WidenFloat16(const uint16_t* input, float* output, int64_t count) {
   ForEachVector(count, [=](auto at) HWY_ATTR {
     const FloatVector value =
         hn::PromoteTo(FloatTag(), hn::BitCast(kFloat16, at.Load(input)));
+    if constexpr (!kMayEmulate) return at.Store(value, output);
     const auto special = hn::Ge(hn::Abs(value), Splat(kFloat16Overflow));
     at.Store(hn::Or(value, hn::IfThenElseZero(special, Splat(INFINITY))),
              output);
@@ -38,6 +40,9 @@ void NarrowFloat16(const float* input, uint16_t* output, int64_t count) {
   const hn::RebindToSigned<FloatTag> words;
   ForEachVector(count, [=](auto at) HWY_ATTR {
     const FloatVector value = at.Load(input);
+    if constexpr (!kMayEmulate)
+      return at.Store(hn::BitCast(kBits, hn::DemoteTo(kFloat16, value)),
+                      output);
     const auto fits = hn::Lt(hn::Abs(value), Splat(kFloat16Overflow));
     const auto special = hn::IfThenElse(hn::RebindMask(words, hn::IsNaN(value)),
                                         hn::Set(words, kFloat16Nan),

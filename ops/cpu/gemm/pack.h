@@ -69,11 +69,12 @@ void CopyToRows(const T* source, int64_t row_stride, int64_t column_stride,
 }
 
 // Packs the columns in [begin, end), which start on a panel. `packed` starts on
-// a whole vector and has room for PackedElements.
-template <typename T>
+// a whole vector and has room for PackedElements. The panels are those of a
+// product of `Real`, to which the elements may yet have to be widened.
+template <typename T, typename Real = T>
 void PackPanels(const PackSource<T>& source, int64_t begin, int64_t end,
                 T* packed) {
-  const PanelFormat format = PanelFormatOf<T>();
+  const PanelFormat format = PanelFormatOf<Real>();
   const int64_t length = source.run_length, depth = source.runs * length;
   if (depth == 0) return;
   for (int64_t column = begin; column < end; column += format.width) {
@@ -103,13 +104,13 @@ void PackPanels(const PackSource<T>& source, T* packed) {
   PackPanels(source, 0, source.columns, packed);
 }
 
-template <typename T>
+template <typename T, typename Real = T>
 void PackPanels(const PackSource<T>& source, T* packed, ThreadPool& pool) {
-  const int64_t width = PanelFormatOf<T>().width;
+  const int64_t width = PanelFormatOf<Real>().width;
   pool.ForEachRange(source.columns,
                     width * GrainFor(width * source.runs * source.run_length),
                     [&](int64_t begin, int64_t end) {
-                      PackPanels(source, begin, end, packed);
+                      PackPanels<T, Real>(source, begin, end, packed);
                     });
 }
 
