@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "ops/cpu/copy/dense_copy.h"
 #include "ops/cpu/copy/strided_copy.h"
 #include "ops/cpu/copy/transpose.h"
 #include "ops/cpu/elementwise/test_arrays.h"
@@ -59,6 +60,19 @@ TEST_P(CopyTest, TransposeMatchesPlainLoop) {
   for (const Shape& shape : shapes) {
     for (const int64_t size : kElementSizes)
       CheckEveryPermutation(shape, size, pool);
+  }
+}
+
+TEST(CopyBytesTest, CopiesAtAnyLead) {
+  constexpr size_t kBytes = 5000, kApart = 8192;
+  for (const size_t lead : {0, 1, 16, 63, 64, 4095}) {
+    std::vector<std::byte> memory(3 * kApart);
+    for (size_t i = 0; i < kApart; ++i)
+      memory[i] = static_cast<std::byte>(1 + i % 251);
+    std::vector<std::byte> expected = memory;
+    std::copy_n(memory.begin(), kBytes, expected.begin() + kApart + lead);
+    CopyBytes(&memory[kApart + lead], memory.data(), kBytes);
+    EXPECT_TRUE(memory == expected) << lead;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "ops/cpu/copy/dense_copy.h"
 #include "ops/cpu/elementwise/element_size.h"
 #include "runtime/shape.h"
 
@@ -14,7 +15,7 @@ template <int64_t kSize>
 void CopyRun(const std::byte* __restrict source, int64_t source_step,
              std::byte* __restrict target, int64_t target_step, int64_t count) {
   if (source_step == kSize && target_step == kSize) {
-    std::memcpy(target, source, count * kSize);
+    CopyBytes(target, source, count * kSize);
   } else if (source_step == 0 && target_step == kSize) {
     // With constant steps, the compiler vectorises the loop. But memcpy has
     // wider vectors, so it repeats the start of a long run.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <type_traits>
 
+#include "ops/cpu/copy/dense_copy.h"
 #include "ops/cpu/elementwise/element_size.h"
 
 namespace tenon::cpu {
@@ -21,7 +23,11 @@ void Take(const std::byte* source, AxisSplit split, size_t element_size,
     for (int64_t first = begin % count; begin < end; first = 0) {
       const int64_t length = std::min(count - first, end - begin);
       for (const int64_t position : positions.subspan(first, length)) {
-        std::memcpy(next, block + position * bytes, bytes);
+        if constexpr (std::is_integral_v<decltype(bytes)>) {
+          CopyBytes(next, block + position * bytes, bytes);
+        } else {
+          std::memcpy(next, block + position * bytes, bytes);
+        }
         next += bytes;
       }
       begin += length;
