@@ -16,8 +16,10 @@ struct BernoulliCpu : SeededKernel<BernoulliOp> {
         return Invalid(chance, " is not a probability");
       }
     }
-    source.Fill(call.out.output, [&](RandomSource::Turn& turn, int64_t index) {
-      return turn.Uniform() < chances[index] ? 1.0 : 0.0;
+    source.Fill(call.out.output, [&](RandomSource::Turn& turn, int64_t first,
+                                     std::span<double> values) {
+      turn.Uniform(values);
+      for (double& value : values) value = value < chances[first++] ? 1 : 0;
     });
     return Ok();
   }

@@ -26,8 +26,10 @@ double RoundDown(double limit, ElementType type) {
 
 void FillNormal(const RandomSource& source, float mean, float scale,
                 Tensor& output) {
-  source.Fill(output, [&](RandomSource::Turn& turn, int64_t /*index*/) {
-    return mean + scale * turn.Normal();
+  source.Fill(output, [=](RandomSource::Turn& turn, int64_t /*first*/,
+                          std::span<double> values) {
+    turn.Normal(values);
+    for (double& value : values) value = mean + scale * value;
   });
 }
 
@@ -37,9 +39,15 @@ void FillUniform(const RandomSource& source, float low, float high,
   const double least = -RoundDown(-low, output.type());
   const double most = RoundDown(
       std::nextafter(static_cast<double>(high), -HUGE_VAL), output.type());
-  source.Fill(output, [&](RandomSource::Turn& turn, int64_t /*index*/) {
-    const double value = low + width * turn.Uniform();
-    return least <= most ? std::clamp(value, least, most) : value;
+  source.Fill(output, [=](RandomSource::Turn& turn, int64_t /*first*/,
+                          std::span<double> values) {
+    turn.Uniform(values);
+    const bool has_room = least <= most;
+    const double start = low, scale = width,
+                 floor = has_room ? least : -HUGE_VAL,
+                 ceiling = has_room ? most : HUGE_VAL;
+    for (double& value : values)
+      value = std::clamp(start + scale * value, floor, ceiling);
   });
 }
 

@@ -10,12 +10,22 @@
 #include <utility>
 
 #include "ops/cpu/convert/convert.h"
+#include "ops/random/twister.h"
 
 namespace tenon::ops {
+namespace {
+
+double NextUniform(Twister& twister) {
+  const uint64_t high = twister() >> 5;
+  const uint64_t low = twister() >> 6;
+  return static_cast<int64_t>(high << 26 | low) * 0x1p-53;
+}
+
+}  // namespace
 
 struct RandomSource::State {
   std::mutex mutex;
-  std::mt19937 twister;
+  Twister twister;
   // Normal numbers come in pairs.
   std::optional<double> spare_normal;
 };
@@ -26,24 +36,39 @@ RandomSource::Turn::Turn(const RandomSource& source) : state_(*source.state_) {
 
 RandomSource::Turn::~Turn() { state_.mutex.unlock(); }
 
-double RandomSource::Turn::Uniform() {
-  const uint64_t high = state_.twister() >> 5;
-  const uint64_t low = state_.twister() >> 6;
-  return static_cast<int64_t>(high << 26 | low) * 0x1p-53;
+double RandomSource::Turn::Uniform() { return NextUniform(state_.twister); }
+
+void RandomSource::Turn::Uniform(std::span<double> values) {
+  for (double& value : values) value = NextUniform(state_.twister);
 }
 
-// Marsaglia's polar method.
-double RandomSource::Turn::Normal() {
-  if (state_.spare_normal) return *std::exchange(state_.spare_normal, {});
-  while (true) {
-    const double x = 2 * Uniform() - 1;
-    const double y = 2 * Uniform() - 1;
-    const double square = x * x + y * y;
-    if (square >= 1 || square == 0) continue;
-    const double factor = std::sqrt(-2 * std::log(square) / square);
-    state_.spare_normal = factor * x;
-    return factor * y;
+// Marsaglia's polar method. Points are found first and scaled after, so that no
+// logarithm waits on a branch that chance decides.
+void RandomSource::Turn::Normal(std::span<double> values) {
+  if (state_.spare_normal && !values.empty()) {
+    values[0] = *std::exchange(state_.spare_normal, {});
+    values = values.subspan(1);
   }
+  const auto fill_pairs = [&](std::span<double> pairs) {
+    for (size_t i = 0; i < pairs.size();) {
+      const double x = pairs[i + 1] = 2 * NextUniform(state_.twister) - 1;
+      const double y = pairs[i] = 2 * NextUniform(state_.twister) - 1;
+      const double square = x * x + y * y;
+      i += 2 * ((square < 1) & (square > 0));
+    }
+    for (size_t i = 0; i < pairs.size(); i += 2) {
+      const double square = pairs[i + 1] * pairs[i + 1] + pairs[i] * pairs[i];
+      const double factor = std::sqrt(-2 * std::log(square) / square);
+      pairs[i] *= factor;
+      pairs[i + 1] *= factor;
+    }
+  };
+  fill_pairs(values.first(values.size() / 2 * 2));
+  if (values.size() % 2 == 0) return;
+  double last[2];
+  fill_pairs(last);
+  values.back() = last[0];
+  state_.spare_normal = last[1];
 }
 
 RandomSource::RandomSource() : state_(std::make_unique<State>()) {}
@@ -51,7 +76,7 @@ RandomSource::~RandomSource() = default;
 
 Status RandomSource::Seed(std::optional<int64_t> seed) {
   if (seed && std::in_range<uint32_t>(*seed)) {
-    state_->twister.seed(*seed);
+    state_->twister.Seed(*seed);
     return Ok();
   }
   uint64_t bits = seed.value_or(0);
@@ -59,7 +84,7 @@ Status RandomSource::Seed(std::optional<int64_t> seed) {
     return IoError("the system gave no seed for random numbers");
   }
   std::seed_seq halves = {bits & UINT32_MAX, bits >> 32};
-  state_->twister.seed(halves);
+  state_->twister.Seed(halves);
   return Ok();
 }
 
@@ -75,14 +100,15 @@ Status RandomSource::Seed(std::optional<float> seed) {
   return Seed(number);
 }
 
-void RandomSource::Fill(Tensor& output,
-                        FunctionRef<double(Turn&, int64_t)> draw) const {
+void RandomSource::Fill(
+    Tensor& output,
+    FunctionRef<void(Turn&, int64_t, std::span<double>)> draw) const {
   constexpr int64_t kChunk = 512;
   double values[kChunk];
   Turn turn(*this);
   for (int64_t begin = 0; begin < output.size(); begin += kChunk) {
     const int64_t count = std::min(kChunk, output.size() - begin);
-    for (int64_t i = 0; i < count; ++i) values[i] = draw(turn, begin + i);
+    draw(turn, begin, std::span(values, count));
     cpu::Convert(ElementType::kFloat64, values, output.type(),
                  output.mutable_raw() + begin * SizeOf(output.type()), count);
   }

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "runtime/element_type.h"
 #include "runtime/function_ref.h"
@@ -34,8 +35,9 @@ class RandomSource {
 
     // In [0, 1), with 53 random bits.
     double Uniform();
+    void Uniform(std::span<double> values);
     // With mean 0 and variance 1.
-    double Normal();
+    void Normal(std::span<double> values);
 
    private:
     State& state_;
@@ -48,8 +50,10 @@ class RandomSource {
   Status Seed(std::optional<int64_t> seed);
   Status Seed(std::optional<float> seed);
 
-  // Sets each element to `draw(turn, index)`, in the output's type.
-  void Fill(Tensor& output, FunctionRef<double(Turn&, int64_t)> draw) const;
+  // `draw(turn, first, values)` gives the elements from `first` on, which are
+  // converted to the output's type.
+  void Fill(Tensor& output,
+            FunctionRef<void(Turn&, int64_t, std::span<double>)> draw) const;
 
  private:
   std::unique_ptr<State> state_;

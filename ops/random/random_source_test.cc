@@ -1,10 +1,12 @@
 #include "ops/random/random_source.h"
 
 #include <algorithm>
+#include <random>
 #include <thread>
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "ops/random/twister.h"
 
 namespace tenon::ops {
 namespace {
@@ -19,13 +21,25 @@ std::vector<std::vector<double>> DrawOnThreads(int threads) {
     workers[first] = std::thread([&, first] {
       for (size_t run = first; run < runs.size(); run += threads) {
         RandomSource::Turn turn(source);
-        for (double& value : runs[run]) value = turn.Normal();
+        turn.Normal(runs[run]);
       }
     });
   }
   for (std::thread& worker : workers) worker.join();
   std::ranges::sort(runs);
   return runs;
+}
+
+TEST(TwisterTest, GivesTheStandardLibrarysWords) {
+  const auto check = [](auto&& seed) {
+    Twister twister;
+    twister.Seed(seed);
+    std::mt19937 standard(seed);
+    for (int i = 0; i < 2000; ++i) ASSERT_EQ(twister(), standard()) << i;
+  };
+  check(0U);
+  check(UINT32_MAX);
+  check(std::seed_seq{7, 8});
 }
 
 TEST(RandomSourceTest, OverlappingRunsDrawAsIfInTurn) {
