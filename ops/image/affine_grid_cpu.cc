@@ -11,12 +11,21 @@ class Coordinates {
       : middle_((extent - 1) / 2.0),
         step_(2.0 / (align_corners && extent > 1 ? extent - 1 : extent)) {}
 
-  double operator[](int64_t pixel) const { return (pixel - middle_) * step_; }
+  double operator[](double pixel) const { return (pixel - middle_) * step_; }
 
  private:
   double middle_;
   double step_;
 };
+
+template <int kAxes, typename T>
+void FillLine(Coordinates x, int64_t width, const double* slopes,
+              const double* shifts, T* __restrict points) {
+  for (int64_t i = 0; i < width; ++i) {
+    for (int axis = 0; axis < kAxes; ++axis)
+      *points++ = slopes[axis] * x[i] + shifts[axis];
+  }
+}
 
 }  // namespace
 
@@ -37,14 +46,14 @@ struct AffineGridCpu {
       const T* map =
           call.in.theta.data<T>() + plane / depth * axes * (axes + 1);
       T* const points = call.out.grid.mutable_data<T>() + row * width * axes;
+      double slopes[3], shifts[3];
       for (int64_t axis = 0; axis < axes; ++axis, map += axes + 1) {
-        const double slope = map[0];
-        double shift = map[axes] + map[1] * y[row % height];
-        if (axes == 3) shift += map[2] * z[plane % depth];
-        for (int64_t i = 0; i < width; ++i) {
-          points[i * axes + axis] = slope * x[i] + shift;
-        }
+        slopes[axis] = map[0];
+        shifts[axis] = map[axes] + map[1] * y[row % height];
+        if (axes == 3) shifts[axis] += map[2] * z[plane % depth];
       }
+      axes == 3 ? FillLine<3>(x, width, slopes, shifts, points)
+                : FillLine<2>(x, width, slopes, shifts, points);
     };
     call.pool.ForEachRange(shape[0] * depth * height, GrainFor(width * axes),
                            [&](int64_t begin, int64_t end) {

@@ -116,6 +116,15 @@ double Sum(Neighbours neighbours, const T* values, int64_t stride) {
 template <typename T>
 T Interpolate(Neighbours neighbours, const T* image) {
   using Part = PartsOf<T>::Part;
+  if constexpr (std::is_floating_point_v<T>) {
+    // Most points of a bilinear sampling.
+    if (neighbours.size() == 4) {
+      const auto term = [&](int i) {
+        return neighbours[i].weight * image[neighbours[i].pixel];
+      };
+      return (term(0) + term(1)) + (term(2) + term(3));
+    }
+  }
   if (neighbours.empty()) return T();
   // Exact even for integers that a double cannot hold.
   if (neighbours.size() == 1 && neighbours[0].weight == 1) {

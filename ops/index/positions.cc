@@ -1,6 +1,8 @@
 #include "ops/index/positions.h"
 
+#include <algorithm>
 #include "ops/cpu/elementwise/loop_nest.h"
+#include "ops/cpu/wide_loop.h"
 
 namespace tenon::ops {
 namespace {
@@ -14,13 +16,23 @@ template <typename Index>
 Status Resolve(std::span<const Index> indices, const Shape& data, size_t axis,
                int64_t* positions) {
   const int64_t extent = data[axis];
-  for (const int64_t index : indices) {
-    if (index < -extent || index >= extent) {
-      return OutOfRange(index, axis, data);
+  // With no early exit, the loop is vectorised. A fault sets the sign bit.
+  uint64_t faults = 0;
+  cpu::RunWide([&faults, indices, positions, extent] {
+    const int64_t size = extent;
+    int64_t* next = positions;
+    uint64_t signs = 0;
+    for (const int64_t index : indices) {
+      const uint64_t position = *next++ = index < 0 ? index + size : index;
+      signs |= position | (size - 1 - position);
     }
-    *positions++ = index < 0 ? index + extent : index;
-  }
-  return Ok();
+    faults = signs;
+  });
+  if (faults >> 63 == 0) return Ok();
+  const auto is_outside = [&](int64_t index) {
+    return index < -extent || index >= extent;
+  };
+  return OutOfRange(*std::ranges::find_if(indices, is_outside), axis, data);
 }
 
 }  // namespace
@@ -44,15 +56,18 @@ Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
   for (size_t i = 0; i < data.size(); ++i) {
     nest.Append({indices.shape()[i], {i == axis ? 0 : strides[i]}});
   }
-  const auto add_other_axes = [positions = reinterpret_cast<int64_t*>(scratch),
-                               stride = strides[axis],
-                               step = nest.loop(0).strides[0]](
-                                  int64_t first, int64_t count,
-                                  cpu::Offsets at) {
-    for (int64_t i = 0; i < count; ++i) {
-      positions[first + i] = positions[first + i] * stride + at[0] + i * step;
-    }
-  };
+  const auto add_other_axes =
+      [positions = reinterpret_cast<int64_t*>(scratch), stride = strides[axis],
+       step = nest.loop(0).strides[0]](int64_t first, int64_t count,
+                                       cpu::Offsets at) {
+        const int64_t scale = stride, advance = step;
+        int64_t offset = at[0];
+#pragma clang loop vectorize(disable)
+        for (int64_t& position : std::span(positions + first, count)) {
+          position = position * scale + offset;
+          offset += advance;
+        }
+      };
   pool.ForEachRange(nest.steps(), cpu::kCheapGrain,
                     [&](int64_t begin, int64_t end) {
                       nest.ForEachRun(begin, end, add_other_axes);

@@ -16,7 +16,7 @@ namespace tenon::ops {
 // Neighbouring lines along the axis, which advance together a row at a time.
 template <typename T>
 struct Strip {
-  static constexpr int64_t kMaxWidth = 256;
+  static constexpr int64_t kMaxWidth = 1024;
 
   // A float32 total would stop growing at 2^24 times the size of its terms.
   using Total = std::conditional_t<std::is_floating_point_v<T>, double, T>;

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <type_traits>
 
 #include "ops/core/kernel.h"
@@ -13,7 +12,7 @@ template <typename T>
 struct DivCpu : BinaryKernel {
   Status Run(const Call<DivOp>& call, const Plan& plan) const {
     if constexpr (std::is_integral_v<T>) {
-      if (std::ranges::count(call.in.b.values<T>(), 0) > 0)
+      if (cpu::HasZero(call.in.b.values<T>()))
         return Invalid("integer division by zero");
     }
     return RunBinary<T>(

@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
 
 #include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/mod_op.h"
 
@@ -24,7 +24,7 @@ struct ModCpu : BinaryKernel {
   }
 
   Status Run(const Call<ModOp>& call, const Plan& plan) const {
-    if (std::ranges::count(call.in.b.values<T>(), T{0}) > 0) {
+    if (cpu::HasZero(call.in.b.values<T>())) {
       return Invalid("integer division by zero");
     }
     if (call.op.fmod) {
@@ -42,15 +42,18 @@ struct ModCpu<T> : BinaryKernel {
     return setup.op.fmod ? Ok() : Invalid("floats need fmod=1");
   }
 
+  // Inlined, it would be computed whether or not it is needed.
+  [[gnu::noinline]] static T AnyRemainder(T a, T b) { return std::fmod(a, b); }
+
   static T Remainder(T a, T b) {
     if constexpr (std::is_same_v<T, float>) {
       // Below this bound, the whole part and the difference are both exact.
       const double quotient = double{a} / b;
-      if (std::abs(quotient) < 0x1p28 && std::isfinite(b)) {
+      if (std::abs(quotient) < 0x1p28 && std::isfinite(b)) [[likely]] {
         return std::copysign(a - static_cast<int32_t>(quotient) * double{b}, a);
       }
     }
-    return std::fmod(a, b);
+    return AnyRemainder(a, b);
   }
 
   Status Run(const Call<ModOp>& call, const Plan& plan) const {

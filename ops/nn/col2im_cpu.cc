@@ -23,6 +23,17 @@ void Accumulate(Complex<T>& sum, Complex<T> term) {
 void Accumulate(bool& any, bool term) { any |= term; }
 void Accumulate(std::string_view& only, std::string_view term) { only = term; }
 
+template <typename T>
+void AccumulateRow(T* __restrict sums, int64_t step, const T* __restrict terms,
+                   int64_t count) {
+  if (step == 1) {
+#pragma clang loop interleave(disable)
+    for (int64_t i = 0; i < count; ++i) Accumulate(sums[i], terms[i]);
+  } else {
+    for (int64_t i = 0; i < count; ++i) Accumulate(sums[i * step], terms[i]);
+  }
+}
+
 // Over one channel of one image.
 cpu::Window WindowOf(const Call<Col2ImOp>& call) {
   SlidingWindow window = SlidingWindow::Of(call.op);
@@ -72,19 +83,23 @@ struct Col2ImCpu {
     const int64_t blocks = plan.window.output_pixels();
     const int64_t terms = call.in.input.size() / planes;
     const size_t tap_bytes = cpu::StretchScratchBytes(plan.window, 1);
-    call.pool.ForEach(planes, [&](int64_t plane, int thread) {
-      const T* columns = call.in.input.data<T>() + plane * terms;
-      T* image = call.out.output.mutable_data<T>() + plane * pixels;
-      std::fill_n(image, pixels, T());
+    // A few planes share the cost of finding each stretch.
+    constexpr int64_t kPlanes = 8;
+    call.pool.ForEach(CeilDiv(planes, kPlanes), [&](int64_t task, int thread) {
+      const int64_t first = task * kPlanes,
+                    count = std::min(kPlanes, planes - first);
+      const T* columns = call.in.input.data<T>() + first * terms;
+      T* images = call.out.output.mutable_data<T>() + first * pixels;
+      std::fill_n(images, count * pixels, T());
       cpu::ForEachStretch(
           plan.window, 0, blocks,
           reinterpret_cast<cpu::Tap*>(call.scratch + thread * tap_bytes),
-          [&](const cpu::Stretch& stretch) {
-            for (const cpu::Tap& tap : stretch.taps) {
+          [&](const cpu::Stretch stretch) {
+            for (const cpu::Tap tap : stretch.taps) {
               const T* row = columns + tap.index * blocks + stretch.output;
-              for (int64_t i = 0; i < stretch.count; ++i) {
-                Accumulate(image[tap.pixel + i * stretch.step], row[i]);
-              }
+              for (int64_t i = 0; i < count; ++i)
+                AccumulateRow(images + i * pixels + tap.pixel, stretch.step,
+                              row + i * terms, stretch.count);
             }
           });
     });

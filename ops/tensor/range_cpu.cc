@@ -17,10 +17,13 @@ struct RangeCpu {
     T* output = call.out.output.mutable_data<T>();
     call.pool.ForEachRange(
         call.out.output.size(), GrainFor(1), [=](int64_t begin, int64_t end) {
-          const Wide from = start, step = delta;
-          Wide steps = begin;
-          for (T *y = output + begin, *last = output + end; y != last; ++y)
-            *y = static_cast<T>(from + steps++ * step);
+          const Wide step = delta, first = start;
+          Wide sum = first + begin * step;
+          T* const y = output;
+          for (int64_t i = begin; i < end; ++i, sum += step) {
+            y[i] =
+                static_cast<T>(std::is_integral_v<T> ? sum : first + i * step);
+          }
         });
     return Ok();
   }

@@ -26,7 +26,8 @@ def from_core(value: _core.Value) -> Any:
     """A numeric tensor becomes an array over the same memory, and keeps that alive."""
     match value.kind:
         case _core.Kind.TENSOR if value.element == STRING:
-            return np.array(value.strings(), dtype=object).reshape(value.shape)
+            strings = value.strings()
+            return np.fromiter(strings, object, len(strings)).reshape(value.shape)
         case _core.Kind.TENSOR:
             return np.ndarray(value.shape, DTYPES[value.element], buffer=memoryview(value))
         case _core.Kind.SEQUENCE:

@@ -156,19 +156,25 @@ HWY_INLINE V Gelu(D d, V x) {
 // Within 3 ulp.
 template <class D, class V>
 HWY_INLINE V Tanh(D d, V x) {
-  const V one = hn::Set(d, 1.0f);
-  const V t = hn::Abs(x);
-  const V square = hn::Mul(t, t);
-  // (tanh(t) - t) / t^3 on [0, 0.625], in t^2.
-  const V excess = vector_math_internal::Polynomial(
-      d, square, -0.333332807f, 0.133314416f, -0.0537397154f, 0.020639088f,
-      -0.00570498733f);
-  const V decay = ExpOfNonPositive(d, hn::Mul(t, hn::Set(d, -2.0f)));
-  return hn::CopySignToAbs(
-      hn::IfThenElse(hn::Lt(t, hn::Set(d, 0.625f)),
-                     hn::MulAdd(hn::Mul(t, square), excess, t),
-                     hn::Div(hn::Sub(one, decay), hn::Add(one, decay))),
-      x);
+  namespace internal = vector_math_internal;
+  const V rounder = hn::Set(d, internal::kRounder);
+  // Beyond this, the result rounds to 1.
+  const V limit = hn::Set(d, 10.0f);
+  const V t = hn::IfThenElse(hn::Gt(hn::Abs(x), limit), limit, hn::Abs(x));
+  const V rounded = hn::MulAdd(t, hn::Set(d, -2 * internal::kLog2OfE), rounder);
+  // The larger n is, the less the error of ln 2 matters to the result.
+  const V r =
+      hn::MulAdd(hn::Sub(rounded, rounder), hn::Set(d, 0.346573591f), t);
+  // (e^(-2r) - 1) / 2, and from it (e^(-2t) - 1) / 2, neither of which cancels.
+  const V small = hn::MulSub(
+      hn::Mul(r, r),
+      internal::Polynomial(d, r, 0.99999988f, -0.666660844f, 0.333347112f,
+                           -0.133899763f, 0.0442065894f),
+      r);
+  const V power = internal::PowerOfTwo(d, rounded);
+  const V half = hn::Set(d, 0.5f);
+  const V fall = hn::MulAdd(power, small, hn::MulSub(power, half, half));
+  return hn::CopySign(hn::Div(fall, hn::Add(fall, hn::Set(d, 1.0f))), x);
 }
 
 // Within 4 ulp down to -87, and 0 below.

@@ -4,6 +4,7 @@
 #ifndef TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
 #define TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
 
+#include <span>
 #include <type_traits>
 
 namespace tenon::cpu {
@@ -51,6 +52,14 @@ constexpr T WrappingDivide(T a, T b) {
       return static_cast<T>(static_cast<double>(a) / b);
   }
   return static_cast<T>(a / b);
+}
+
+template <typename T>
+bool HasZero(std::span<const T> divisors) {
+  // With no early exit and a flag as wide as the elements, it is vectorised.
+  T found = 0;
+  for (const T divisor : divisors) found |= divisor == 0;
+  return found != 0;
 }
 
 }  // namespace tenon::cpu

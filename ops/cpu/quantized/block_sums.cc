@@ -42,7 +42,15 @@ struct Tile {
   // For each column.
   const int32_t* starts;
   int32_t* sums;
+  const int16_t* widened_rows[kRowsPerTile];
 };
+
+// Hides from the compiler how an address was found, or that two are the same.
+template <typename T>
+HWY_INLINE const T* Opaque(const T* address) {
+  asm volatile("" : "+r"(address));
+  return address;
+}
 
 HWY_INLINE SumVector Word(const void* address) {
   int32_t word;
@@ -57,19 +65,20 @@ struct WideStep {
                              SumVector (&sums)[kRows][kVectors]) {
 #pragma unroll
     for (int odd = 0; odd < 2; ++odd) {
+      // Loading the weights again is cheaper than the spill that keeps them.
+      const int8_t* const group = Opaque(tile.weights + k * kWidth);
       hn::Vec<FactorTag> b[kVectors];
 #pragma unroll
       for (int v = 0; v < kVectors; ++v) {
-        const int8_t* weights =
-            tile.weights + k * kWidth + v * kGroupRows * kLanes;
+        const int8_t* weights = group + v * kGroupRows * kLanes;
         const auto pairs =
             hn::BitCast(FactorTag(), hn::LoadU(WeightTag(), weights));
         b[v] = hn::ShiftRight<8>(odd != 0 ? pairs : hn::ShiftLeft<8>(pairs));
       }
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
-        const auto a = hn::BitCast(
-            FactorTag(), Word(tile.widened + row * tile.stride + k + 2 * odd));
+        const auto a = hn::BitCast(FactorTag(),
+                                   Word(tile.widened_rows[row] + k + 2 * odd));
 #pragma unroll
         for (int v = 0; v < kVectors; ++v) {
           sums[row][v] =
@@ -111,7 +120,10 @@ struct VnniStep : WideStep {};
 
 template <typename Step, int kRows, int kVectors>
 void SumTile(const Tile& given) {
-  const Tile tile = given;
+  Tile tile = given;
+#pragma unroll
+  for (int row = 0; row < kRows; ++row)
+    tile.widened_rows[row] = Opaque(tile.widened + row * tile.stride);
   SumVector sums[kRows][kVectors];
 #pragma unroll
   for (int i = 0; i < kRows * kVectors; ++i)

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <type_traits>
 
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/reduce/log_sum_exp.h"
@@ -75,19 +76,23 @@ HWY_FLATTEN void Fold(const Slab slab, const float* input, const float* pivots,
   // A few rows at a time: enough to keep a total in a register, and not so many
   // that rows a power of two apart evict one another from the cache.
   constexpr int64_t kRows = 4;
-  std::fill_n(partials, slab.outputs, Operation::kIdentity);
-  for (int64_t first = 0; first < slab.terms; first += kRows) {
-    const int64_t end = std::min(first + kRows, slab.terms);
+  const auto fold_rows = [&](int64_t first, auto rows) HWY_ATTR {
     ForEachVector(slab.outputs, [=](auto at) HWY_ATTR {
       const FloatVector pivot = at.Load(pivots);
       FloatVector total = at.Load(partials);
-      for (int64_t t = first; t < end; ++t) {
+      for (int64_t t = first; t < first + rows; ++t) {
         const FloatVector x = at.Load(input + t * slab.term_stride);
         total = operation(total, term(x, pivot, Splat(static_cast<float>(t))));
       }
       at.Store(total, partials);
     });
-  }
+  };
+  std::fill_n(partials, slab.outputs, Operation::kIdentity);
+  int64_t t = 0;
+  for (; t + kRows <= slab.terms; t += kRows)
+    fold_rows(t, std::integral_constant<int64_t, kRows>());
+  for (; t < slab.terms; ++t)
+    fold_rows(t, std::integral_constant<int64_t, 1>());
 }
 
 // The same with a term of the element alone.

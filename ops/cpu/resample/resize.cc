@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "ops/cpu/copy/transpose_tile.h"
 #include "ops/cpu/elementwise/element_size.h"
 
 namespace tenon::cpu {
@@ -23,6 +24,15 @@ void PickRow(const ResizeTable& table, bool doubles, auto bytes,
              const std::byte* __restrict input, std::byte* __restrict output) {
   const int64_t* const firsts = table.firsts();
   const int64_t pixels = table.output();
+  if (doubles && bytes == 4) {
+    // The transposition of a row that is read twice.
+    return TransposeWords({.source = input,
+                           .target = output,
+                           .source_stride = 0,
+                           .target_stride = 2,
+                           .rows = 2,
+                           .columns = pixels / 2});
+  }
   if (doubles) {
     for (int64_t i = 0; i < pixels / 2; ++i) {
       std::memcpy(output + 2 * i * bytes, input + i * bytes, bytes);
