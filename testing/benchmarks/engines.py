@@ -47,6 +47,8 @@ class Engine:
         options.log_severity_level = 4
         if self._name == TENON:
             return self._module.InferenceSession(path, options)
+        # Without VNNI, its 8-bit products would otherwise saturate.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             return self._module.InferenceSession(path, options)
         except self._module.capi.onnxruntime_pybind11_state.Fail:
