@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "frontend/ir/verify.h"
+#include "frontend/passes/allow_winograd.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/fold_constants.h"
 #include "frontend/passes/fuse_activations.h"
@@ -54,6 +55,7 @@ constexpr Stage kStages[] = {
     {"widening", WidenNarrowFloats, /*required=*/true},
     {"keeping weights narrow", KeepWeightsNarrow},
     {"constant folding", FoldConstants},
+    {"allowing Winograd", AllowWinograd},
     {"dead code removal", RemoveDeadCode, /*required=*/true},
 };
 

@@ -22,6 +22,7 @@ attributes:
   min: {type: float, doc: "The lower bound of a clamp, if it has one."}
   max: {type: float, doc: "The upper bound of a clamp, if it has one."}
   slope: {type: float, doc: "That of a leaky ReLU, below zero."}
+  winograd: {type: bool, default: false, doc: "Allows Winograd's method, which rounds more."}
 types: {T: floats}
 relation: InferChannelLastConv
 kernels: {cpu: T}

@@ -23,7 +23,8 @@ class ChannelLastConvCpu {
     const cpu::ConvPlan<T> conv(
         CpuWindow(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
                   call.in.x.shape(), call.out.y.shape()),
-        filters_.ShapeOf(call.in.w, call.op), call.pool.threads());
+        filters_.ShapeOf(call.in.w, call.op), call.pool.threads(),
+        call.op.winograd);
     return Plan{conv, conv.scratch_bytes() + filters_.ScratchBytes(call)};
   }
 

@@ -140,13 +140,13 @@ void PackedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
 
 template <typename T>
 ConvPlan<T>::ConvPlan(const Window& window, const FilterShape& shape,
-                      int threads)
+                      int threads, bool allows_winograd)
     : window_(window), shape_(shape) {
   if (IsDepthwise<T>(shape)) {
     scratch_bytes_ = StretchScratchBytes(window, threads);
   } else {
     thread_bytes_ = PatchTable<T>(window, shape).bytes();
-    if (std::is_same_v<T, float> && shape.groups == 1)
+    if (allows_winograd && std::is_same_v<T, float> && shape.groups == 1)
       winograd_ = WinogradPlan::For(window, shape.channels, shape.filters);
     scratch_bytes_ =
         threads *

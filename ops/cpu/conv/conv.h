@@ -5,7 +5,7 @@
 // The rows are read where they lie in the input, through a table of pointers
 // that is filled for a block of pixels at a time. For a 1x1 kernel that is
 // exactly a GEMM. In float, depthwise convolution has kernels of its own, and
-// Winograd's is taken where it pays.
+// Winograd's is taken where it is allowed and pays.
 
 #ifndef TENON_OPS_CPU_CONV_CONV_H_
 #define TENON_OPS_CPU_CONV_CONV_H_
@@ -70,7 +70,8 @@ class ConvPlan {
  public:
   ConvPlan() = default;
   // For pools of at most `threads` threads.
-  ConvPlan(const Window& window, const FilterShape& shape, int threads);
+  ConvPlan(const Window& window, const FilterShape& shape, int threads,
+           bool allows_winograd = false);
 
   size_t scratch_bytes() const { return scratch_bytes_; }
 

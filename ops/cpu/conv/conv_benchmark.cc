@@ -44,7 +44,7 @@ void Measure(benchmark::State& state, FilterShape shape) {
   const auto copies = ColdFilters(shape);
 
   ThreadPool pool(1);
-  const ConvPlan<float> plan(window, shape, 1);
+  const ConvPlan<float> plan(window, shape, 1, /*allows_winograd=*/true);
   const Buffer scratch = *Host().Allocate(plan.scratch_bytes());
   size_t turn = 0;
   for (auto _ : state) {

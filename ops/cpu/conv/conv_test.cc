@@ -153,7 +153,7 @@ void Check(const Case& test, Extras extras, const Activation& activation,
   const auto packed = *PackedFilters<T>::Pack(weights.data(), shape, packers);
   const auto run = [&](int threads) {
     ThreadPool pool(threads);
-    const ConvPlan<T> plan(window, shape, threads);
+    const ConvPlan<T> plan(window, shape, threads, /*allows_winograd=*/true);
     std::vector<T> output(residual.size(), 99);
     plan.Run({input.data(), packed.data(), output.data(), epilogue},
              Host().Allocate(plan.scratch_bytes())->get(), pool);

@@ -56,7 +56,7 @@ class Block {
                                                              filter_plane_)) {}
 
   // Computes the filters in [begin, end), and returns whether all sums were
-  // finite.
+  // moderate.
   bool Convolve(int64_t begin, int64_t end) const {
     std::fill_n(zeros_, plan_.channels, 0);
     for (Place place = PlaceOf(0); place.tile < tiles_ + plan_.extra_tiles();
@@ -67,7 +67,7 @@ class Block {
         rows_[tile * plan_.runs + run] =
             inputs_ + (tile + run * plan_.across.dilation) * plan_.channels;
     }
-    bool finite = true;
+    bool moderate = true;
     for (int64_t filter = begin; filter < end; filter += kPanelWidth) {
       Slice slice = {.filter = filter,
                      .width = std::min(kPanelWidth, end - filter)};
@@ -77,9 +77,9 @@ class Block {
         MultiplySlice(slice);
       }
       for (Place place = PlaceOf(0); place.tile < tiles_; Advance(place))
-        finite &= TransformProducts(place, slice);
+        moderate &= TransformProducts(place, slice);
     }
-    return finite;
+    return moderate;
   }
 
  private:
@@ -330,7 +330,7 @@ class Block {
     }
 
     const TileAxis &down = plan_.down, &across = plan_.across;
-    bool finite = true;
+    bool moderate = true;
 #pragma nounroll
     for (int i = 0; i < kOutputRows; ++i) {
       const int64_t y = place.y + i * down.dilation;
@@ -342,9 +342,9 @@ class Block {
       if (count == 0) break;
       const int64_t pixel =
           (place.image * down.output + y) * across.output + place.x;
-      finite &= Finish(sums[i * kTileOutputs], pixel, count, slice);
+      moderate &= Finish(sums[i * kTileOutputs], pixel, count, slice);
     }
-    return finite;
+    return moderate;
   }
 
   // Applies the epilogue to some outputs of a tile's row, and stores them.
@@ -359,13 +359,13 @@ class Block {
     const int64_t stride = step * plan_.filters;
     float* const output =
         operands_.output + pixel * plan_.filters + slice.filter;
-    // Zero times anything but a finite number is NaN.
+    // From 2^20 on, the first product overflows, and zero times that is NaN.
     FloatVector check = Splat(0);
     for (int64_t i = 0; i < count; ++i) {
 #pragma nounroll
       for (WholeVector at = {0}; at.index < slice.width; at.index += kLanes) {
         FloatVector x = at.Load(sums + i * kPanelWidth);
-        check = hn::Or(check, hn::Mul(x, Splat(0)));
+        check = hn::Or(check, hn::Mul(hn::Mul(x, Splat(0x1p108f)), Splat(0)));
         if (epilogue.bias != nullptr) x = hn::Add(x, at.Load(epilogue.bias));
         if (epilogue.residual != nullptr)
           x = hn::Add(x, at.Load(epilogue.residual +
@@ -403,7 +403,7 @@ bool ConvolveBlocks(const WinogradPlan& plan, const WinogradOperands& operands,
   const int64_t blocks =
       std::min(tiles, RoundUp(fewest_blocks * parts, pool.threads()) / parts);
   const size_t thread_bytes = plan.thread_bytes();
-  std::atomic<bool> finite = true;
+  std::atomic<bool> moderate = true;
   pool.ForEach(blocks * parts, [&](int64_t task, int thread) {
     const int64_t block = task / parts, part = task % parts;
     const int64_t first = tiles * block / blocks,
@@ -412,16 +412,16 @@ bool ConvolveBlocks(const WinogradPlan& plan, const WinogradOperands& operands,
     const int64_t end =
         std::min(plan.filters, panels * (part + 1) / parts * kPanelWidth);
     std::byte* const own = scratch + thread * thread_bytes;
-    const bool is_finite =
+    const bool is_moderate =
         plan.is_square ? Block<true, 6>(plan, operands, first, count, own)
                              .Convolve(begin, end)
         : plan.points == 6 ? Block<false, 6>(plan, operands, first, count, own)
                                  .Convolve(begin, end)
                            : Block<false, 8>(plan, operands, first, count, own)
                                  .Convolve(begin, end);
-    if (!is_finite) finite = false;
+    if (!is_moderate) moderate = false;
   });
-  return finite;
+  return moderate;
 }
 
 }  // namespace

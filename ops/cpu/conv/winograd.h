@@ -23,8 +23,8 @@ struct WinogradOperands {
   Epilogue<float> epilogue;
 };
 
-// Returns false if a sum was not finite. The output is then to be computed
-// directly, because an infinity spreads over its whole tile as NaN.
+// Returns false if a sum was huge or not finite. The output is then to be
+// computed directly, because such a value's rounding spreads over its tile.
 bool ConvolveWinograd(const WinogradPlan& plan,
                       const WinogradOperands& operands, std::byte* scratch,
                       ThreadPool& pool);
