@@ -89,6 +89,14 @@ def test_grouped_attention_with_a_bias_and_positions():
     agree(grouped(1, 5, batch=2, extra=extra, do_rotary=1))
 
 
+def test_padding_beyond_the_window_stays_finite():
+    x, ones = floats(1, 6, 16), np.ones((1, 6, 16), np.float32)
+    inputs = [x, x, ones, None, None, np.int32([1]), np.int32(6)]
+    options = {"num_heads": 1, "kv_num_heads": 1, "local_window_size": 2}
+    case = contrib("GroupQueryAttention", inputs, outputs=3, **options)
+    case.check(ones, x[None], ones[None])
+
+
 def test_grouped_attention_refuses_to_read_past_its_inputs():
     grouped(1, 9, room=4).refused("does not suit 1 new tokens, a past of 4")
     grouped(1, 40, extra=CACHES, do_rotary=1).refused("position 40 is out of range")

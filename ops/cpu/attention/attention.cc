@@ -154,8 +154,10 @@ class AttentionPlan<T>::Group {
   int64_t KeysBeforeWindow(int64_t row) const {
     const AttentionMask<T>& mask = operands_.mask;
     if (mask.window <= 0 || !mask.causal_offset) return 0;
-    return std::max<int64_t>(
-        row / sharers_ + *mask.causal_offset + 1 - mask.window, 0);
+    // A row of padding has the window of the last real one.
+    int64_t end = row / sharers_ + *mask.causal_offset + 1;
+    if (mask.key_counts) end = std::min(end, mask.key_counts[sample_]);
+    return std::max<int64_t>(end - mask.window, 0);
   }
 
   int64_t ScoredKeys(int64_t row) const {
