@@ -73,7 +73,6 @@ def test_one_value_may_be_bound_as_input_and_output(engine, x):
         (np.zeros(2, np.float32), "has 8 bytes"),
         (np.zeros(4, np.float32), r"bound to float32\(4,\)"),
         (np.zeros(3, np.int32), "bound to int32"),
-        (np.zeros(6, np.float32)[::2], "contiguous"),
         (np.zeros(3, object), "not one of ONNX's types of number"),
         (np.broadcast_to(np.float32(0), [1]), "can be written"),
     ],
@@ -85,6 +84,14 @@ def test_an_unsuitable_output_is_refused(x, target, why):
     with pytest.raises(tenon.InvalidError, match=why):
         binding.bind_ortvalue_output("y", tenon.OrtValue.ortvalue_from_numpy(target))
         session.run_with_iobinding(binding)
+
+
+def test_a_strided_tensor_is_neither_an_output_nor_an_address():
+    value = tenon.OrtValue.from_dlpack(np.zeros(6, np.float32)[::2])
+    with pytest.raises(tenon.InvalidError, match="contiguous"):
+        tenon.InferenceSession(MODEL).io_binding().bind_ortvalue_output("y", value)
+    with pytest.raises(tenon.InvalidError, match="contiguous"):
+        value.data_ptr()
 
 
 class Foreign:
@@ -159,3 +166,29 @@ def test_a_cache_is_continued_in_its_buffer(also_read):
     np.testing.assert_array_equal(caches["v"][:, :, :4], v2[:, :, :4])
     # A copy would have zeros there.
     np.testing.assert_array_equal(caches["v"][:, :, 4:], rest)
+
+
+@both
+def test_a_value_is_contiguous_and_converts_to_an_array(engine):
+    array = np.asfortranarray(np.float32([[1, 2, 3], [4, 5, 6]]))
+    value = engine.OrtValue.ortvalue_from_numpy(array)
+    assert list((ctypes.c_float * 6).from_address(value.data_ptr())) == [1, 2, 3, 4, 5, 6]
+    np.testing.assert_array_equal(np.asarray(tenon.OrtValue.ortvalue_from_numpy(array)), array)
+
+
+def test_a_buffer_of_the_wrong_type_is_left_alone(x):
+    session, y = tenon.InferenceSession(MODEL), np.int32([7, 7, 7])
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", x)
+    binding.bind_ortvalue_output("y", tenon.OrtValue.ortvalue_from_numpy(y))
+    with pytest.raises(tenon.InvalidError, match="is float32, but it is bound to int32"):
+        session.run_with_iobinding(binding)
+    assert y.tolist() == [7, 7, 7]
+
+
+@both
+def test_calls_that_only_confirm_the_provider(engine, x):
+    session = engine.InferenceSession(MODEL, disabled_optimizers=["ConstantFolding"])
+    session.set_providers(["CPUExecutionProvider"])
+    session.disable_fallback()
+    assert session.run(["y"], {"x": x})[0].tolist() == [-1, 2, -3]

@@ -36,11 +36,11 @@ class OrtValue:
     def ortvalue_from_numpy(
         cls, numpy_obj: npt.NDArray[Any], /, device_type: str = "cpu", device_id: int = 0
     ) -> "OrtValue":
-        """Shares the array's memory."""
+        """Shares the array's memory, if that is contiguous."""
         check_device(device_type)
         if not isinstance(numpy_obj, np.ndarray):
             raise InvalidError(f"expected an array, got {type(numpy_obj).__name__}")
-        return cls(numpy_obj)
+        return cls(np.asarray(numpy_obj, order="C"))
 
     @classmethod
     def ortvalue_from_shape_and_type(
@@ -57,6 +57,8 @@ class OrtValue:
     @classmethod
     def from_dlpack(cls, data: object, /) -> "OrtValue":
         """Shares the memory of a tensor of PyTorch, or of another library."""
+        if not hasattr(data, "__dlpack__"):
+            raise InvalidError(f"expected a tensor with __dlpack__, got {type(data).__name__}")
         try:
             return cls(_values.from_dlpack(data))
         except ValueError as error:
@@ -88,6 +90,8 @@ class OrtValue:
         return f"tensor({NAMES[self.element_type()]})"
 
     def data_ptr(self) -> int:
+        if not self.numpy().flags.c_contiguous:
+            raise InvalidError("this tensor is not contiguous, so an address does not describe it")
         return self.numpy().ctypes.data
 
     def tensor_size_in_bytes(self) -> int:
@@ -104,6 +108,11 @@ class OrtValue:
 
     def is_tensor_sequence(self) -> bool:
         return isinstance(self._value, list)
+
+    def __array__(
+        self, dtype: npt.DTypeLike | None = None, copy: bool | None = None
+    ) -> npt.NDArray[Any]:
+        return np.array(self.numpy(), dtype) if copy else np.asarray(self.numpy(), dtype)
 
     def __dlpack__(self, **options: Any) -> Any:
         return self.numpy().__dlpack__(**options)

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy.typing as npt
+
 from tenon import _core, _options, _values
-from tenon._element_types import NAMES
+from tenon._element_types import DTYPES, NAMES
 from tenon._errors import InvalidError
 from tenon._io_binding import IOBinding
 from tenon._options import RunOptions, SessionOptions
@@ -55,8 +57,13 @@ class InferenceSession:
         sess_options: SessionOptions | None = None,
         providers: Sequence[Provider] | None = None,
         provider_options: Sequence[Mapping[str, Any]] | None = None,
+        *,
+        disabled_optimizers: Iterable[str] = (),
     ) -> None:
-        """Loads a model from a file, or from its bytes if it has no external data."""
+        """Loads a model from a file, or from its bytes if it has no external data.
+
+        `disabled_optimizers` names passes of ONNX Runtime, and has no effect.
+        """
         self._provider = choose_provider(providers, provider_options)
         self._options = sess_options = sess_options or SessionOptions()
         self._session = _load(
@@ -120,6 +127,7 @@ class InferenceSession:
         buffers = [(0, 0)] * len(self._outputs)
         for position, array in targets.items():
             if array is not None:
+                _check_element(self._outputs[position], array)
                 buffers[position] = (array.ctypes.data, array.nbytes)
         values = self._run(iobinding._inputs, run_options, buffers)
         outputs = []
@@ -152,6 +160,18 @@ class InferenceSession:
     def get_providers(self) -> list[str]:
         """The provider that this session runs on."""
         return [self._provider]
+
+    def set_providers(
+        self,
+        providers: Sequence[Provider] | None = None,
+        provider_options: Sequence[Mapping[str, Any]] | None = None,
+    ) -> None:
+        """Checks that the choice is the provider that this session already runs on."""
+        if choose_provider(providers, provider_options) != self._provider:
+            raise InvalidError(f"this session stays on {self._provider}; load another")
+
+    def disable_fallback(self) -> None:
+        """A session never falls back to another provider."""
 
     def get_provider_options(self) -> dict[str, dict[str, str]]:
         """The provider's options, of which none has an effect."""
@@ -200,6 +220,11 @@ def _load(model: object, options: _core.Options) -> _core.Session:
         f"a model is a path or bytes, not {type(model).__name__};"
         " for a ModelProto, pass model.SerializeToString()"
     )
+
+
+def _check_element(output: _core.ValueInfo, array: npt.NDArray[Any]) -> None:
+    if array.dtype != (dtype := DTYPES[output.element]):
+        raise InvalidError(f'output "{output.name}" is {dtype}, but it is bound to {array.dtype}')
 
 
 def _node_arg(info: _core.ValueInfo) -> NodeArg:
