@@ -71,7 +71,12 @@ class Importer {
     }
     for (const std::string& name : options_.extra_outputs) {
       if (std::ranges::count(result_.outputs, name, &ValueInfo::name) == 0) {
-        TENON_TRY(AddOutput({name}).At("requested output"));
+        if (!scope_.Lookup(name).ok()) {
+          return Invalid(
+              "requested output: nothing defines \"", name,
+              "\" in the main graph; values inside a body cannot be read");
+        }
+        TENON_TRY(AddOutput({name}));
       }
     }
     return std::move(result_);

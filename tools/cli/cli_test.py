@@ -409,6 +409,17 @@ def test_inspect_shows_either_graph(options, ops):
     assert [node["op"] for node in report["nodes"]] == ops
 
 
+def test_a_body_has_parameters_but_no_value_to_read():
+    save_model("""
+        g (bool c) => (float[2] y) {
+            y = If(c) <then_branch = t () => (a) <float[2] w = {1, 2}> { a = Relu(w) },
+                       else_branch = e () => (b) { b = Constant<value = float[2] {3, 4}>() }>
+        }
+    """)
+    assert "\nparameters  4\n" in tenon("inspect model.onnx").stdout
+    assert "inside a body" in tenon("run model.onnx --random --output a", status=1).stderr
+
+
 def test_inspect_draws_bodies_and_what_they_capture():
     save_model("""
         g (bool c, float[2] x) => (float[2] y) {

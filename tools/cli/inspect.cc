@@ -27,6 +27,23 @@ namespace tenon::cli {
 namespace {
 
 // What the file says, which can be shown even if the model cannot be loaded.
+// Weights may also lie in Constant nodes and in bodies.
+int64_t CountParameters(const onnx::Graph& graph) {
+  int64_t count = 0;
+  for (const auto& each : graph.initializers) count += each.tensor.size();
+  for (const onnx::Node& node : graph.nodes) {
+    for (const auto& [name, value] : node.attributes) {
+      const auto* tensor = std::get_if<Tensor>(&value);
+      if (tensor != nullptr && IsFloat(tensor->type()) && tensor->rank() > 0)
+        count += tensor->size();
+      if (const auto* body =
+              std::get_if<std::shared_ptr<const onnx::Graph>>(&value))
+        count += CountParameters(**body);
+    }
+  }
+  return count;
+}
+
 ModelReport ReportAsStated(const onnx::Model& model) {
   const onnx::Metadata& metadata = model.metadata;
   ModelReport report{.producer = metadata.producer_name,
@@ -36,10 +53,9 @@ ModelReport ReportAsStated(const onnx::Model& model) {
     report.producer += " " + metadata.producer_version;
   }
   std::set<std::string_view> initialized;
-  for (const auto& [name, tensor] : model.graph.initializers) {
-    initialized.insert(name);
-    report.parameters += tensor.size();
-  }
+  for (const auto& each : model.graph.initializers)
+    initialized.insert(each.name);
+  report.parameters = CountParameters(model.graph);
   for (const onnx::ValueInfo& input : model.graph.inputs) {
     if (initialized.contains(input.name)) continue;
     report.inputs.push_back(ToValueInfo(input));
