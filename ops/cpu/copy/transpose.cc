@@ -18,58 +18,42 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void MoveTwoRows(const TransposeTile tile, const uint32_t* source,
+// Two or three planes to packed tuples, as from NCHW to NHWC for an image.
+template <int kRows>
+void MoveFewRows(const TransposeTile tile, const uint32_t* source,
                  uint32_t* target) {
   const hn::ScalableTag<uint32_t> d;
   const int64_t lanes = hn::Lanes(d);
   int64_t i = 0;
   for (; i + lanes <= tile.columns; i += lanes) {
-    hn::StoreInterleaved2(hn::LoadU(d, source + i),
-                          hn::LoadU(d, source + tile.source_stride + i), d,
-                          target + 2 * i);
+    const auto first = hn::LoadU(d, source + i);
+    const auto second = hn::LoadU(d, source + tile.source_stride + i);
+    if constexpr (kRows == 2) {
+      hn::StoreInterleaved2(first, second, d, target + 2 * i);
+    } else {
+      const auto third = hn::LoadU(d, source + 2 * tile.source_stride + i);
+      hn::StoreInterleaved3(first, second, third, d, target + 3 * i);
+    }
   }
   MoveElements<4>(tile, 0, i);
 }
 
-void MoveTwoColumns(const TransposeTile tile, const uint32_t* source,
+template <int kColumns>
+void MoveFewColumns(const TransposeTile tile, const uint32_t* source,
                     uint32_t* target) {
   const hn::ScalableTag<uint32_t> d;
   const int64_t lanes = hn::Lanes(d);
   int64_t i = 0;
   for (; i + lanes <= tile.rows; i += lanes) {
-    hn::Vec<decltype(d)> first, second;
-    hn::LoadInterleaved2(d, source + 2 * i, first, second);
-    hn::StoreU(first, d, target + i);
-    hn::StoreU(second, d, target + tile.target_stride + i);
-  }
-  MoveElements<4>(tile, i, 0);
-}
-
-// Three planes to packed triples, as from NCHW to NHWC for an image.
-void MoveThreeRows(const TransposeTile tile, const uint32_t* source,
-                   uint32_t* target) {
-  const hn::ScalableTag<uint32_t> d;
-  const int64_t lanes = hn::Lanes(d);
-  int64_t i = 0;
-  for (; i + lanes <= tile.columns; i += lanes) {
-    hn::StoreInterleaved3(
-        hn::LoadU(d, source + i), hn::LoadU(d, source + tile.source_stride + i),
-        hn::LoadU(d, source + 2 * tile.source_stride + i), d, target + 3 * i);
-  }
-  MoveElements<4>(tile, 0, i);
-}
-
-void MoveThreeColumns(const TransposeTile tile, const uint32_t* source,
-                      uint32_t* target) {
-  const hn::ScalableTag<uint32_t> d;
-  const int64_t lanes = hn::Lanes(d);
-  int64_t i = 0;
-  for (; i + lanes <= tile.rows; i += lanes) {
     hn::Vec<decltype(d)> first, second, third;
-    hn::LoadInterleaved3(d, source + 3 * i, first, second, third);
+    if constexpr (kColumns == 2) {
+      hn::LoadInterleaved2(d, source + 2 * i, first, second);
+    } else {
+      hn::LoadInterleaved3(d, source + 3 * i, first, second, third);
+      hn::StoreU(third, d, target + 2 * tile.target_stride + i);
+    }
     hn::StoreU(first, d, target + i);
     hn::StoreU(second, d, target + tile.target_stride + i);
-    hn::StoreU(third, d, target + 2 * tile.target_stride + i);
   }
   MoveElements<4>(tile, i, 0);
 }
@@ -134,13 +118,13 @@ void MoveWords(const TransposeTile& tile) {
   const auto* source = reinterpret_cast<const uint32_t*>(tile.source);
   auto* target = reinterpret_cast<uint32_t*>(tile.target);
   if (tile.rows == 2 && tile.target_stride == 2) {
-    MoveTwoRows(tile, source, target);
+    MoveFewRows<2>(tile, source, target);
   } else if (tile.columns == 2 && tile.source_stride == 2) {
-    MoveTwoColumns(tile, source, target);
+    MoveFewColumns<2>(tile, source, target);
   } else if (tile.rows == 3 && tile.target_stride == 3) {
-    MoveThreeRows(tile, source, target);
+    MoveFewRows<3>(tile, source, target);
   } else if (tile.columns == 3 && tile.source_stride == 3) {
-    MoveThreeColumns(tile, source, target);
+    MoveFewColumns<3>(tile, source, target);
   } else {
     MoveAny(tile, source, target);
   }
