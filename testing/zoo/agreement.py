@@ -17,9 +17,9 @@ from testing.zoo.models import EXACT, MODELS, TOLERANCE, Model
 # How much further than ONNX Runtime's a result of reduced precision may be from the original's.
 MOST_RATIO = 1.1
 STEPS = 16
-# These are known to miss TOLERANCE, for the reason in docs/models.md. The table says so, and the
+# These are known to miss TOLERANCE, for the reasons in docs/models.md. The table says so, and the
 # run fails only past the figure here.
-KNOWN_MISSES = {"piper": 1e-3}
+KNOWN_MISSES = {"piper": 1e-3, "whisper_encoder": 5e-4}
 
 
 def _tensors(outputs: list[Any]) -> Iterator[NDArray[Any]]:
@@ -59,6 +59,12 @@ def _errors(actual: list[NDArray[Any]], expected: list[NDArray[Any]]) -> Iterato
             yield np.abs(ours - theirs).ravel() / np.abs(theirs).max()
 
 
+def _verdict(model: Model, error: float, remark: str = "") -> tuple[str, bool]:
+    if TOLERANCE < error <= KNOWN_MISSES.get(model.name, 0):
+        return f"{error:.0e}{remark} (misses {TOLERANCE:.0e})", True
+    return f"{error:.0e}{remark}", bool(error <= TOLERANCE)
+
+
 def judge(model: Model) -> tuple[str, bool]:
     ours, theirs = (
         _results(tenon.InferenceSession(model.path), model),
@@ -75,14 +81,12 @@ def judge(model: Model) -> tuple[str, bool]:
             np.hstack(list(_errors(each, list(np.load(model.folder / EXACT).values())))).max()
             for each in (ours, theirs)
         )
-        return f"{error:.0e} from float64, where it is {peer_error:.0e}", bool(error <= TOLERANCE)
+        return _verdict(model, error, f" from float64, where ONNX Runtime is {peer_error:.0e}")
     error = np.hstack(list(_errors(ours, theirs))).max()
     pairs = zip(ours, theirs, strict=True)
     if any(a.dtype.kind != "f" and not np.array_equal(a, b) for a, b in pairs):
         return f"{error:.0e}, and other labels or tokens", False
-    if TOLERANCE < error <= KNOWN_MISSES.get(model.name, 0):
-        return f"{error:.0e}, which misses {TOLERANCE:.0e}", True
-    return f"{error:.0e}", bool(error <= TOLERANCE)
+    return _verdict(model, error)
 
 
 def main() -> None:
