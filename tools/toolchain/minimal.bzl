@@ -4,6 +4,8 @@ load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_confi
 load("@rules_cc//cc:defs.bzl", "cc_toolchain")
 load("@toolchain//:paths.bzl", COMPILER = "PREFIX")
 
+_SCRIPT = Label(":minimal.lds")
+
 def minimal_toolchain(name, cpu, architecture, prefix):
     """A C++ toolchain.
 
@@ -59,14 +61,17 @@ def minimal_toolchain(name, cpu, architecture, prefix):
             "-static-libgcc",
             "-Wl,-O2,--as-needed,--gc-sections,--icf=safe,--strip-all",
             "-Wl,-z,relro,-z,now",
+            "-Wl,-T,./{}/{}/{}".format(_SCRIPT.workspace_root, _SCRIPT.package, _SCRIPT.name),
         ],
         link_libs = ["-l:libstdc++.a", "-lm", "-lpthread"],
         unfiltered_compile_flags = ["-no-canonical-prefixes"],
     )
     native.filegroup(name = name + "_files")
+    native.filegroup(name = name + "_script", srcs = [_SCRIPT])
     cc_toolchain(
         name = name,
+        linker_files = name + "_script",
         toolchain_config = name + "_config",
         visibility = ["//visibility:public"],
-        **{kind + "_files": name + "_files" for kind in ["all", "compiler", "dwp", "linker", "objcopy", "strip"]}
+        **{kind + "_files": name + "_files" for kind in ["all", "compiler", "dwp", "objcopy", "strip"]}
     )

@@ -25,10 +25,11 @@ void TransposeWords(const TransposeTile& tile);
 
 // Moves what lies at or beyond both `first_row` and `first_column`.
 template <int64_t kSize>
-void MoveElements(const TransposeTile tile, int64_t first_row,
-                  int64_t first_column) {
+[[gnu::noinline]] void MoveElements(const TransposeTile tile, int64_t first_row,
+                                    int64_t first_column) {
   if (first_row == tile.rows) return;
   for (int64_t column = first_column; column < tile.columns; ++column) {
+#pragma clang loop vectorize(disable)
     for (int64_t row = first_row; row < tile.rows; ++row) {
       std::memcpy(tile.target + (column * tile.target_stride + row) * kSize,
                   tile.source + (row * tile.source_stride + column) * kSize,

@@ -55,6 +55,8 @@ void WriteOut(const Walk& walk, const Block& block, size_t input,
     const int64_t columns = block.columns;
     const std::byte* source = walk.Row(block, input, first_row);
     for (int64_t row = 0; row < rows; ++row) {
+      // The rows are too short to repay the code.
+#pragma clang loop vectorize(disable) unroll(disable)
       for (int64_t column = 0; column < columns; ++column) {
         std::memcpy(tile + (row * columns + column) * size,
                     source + row * row_step + column * step, size);

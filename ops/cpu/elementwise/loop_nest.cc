@@ -30,6 +30,7 @@ Loop LoopNest::Take(size_t depth) {
 
 int64_t LoopNest::steps() const {
   int64_t steps = 1;
+#pragma clang loop vectorize(disable) unroll(disable)
   for (const Loop& loop : loops_) steps *= loop.extent;
   return steps;
 }
