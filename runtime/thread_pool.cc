@@ -33,11 +33,34 @@ class Spinner {
   int64_t spins_ = 0;
 };
 
+// The tasks of a job that are one thread's unless another runs out of its own.
+// Each thread so keeps to one part of a tensor, which then stays in its cache
+// from step to step.
+class alignas(kAlignment) Share {
+ public:
+  void Assign(uint64_t begin, uint64_t end) { bounds_ = end << 32 | begin; }
+
+  // The owner takes the first and others the last. Negative if none is left.
+  int64_t Claim(bool is_owner) {
+    for (uint64_t bounds = bounds_;;) {
+      const int64_t begin = bounds & UINT32_MAX, end = bounds >> 32;
+      if (begin == end) return -1;
+      const uint64_t rest =
+          is_owner ? bounds + 1 : bounds - (uint64_t{1} << 32);
+      if (bounds_.compare_exchange_weak(bounds, rest))
+        return is_owner ? begin : end - 1;
+    }
+  }
+
+ private:
+  std::atomic<uint64_t> bounds_ = 0;
+};
+
 }  // namespace
 
-// The caller publishes a job by storing `unclaimed`. A thread that lowers that
-// number owns one task, and only then reads the job, which cannot end before
-// the task does. So the caller never waits for a worker that was slow to wake.
+// The caller publishes a job by assigning the shares. A thread that has claimed
+// a task only then reads the job, which cannot end before the task does. So the
+// caller never waits for a worker that was slow to wake.
 //
 // These are pthreads because std::thread reports failure by throwing.
 struct ThreadPool::Workers {
@@ -48,33 +71,34 @@ struct ThreadPool::Workers {
 
   void Serve() {
     const int thread = ++started;
+    uint64_t seen = 0;
     for (Spinner spinner; !stopping;) {
-      if (RunTasks(thread)) {
+      if (const uint64_t latest = jobs; latest != seen) {
+        seen = latest;
+        RunTasks(thread);
         spinner = {};
       } else if (runs > 0) {
         spinner.Wait();
       } else {
-        Sleep();
+        Sleep(seen);
       }
     }
   }
 
-  bool RunTasks(int thread) {
+  void RunTasks(int thread) {
     int64_t done = 0;
-    for (int64_t left = unclaimed; left > 0;) {
-      if (!unclaimed.compare_exchange_weak(left, left - 1)) continue;
-      (*task)(count - left, thread);
-      ++done;
-      left = unclaimed;
+    for (size_t i = 0; i < shares.size(); ++i) {
+      Share& share = shares[(thread + i) % shares.size()];
+      for (int64_t index; (index = share.Claim(i == 0)) >= 0; ++done)
+        (*task)(first + index, thread);
     }
     if (done > 0) unfinished -= done;
-    return done > 0;
   }
 
-  void Sleep() {
+  void Sleep(uint64_t seen) {
     pthread_mutex_lock(&mutex);
     ++sleeping;
-    if (unclaimed == 0 && !stopping) pthread_cond_wait(&wake, &mutex);
+    if (jobs == seen && !stopping) pthread_cond_wait(&wake, &mutex);
     --sleeping;
     pthread_mutex_unlock(&mutex);
   }
@@ -85,9 +109,10 @@ struct ThreadPool::Workers {
     pthread_mutex_unlock(&mutex);
   }
 
-  alignas(kAlignment) std::atomic<int64_t> unclaimed = 0;
+  alignas(kAlignment) std::atomic<uint64_t> jobs = 0;
   const FunctionRef<void(int64_t, int)>* task = nullptr;
-  int64_t count = 0;
+  int64_t first = 0;
+  std::vector<Share> shares;
   alignas(kAlignment) std::atomic<int64_t> unfinished = 0;
   std::atomic<bool> taken = false;
   alignas(kAlignment) std::atomic<int> runs = 0;
@@ -105,6 +130,7 @@ ThreadPool::ThreadPool(int threads) { threads_ = StartWorkers(threads); }
   // A parent's workers do not exist here, and may have held their lock.
   std::ignore = workers_.release();
   workers_ = std::make_unique<Workers>();
+  workers_->shares = std::vector<Share>(std::max(threads, 1));
   int started = 1;
   // If the system refuses a thread, fewer give the same results.
   for (pthread_t handle; started < threads; ++started) {
@@ -132,12 +158,19 @@ void ThreadPool::ForEach(int64_t count, FunctionRef<void(int64_t, int)> task) {
     return;
   }
   workers.task = &task;
-  workers.count = count;
-  workers.unfinished = count;
-  workers.unclaimed = count;
-  if (workers.sleeping > 0) workers.WakeAll();
-  workers.RunTasks(0);
-  for (Spinner spinner; workers.unfinished > 0;) spinner.Wait();
+  const uint64_t shares = workers.shares.size();
+  for (int64_t first = 0; first < count; first += INT32_MAX) {
+    const uint64_t tasks = std::min<int64_t>(count - first, INT32_MAX);
+    workers.first = first;
+    workers.unfinished = tasks;
+    for (uint64_t i = 0; i < shares; ++i)
+      workers.shares[i].Assign((tasks * i + shares - 1) / shares,
+                               (tasks * (i + 1) + shares - 1) / shares);
+    ++workers.jobs;
+    if (workers.sleeping > 0) workers.WakeAll();
+    workers.RunTasks(0);
+    for (Spinner spinner; workers.unfinished > 0;) spinner.Wait();
+  }
   workers.taken = false;
 }
 
