@@ -55,10 +55,11 @@ def start(engine: Engine, job: Job) -> tuple[Callable[[], object], Loaded]:
     resident = _resident_bytes("VmRSS")
     begin = time.perf_counter()
     session = engine.load(job.path, job.threads, None if job.tokens else job.feeds)
+    ready = time.perf_counter()
     session.run(None, job.feeds)
     middle = time.perf_counter()
     outputs = session.run(None, job.feeds)
-    seconds = (middle - begin) - (time.perf_counter() - middle)
+    seconds = max((middle - begin) - (time.perf_counter() - middle), ready - begin)
     loaded = Loaded(outputs, seconds, _resident_bytes("VmHWM") - resident)
     if job.tokens:
         return _generation(session, job), loaded

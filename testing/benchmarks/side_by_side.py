@@ -144,7 +144,9 @@ def main() -> None:
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the first table in")
     options = parser.parse_args()
 
-    peak, gemm = map(float, subprocess.check_output(RUNFILES / "ops/cpu/gemm/peak").split())
+    # A neighbour on the machine can only lower these.
+    probes = [subprocess.check_output(RUNFILES / "ops/cpu/gemm/peak").split() for _ in range(5)]
+    peak, gemm = (max(map(float, rates)) for rates in zip(*probes, strict=True))
     tables = [print_table(threads, peak, options) for threads in options.threads]
     versions = {name: text for each in tables[0].values() for name, text in each.versions.items()}
     print(
