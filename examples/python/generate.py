@@ -1,6 +1,6 @@
 """Continues a text with a decoder and its key-value cache, one likeliest token at a time.
 
-pip install huggingface_hub tokenizers
+pip install huggingface_hub "tokenizers>=1"
 testing/zoo/fetch --models smollm2
 python generate.py ~/.cache/tenon/zoo/smollm2/model.onnx "The capital of France is"
 """
@@ -44,8 +44,9 @@ def main() -> None:
     parser.add_argument("--tokens", type=int, default=20)
     arguments = parser.parse_args()
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(arguments.tokenizer, "tokenizer.json"))
-    prompt = tokenizer.encode(arguments.prompt).ids
+    vocabulary = hf_hub_download(arguments.tokenizer, "tokenizer.json")
+    tokenizer = Tokenizer.from_file(vocabulary).compile()
+    prompt = list(tokenizer.encode(arguments.prompt).ids)
     tokens = generate(tenon.InferenceSession(arguments.model), prompt, arguments.tokens)
     print(tokenizer.decode([*prompt, *tokens]))
 
