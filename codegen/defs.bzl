@@ -98,7 +98,7 @@ op_definitions = rule(
     attrs = {"ops": attr.label_list(providers = [OpsInfo])},
 )
 
-def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], **kwargs):
+def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], kernel_hdrs = [], **kwargs):
     """One operator.
 
     Makes `NAME`, the operator with its kernels; `NAME_def`, only its class in NAME_op.h, with
@@ -111,6 +111,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
       deps: Libraries that any of those use.
       kernel_deps: Libraries that only the kernels use.
       emits: The operators that its upgrades and its expansion build, or that are its fast form.
+      kernel_hdrs: Headers that its backends share.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
     spec = spec or name + ".yaml"
@@ -144,8 +145,8 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         cc_library(
             name = "{}_{}".format(name, backend),
             srcs = ["{}_{}_stubs.cc".format(name, backend)],
-            textual_hdrs = [source],
-            deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel"), Label("//runtime:thread_pool")] + _CORE,
+            textual_hdrs = [source] + kernel_hdrs,
+            deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel"), Label("//ops/shared"), Label("//runtime:thread_pool")] + _CORE,
             **kwargs
         )
     op_set(

@@ -7,9 +7,9 @@
 #include "ops/attention/heads.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
-#include "ops/cpu/attention/head_layout.h"
 #include "ops/cpu/convert/convert.h"
-#include "ops/cpu/scratch.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -21,24 +21,24 @@ class AttentionCpu {
     History values;
     cpu::AttentionPlan<T> attention;
     // For a mask of numbers that are not T.
-    std::optional<cpu::ScratchArray<T>> bias;
+    std::optional<ScratchArray<T>> bias;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<AttentionOp>& call) const {
     const int64_t q_heads = call.op.q_num_heads.value_or(0);
     const int64_t kv_heads = call.op.kv_num_heads.value_or(0);
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     Plan plan = {};
     TENON_ASSIGN(plan.keys,
                  History::Plan(Keys(call), kv_heads, kType, scratch));
     TENON_ASSIGN(plan.values,
                  History::Plan(Values(call), kv_heads, kType, scratch));
-    const cpu::AttentionShape shape = {
-        .q = cpu::HeadLayout::Of(call.in.q.shape(), q_heads),
+    const AttentionShape shape = {
+        .q = HeadLayout::Of(call.in.q.shape(), q_heads),
         .k = plan.keys.layout(),
         .v = plan.values.layout(),
-        .y = cpu::HeadLayout::Of(call.out.y.shape(), q_heads)};
+        .y = HeadLayout::Of(call.out.y.shape(), q_heads)};
     TENON_ASSIGN(plan.attention, cpu::AttentionPlan<T>::Create(
                                      shape, call.pool.threads(), scratch));
     const Tensor* mask = call.in.attn_mask;
@@ -51,7 +51,7 @@ class AttentionCpu {
   }
 
   Status Run(const Call<AttentionOp>& call, const Plan& plan) const {
-    const cpu::HeadLayout& k = plan.keys.layout();
+    const HeadLayout& k = plan.keys.layout();
     TENON_TRY(CheckKeyCounts(call.in.nonpad_kv_seqlen, k.length));
     const auto assemble = [&](const History& history,
                               const History::Operands& operands) {
@@ -69,7 +69,7 @@ class AttentionCpu {
          .softcap = call.op.softcap,
          .mask = Mask(call, plan),
          .scores = scores != nullptr ? scores->mutable_data<T>() : nullptr,
-         .stage = static_cast<cpu::ScoreStage>(call.op.qk_matmul_output_mode)},
+         .stage = static_cast<ScoreStage>(call.op.qk_matmul_output_mode)},
         call.scratch, call.pool);
     return Ok();
   }
@@ -109,10 +109,8 @@ class AttentionCpu {
     const Tensor* given = call.in.attn_mask;
     if (given == nullptr) return mask;
 
-    Shape shape(4 - given->rank(), 1);
-    shape.append(given->shape());
-    mask.strides = cpu::HeadStrides::Broadcasting(shape);
-    mask.row_length = shape[3];
+    mask.strides = HeadStrides::Broadcasting(given->shape());
+    mask.row_length = given->rank() > 0 ? given->shape().back() : 1;
     if (plan.bias) {
       T* bias = plan.bias->In(call.scratch);
       cpu::Convert(given->type(), given->raw(), kType, bias, given->size(), {},

@@ -7,8 +7,8 @@ namespace tenon::ops {
 namespace {
 
 // Nothing if the source is empty.
-std::optional<cpu::StridedCopy> CopyHeads(const cpu::HeadLayout& from,
-                                          const cpu::HeadStrides& to,
+std::optional<cpu::StridedCopy> CopyHeads(const HeadLayout& from,
+                                          const HeadStrides& to,
                                           size_t element_size) {
   if (from.batch == 0 || from.heads == 0 || from.length == 0 ||
       from.size == 0) {
@@ -23,9 +23,9 @@ std::optional<cpu::StridedCopy> CopyHeads(const cpu::HeadLayout& from,
 }  // namespace
 
 Result<History> History::Plan(const Operands& operands, int64_t heads,
-                              ElementType type, cpu::ScratchLayout& scratch) {
+                              ElementType type, ScratchLayout& scratch) {
   const ElementType stored = operands.current.type();
-  const auto current = cpu::HeadLayout::Of(operands.current.shape(), heads);
+  const auto current = HeadLayout::Of(operands.current.shape(), heads);
   const Tensor* past = operands.past;
   const int64_t past_length = past != nullptr ? past->shape()[2] : 0;
   const Shape whole = {current.batch, current.heads,
@@ -36,12 +36,12 @@ Result<History> History::Plan(const Operands& operands, int64_t heads,
   history.type_ = type;
   history.layout_ = current;
   if (past != nullptr || operands.present != nullptr) {
-    history.layout_ = cpu::HeadLayout::Of(whole);
+    history.layout_ = HeadLayout::Of(whole);
     history.copy_current_ = CopyHeads(current, history.layout_, SizeOf(stored));
     if (operands.present == nullptr) history.joined_ = scratch.AddBytes(bytes);
   }
   if (past != nullptr) {
-    history.copy_past_ = CopyHeads(cpu::HeadLayout::Of(past->shape()),
+    history.copy_past_ = CopyHeads(HeadLayout::Of(past->shape()),
                                    history.layout_, SizeOf(stored));
     history.past_bytes_ = past_length * current.size * SizeOf(stored);
   }

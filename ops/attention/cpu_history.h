@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "ops/cpu/attention/head_layout.h"
 #include "ops/cpu/copy/strided_copy.h"
-#include "ops/cpu/scratch.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 #include "runtime/element_type.h"
 #include "runtime/status.h"
 #include "runtime/tensor.h"
@@ -28,9 +28,9 @@ class History {
 
   // `heads` is needed if the current tensor has rank 3.
   static Result<History> Plan(const Operands& operands, int64_t heads,
-                              ElementType type, cpu::ScratchLayout& scratch);
+                              ElementType type, ScratchLayout& scratch);
 
-  const cpu::HeadLayout& layout() const { return layout_; }
+  const HeadLayout& layout() const { return layout_; }
 
   // Fills the present, if it is wanted, and returns the array. That is the
   // current tensor itself where no copy is needed.
@@ -38,14 +38,14 @@ class History {
                             ThreadPool& pool) const;
 
  private:
-  cpu::HeadLayout layout_;
+  HeadLayout layout_;
   ElementType type_ = ElementType::kUndefined;
   std::optional<cpu::StridedCopy> copy_past_;
   std::optional<cpu::StridedCopy> copy_current_;
   size_t past_bytes_ = 0;  // Of one head.
   // In place of the present, if there is a past but no such output.
-  std::optional<cpu::ScratchArray<std::byte>> joined_;
-  std::optional<cpu::ScratchArray<std::byte>> converted_;
+  std::optional<ScratchArray<std::byte>> joined_;
+  std::optional<ScratchArray<std::byte>> converted_;
 };
 
 }  // namespace tenon::ops

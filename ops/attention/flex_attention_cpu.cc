@@ -9,12 +9,12 @@
 #include "ops/attention/heads.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
-#include "ops/cpu/attention/head_layout.h"
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/cpu/normalize/softmax.h"
-#include "ops/cpu/scratch.h"
 #include "ops/linalg/cpu_product.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -29,22 +29,21 @@ class FlexAttentionKernel {
     Shape score_shape;
     cpu::GemmPlan<T> score;
     cpu::GemmPlan<T> combine;
-    cpu::ScratchArray<T> scores;
+    ScratchArray<T> scores;
     // The scores in softmax_precision, if that is not T.
-    std::optional<cpu::ScratchArray<std::byte>> converted;
-    cpu::ScratchArray<std::byte> product_scratch;
+    std::optional<ScratchArray<std::byte>> converted;
+    ScratchArray<std::byte> product_scratch;
     // Q, K, V and Y as T, if they are narrower.
-    std::vector<cpu::ScratchArray<T>> widened;
+    std::vector<ScratchArray<T>> widened;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<FlexAttentionOp>& call) const {
-    const cpu::AttentionShape shape = {cpu::HeadLayout::Of(call.in.q.shape()),
-                                       cpu::HeadLayout::Of(call.in.k.shape()),
-                                       cpu::HeadLayout::Of(call.in.v.shape()),
-                                       cpu::HeadLayout::Of(call.out.y.shape())};
+    const AttentionShape shape = {
+        HeadLayout::Of(call.in.q.shape()), HeadLayout::Of(call.in.k.shape()),
+        HeadLayout::Of(call.in.v.shape()), HeadLayout::Of(call.out.y.shape())};
     Plan plan = {};
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     if (call.op.score_mod || call.op.prob_mod) {
       TENON_TRY(PlanProducts(call, shape, plan, scratch));
     } else {
@@ -106,10 +105,10 @@ class FlexAttentionKernel {
   }
 
   static Status PlanProducts(const Call<FlexAttentionOp>& call,
-                             const cpu::AttentionShape& shape, Plan& plan,
-                             cpu::ScratchLayout& scratch) {
-    const cpu::HeadLayout& q = shape.q;
-    const cpu::HeadLayout& k = shape.k;
+                             const AttentionShape& shape, Plan& plan,
+                             ScratchLayout& scratch) {
+    const HeadLayout& q = shape.q;
+    const HeadLayout& k = shape.k;
     plan.score_shape = {q.batch, q.heads, q.length, k.length};
     TENON_ASSIGN(plan.scores, scratch.Add<T>(plan.score_shape));
     if (const ElementType type = call.op.softmax_precision.value_or(kType);

@@ -6,10 +6,10 @@
 #include "ops/attention/heads.h"
 #include "ops/attention/linear_attention_op.h"
 #include "ops/core/kernel.h"
-#include "ops/cpu/attention/head_layout.h"
 #include "ops/cpu/attention/vector_product.h"
 #include "ops/cpu/elementwise/unary.h"
-#include "ops/cpu/scratch.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -18,26 +18,25 @@ template <typename T>
 class LinearAttentionCpu {
  public:
   struct Plan {
-    cpu::HeadLayout q;
-    cpu::HeadLayout k;
-    cpu::HeadLayout v;
-    cpu::HeadLayout y;
+    HeadLayout q;
+    HeadLayout k;
+    HeadLayout v;
+    HeadLayout y;
     // Two vectors of the keys' size and one of the values', for each thread.
-    cpu::ScratchArray<T> vectors;
+    ScratchArray<T> vectors;
     int64_t thread_elements;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<LinearAttentionOp>& call) const {
     const LinearAttentionOp& op = call.op;
-    Plan plan = {
-        .q = cpu::HeadLayout::Of(call.in.query.shape(), op.q_num_heads),
-        .k = cpu::HeadLayout::Of(call.in.key.shape(), op.kv_num_heads),
-        .v = cpu::HeadLayout::Of(call.in.value.shape(), op.kv_num_heads),
-        .y = cpu::HeadLayout::Of(call.out.output.shape(), op.q_num_heads)};
+    Plan plan = {.q = HeadLayout::Of(call.in.query.shape(), op.q_num_heads),
+                 .k = HeadLayout::Of(call.in.key.shape(), op.kv_num_heads),
+                 .v = HeadLayout::Of(call.in.value.shape(), op.kv_num_heads),
+                 .y = HeadLayout::Of(call.out.output.shape(), op.q_num_heads)};
     plan.thread_elements =
         RoundUp(2 * plan.k.size + plan.v.size, kAlignment / sizeof(T));
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     TENON_ASSIGN(plan.vectors,
                  scratch.Add<T>({call.pool.threads(), plan.thread_elements}));
     plan.scratch_bytes = scratch.bytes();
@@ -67,7 +66,7 @@ class LinearAttentionCpu {
 
  private:
   struct Token {
-    const T* In(const Tensor& tensor, const cpu::HeadStrides& strides) const {
+    const T* In(const Tensor& tensor, const HeadStrides& strides) const {
       return tensor.data<T>() + strides.Offset(sample, head, time);
     }
 
@@ -84,7 +83,7 @@ class LinearAttentionCpu {
       std::fill_n(factors, plan.k.size, 1);
       return;
     }
-    const auto layout = cpu::HeadLayout::Of(decay->shape(), plan.k.heads);
+    const auto layout = HeadLayout::Of(decay->shape(), plan.k.heads);
     const T* logarithms = token.In(*decay, layout);
     if (layout.size == 1) {
       std::fill_n(factors, plan.k.size, std::exp(*logarithms));

@@ -2,8 +2,8 @@
 
 #include "ops/attention/rotary_embedding_op.h"
 #include "ops/core/kernel.h"
-#include "ops/cpu/attention/head_layout.h"
 #include "ops/cpu/attention/rotate.h"
+#include "ops/shared/head_layout.h"
 
 namespace tenon::ops {
 
@@ -13,7 +13,7 @@ class RotaryEmbeddingCpu {
   Status Run(const Call<RotaryEmbeddingOp>& call) const {
     TENON_TRY(CheckPositions(call));
     const auto heads =
-        cpu::HeadLayout::Of(call.in.x.shape(), call.op.num_heads.value_or(0));
+        HeadLayout::Of(call.in.x.shape(), call.op.num_heads.value_or(0));
     const int64_t pairs = call.in.cos_cache.shape().back();
     const auto rotate_tokens = [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {

@@ -6,9 +6,9 @@
 #include "ops/contrib/group_query_attention_op.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
-#include "ops/cpu/attention/head_layout.h"
 #include "ops/cpu/attention/rotate.h"
-#include "ops/cpu/scratch.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -19,18 +19,18 @@ class GroupQueryAttentionCpu {
   using Node = Call<GroupQueryAttentionOp>;
 
   struct Plan {
-    cpu::AttentionShape shape;  // Of one sample.
+    AttentionShape shape;  // Of one sample.
     cpu::AttentionPlan<T> attention;
-    cpu::ScratchArray<T> queries;
-    cpu::ScratchArray<T> zero_sinks;
+    ScratchArray<T> queries;
+    ScratchArray<T> zero_sinks;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Node& call) const {
-    auto q = cpu::HeadLayout::Of(call.out.output.shape(), call.op.num_heads);
-    auto cache = cpu::HeadLayout::Of(call.out.present_key.shape());
+    auto q = HeadLayout::Of(call.out.output.shape(), call.op.num_heads);
+    auto cache = HeadLayout::Of(call.out.present_key.shape());
     q.batch = cache.batch = 1;
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     Plan plan = {.shape = {q, cache, cache, q}};
     TENON_ASSIGN(plan.attention, cpu::AttentionPlan<T>::Create(
                                      plan.shape, call.pool.threads(), scratch));
@@ -118,8 +118,8 @@ class GroupQueryAttentionCpu {
   static void Arrange(const Node& call, const Plan& plan,
                       const Sample& sample) {
     const auto& in = call.in;
-    const cpu::HeadLayout& q = plan.shape.q;
-    const cpu::HeadLayout& cache = plan.shape.k;
+    const HeadLayout& q = plan.shape.q;
+    const HeadLayout& cache = plan.shape.k;
     call.pool.ForEachRange(
         q.heads + 2 * cache.heads, GrainFor(cache.per_head),
         [&](int64_t begin, int64_t end) {
@@ -141,7 +141,7 @@ class GroupQueryAttentionCpu {
             const Tensor* past = is_key ? in.past_key : in.past_value;
             const T* const old =
                 past != nullptr
-                    ? past->data<T>() + cpu::HeadLayout::Of(past->shape())
+                    ? past->data<T>() + HeadLayout::Of(past->shape())
                                             .Offset(sample.index, head, 0)
                     : start;
             if (old != start) std::copy_n(old, fresh - start, start);
@@ -171,7 +171,7 @@ class GroupQueryAttentionCpu {
                  .window = op.local_window_size,
                  .key_counts = &sample.tokens}};
     if (const Tensor* bias = call.in.attention_bias) {
-      operands.mask.strides = cpu::HeadStrides::Broadcasting(bias->shape());
+      operands.mask.strides = HeadStrides::Broadcasting(bias->shape());
       operands.mask.bias =
           bias->data<T>() + sample.index * operands.mask.strides.per_sample;
       operands.mask.row_length = bias->shape()[3];

@@ -8,8 +8,8 @@
 #include "ops/contrib/multi_head_attention_op.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
-#include "ops/cpu/attention/head_layout.h"
-#include "ops/cpu/scratch.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -20,20 +20,20 @@ class MultiHeadAttentionCpu {
 
   struct Plan {
     // For the query, the key and the value, if a bias is added to it.
-    std::array<std::optional<cpu::ScratchArray<T>>, 3> biased;
+    std::array<std::optional<ScratchArray<T>>, 3> biased;
     History keys;
     History values;
     cpu::AttentionPlan<T> attention;
     // The padding and the attention bias as one.
     Shape mask_shape;
-    cpu::ScratchArray<T> mask;
+    ScratchArray<T> mask;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Node& call) const {
     const auto& in = call.in;
     const int64_t heads = call.op.num_heads;
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     Plan plan = {};
     for (size_t i = 0; i < 3 && in.bias != nullptr; ++i) {
       if (Operand(call, i).rank() != 3) continue;
@@ -45,11 +45,11 @@ class MultiHeadAttentionCpu {
     TENON_ASSIGN(plan.values, History::Plan({in.past_value, in.value,
                                              call.out.present_value},
                                             heads, kElementTypeOf<T>, scratch));
-    const auto q = cpu::HeadLayout::Of(in.query.shape(), heads);
+    const auto q = HeadLayout::Of(in.query.shape(), heads);
     TENON_ASSIGN(plan.attention,
                  cpu::AttentionPlan<T>::Create(
                      {q, plan.keys.layout(), plan.values.layout(),
-                      cpu::HeadLayout::Of(call.out.output.shape(), heads)},
+                      HeadLayout::Of(call.out.output.shape(), heads)},
                      call.pool.threads(), scratch));
     if (const Tensor* padding = in.key_padding_mask) {
       const Tensor* bias = in.attention_bias;
@@ -122,7 +122,7 @@ class MultiHeadAttentionCpu {
     }
     if (const Tensor* bias = call.in.attention_bias) {
       mask.bias = bias->data<T>();
-      mask.strides = cpu::HeadStrides::Broadcasting(bias->shape());
+      mask.strides = HeadStrides::Broadcasting(bias->shape());
       mask.row_length = bias->shape()[3];
     }
     if (call.in.key_padding_mask == nullptr) return mask;
@@ -143,7 +143,7 @@ class MultiHeadAttentionCpu {
       }
     }
     mask.bias = plan.mask.In(call.scratch);
-    mask.strides = cpu::HeadStrides::Broadcasting(shape);
+    mask.strides = HeadStrides::Broadcasting(shape);
     mask.row_length = shape[3];
     return mask;
   }

@@ -2,8 +2,8 @@
 
 #include "ops/contrib/rotary_embedding_op.h"
 #include "ops/core/kernel.h"
-#include "ops/cpu/attention/head_layout.h"
 #include "ops/cpu/attention/rotate.h"
+#include "ops/shared/head_layout.h"
 
 namespace tenon::ops {
 
@@ -16,7 +16,7 @@ class RotaryEmbeddingCpu {
     const int64_t row_length = in.cos_cache.shape()[1];
     const int64_t pairs =
         op.rotary_embedding_dim > 0 ? op.rotary_embedding_dim / 2 : row_length;
-    const auto heads = cpu::HeadLayout::Of(
+    const auto heads = HeadLayout::Of(
         in.input.shape(), op.num_heads > 0
                               ? op.num_heads
                               : in.input.shape().back() / (2 * row_length));

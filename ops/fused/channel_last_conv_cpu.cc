@@ -1,9 +1,9 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/conv/conv.h"
 #include "ops/fused/channel_last_conv_op.h"
-#include "ops/fused/cpu_epilogue.h"
 #include "ops/fused/cpu_filters.h"
-#include "ops/fused/cpu_window.h"
+#include "ops/fused/epilogue_of.h"
+#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 
@@ -21,8 +21,8 @@ class ChannelLastConvCpu {
 
   Result<Plan> Reshape(const Call<ChannelLastConvOp>& call) const {
     const cpu::ConvPlan<T> conv(
-        CpuWindow(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
-                  call.in.x.shape(), call.out.y.shape()),
+        WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
+                 call.in.x.shape(), call.out.y.shape()),
         filters_.ShapeOf(call.in.w, call.op), call.pool.threads(),
         call.op.winograd);
     return Plan{conv, conv.scratch_bytes() + filters_.ScratchBytes(call)};
@@ -33,7 +33,7 @@ class ChannelLastConvCpu {
                    .packed_filters = filters_.Get(
                        call, call.scratch + plan.conv.scratch_bytes()),
                    .output = call.out.y.mutable_data<T>(),
-                   .epilogue = CpuEpilogue<T>(call)},
+                   .epilogue = EpilogueOf<T>(call)},
                   call.scratch, call.pool);
     return Ok();
   }

@@ -4,6 +4,7 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/conv/conv_transpose.h"
 #include "ops/fused/channel_last_conv_transpose_op.h"
+#include "ops/fused/window_of.h"
 #include "ops/nn/transposed_window.h"
 
 namespace tenon::ops {
@@ -39,8 +40,11 @@ class ChannelLastConvTransposeCpu {
 
   Result<Plan> Reshape(const Call<Operator>& call) const {
     const cpu::FilterShape filters = ShapeOf(call.in.w, call.op);
-    const cpu::ConvTransposePlan<T> conv(WindowOf(call), filters,
-                                         call.pool.threads());
+    const cpu::ConvTransposePlan<T> conv(
+        WindowOf(TransposedWindow::Of(call.op, call.in.x.rank()),
+                 call.in.w.shape().slice(2), call.in.x.shape(),
+                 call.out.y.shape()),
+        filters, call.pool.threads());
     const size_t bytes = packed_ ? 0 : Filters::Bytes(filters);
     return Plan{conv, bytes, bytes + std::max(bytes, conv.scratch_bytes())};
   }
@@ -68,23 +72,6 @@ class ChannelLastConvTransposeCpu {
             .filters = w.shape()[1],
             .channels = w.shape()[0] / op.group,
             .taps = Product(w.shape().slice(2))};
-  }
-
-  static cpu::Window WindowOf(const Call<Operator>& call) {
-    const TransposedWindow window =
-        TransposedWindow::Of(call.op, call.in.x.rank());
-    cpu::Window result = {.images = call.in.x.shape()[0]};
-    for (size_t i = 0; i + 2 < call.in.x.rank(); ++i) {
-      const int64_t stops = call.in.x.shape()[i + 1];
-      const int64_t kernel = call.in.w.shape()[i + 2];
-      result.axes.push_back({.input = call.out.y.shape()[i + 1],
-                             .output = stops,
-                             .kernel = kernel,
-                             .stride = window.sliding.stride(i),
-                             .dilation = window.sliding.dilation(i),
-                             .pad_begin = window.PadBegin(i, stops, kernel)});
-    }
-    return result;
   }
 
   Buffer packed_;

@@ -2,7 +2,7 @@
 #include "ops/cpu/conv/deform_conv.h"
 #include "ops/fused/channel_last_deform_conv_op.h"
 #include "ops/fused/cpu_filters.h"
-#include "ops/fused/cpu_window.h"
+#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 
@@ -20,8 +20,8 @@ class ChannelLastDeformConvCpu {
 
   Result<Plan> Reshape(const Call<Operator>& call) const {
     const cpu::DeformConvPlan<T> conv(
-        CpuWindow(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
-                  call.in.x.shape(), call.out.y.shape()),
+        WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
+                 call.in.x.shape(), call.out.y.shape()),
         filters_.ShapeOf(call.in.w, call.op), call.op.offset_group,
         call.pool.threads());
     return Plan{conv, conv.scratch_bytes() + filters_.ScratchBytes(call)};

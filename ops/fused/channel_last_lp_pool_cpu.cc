@@ -13,7 +13,7 @@ struct ChannelLastLpPoolCpu : CpuPool<ChannelLastLpPoolOp> {
     if (!call.op.kernel_shape.empty()) return CpuPool::Reshape(call);
     const Shape& x = call.in.x.shape();
     const int64_t pixels = Product(x.slice(1, x.size() - 1));
-    const cpu::Window whole = {
+    const Window whole = {
         .images = x[0],
         .axes = {{.input = pixels, .kernel = std::max<int64_t>(pixels, 1)}}};
     const cpu::PoolPlan pool(whole, x.back(), call.pool.threads());

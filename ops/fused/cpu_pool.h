@@ -7,7 +7,7 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/pool/pool.h"
-#include "ops/fused/cpu_window.h"
+#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 
@@ -21,8 +21,8 @@ struct CpuPool {
   Result<Plan> Reshape(const Call<O>& call) const {
     const Shape& x = call.in.x.shape();
     const cpu::PoolPlan pool(
-        CpuWindow(SlidingWindow::Of(call.op), call.op.kernel_shape, x,
-                  call.out.y.shape()),
+        WindowOf(SlidingWindow::Of(call.op), call.op.kernel_shape, x,
+                 call.out.y.shape()),
         x.back(), call.pool.threads());
     return Plan{pool, pool.scratch_bytes()};
   }

@@ -1,6 +1,6 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/gemm/half_matrix.h"
-#include "ops/fused/cpu_epilogue.h"
+#include "ops/fused/epilogue_of.h"
 #include "ops/fused/half_linear_op.h"
 
 namespace tenon::ops {
@@ -27,7 +27,7 @@ class HalfLinearCpu {
   Status Run(const Call<HalfLinearOp>& call, const Plan& /*plan*/) const {
     Tensor& y = call.out.y;
     weights_.Multiply(call.in.x.data<float>(), y.size() / y.shape().back(),
-                      y.mutable_data<float>(), CpuEpilogue<float>(call),
+                      y.mutable_data<float>(), EpilogueOf<float>(call),
                       call.scratch, call.pool);
     return Ok();
   }

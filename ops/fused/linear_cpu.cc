@@ -1,5 +1,5 @@
 #include "ops/core/kernel.h"
-#include "ops/fused/cpu_epilogue.h"
+#include "ops/fused/epilogue_of.h"
 #include "ops/fused/linear_op.h"
 #include "ops/linalg/cpu_product.h"
 
@@ -24,7 +24,7 @@ class LinearCpu {
     plan.gemm.Run({.a = call.in.x.data<T>(),
                    .b = weights_.data(call.in.w),
                    .c = call.out.y.mutable_data<T>(),
-                   .epilogue = CpuEpilogue<T>(call)},
+                   .epilogue = EpilogueOf<T>(call)},
                   call.scratch, call.pool);
     return Ok();
   }

@@ -3,10 +3,10 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
-#include "ops/cpu/attention/head_layout.h"
-#include "ops/cpu/scratch.h"
 #include "ops/fused/permuted_attention_op.h"
-#include "ops/tensor/permutation.h"
+#include "ops/fused/permuted_attention_shape.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -20,28 +20,14 @@ class PermutedAttentionCpu {
   };
 
   Result<Plan> Reshape(const Call<PermutedAttentionOp>& call) const {
-    const PermutedAttentionOp& op = call.op;
-    cpu::AttentionShape shape = {
-        .q = cpu::HeadLayout::Permuted(call.in.q.shape(), op.perm_q),
-        .k = cpu::HeadLayout::Permuted(call.in.k.shape(), op.perm_k),
-        .v = cpu::HeadLayout::Permuted(call.in.v.shape(), op.perm_v),
-        .y = cpu::HeadLayout::Permuted(call.out.y.shape(), Inverse(op.perm_y))};
-    // What broadcasts has a stride of zero, and takes the extent that it meets.
-    shape.q.batch = shape.k.batch = shape.v.batch = shape.y.batch;
-    shape.q.heads = shape.y.heads;
-    shape.k.heads = shape.v.heads = shape.y.heads / op.repeats;
-    shape.q.length = shape.y.length;
-    shape.k.length = shape.v.length;
-
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     Plan plan = {};
-    TENON_ASSIGN(plan.attention, cpu::AttentionPlan<T>::Create(
-                                     shape, call.pool.threads(), scratch));
+    TENON_ASSIGN(plan.attention,
+                 cpu::AttentionPlan<T>::Create(ShapeOf(call),
+                                               call.pool.threads(), scratch));
     if (const Tensor* mask = call.in.mask) {
-      Shape padded(4 - mask->rank(), 1);
-      padded.append(mask->shape());
-      plan.mask = {.strides = cpu::HeadStrides::Broadcasting(padded),
-                   .row_length = padded[3]};
+      plan.mask = {.strides = HeadStrides::Broadcasting(mask->shape()),
+                   .row_length = mask->rank() > 0 ? mask->shape().back() : 1};
     }
     plan.scratch_bytes = scratch.bytes();
     return plan;

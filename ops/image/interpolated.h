@@ -8,17 +8,17 @@
 #include <limits>
 #include <type_traits>
 
-#include "ops/cpu/resample/filter.h"
+#include "ops/shared/filter.h"
 #include "runtime/element_type.h"
 
 namespace tenon::ops {
 
 // The filter for a `mode` attribute.
 template <typename Mode>
-cpu::Filter::Kind FilterKindOf(Mode mode) {
-  return mode == Mode::kNearest  ? cpu::Filter::Kind::kNearest
-         : mode == Mode::kLinear ? cpu::Filter::Kind::kLinear
-                                 : cpu::Filter::Kind::kCubic;
+Filter::Kind FilterKindOf(Mode mode) {
+  return mode == Mode::kNearest  ? Filter::Kind::kNearest
+         : mode == Mode::kLinear ? Filter::Kind::kLinear
+                                 : Filter::Kind::kCubic;
 }
 
 // The real numbers in an element, which are interpolated each on its own.

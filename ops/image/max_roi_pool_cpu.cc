@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/extremes.h"
 #include "ops/image/max_roi_pool_op.h"
+#include "ops/shared/extremes.h"
 
 namespace tenon::ops {
 namespace {
@@ -41,10 +41,10 @@ class RegionSide {
 template <typename T>
 T MaxOfBin(PixelRange rows, PixelRange columns, const T* plane, int64_t width) {
   if (rows.begin >= rows.end || columns.begin >= columns.end) return 0;
-  T maximum = cpu::kLowest<T>;
+  T maximum = kLowest<T>;
   for (int64_t y = rows.begin; y < rows.end; ++y) {
     for (int64_t x = columns.begin; x < columns.end; ++x) {
-      maximum = cpu::kMaxKeepingNan(maximum, plane[y * width + x]);
+      maximum = MaxKeepingNan()(maximum, plane[y * width + x]);
     }
   }
   return maximum;

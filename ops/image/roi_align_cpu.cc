@@ -3,8 +3,8 @@
 #include <span>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/extremes.h"
 #include "ops/image/roi_align_op.h"
+#include "ops/shared/extremes.h"
 
 namespace tenon::ops {
 namespace {
@@ -106,10 +106,10 @@ T MeanOfBin(const AxisBin& rows, const AxisBin& columns, const T* plane,
 template <typename T>
 T MaxOfBin(const AxisBin& rows, const AxisBin& columns, const T* plane,
            int64_t width) {
-  constexpr auto kMax = cpu::kMaxKeepingNan;
+  constexpr auto kMax = MaxKeepingNan();
   const bool is_inside = rows.samples.size() == rows.count &&
                          columns.samples.size() == columns.count;
-  double maximum = is_inside ? cpu::kLowest<double> : 0;
+  double maximum = is_inside ? kLowest<double> : 0;
   ForEachSample(rows, columns, plane, width,
                 [&](double a, double b, double c, double d) {
                   maximum = kMax(maximum, kMax(kMax(a, b), kMax(c, d)));

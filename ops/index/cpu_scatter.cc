@@ -7,8 +7,8 @@
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/copy/dense_copy.h"
 #include "ops/cpu/elementwise/element_size.h"
-#include "ops/cpu/elementwise/extremes.h"
-#include "ops/cpu/elementwise/wrapping.h"
+#include "ops/shared/extremes.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 namespace {
@@ -51,12 +51,12 @@ void Combine(const Band band, Function function) {
 
 template <typename T>
 void ReduceReal(const Band& band, ScatterReduction reduction) {
-  if (reduction == kMax) return Combine<T>(band, cpu::kMaxKeepingNan);
-  if (reduction == kMin) return Combine<T>(band, cpu::kMinKeepingNan);
+  if (reduction == kMax) return Combine<T>(band, MaxKeepingNan());
+  if (reduction == kMin) return Combine<T>(band, MinKeepingNan());
   if (reduction == kAdd) {
-    return Combine<T>(band, [](T a, T b) { return cpu::WrappingAdd(a, b); });
+    return Combine<T>(band, [](T a, T b) { return WrappingAdd(a, b); });
   }
-  Combine<T>(band, [](T a, T b) { return cpu::WrappingMultiply(a, b); });
+  Combine<T>(band, [](T a, T b) { return WrappingMultiply(a, b); });
 }
 
 template <typename T>

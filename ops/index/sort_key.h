@@ -8,12 +8,13 @@
 #include <cmath>
 #include <cstdint>
 #include <type_traits>
+#include "ops/shared/host_device.h"
 
 namespace tenon::ops {
 
 // As in NumPy, the two zeros are equal, and every NaN comes after infinity.
 template <typename T>
-uint64_t SortKey(T value) {
+TENON_HOST_DEVICE uint64_t SortKey(T value) {
   constexpr uint64_t kSign = uint64_t{1} << 63;
   if constexpr (std::is_floating_point_v<T>) {
     if (std::isnan(value)) return UINT64_MAX;
@@ -28,7 +29,7 @@ uint64_t SortKey(T value) {
 
 // Ordered by key, and then by index, so that no two are equal.
 struct KeyedIndex {
-  friend bool operator<(KeyedIndex a, KeyedIndex b) {
+  friend TENON_HOST_DEVICE bool operator<(KeyedIndex a, KeyedIndex b) {
     return a.key != b.key ? a.key < b.key : a.index < b.index;
   }
 

@@ -227,14 +227,13 @@ class Planner {
       }
       return *AsMatrices(term.labels, batch, down, across);
     };
-    const cpu::GemmShape shape = {
-        .rows = Size(rows),
-        .columns = Size(columns),
-        .depth = Size(depth),
-        .batch = ShapeOf(batch),
-        .a = arrange(a, rows, depth),
-        .b = arrange(b, depth, columns),
-        .c = *AsMatrices(result, batch, rows, columns)};
+    const GemmShape shape = {.rows = Size(rows),
+                             .columns = Size(columns),
+                             .depth = Size(depth),
+                             .batch = ShapeOf(batch),
+                             .a = arrange(a, rows, depth),
+                             .b = arrange(b, depth, columns),
+                             .c = *AsMatrices(result, batch, rows, columns)};
     return Emit(shape, a, b, result);
   }
 
@@ -247,15 +246,15 @@ class Planner {
   }
 
   // An array as a batch of matrices, if it can be read so where it lies.
-  std::optional<cpu::MatrixLayout> AsMatrices(const Labels& labels,
-                                              const Labels& batch,
-                                              const Labels& rows,
-                                              const Labels& columns) const {
+  std::optional<MatrixLayout> AsMatrices(const Labels& labels,
+                                         const Labels& batch,
+                                         const Labels& rows,
+                                         const Labels& columns) const {
     const std::optional<int64_t> down = MergedStride(labels, rows);
     const std::optional<int64_t> across = MergedStride(labels, columns);
     if (!down || !across || (down != 1 && across != 1)) return std::nullopt;
-    cpu::MatrixLayout layout = {.stride = across == 1 ? *down : *across,
-                                .transposed = across != 1};
+    MatrixLayout layout = {.stride = across == 1 ? *down : *across,
+                           .transposed = across != 1};
     for (const Label label : batch) {
       layout.batch_strides.push_back(Stride(labels, label));
     }

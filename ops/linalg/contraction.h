@@ -30,7 +30,7 @@ struct ContractionStep {
     cpu::LoopNest nest;
   };
   using Action = std::variant<cpu::StridedCopy, cpu::Transposition,
-                              cpu::Reduction, Multiplication, cpu::GemmShape>;
+                              cpu::Reduction, Multiplication, GemmShape>;
 
   Action action;
   size_t a;

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/scratch.h"
 #include "ops/linalg/det_op.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -84,7 +84,7 @@ struct DetCpu {
     int64_t grain;  // The matrices of a task.
     int64_t tasks;
     // A matrix for each thread, or for each task if those are fewer.
-    cpu::ScratchArray<double> copies;
+    ScratchArray<double> copies;
     size_t scratch_bytes;
   };
 
@@ -93,7 +93,7 @@ struct DetCpu {
     Plan plan = {.order = order, .grain = GrainFor(order * order)};
     plan.tasks = CeilDiv(call.out.y.size(), plan.grain);
     const int64_t copies = std::min<int64_t>(plan.tasks, call.pool.threads());
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     TENON_ASSIGN(plan.copies, scratch.Add<double>({copies, order, order}));
     plan.scratch_bytes = scratch.bytes();
     return plan;

@@ -10,10 +10,10 @@
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/cpu/reduce/reduce.h"
-#include "ops/cpu/scratch.h"
 #include "ops/linalg/contraction.h"
 #include "ops/linalg/einsum_equation.h"
 #include "ops/linalg/einsum_op.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
@@ -44,8 +44,8 @@ class EinsumKernel {
     std::vector<ContractionStep> steps;
     std::vector<cpu::GemmPlan<T>> products;  // By step.
     // By number. Operands and output have room here only if they are converted.
-    std::vector<cpu::ScratchArray<T>> arrays;
-    cpu::ScratchArray<std::byte> product_scratch;
+    std::vector<ScratchArray<T>> arrays;
+    ScratchArray<std::byte> product_scratch;
     size_t scratch_bytes = 0;
   };
 
@@ -62,7 +62,7 @@ class EinsumKernel {
     Plan plan;
     TENON_ASSIGN(plan.steps, PlanContraction(equation, shapes, kType));
 
-    cpu::ScratchLayout scratch;
+    ScratchLayout scratch;
     const auto add_array = [&](int64_t size, bool is_operand_or_output) {
       const bool in_place = is_operand_or_output && !Converts(call);
       plan.arrays.push_back(
@@ -73,7 +73,7 @@ class EinsumKernel {
     for (const ContractionStep& step : plan.steps) {
       add_array(step.size, &step == &plan.steps.back());
       cpu::GemmPlan<T>& product = plan.products.emplace_back();
-      if (const auto* shape = std::get_if<cpu::GemmShape>(&step.action)) {
+      if (const auto* shape = std::get_if<GemmShape>(&step.action)) {
         product = {*shape, call.pool.threads()};
         product_bytes = std::max(product_bytes, product.scratch_bytes());
       }

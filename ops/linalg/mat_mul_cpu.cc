@@ -14,17 +14,8 @@ class MatMulCpu {
   }
 
   Result<Plan> Reshape(const Call<MatMulOp>& call) const {
-    Shape a = call.in.a.shape(), b = call.in.b.shape(), y = call.out.y.shape();
-    if (b.size() == 1) b.push_back(1);
-    // With one matrix on the right, the stack on the left is one tall matrix.
-    if (b.size() == 2)
-      return b_.Plan(MatrixProduct(AsRows(a), false, b, false), call.pool);
-    if (a.size() == 1) {
-      a.insert(0, 1);
-      y.insert(y.size() - 1, 1);
-    }
-    return Plan(
-        BatchedProduct(StridedShape(a), StridedShape(b), StridedShape(y)),
+    return b_.Plan(
+        MatMulProduct(call.in.a.shape(), call.in.b.shape(), call.out.y.shape()),
         call.pool);
   }
 

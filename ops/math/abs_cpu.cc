@@ -3,9 +3,9 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/abs_op.h"
 #include "ops/math/elementwise_kernel.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
@@ -15,7 +15,7 @@ struct AbsCpu {
     if constexpr (std::is_floating_point_v<T>) {
       return std::abs(x);
     } else {
-      return x < 0 ? cpu::WrappingNegate(x) : x;
+      return x < 0 ? WrappingNegate(x) : x;
     }
   }
 

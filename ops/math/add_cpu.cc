@@ -1,8 +1,8 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/arithmetic.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/add_op.h"
 #include "ops/math/elementwise_kernel.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
@@ -10,7 +10,7 @@ template <typename T>
 struct AddCpu : BinaryKernel {
   Status Run(const Call<AddOp>& call, const Plan& plan) const {
     return RunBinary<T>(
-        call, plan, [](T a, T b) { return cpu::WrappingAdd(a, b); }, cpu::Add);
+        call, plan, [](T a, T b) { return WrappingAdd(a, b); }, cpu::Add);
   }
 };
 

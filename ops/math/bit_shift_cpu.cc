@@ -1,9 +1,9 @@
 #include <limits>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/bit_shift_op.h"
 #include "ops/math/elementwise_kernel.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
@@ -14,7 +14,7 @@ struct BitShiftCpu : BinaryKernel {
   Status Run(const Call<BitShiftOp>& call, const Plan& plan) const {
     if (call.op.direction == BitShiftOp::Direction::kLeft) {
       return RunBinary<T>(call, plan, [](T x, T places) -> T {
-        return places < kWidth ? cpu::Modular(x) << places : 0;
+        return places < kWidth ? Modular(x) << places : 0;
       });
     }
     return RunBinary<T>(call, plan, [](T x, T places) -> T {

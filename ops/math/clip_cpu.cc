@@ -1,10 +1,9 @@
-#include <algorithm>
-
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/extremes.h"
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/math/clip_op.h"
 #include "ops/math/elementwise_kernel.h"
+#include "ops/shared/activations.h"
+#include "ops/shared/extremes.h"
 
 namespace tenon::ops {
 
@@ -18,9 +17,9 @@ struct ClipCpu {
   }
 
   Status Run(const Call<ClipOp>& call) const {
-    TENON_ASSIGN(const T low, Bound("min", call.in.min, cpu::kLowest<T>));
-    TENON_ASSIGN(const T high, Bound("max", call.in.max, cpu::kHighest<T>));
-    const auto clip = [=](T x) { return std::min(std::max(x, low), high); };
+    TENON_ASSIGN(const T low, Bound("min", call.in.min, kLowest<T>));
+    TENON_ASSIGN(const T high, Bound("max", call.in.max, kHighest<T>));
+    const auto clip = [=](T x) { return scalar::Clamp(x, low, high); };
     return RunUnary<T>(call, clip, cpu::Clamp, low, high);
   }
 };

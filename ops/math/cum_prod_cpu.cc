@@ -1,7 +1,7 @@
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/cum_prod_op.h"
 #include "ops/math/cumulative_kernel.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
@@ -9,7 +9,7 @@ template <typename T>
 struct CumProdCpu {
   Status Run(const Call<CumProdOp>& call) const {
     return RunCumulative<T>(call, /*identity=*/1, [](auto a, auto b) {
-      return cpu::WrappingMultiply(a, b);
+      return WrappingMultiply(a, b);
     });
   }
 };

@@ -2,9 +2,9 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/arithmetic.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/div_op.h"
 #include "ops/math/elementwise_kernel.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
@@ -12,12 +12,11 @@ template <typename T>
 struct DivCpu : BinaryKernel {
   Status Run(const Call<DivOp>& call, const Plan& plan) const {
     if constexpr (std::is_integral_v<T>) {
-      if (cpu::HasZero(call.in.b.values<T>()))
+      if (HasZero(call.in.b.values<T>()))
         return Invalid("integer division by zero");
     }
     return RunBinary<T>(
-        call, plan, [](T a, T b) { return cpu::WrappingDivide(a, b); },
-        cpu::Divide);
+        call, plan, [](T a, T b) { return WrappingDivide(a, b); }, cpu::Divide);
   }
 };
 

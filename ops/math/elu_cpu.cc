@@ -1,9 +1,8 @@
-#include <cmath>
-
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/elu_op.h"
+#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -12,8 +11,8 @@ struct EluCpu {
   Status Run(const Call<EluOp>& call) const {
     const float alpha = call.op.alpha;
     return RunUnary<T>(
-        call, [alpha](T x) { return x < 0 ? alpha * std::expm1(x) : x; },
-        cpu::Elu, cpu::EluCurve{.depth = alpha});
+        call, [alpha](T x) { return scalar::Elu(x, alpha); }, cpu::Elu,
+        cpu::EluCurve{.depth = alpha});
   }
 };
 

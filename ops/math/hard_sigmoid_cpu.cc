@@ -1,9 +1,8 @@
-#include <algorithm>
-
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/hard_sigmoid_op.h"
+#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -13,7 +12,7 @@ struct HardSigmoidCpu {
     const float alpha = call.op.alpha;
     const float beta = call.op.beta;
     return RunUnary<T>(
-        call, [=](T x) { return std::clamp<T>(alpha * x + beta, 0, 1); },
+        call, [=](T x) { return scalar::HardSigmoid(x, alpha, beta); },
         cpu::HardSigmoid, alpha, beta);
   }
 };

@@ -24,7 +24,7 @@ struct HardmaxCpu {
 
   Status Run(const Call<HardmaxOp>& call, const Plan& plan) const {
     auto* const winners = reinterpret_cast<int64_t*>(call.scratch);
-    cpu::Search(plan.lines, cpu::SeekMaximum{.last_wins = false},
+    cpu::Search(plan.lines, SeekMaximum{.last_wins = false},
                 call.in.input.data<T>(), winners, call.pool);
     const auto [outer, extent, inner] = plan.split;
     const int64_t block = extent * inner;

@@ -2,6 +2,7 @@
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/leaky_relu_op.h"
+#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -10,8 +11,8 @@ struct LeakyReluCpu {
   Status Run(const Call<LeakyReluOp>& call) const {
     const float alpha = call.op.alpha;
     return RunUnary<T>(
-        call, [alpha](T x) { return x < 0 ? x * alpha : x; }, cpu::LeakyRelu,
-        alpha);
+        call, [alpha](T x) { return scalar::LeakyRelu(x, alpha); },
+        cpu::LeakyRelu, alpha);
   }
 };
 

@@ -4,27 +4,17 @@
 #include <type_traits>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/mod_op.h"
+#include "ops/math/remainder.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
 template <typename T>
 struct ModCpu : BinaryKernel {
-  static T WithSignOfDividend(T a, T b) {
-    // The quotient of the lowest integer and -1 overflows, and `%` with it.
-    return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
-  }
-
-  static T WithSignOfDivisor(T a, T b) {
-    const T remainder = WithSignOfDividend(a, b);
-    return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b
-                                                        : remainder;
-  }
-
   Status Run(const Call<ModOp>& call, const Plan& plan) const {
-    if (cpu::HasZero(call.in.b.values<T>())) {
+    if (HasZero(call.in.b.values<T>())) {
       return Invalid("integer division by zero");
     }
     if (call.op.fmod) {

@@ -1,8 +1,8 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/neg_op.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
@@ -10,7 +10,7 @@ template <typename T>
 struct NegCpu {
   Status Run(const Call<NegOp>& call) const {
     return RunUnary<T>(
-        call, [](T x) { return cpu::WrappingNegate(x); }, cpu::Negate);
+        call, [](T x) { return WrappingNegate(x); }, cpu::Negate);
   }
 };
 

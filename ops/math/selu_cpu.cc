@@ -1,9 +1,8 @@
-#include <cmath>
-
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/selu_op.h"
+#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -12,9 +11,7 @@ struct SeluCpu {
   Status Run(const Call<SeluOp>& call) const {
     const float alpha = call.op.alpha;
     const float gamma = call.op.gamma;
-    const auto selu = [=](T x) {
-      return gamma * (x < 0 ? alpha * std::expm1(x) : x);
-    };
+    const auto selu = [=](T x) { return gamma * scalar::Elu(x, alpha); };
     return RunUnary<T>(call, selu, cpu::Elu,
                        cpu::EluCurve{.depth = gamma * alpha, .slope = gamma});
   }

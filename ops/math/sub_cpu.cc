@@ -1,8 +1,8 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/arithmetic.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/sub_op.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 
@@ -10,7 +10,7 @@ template <typename T>
 struct SubCpu : BinaryKernel {
   Status Run(const Call<SubOp>& call, const Plan& plan) const {
     return RunBinary<T>(
-        call, plan, [](T a, T b) { return cpu::WrappingSubtract(a, b); },
+        call, plan, [](T a, T b) { return WrappingSubtract(a, b); },
         cpu::Subtract);
   }
 };

@@ -1,9 +1,8 @@
-#include <cmath>
-
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/math/elementwise_kernel.h"
 #include "ops/math/swish_op.h"
+#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -12,8 +11,8 @@ struct SwishCpu {
   Status Run(const Call<SwishOp>& call) const {
     const float alpha = call.op.alpha;
     return RunUnary<T>(
-        call, [alpha](T x) { return x / (1 + std::exp(-alpha * x)); },
-        cpu::Swish, alpha);
+        call, [alpha](T x) { return scalar::Swish(x, alpha); }, cpu::Swish,
+        alpha);
   }
 };
 

@@ -5,16 +5,16 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/conv/window.h"
-#include "ops/cpu/elementwise/wrapping.h"
 #include "ops/nn/col2im_op.h"
 #include "ops/nn/sliding_window.h"
+#include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
 namespace {
 
 template <typename T>
 void Accumulate(T& sum, T term) {
-  sum = cpu::WrappingAdd(sum, term);
+  sum = WrappingAdd(sum, term);
 }
 template <typename T>
 void Accumulate(Complex<T>& sum, Complex<T> term) {
@@ -35,12 +35,12 @@ void AccumulateRow(T* __restrict sums, int64_t step, const T* __restrict terms,
 }
 
 // Over one channel of one image.
-cpu::Window WindowOf(const Call<Col2ImOp>& call) {
+Window WindowOf(const Call<Col2ImOp>& call) {
   SlidingWindow window = SlidingWindow::Of(call.op);
   window.kernel_shape = call.in.block_shape.values<int64_t>();
   const Shape& images = call.out.output.shape();
   const Dims stops = *PoolShape(window, ToDims(images), Channels::kFirst);
-  cpu::Window result;
+  Window result;
   for (size_t i = 0; i < window.kernel_shape.size(); ++i) {
     result.axes.push_back({.input = images[i + 2],
                            .output = stops[i + 2].number(),
@@ -53,7 +53,7 @@ cpu::Window WindowOf(const Call<Col2ImOp>& call) {
 }
 
 // Whether some pixel is under two taps.
-bool Overlaps(const cpu::WindowAxis& axis) {
+bool Overlaps(const WindowAxis& axis) {
   const int64_t common = std::gcd(axis.stride, axis.dilation);
   return axis.stride / common < axis.kernel &&
          axis.dilation / common < axis.output;
@@ -64,12 +64,12 @@ bool Overlaps(const cpu::WindowAxis& axis) {
 template <typename T>
 struct Col2ImCpu {
   struct Plan {
-    cpu::Window window;
+    Window window;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<Col2ImOp>& call) const {
-    const cpu::Window window = WindowOf(call);
+    const Window window = WindowOf(call);
     if (std::is_same_v<T, std::string_view> &&
         std::ranges::any_of(window.axes, Overlaps)) {
       return Invalid("blocks overlap, and strings cannot be added");

@@ -5,10 +5,10 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/arithmetic.h"
-#include "ops/cpu/elementwise/extremes.h"
 #include "ops/cpu/elementwise/map.h"
 #include "ops/cpu/reduce/reduce.h"
 #include "ops/norm/lp_normalization_op.h"
+#include "ops/shared/extremes.h"
 
 namespace tenon::ops {
 
@@ -40,8 +40,7 @@ struct LpNormalizationCpu {
       cpu::ReduceL2(plan.reduction, x, norms, call.pool);
     }
     // Dividing by infinity gives the zeros that a norm of 0 calls for.
-    std::replace(norms, norms + plan.reduction.outputs(), T{0},
-                 cpu::kHighest<T>);
+    std::replace(norms, norms + plan.reduction.outputs(), T{0}, kHighest<T>);
     if constexpr (std::is_same_v<T, float>) {
       cpu::Divide(plan.division, x, norms, y, call.pool);
     } else {

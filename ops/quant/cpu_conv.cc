@@ -1,6 +1,6 @@
 #include "ops/quant/cpu_conv.h"
 
-#include "ops/fused/cpu_window.h"
+#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 
@@ -14,8 +14,8 @@ IntegerConvolution::Plan IntegerConvolution::Reshape(
     int64_t groups, const KernelCall& call) const {
   const Shape& w = operands.right.values.shape();
   const cpu::IntegerConv conv = {
-      CpuWindow(window, w.slice(2), operands.left.values.shape(),
-                operands.y.shape()),
+      WindowOf(window, w.slice(2), operands.left.values.shape(),
+               operands.y.shape()),
       LayoutOf(w, groups)};
   return {operands_.MakePlan(operands, {1}, {w[0]}, conv.layout,
                              conv.ScratchBytes(call.pool.threads())),

@@ -29,7 +29,7 @@ struct QuantizedOperands {
   Tensor& y;
   const Tensor* y_scale = nullptr;
   const Tensor* y_zero_point = nullptr;
-  std::optional<cpu::Epilogue<float>> epilogue;
+  std::optional<Epilogue<float>> epilogue;
 };
 
 // Makes room at the end of the scratch space, and returns where that starts.

@@ -5,7 +5,7 @@
 #define TENON_OPS_QUANT_CPU_SCALED_LAYER_H_
 
 #include "ops/core/kernel.h"
-#include "ops/fused/cpu_epilogue.h"
+#include "ops/fused/epilogue_of.h"
 #include "ops/quant/cpu_operands.h"
 
 namespace tenon::ops {
@@ -17,7 +17,7 @@ QuantizedOperands ScaledLayerOperands(const Call<O>& call) {
           .y = call.out.y,
           .y_scale = call.in.y_scale,
           .y_zero_point = call.in.y_zero_point,
-          .epilogue = CpuEpilogue<float>(call)};
+          .epilogue = EpilogueOf<float>(call)};
 }
 
 }  // namespace tenon::ops

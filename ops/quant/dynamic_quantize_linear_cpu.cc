@@ -3,11 +3,11 @@
 #include <cstdint>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/elementwise/extremes.h"
 #include "ops/cpu/elementwise/loop_nest.h"
 #include "ops/cpu/quantized/quantize.h"
 #include "ops/cpu/quantized/scaling.h"
 #include "ops/quant/dynamic_quantize_linear_op.h"
+#include "ops/shared/extremes.h"
 
 namespace tenon::ops {
 
@@ -24,8 +24,7 @@ struct DynamicQuantizeLinearCpu {
     });
     cpu::Extremes all = {};
     for (const auto [low, high] : parts)
-      all = {cpu::kMinKeepingNan(all.low, low),
-             cpu::kMaxKeepingNan(all.high, high)};
+      all = {MinKeepingNan()(all.low, low), MaxKeepingNan()(all.high, high)};
     return all;
   }
 

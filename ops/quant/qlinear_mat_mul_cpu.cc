@@ -65,7 +65,7 @@ class DequantizedMatMul {
     size_t offset;
   };
 
-  static cpu::GemmShape GemmShapeOf(const MatrixStacks& stacks) {
+  static GemmShape GemmShapeOf(const MatrixStacks& stacks) {
     Shape y = stacks.Rows();
     const Shape columns = stacks.Columns();
     for (size_t axis = 0; axis < y.size(); ++axis)

@@ -32,7 +32,7 @@ RecurrentWeights<T> StateWeights(const Shape& r, int64_t deferred_gates) {
 }
 
 template <typename T>
-const T* Panels(const Buffer& constant, cpu::ScratchArray<T> computed,
+const T* Panels(const Buffer& constant, ScratchArray<T> computed,
                 std::byte* scratch) {
   return constant != nullptr ? reinterpret_cast<const T*>(constant.get())
                              : computed.In(scratch);
@@ -248,7 +248,7 @@ Result<RecurrencePlan<T>> Recurrence<T>::Plan(
                             .batch = x[layer_.batch_first ? 0 : 1],
                             .hidden_size = size};
 
-  cpu::ScratchLayout scratch;
+  ScratchLayout scratch;
   if (packed_w_ == nullptr) {
     const RecurrentWeights<T> weights = InputWeights<T>(operands.w.shape());
     TENON_ASSIGN(plan.packed_w, scratch.Add<T>({weights.packed_size()}));

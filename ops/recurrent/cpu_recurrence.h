@@ -12,8 +12,8 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/gemm/gemm.h"
-#include "ops/cpu/scratch.h"
 #include "ops/recurrent/layer.h"
+#include "ops/shared/scratch.h"
 #include "runtime/device.h"
 #include "runtime/function_ref.h"
 #include "runtime/status.h"
@@ -67,14 +67,14 @@ struct RecurrencePlan {
   cpu::GemmPlan<T> recurrence;
   cpu::GemmPlan<T> deferred_product;
   // Empty if they were packed at creation.
-  cpu::ScratchArray<T> packed_w;
-  cpu::ScratchArray<T> packed_r;
-  cpu::ScratchArray<T> bias;   // [directions, gates * hidden]
-  cpu::ScratchArray<T> gates;  // Such a row for each row of X.
+  ScratchArray<T> packed_w;
+  ScratchArray<T> packed_r;
+  ScratchArray<T> bias;   // [directions, gates * hidden]
+  ScratchArray<T> gates;  // Such a row for each row of X.
   // Each [batch, hidden].
-  cpu::ScratchArray<T> hidden;
-  cpu::ScratchArray<T> cell;
-  cpu::ScratchArray<T> deferred;
+  ScratchArray<T> hidden;
+  ScratchArray<T> cell;
+  ScratchArray<T> deferred;
   size_t scratch_bytes;
 };
 

@@ -6,9 +6,9 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ArgMaxCpu : SearchKernel<ArgMaxOp> {
+struct ArgMaxCpu : SearchKernel<ArgMaxOp, cpu::Reduction> {
   Status Run(const Call<ArgMaxOp>& call, const Plan& plan) const {
-    cpu::Search(plan, cpu::SeekMaximum{call.op.select_last_index},
+    cpu::Search(plan, SeekMaximum{call.op.select_last_index},
                 call.in.data.data<T>(),
                 call.out.reduced.mutable_data<int64_t>(), call.pool);
     return Ok();

@@ -6,9 +6,9 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ArgMinCpu : SearchKernel<ArgMinOp> {
+struct ArgMinCpu : SearchKernel<ArgMinOp, cpu::Reduction> {
   Status Run(const Call<ArgMinOp>& call, const Plan& plan) const {
-    cpu::Search(plan, cpu::SeekMinimum{call.op.select_last_index},
+    cpu::Search(plan, SeekMinimum{call.op.select_last_index},
                 call.in.data.data<T>(),
                 call.out.reduced.mutable_data<int64_t>(), call.pool);
     return Ok();

@@ -1,4 +1,4 @@
-// The bases of the CPU kernels of the Reduce operators, and of ArgMax and
+// The bases of the kernels of the Reduce operators, and of ArgMax and
 // ArgMin.
 
 #ifndef TENON_OPS_REDUCE_REDUCE_KERNEL_H_
@@ -9,14 +9,13 @@
 #include <span>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/reduce/reduction.h"
 #include "ops/reduce/reduced_shape.h"
 
 namespace tenon::ops {
 
-template <typename O>
+template <typename O, typename Reduction>
 struct ReduceKernel {
-  using Plan = cpu::Reduction;
+  using Plan = Reduction;
 
   Result<Plan> Reshape(const Call<O>& call) const {
     const Tensor& data = call.in.data;
@@ -33,9 +32,9 @@ struct ReduceKernel {
   }
 };
 
-template <typename O>
+template <typename O, typename Reduction>
 struct SearchKernel {
-  using Plan = cpu::Reduction;
+  using Plan = Reduction;
 
   Result<Plan> Reshape(const Call<O>& call) const {
     const Tensor& data = call.in.data;

@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceL1Cpu : ReduceKernel<ReduceL1Op> {
+struct ReduceL1Cpu : ReduceKernel<ReduceL1Op, cpu::Reduction> {
   Status Run(const Call<ReduceL1Op>& call, const Plan& plan) const {
     cpu::ReduceL1(plan, call.in.data.data<T>(),
                   call.out.reduced.mutable_data<T>(), call.pool);

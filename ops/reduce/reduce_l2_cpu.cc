@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceL2Cpu : ReduceKernel<ReduceL2Op> {
+struct ReduceL2Cpu : ReduceKernel<ReduceL2Op, cpu::Reduction> {
   Status Run(const Call<ReduceL2Op>& call, const Plan& plan) const {
     cpu::ReduceL2(plan, call.in.data.data<T>(),
                   call.out.reduced.mutable_data<T>(), call.pool);

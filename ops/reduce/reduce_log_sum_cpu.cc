@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceLogSumCpu : ReduceKernel<ReduceLogSumOp> {
+struct ReduceLogSumCpu : ReduceKernel<ReduceLogSumOp, cpu::Reduction> {
   Status Run(const Call<ReduceLogSumOp>& call, const Plan& plan) const {
     cpu::ReduceLogSum(plan, call.in.data.data<T>(),
                       call.out.reduced.mutable_data<T>(), call.pool);

@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceLogSumExpCpu : ReduceKernel<ReduceLogSumExpOp> {
+struct ReduceLogSumExpCpu : ReduceKernel<ReduceLogSumExpOp, cpu::Reduction> {
   Status Run(const Call<ReduceLogSumExpOp>& call, const Plan& plan) const {
     cpu::ReduceLogSumExp(plan, call.in.data.data<T>(),
                          call.out.reduced.mutable_data<T>(), call.pool);

@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceMaxCpu : ReduceKernel<ReduceMaxOp> {
+struct ReduceMaxCpu : ReduceKernel<ReduceMaxOp, cpu::Reduction> {
   Status Run(const Call<ReduceMaxOp>& call, const Plan& plan) const {
     cpu::ReduceMax(plan, call.in.data.data<T>(),
                    call.out.reduced.mutable_data<T>(), call.pool);

@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceMeanCpu : ReduceKernel<ReduceMeanOp> {
+struct ReduceMeanCpu : ReduceKernel<ReduceMeanOp, cpu::Reduction> {
   Status Run(const Call<ReduceMeanOp>& call, const Plan& plan) const {
     cpu::ReduceMean(plan, call.in.data.data<T>(),
                     call.out.reduced.mutable_data<T>(), call.pool);

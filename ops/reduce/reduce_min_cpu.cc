@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceMinCpu : ReduceKernel<ReduceMinOp> {
+struct ReduceMinCpu : ReduceKernel<ReduceMinOp, cpu::Reduction> {
   Status Run(const Call<ReduceMinOp>& call, const Plan& plan) const {
     cpu::ReduceMin(plan, call.in.data.data<T>(),
                    call.out.reduced.mutable_data<T>(), call.pool);

@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceProdCpu : ReduceKernel<ReduceProdOp> {
+struct ReduceProdCpu : ReduceKernel<ReduceProdOp, cpu::Reduction> {
   Status Run(const Call<ReduceProdOp>& call, const Plan& plan) const {
     cpu::ReduceProduct(plan, call.in.data.data<T>(),
                        call.out.reduced.mutable_data<T>(), call.pool);

@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceSumCpu : ReduceKernel<ReduceSumOp> {
+struct ReduceSumCpu : ReduceKernel<ReduceSumOp, cpu::Reduction> {
   Status Run(const Call<ReduceSumOp>& call, const Plan& plan) const {
     cpu::ReduceSum(plan, call.in.data.data<T>(),
                    call.out.reduced.mutable_data<T>(), call.pool);

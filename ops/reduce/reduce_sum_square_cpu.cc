@@ -6,7 +6,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ReduceSumSquareCpu : ReduceKernel<ReduceSumSquareOp> {
+struct ReduceSumSquareCpu : ReduceKernel<ReduceSumSquareOp, cpu::Reduction> {
   Status Run(const Call<ReduceSumSquareOp>& call, const Plan& plan) const {
     cpu::ReduceSumSquare(plan, call.in.data.data<T>(),
                          call.out.reduced.mutable_data<T>(), call.pool);

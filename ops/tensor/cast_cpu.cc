@@ -10,12 +10,12 @@
 namespace tenon::ops {
 
 struct CastToNumbers {
-  static cpu::ConvertOptions Options(const CastOp& op) {
+  static ConvertOptions Options(const CastOp& op) {
     using enum CastOp::RoundMode;
     return {.saturate = op.saturate,
-            .round_mode = op.round_mode == kUp     ? cpu::RoundMode::kUp
-                          : op.round_mode == kDown ? cpu::RoundMode::kDown
-                                                   : cpu::RoundMode::kNearest};
+            .round_mode = op.round_mode == kUp     ? RoundMode::kUp
+                          : op.round_mode == kDown ? RoundMode::kDown
+                                                   : RoundMode::kNearest};
   }
 
   Status Run(const Call<CastOp>& call) const {

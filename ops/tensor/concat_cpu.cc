@@ -1,42 +1,8 @@
-#include <vector>
-
-#include "ops/core/kernel.h"
-#include "ops/cpu/copy/strided_copy.h"
-#include "ops/tensor/concat_op.h"
+#include "ops/cpu/copy/copies.h"
+#include "ops/tensor/concat_kernel.h"
 
 namespace tenon::ops {
 
-struct ConcatCpu {
-  struct Part {
-    size_t input;
-    size_t offset;  // In bytes, of its first element in the output.
-    cpu::StridedCopy copy;
-  };
-  using Plan = std::vector<Part>;
-
-  Result<Plan> Reshape(const Call<ConcatOp>& call) const {
-    const Tensor& output = call.out.concat_result;
-    const size_t axis = call.op.axis.In(output.rank());
-    const size_t size = SizeOf(output.type());
-    const Shape strides = Strides(output.shape());
-    Plan parts;
-    size_t offset = 0;
-    for (size_t i = 0; i < call.in.inputs.size(); ++i) {
-      const Shape& shape = call.in.inputs[i].shape();
-      if (shape[axis] == 0) continue;
-      parts.push_back({i, offset, {shape, Strides(shape), strides, size}});
-      offset += shape[axis] * strides[axis] * size;
-    }
-    return parts;
-  }
-
-  Status Run(const Call<ConcatOp>& call, const Plan& parts) const {
-    std::byte* output = call.out.concat_result.mutable_raw();
-    for (const auto& [input, offset, copy] : parts) {
-      copy.Run(call.in.inputs[input].raw(), output + offset, call.pool);
-    }
-    return Ok();
-  }
-};
+using ConcatCpu = ConcatKernel<cpu::Copies>;
 
 }  // namespace tenon::ops

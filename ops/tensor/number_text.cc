@@ -79,7 +79,7 @@ std::string PrintNumber(ElementType type, const void* element) {
 }
 
 Status ParseNumber(std::string_view text, ElementType type,
-                   cpu::ConvertOptions options, void* element) {
+                   ConvertOptions options, void* element) {
   const std::string_view digits = Bare(text);
   // Going through float64 would lose a large integer's low bits, and would
   // round a float32 twice.

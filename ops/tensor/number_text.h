@@ -19,7 +19,7 @@ std::string PrintNumber(ElementType type, const void* element);
 // Reads a decimal number, with or without an exponent, or INF or NaN in any
 // case, and ignores spaces around it. Integers are exact to 64 bits.
 Status ParseNumber(std::string_view text, ElementType type,
-                   cpu::ConvertOptions options, void* element);
+                   ConvertOptions options, void* element);
 
 }  // namespace tenon::ops
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "ops/cpu/convert/narrow_float.h"
+#include "ops/shared/narrow_float.h"
 #include "runtime/text.h"
 #include "runtime/utf8.h"
 
@@ -17,7 +17,7 @@ namespace {
 
 using enum ElementType;
 
-// One element at a time, since cpu::Convert would be a sixth of a minimal
+// One element at a time, since Convert would be a sixth of a minimal
 // program.
 uint64_t BitsAt(const Tensor& tensor, ElementType part, int64_t offset) {
   uint64_t bits = 0;
@@ -37,8 +37,8 @@ double NumberOf(ElementType type, uint64_t bits) {
   if (type == kFloat64) return std::bit_cast<double>(bits);
   if (type == kFloat32)
     return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  if (type == kFloat8E8M0) return cpu::DecodeFloat8E8M0(bits);
-  return cpu::FloatFormat::Of(type).Decode(bits);
+  if (type == kFloat8E8M0) return DecodeFloat8E8M0(bits);
+  return FloatFormat::Of(type).Decode(bits);
 }
 
 // The inverse, for the types that `Converted` makes.
@@ -48,8 +48,8 @@ uint64_t BitsFor(ElementType type, double number) {
   if (type == kFloat32)
     return std::bit_cast<uint32_t>(static_cast<float>(number));
   if (type == kFloat8E8M0)
-    return cpu::EncodeFloat8E8M0(number, false, cpu::RoundMode::kUp);
-  return cpu::FloatFormat::Of(type).Encode(number, false);
+    return EncodeFloat8E8M0(number, false, RoundMode::kUp);
+  return FloatFormat::Of(type).Encode(number, false);
 }
 
 // std::to_chars would bring tables as large as a whole minimal program.

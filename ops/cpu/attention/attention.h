@@ -14,20 +14,12 @@
 #include <cstdint>
 #include <optional>
 
-#include "ops/cpu/attention/head_layout.h"
-#include "ops/cpu/scratch.h"
+#include "ops/shared/head_layout.h"
+#include "ops/shared/scratch.h"
 #include "runtime/status.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
-
-// Each head of k and v serves an equal run of the heads of q.
-struct AttentionShape {
-  HeadLayout q;
-  HeadLayout k;
-  HeadLayout v;
-  HeadLayout y;
-};
 
 // A key is hidden from a query if any of these says so.
 template <typename T>
@@ -46,8 +38,6 @@ struct AttentionMask {
   // How many keys each sample has. The others are padding.
   const int64_t* key_counts = nullptr;
 };
-
-enum class ScoreStage : uint8_t { kScaled, kCapped, kMasked, kNormalized };
 
 template <typename T>
 struct AttentionOperands {

@@ -17,7 +17,7 @@
 
 #include "ops/cpu/conv/window.h"
 #include "ops/cpu/conv/winograd_plan.h"
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 #include "runtime/device.h"
 #include "runtime/status.h"
 #include "runtime/thread_pool.h"

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "ops/cpu/conv/window.h"
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 
 namespace tenon::cpu {
 

@@ -63,32 +63,6 @@ size_t TapBytes(const Window& window) {
 
 }  // namespace
 
-int64_t TapsBefore(const WindowAxis& axis, int64_t start, int64_t limit) {
-  if (limit <= start) return 0;
-  if (start + (axis.kernel - 1) * axis.dilation < limit) return axis.kernel;
-  return CeilDiv(limit - start, axis.dilation);
-}
-
-int64_t Window::input_pixels() const {
-  int64_t pixels = 1;
-  for (const WindowAxis& axis : axes) pixels *= axis.input;
-  return pixels;
-}
-
-int64_t Window::output_pixels() const {
-  int64_t pixels = 1;
-  for (const WindowAxis& axis : axes) pixels *= axis.output;
-  return pixels;
-}
-
-int64_t Window::most_taps() const {
-  int64_t taps = 1;
-  for (const WindowAxis& axis : axes) {
-    taps *= std::max<int64_t>(std::min(axis.kernel, axis.input), 1);
-  }
-  return taps;
-}
-
 void ForEachStretch(const Window& window, int64_t begin, int64_t end, Tap* taps,
                     FunctionRef<void(const Stretch&)> visit) {
   while (begin < end) {

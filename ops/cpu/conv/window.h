@@ -1,8 +1,4 @@
-// The geometry of a window that slides over images with any number of spatial
-// axes, shared by convolution and pooling.
-//
-// Pixels are numbered in row-major order through the whole batch, so in a
-// channel-last tensor pixel p starts at element p * channels.
+// Walks a sliding window in stretches that have no borders within them.
 
 #ifndef TENON_OPS_CPU_CONV_WINDOW_H_
 #define TENON_OPS_CPU_CONV_WINDOW_H_
@@ -11,38 +7,12 @@
 #include <cstdint>
 #include <span>
 
+#include "ops/shared/window.h"
 #include "runtime/function_ref.h"
 #include "runtime/small_vector.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
-
-// Tap k of output o reads input o * stride + k * dilation - pad_begin. The
-// caller chooses `output`, so the last window may overhang even the padding.
-struct WindowAxis {
-  int64_t input = 1;
-  int64_t output = 1;
-  int64_t kernel = 1;
-  int64_t stride = 1;
-  int64_t dilation = 1;
-  int64_t pad_begin = 0;
-  int64_t pad_end = 0;
-};
-
-// How many taps of a window that starts at `start` come before `limit`.
-int64_t TapsBefore(const WindowAxis& axis, int64_t start, int64_t limit);
-
-struct Window {
-  // Of one image.
-  int64_t input_pixels() const;
-  int64_t output_pixels() const;
-  // The most taps of one window that can fall on the input.
-  int64_t most_taps() const;
-
-  int64_t images = 1;
-  // At least one.
-  SmallVector<WindowAxis> axes;
-};
 
 struct Tap {
   // Row-major, within the kernel.

@@ -10,7 +10,7 @@
 #include <cstddef>
 
 #include "ops/cpu/conv/winograd_plan.h"
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -34,45 +34,6 @@ void Cast(const void* input, void* output, int64_t count) {
   Transform<From, To>(input, output, count, [](From value) { return value; });
 }
 
-// For an unsigned type, the value is not negative.
-template <typename Integer>
-Integer Saturate(double value) {
-  using Limits = std::numeric_limits<Integer>;
-  if (std::abs(value) < static_cast<double>(Limits::max())) [[likely]]
-    return static_cast<Integer>(value);
-  return std::isnan(value) ? 0 : value < 0 ? Limits::min() : Limits::max();
-}
-
-// An integer whose low bits are the value as a Target.
-template <typename Target, typename Wide>
-auto ToInteger(Wide value) {
-  if constexpr (std::is_integral_v<Wide>) {
-    return value;
-  } else if constexpr (std::is_same_v<Target, uint64_t>) {
-    return value < 0 ? static_cast<uint64_t>(Saturate<int64_t>(value))
-                     : Saturate<uint64_t>(value);
-  } else if constexpr (std::numeric_limits<Target>::digits > 31) {
-    return Saturate<int64_t>(value);
-  } else {
-    return Saturate<int32_t>(value);
-  }
-}
-
-// A float64 that rounds to a narrow float as the value itself would. Bits that
-// do not fit leave a trace in the last one that does, so they still break ties.
-double ForRounding(uint64_t value) {
-  constexpr uint64_t kExcess = 0x7FF;
-  if (std::bit_width(value) > std::numeric_limits<double>::digits) {
-    value = (value | ((value & kExcess) + kExcess)) & ~kExcess;
-  }
-  return static_cast<double>(value);
-}
-double ForRounding(int64_t value) {
-  const auto bits = static_cast<uint64_t>(value);
-  return value < 0 ? -ForRounding(-bits) : ForRounding(bits);
-}
-double ForRounding(double value) { return value; }
-
 // Reads the integers of up to 32 bits.
 template <typename Wide>
 void ReadSmallInteger(ElementType type, const void* input, Wide* wide,

@@ -9,18 +9,11 @@
 #include <vector>
 
 #include "ops/cpu/copy/strided_copy.h"
+#include "ops/shared/pad_mode.h"
 #include "runtime/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
-
-// What follows `a b c` in the margin.
-enum class PadMode : uint8_t {
-  kConstant,  // v v v v
-  kReflect,   // b a b c
-  kEdge,      // c c c c
-  kWrap,      // a b c a
-};
 
 class PaddedCopy {
  public:

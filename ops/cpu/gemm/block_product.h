@@ -17,7 +17,7 @@
 
 #include <cstdint>
 
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 
 namespace tenon::cpu {
 

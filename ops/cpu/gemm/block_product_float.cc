@@ -14,7 +14,7 @@
 #include "ops/cpu/gemm/activate.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/deep_product.h"
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 #include "runtime/shape.h"
 
 #undef HWY_TARGET_INCLUDE

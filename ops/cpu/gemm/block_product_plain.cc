@@ -2,15 +2,14 @@
 // the compiler vectorises.
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <numbers>
 #include <type_traits>
 
 #include "ops/cpu/gemm/block_product.h"
-#include "ops/cpu/gemm/epilogue.h"
 #include "ops/cpu/wide_loop.h"
+#include "ops/shared/activations.h"
+#include "ops/shared/epilogue.h"
 
 namespace tenon::cpu {
 namespace {
@@ -22,28 +21,6 @@ template <typename T>
 using Wrapping =
     std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
                        std::type_identity<T>>::type;
-
-double Activate(const Activation& activation, double x) {
-  switch (activation.kind) {
-    case Activation::Kind::kNone:
-      return x;
-    case Activation::Kind::kClamp:
-      return std::min<double>(std::max<double>(x, activation.min),
-                              activation.max);
-    case Activation::Kind::kGelu:
-      return 0.5 * x * std::erfc(-x / std::numbers::sqrt2);
-    case Activation::Kind::kGeluTanh: {
-      const double scale = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
-      return x / (1 + std::exp(-2 * scale * (x + 0.044715 * x * x * x)));
-    }
-    case Activation::Kind::kSwish:
-      return x / (1 + std::exp(-x));
-    case Activation::Kind::kHardSwish:
-      return x * std::clamp(x / 6 + 0.5, 0.0, 1.0);
-    case Activation::Kind::kLeakyRelu:
-      return x < 0 ? activation.slope * x : x;
-  }
-}
 
 template <typename T>
 void Finish(const BlockProduct<T>& product, int64_t row, int64_t column,
@@ -57,7 +34,7 @@ void Finish(const BlockProduct<T>& product, int64_t row, int64_t column,
     if (epilogue.bias != nullptr) sum += epilogue.bias[j];
     if (epilogue.residual != nullptr) sum += epilogue.residual[j];
     if constexpr (std::is_floating_point_v<T>) {
-      sum = Activate(epilogue.activation, sum);
+      sum = scalar::Activate(epilogue.activation, sum);
     }
     c[j] = static_cast<T>(sum);
   }

@@ -14,7 +14,8 @@
 #include <optional>
 #include <utility>
 
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
+#include "ops/shared/gemm_shape.h"
 #include "runtime/device.h"
 #include "runtime/shape.h"
 #include "runtime/status.h"
@@ -23,28 +24,6 @@
 namespace tenon::cpu {
 
 struct ProductPart;
-
-// Where an operand's elements lie. Strides count elements.
-struct MatrixLayout {
-  // From one stored row to the next.
-  int64_t stride = 0;
-  // Whether the stored rows are the operand's columns. C is never transposed.
-  bool transposed = false;
-  // One for each axis of the batch. Zero repeats a matrix.
-  Shape batch_strides;
-};
-
-// A is [rows, depth], B is [depth, columns] and C is [rows, columns].
-struct GemmShape {
-  int64_t rows = 0;
-  int64_t columns = 0;
-  int64_t depth = 0;
-  Shape batch;
-  MatrixLayout a;
-  // Absent if B is a PackedMatrix, which then serves the whole batch.
-  std::optional<MatrixLayout> b;
-  MatrixLayout c;
-};
 
 template <typename T>
 class PackedMatrix {

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 #include "runtime/status.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"

@@ -12,7 +12,7 @@
 
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE::microkernel {

@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 #include "runtime/device.h"
 
 namespace tenon::cpu {

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 #include "runtime/element_type.h"
 
 namespace tenon::cpu {

@@ -281,14 +281,14 @@ void ReduceMax(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool) {
   plan.Run<float>(output, pool, kLowest<float>,
                   Over(input, TENON_DISPATCH(FoldExtreme<true>)),
-                  kMaxKeepingNan, std::identity());
+                  MaxKeepingNan(), std::identity());
 }
 
 void ReduceMin(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool) {
   plan.Run<float>(output, pool, kHighest<float>,
                   Over(input, TENON_DISPATCH(FoldExtreme<false>)),
-                  kMinKeepingNan, std::identity());
+                  MinKeepingNan(), std::identity());
 }
 
 void ReduceLogSumExp(const Reduction& plan, const float* input, float* output,

@@ -13,10 +13,10 @@
 #include <functional>
 #include <type_traits>
 
-#include "ops/cpu/elementwise/extremes.h"
-#include "ops/cpu/elementwise/wrapping.h"
-#include "ops/cpu/reduce/real.h"
 #include "ops/cpu/reduce/reduction.h"
+#include "ops/shared/extremes.h"
+#include "ops/shared/real.h"
+#include "ops/shared/wrapping.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
@@ -112,15 +112,15 @@ void ReduceProduct(const Reduction& plan, const T* input, T* output,
 template <typename T>
 void ReduceMax(const Reduction& plan, const T* input, T* output,
                ThreadPool& pool) {
-  Reduce(plan, input, output, pool, kLowest<T>, std::identity(), kMaxKeepingNan,
-         std::identity());
+  Reduce(plan, input, output, pool, kLowest<T>, std::identity(),
+         MaxKeepingNan(), std::identity());
 }
 
 template <typename T>
 void ReduceMin(const Reduction& plan, const T* input, T* output,
                ThreadPool& pool) {
   Reduce(plan, input, output, pool, kHighest<T>, std::identity(),
-         kMinKeepingNan, std::identity());
+         MinKeepingNan(), std::identity());
 }
 
 }  // namespace tenon::cpu

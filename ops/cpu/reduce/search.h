@@ -7,45 +7,12 @@
 #include <cmath>
 #include <cstdint>
 
-#include "ops/cpu/elementwise/extremes.h"
 #include "ops/cpu/reduce/reduction.h"
+#include "ops/shared/extremes.h"
+#include "ops/shared/seek.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
-
-template <typename T>
-struct Candidate {
-  T value;
-  int64_t index;
-};
-
-// What a search is for.
-template <bool kMax>
-struct Seek {
-  template <typename T>
-  static bool Beats(T a, T b) {
-    return (kMax ? a > b : a < b) || (std::isnan(a) && !std::isnan(b));
-  }
-
-  // Loses to every real candidate.
-  template <typename T>
-  Candidate<T> Nobody() const {
-    return {kMax ? kLowest<T> : kHighest<T>, last_wins ? -1 : INT64_MAX};
-  }
-
-  // The winner.
-  template <typename T>
-  Candidate<T> operator()(Candidate<T> a, Candidate<T> b) const {
-    if (Beats(a.value, b.value)) return a;
-    if (Beats(b.value, a.value)) return b;
-    return (a.index > b.index) == last_wins ? a : b;
-  }
-
-  bool last_wins;  // A tie.
-};
-
-using SeekMaximum = Seek<true>;
-using SeekMinimum = Seek<false>;
 
 void Search(const Reduction& plan, SeekMaximum seek, const float* input,
             int64_t* indices, ThreadPool& pool);

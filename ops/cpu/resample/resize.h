@@ -7,16 +7,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "ops/cpu/resample/resize_table.h"
+#include "ops/shared/resize_table.h"
 #include "runtime/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
-
-struct ResizedAxis {
-  size_t axis;
-  ResizeTable table;
-};
 
 // Neither the input nor the output is empty.
 class Resizing {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "ops/cpu/resample/filter.h"
+#include "ops/shared/filter.h"
 #include "runtime/shape.h"
 
 namespace tenon::cpu {

@@ -1,27 +1,28 @@
-// The bias, residual and activation of a fused operator, as the CPU takes them.
+// The bias, residual and activation of a fused operator, as primitives take
+// them.
 
-#ifndef TENON_OPS_FUSED_CPU_EPILOGUE_H_
-#define TENON_OPS_FUSED_CPU_EPILOGUE_H_
+#ifndef TENON_OPS_FUSED_EPILOGUE_OF_H_
+#define TENON_OPS_FUSED_EPILOGUE_OF_H_
 
 #include <limits>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/gemm/epilogue.h"
+#include "ops/shared/epilogue.h"
 
 namespace tenon::ops {
 
 template <typename O>
-cpu::Activation CpuActivation(const O& op) {
-  using Kind = cpu::Activation::Kind;
+Activation ActivationOf(const O& op) {
+  using Kind = Activation::Kind;
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   switch (op.activation) {
     case O::Activation::kNone:
       return {};
     case O::Activation::kClamp:
-      return cpu::Activation::Clamp(op.min.value_or(-kInfinity),
-                                    op.max.value_or(kInfinity));
+      return Activation::Clamp(op.min.value_or(-kInfinity),
+                               op.max.value_or(kInfinity));
     case O::Activation::kGelu:
-      return cpu::Activation::Gelu();
+      return Activation::Gelu();
     case O::Activation::kGeluTanh:
       return {Kind::kGeluTanh};
     case O::Activation::kSwish:
@@ -34,16 +35,16 @@ cpu::Activation CpuActivation(const O& op) {
 }
 
 template <typename T, typename O>
-cpu::Epilogue<T> CpuEpilogue(const Call<O>& call) {
+Epilogue<T> EpilogueOf(const Call<O>& call) {
   const auto data = [](const Tensor* tensor) {
     return tensor != nullptr ? tensor->data<T>() : nullptr;
   };
   return {.bias = data(call.in.b),
           .residual = data(call.in.residual),
           .residual_stride = call.out.y.shape().back(),
-          .activation = CpuActivation(call.op)};
+          .activation = ActivationOf(call.op)};
 }
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_FUSED_CPU_EPILOGUE_H_
+#endif  // TENON_OPS_FUSED_EPILOGUE_OF_H_

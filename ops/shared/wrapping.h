@@ -1,18 +1,19 @@
 // Scalar arithmetic in which integers wrap around, as they do in NumPy, where
 // C++ would leave the result undefined. Floats behave as usual.
 
-#ifndef TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
-#define TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
+#ifndef TENON_OPS_SHARED_WRAPPING_H_
+#define TENON_OPS_SHARED_WRAPPING_H_
 
 #include <span>
 #include <type_traits>
+#include "ops/shared/host_device.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 // The value in a type whose arithmetic cannot overflow. That has to be at least
 // as wide as int, or the operands would be promoted back to a signed type.
 template <typename T>
-constexpr auto Modular(T value) {
+TENON_HOST_DEVICE constexpr auto Modular(T value) {
   if constexpr (std::is_integral_v<T>) {
     return static_cast<std::make_unsigned_t<decltype(+value)>>(value);
   } else {
@@ -21,28 +22,28 @@ constexpr auto Modular(T value) {
 }
 
 template <typename T>
-constexpr T WrappingAdd(T a, T b) {
+TENON_HOST_DEVICE constexpr T WrappingAdd(T a, T b) {
   return static_cast<T>(Modular(a) + Modular(b));
 }
 
 template <typename T>
-constexpr T WrappingSubtract(T a, T b) {
+TENON_HOST_DEVICE constexpr T WrappingSubtract(T a, T b) {
   return static_cast<T>(Modular(a) - Modular(b));
 }
 
 template <typename T>
-constexpr T WrappingMultiply(T a, T b) {
+TENON_HOST_DEVICE constexpr T WrappingMultiply(T a, T b) {
   return static_cast<T>(Modular(a) * Modular(b));
 }
 
 template <typename T>
-constexpr T WrappingNegate(T a) {
+TENON_HOST_DEVICE constexpr T WrappingNegate(T a) {
   return static_cast<T>(-Modular(a));
 }
 
 // Integers round towards zero, and give 0 for a divisor of 0.
 template <typename T>
-constexpr T WrappingDivide(T a, T b) {
+TENON_HOST_DEVICE constexpr T WrappingDivide(T a, T b) {
   if constexpr (std::is_integral_v<T>) {
     if (b == 0) return 0;
     if (std::is_signed_v<T> && b == static_cast<T>(-1))
@@ -62,6 +63,6 @@ bool HasZero(std::span<const T> divisors) {
   return found != 0;
 }
 
-}  // namespace tenon::cpu
+}  // namespace tenon
 
-#endif  // TENON_OPS_CPU_ELEMENTWISE_WRAPPING_H_
+#endif  // TENON_OPS_SHARED_WRAPPING_H_

@@ -1,13 +1,14 @@
 // The type in which a reduction takes roots and logarithms, and the way back.
 
-#ifndef TENON_OPS_CPU_REDUCE_REAL_H_
-#define TENON_OPS_CPU_REDUCE_REAL_H_
+#ifndef TENON_OPS_SHARED_REAL_H_
+#define TENON_OPS_SHARED_REAL_H_
 
 #include <cmath>
 #include <limits>
 #include <type_traits>
+#include "ops/shared/host_device.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 // A float64 would lose the low bits of large integers.
 template <typename T>
@@ -15,7 +16,7 @@ using Real = std::conditional_t<std::is_integral_v<T>, long double, double>;
 
 // Integers round towards zero and saturate, and take NaN as 0.
 template <typename T>
-T FromReal(Real<T> value) {
+TENON_HOST_DEVICE T FromReal(Real<T> value) {
   if constexpr (std::is_integral_v<T>) {
     using Limits = std::numeric_limits<T>;
     if (std::isnan(value)) return 0;
@@ -25,6 +26,6 @@ T FromReal(Real<T> value) {
   return static_cast<T>(value);
 }
 
-}  // namespace tenon::cpu
+}  // namespace tenon
 
-#endif  // TENON_OPS_CPU_REDUCE_REAL_H_
+#endif  // TENON_OPS_SHARED_REAL_H_

@@ -2,12 +2,12 @@
 //
 //   output = activation(sum + bias + residual)
 
-#ifndef TENON_OPS_CPU_GEMM_EPILOGUE_H_
-#define TENON_OPS_CPU_GEMM_EPILOGUE_H_
+#ifndef TENON_OPS_SHARED_EPILOGUE_H_
+#define TENON_OPS_SHARED_EPILOGUE_H_
 
 #include <cstdint>
 
-namespace tenon::cpu {
+namespace tenon {
 
 // For floating-point elements only. A NaN stays a NaN.
 struct Activation {
@@ -56,6 +56,6 @@ struct Epilogue {
   Activation activation;
 };
 
-}  // namespace tenon::cpu
+}  // namespace tenon
 
-#endif  // TENON_OPS_CPU_GEMM_EPILOGUE_H_
+#endif  // TENON_OPS_SHARED_EPILOGUE_H_

@@ -1,18 +1,18 @@
 // For each output pixel along one axis of a resize, the input pixels that it is
 // made of.
 
-#ifndef TENON_OPS_CPU_RESAMPLE_RESIZE_TABLE_H_
-#define TENON_OPS_CPU_RESAMPLE_RESIZE_TABLE_H_
+#ifndef TENON_OPS_SHARED_RESIZE_TABLE_H_
+#define TENON_OPS_SHARED_RESIZE_TABLE_H_
 
 #include <cstdint>
 #include <span>
 
-#include "ops/cpu/resample/filter.h"
+#include "ops/shared/filter.h"
 #include "runtime/function_ref.h"
 #include "runtime/status.h"
 #include "runtime/tensor.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 struct ResizeFilter {
   Filter filter;
@@ -46,6 +46,12 @@ class ResizeTable {
             static_cast<size_t>(bounds[1] - bounds[0])};
   }
 
+  // For a device that keeps the table in memory of its own. Pixel i has the
+  // weights from bounds[i] to bounds[i + 1]. Both have no type for the nearest
+  // filter.
+  const Tensor& all_bounds() const { return bounds_; }
+  const Tensor& all_weights() const { return weights_; }
+
  private:
   Status Weigh(const ResizeFilter& filter,
                FunctionRef<double(int64_t)> position);
@@ -58,6 +64,11 @@ class ResizeTable {
   Tensor weights_;
 };
 
-}  // namespace tenon::cpu
+struct ResizedAxis {
+  size_t axis;
+  ResizeTable table;
+};
 
-#endif  // TENON_OPS_CPU_RESAMPLE_RESIZE_TABLE_H_
+}  // namespace tenon
+
+#endif  // TENON_OPS_SHARED_RESIZE_TABLE_H_

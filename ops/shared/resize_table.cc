@@ -1,9 +1,9 @@
-#include "ops/cpu/resample/resize_table.h"
+#include "ops/shared/resize_table.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace tenon::cpu {
+namespace tenon {
 namespace {
 
 struct PixelRun {
@@ -82,4 +82,4 @@ Status ResizeTable::Weigh(const ResizeFilter& filter,
   return Ok();
 }
 
-}  // namespace tenon::cpu
+}  // namespace tenon

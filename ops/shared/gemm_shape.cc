@@ -1,13 +1,13 @@
-#include "ops/linalg/cpu_product.h"
+#include "ops/shared/gemm_shape.h"
 
-namespace tenon::ops {
+namespace tenon {
 
 namespace {
 
-cpu::MatrixLayout LayoutOf(const StridedShape& operand, size_t batch_axes) {
+MatrixLayout LayoutOf(const StridedShape& operand, size_t batch_axes) {
   const size_t row_axis = operand.extents.size() - 2;
   const bool transposed = operand.strides.back() != 1;
-  cpu::MatrixLayout layout = {
+  MatrixLayout layout = {
       .stride = operand.strides[row_axis + (transposed ? 1 : 0)],
       .transposed = transposed,
       .batch_strides = Shape(batch_axes - row_axis, 0)};
@@ -20,14 +20,14 @@ cpu::MatrixLayout LayoutOf(const StridedShape& operand, size_t batch_axes) {
 
 }  // namespace
 
-cpu::GemmShape MatrixProduct(const Shape& a, bool transpose_a, const Shape& b,
-                             bool transpose_b) {
+GemmShape MatrixProduct(const Shape& a, bool transpose_a, const Shape& b,
+                        bool transpose_b) {
   const int64_t columns = b[transpose_b ? 0 : 1];
   return {.rows = a[transpose_a ? 1 : 0],
           .columns = columns,
           .depth = a[transpose_a ? 0 : 1],
           .a = {.stride = a[1], .transposed = transpose_a},
-          .b = cpu::MatrixLayout{.stride = b[1], .transposed = transpose_b},
+          .b = MatrixLayout{.stride = b[1], .transposed = transpose_b},
           .c = {.stride = columns}};
 }
 
@@ -40,8 +40,8 @@ StridedShape::StridedShape(const Shape& shape,
   }
 }
 
-cpu::GemmShape BatchedProduct(const StridedShape& a, const StridedShape& b,
-                              const StridedShape& c) {
+GemmShape BatchedProduct(const StridedShape& a, const StridedShape& b,
+                         const StridedShape& c) {
   const size_t batch_axes = c.extents.size() - 2;
   return {.rows = c.extents[batch_axes],
           .columns = c.extents.back(),
@@ -52,4 +52,14 @@ cpu::GemmShape BatchedProduct(const StridedShape& a, const StridedShape& b,
           .c = LayoutOf(c, batch_axes)};
 }
 
-}  // namespace tenon::ops
+GemmShape MatMulProduct(Shape a, Shape b, Shape c) {
+  if (b.size() == 1) b.push_back(1);
+  if (b.size() == 2) return MatrixProduct(AsRows(a), false, b, false);
+  if (a.size() == 1) {
+    a.insert(0, 1);
+    c.insert(c.size() - 1, 1);
+  }
+  return BatchedProduct(StridedShape(a), StridedShape(b), StridedShape(c));
+}
+
+}  // namespace tenon

@@ -1,20 +1,23 @@
 // Finds one head's vector for one token, in either of the two layouts that the
 // attention operators take.
 
-#ifndef TENON_OPS_CPU_ATTENTION_HEAD_LAYOUT_H_
-#define TENON_OPS_CPU_ATTENTION_HEAD_LAYOUT_H_
+#ifndef TENON_OPS_SHARED_HEAD_LAYOUT_H_
+#define TENON_OPS_SHARED_HEAD_LAYOUT_H_
 
 #include <cstdint>
 #include <span>
 
+#include "ops/shared/host_device.h"
 #include "runtime/shape.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 // In elements. Zero repeats a vector.
 struct HeadStrides {
-  // Of a tensor of rank 4, whose axes of one element repeat.
-  static HeadStrides Broadcasting(const Shape& shape) {
+  // Of a tensor of rank 4 or less, whose axes of one element repeat.
+  static HeadStrides Broadcasting(const Shape& given) {
+    Shape shape(4 - given.size(), 1);
+    shape.append(given);
     const Shape strides = Strides(shape);
     const auto stride = [&](size_t axis) {
       return shape[axis] == 1 ? 0 : strides[axis];
@@ -22,7 +25,8 @@ struct HeadStrides {
     return {stride(0), stride(1), stride(2)};
   }
 
-  int64_t Offset(int64_t sample, int64_t head, int64_t token) const {
+  TENON_HOST_DEVICE int64_t Offset(int64_t sample, int64_t head,
+                                   int64_t token) const {
     return sample * per_sample + head * per_head + token * per_token;
   }
 
@@ -70,6 +74,17 @@ struct HeadLayout : HeadStrides {
   int64_t size = 0;
 };
 
-}  // namespace tenon::cpu
+// Each head of k and v serves an equal run of the heads of q.
+struct AttentionShape {
+  HeadLayout q;
+  HeadLayout k;
+  HeadLayout v;
+  HeadLayout y;
+};
 
-#endif  // TENON_OPS_CPU_ATTENTION_HEAD_LAYOUT_H_
+// How far the scores have got when they are reported.
+enum class ScoreStage : uint8_t { kScaled, kCapped, kMasked, kNormalized };
+
+}  // namespace tenon
+
+#endif  // TENON_OPS_SHARED_HEAD_LAYOUT_H_

@@ -1,12 +1,13 @@
 // Scalar maxima and minima, and the values that are neutral for them.
 
-#ifndef TENON_OPS_CPU_ELEMENTWISE_EXTREMES_H_
-#define TENON_OPS_CPU_ELEMENTWISE_EXTREMES_H_
+#ifndef TENON_OPS_SHARED_EXTREMES_H_
+#define TENON_OPS_SHARED_EXTREMES_H_
 
 #include <cmath>
 #include <limits>
+#include "ops/shared/host_device.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 template <typename T>
 inline constexpr T kHighest =
@@ -17,13 +18,20 @@ inline constexpr T kLowest =
     std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity()
                                          : std::numeric_limits<T>::min();
 
-inline constexpr auto kMaxKeepingNan = []<typename T>(T a, T b) {
-  return b > a || std::isnan(b) ? b : a;
-};
-inline constexpr auto kMinKeepingNan = []<typename T>(T a, T b) {
-  return b < a || std::isnan(b) ? b : a;
+struct MaxKeepingNan {
+  template <typename T>
+  TENON_HOST_DEVICE T operator()(T a, T b) const {
+    return b > a || std::isnan(b) ? b : a;
+  }
 };
 
-}  // namespace tenon::cpu
+struct MinKeepingNan {
+  template <typename T>
+  TENON_HOST_DEVICE T operator()(T a, T b) const {
+    return b < a || std::isnan(b) ? b : a;
+  }
+};
 
-#endif  // TENON_OPS_CPU_ELEMENTWISE_EXTREMES_H_
+}  // namespace tenon
+
+#endif  // TENON_OPS_SHARED_EXTREMES_H_

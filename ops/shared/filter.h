@@ -1,12 +1,12 @@
 // How much a pixel counts towards a value that is interpolated near it.
 
-#ifndef TENON_OPS_CPU_RESAMPLE_FILTER_H_
-#define TENON_OPS_CPU_RESAMPLE_FILTER_H_
+#ifndef TENON_OPS_SHARED_FILTER_H_
+#define TENON_OPS_SHARED_FILTER_H_
 
 #include <cmath>
 #include <cstdint>
 
-namespace tenon::cpu {
+namespace tenon {
 
 struct Filter {
   // The value of each is its radius.
@@ -30,6 +30,6 @@ struct Filter {
   double cubic_slope = -0.75;
 };
 
-}  // namespace tenon::cpu
+}  // namespace tenon
 
-#endif  // TENON_OPS_CPU_RESAMPLE_FILTER_H_
+#endif  // TENON_OPS_SHARED_FILTER_H_

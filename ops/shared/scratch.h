@@ -1,8 +1,8 @@
 // Divides a kernel's scratch space into arrays: laid out when shapes change,
 // and found again in each run.
 
-#ifndef TENON_OPS_CPU_SCRATCH_H_
-#define TENON_OPS_CPU_SCRATCH_H_
+#ifndef TENON_OPS_SHARED_SCRATCH_H_
+#define TENON_OPS_SHARED_SCRATCH_H_
 
 #include <algorithm>
 #include <cstddef>
@@ -14,7 +14,7 @@
 #include "runtime/status.h"
 #include "runtime/tensor.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 template <typename T>
 struct ScratchArray {
@@ -50,6 +50,6 @@ class ScratchLayout {
   size_t bytes_ = 0;
 };
 
-}  // namespace tenon::cpu
+}  // namespace tenon
 
-#endif  // TENON_OPS_CPU_SCRATCH_H_
+#endif  // TENON_OPS_SHARED_SCRATCH_H_

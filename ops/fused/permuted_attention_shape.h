@@ -1,0 +1,32 @@
+// Where PermutedAttention's heads lie.
+
+#ifndef TENON_OPS_FUSED_PERMUTED_ATTENTION_SHAPE_H_
+#define TENON_OPS_FUSED_PERMUTED_ATTENTION_SHAPE_H_
+
+#include "ops/core/kernel.h"
+#include "ops/fused/permuted_attention_op.h"
+#include "ops/shared/head_layout.h"
+#include "ops/tensor/permutation.h"
+
+namespace tenon::ops {
+
+inline AttentionShape ShapeOf(const Call<PermutedAttentionOp>& call) {
+  const PermutedAttentionOp& op = call.op;
+  AttentionShape shape = {
+      .q = HeadLayout::Permuted(call.in.q.shape(), op.perm_q),
+      .k = HeadLayout::Permuted(call.in.k.shape(), op.perm_k),
+      .v = HeadLayout::Permuted(call.in.v.shape(), op.perm_v),
+      .y = HeadLayout::Permuted(call.out.y.shape(), Inverse(op.perm_y))};
+  // What broadcasts has a stride of zero, and takes the extent that it meets.
+  shape.q.batch = shape.k.batch = shape.v.batch = shape.y.batch;
+  shape.q.heads = shape.y.heads;
+  shape.k.heads = shape.v.heads = shape.y.heads / op.repeats;
+  shape.q.length = shape.y.length;
+  shape.k.length = shape.v.length;
+
+  return shape;
+}
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_FUSED_PERMUTED_ATTENTION_SHAPE_H_

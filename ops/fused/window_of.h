@@ -1,0 +1,26 @@
+// A sliding window's attributes, as primitives take them.
+
+#ifndef TENON_OPS_FUSED_WINDOW_OF_H_
+#define TENON_OPS_FUSED_WINDOW_OF_H_
+
+#include <cstdint>
+#include <span>
+
+#include "ops/nn/sliding_window.h"
+#include "ops/nn/transposed_window.h"
+#include "ops/shared/window.h"
+#include "runtime/shape.h"
+
+namespace tenon::ops {
+
+// `input` and `output` are channel-last, and the relation has accepted them.
+Window WindowOf(const SlidingWindow& window, std::span<const int64_t> kernel,
+                const Shape& input, const Shape& output);
+
+// The window slides over `output`, and stops once for each pixel of `input`.
+Window WindowOf(const TransposedWindow& window, std::span<const int64_t> kernel,
+                const Shape& input, const Shape& output);
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_FUSED_WINDOW_OF_H_
