@@ -31,6 +31,8 @@ struct Blueprint {
   struct Subprogram;
 
   struct Step {
+    bool is_transfer() const { return on_device && op == nullptr; }
+
     // Names the step in an error, as in: node "enc/add_3" (Add, opset 13)
     std::string label;
     const KernelDef* kernel = nullptr;

@@ -8,8 +8,13 @@ namespace tenon {
 namespace {
 
 // A tensor that nothing else refers to passes as it is.
-Result<Tensor> Detach(const Tensor& tensor, RunResources& resources) {
-  if (&tensor.device() != &Host()) return resources.CopyTo(Host(), tensor);
+Result<Tensor> Detach(const Tensor& tensor, OutputPlace place,
+                      RunResources& resources) {
+  if (&tensor.device() != &Host()) {
+    if (place == OutputPlace::kHost) return resources.CopyTo(Host(), tensor);
+    if (tensor.owner().use_count() == 1) return tensor;
+    return resources.CopyTo(tensor.device(), tensor);
+  }
   if (tensor.owner().use_count() == 1 &&
       tensor.type() != ElementType::kString) {
     return tensor;
@@ -25,7 +30,8 @@ struct Context::State {
       : resources{pool, std::move(stream)}, frame(program, resources) {}
 
   Status Run(std::span<const Value> inputs, OutputBuffers offers,
-             std::vector<Value>& outputs) {
+             OutputPlace place, std::vector<Value>& outputs) {
+    TENON_TRY(resources.stream->Begin());
     const ThreadPool::KeepAwake awake(resources.pool);
     for (size_t i = 0; i < offers.size(); ++i) frame.Offer(i, offers[i]);
     TENON_TRY(frame.Run(inputs, outputs));
@@ -35,7 +41,7 @@ struct Context::State {
         continue;
       }
       TENON_ASSIGN(outputs[i], outputs[i].Transform([&](const Tensor& tensor) {
-        return Detach(tensor, resources);
+        return Detach(tensor, place, resources);
       }));
     }
     return Ok();
@@ -58,12 +64,14 @@ Result<std::unique_ptr<Context>> Context::Create(const Program& program,
 
 Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
                                         OutputBuffers offers,
-                                        StepObserver* observer) {
+                                        StepObserver* observer,
+                                        OutputPlace place) {
   state_->resources.observer = observer;
   std::vector<Value> outputs;
-  const Status ran = state_->Run(inputs, offers, outputs);
+  const Status ran = state_->Run(inputs, offers, place, outputs);
   // Even after a failure, queued work may still be reading the inputs.
   const Status drained = state_->resources.stream->Synchronize();
+  state_->resources.stream->End();
   state_->resources.strings.clear();
   TENON_TRY(ran);
   TENON_TRY(drained);

@@ -20,6 +20,9 @@ namespace tenon {
 // Memory for each of a program's outputs.
 using OutputBuffers = std::span<const std::span<std::byte>>;
 
+// Where a run leaves its outputs.
+enum class OutputPlace : bool { kHost, kWhereComputed };
+
 class Context {
  public:
   // The program and the pool outlive the context.
@@ -27,14 +30,15 @@ class Context {
                                                  ThreadPool& pool);
   ~Context();
 
-  // `inputs` have the types of the program's. The outputs are on the host and
+  // `inputs` have the types of the program's. The outputs
   // share memory with nothing. After a failure the context can run again.
   //
   // An output is instead computed in its entry of `offers`, and borrows that,
   // if it fits and an ordinary step makes it. Offers overlap nothing else.
   Result<std::vector<Value>> Run(std::span<const Value> inputs,
                                  OutputBuffers offers = {},
-                                 StepObserver* observer = nullptr);
+                                 StepObserver* observer = nullptr,
+                                 OutputPlace place = OutputPlace::kHost);
 
  private:
   struct State;

@@ -5,9 +5,11 @@
 #define TENON_RUNTIME_DEVICE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string_view>
 
+#include "runtime/function_ref.h"
 #include "runtime/status.h"
 
 namespace tenon {
@@ -34,6 +36,25 @@ class Stream {
 
   // Waits until all queued work has run.
   virtual Status Synchronize() = 0;
+
+  // They bracket each run, on its thread. End follows even a failed Begin.
+  virtual Status Begin() { return Ok(); }
+  virtual void End() {}
+
+  // Names some steps, and all that decides the work which they queue.
+  struct Stretch {
+    const void* steps;
+    uint64_t plans;
+    const std::byte* arena;
+  };
+
+  // Calls `run(true)`, which queues a stretch's work and neither waits,
+  // allocates nor touches the host's memory. A stream that has recorded the
+  // same work may queue that, and call `run(false)`.
+  virtual Status Repeat(const Stretch& stretch,
+                        FunctionRef<Status(bool queue)> run) {
+    return run(true);
+  }
 };
 
 // A device outlives every buffer and stream that it made.

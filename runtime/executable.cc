@@ -45,10 +45,11 @@ Result<std::unique_ptr<Context>> Executable::TakeContext() {
 
 Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
                                            OutputBuffers offers,
-                                           StepObserver* observer) {
+                                           StepObserver* observer,
+                                           OutputPlace place) {
   TENON_ASSIGN(std::unique_ptr<Context> context, TakeContext());
   Result<std::vector<Value>> outputs =
-      context->Run(arguments, offers, observer);
+      context->Run(arguments, offers, observer, place);
   const std::scoped_lock lock(ForkSafeMutex());
   idle_.push_back(std::move(context));
   return outputs;

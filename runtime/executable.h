@@ -34,7 +34,8 @@ class Executable {
   // `offers`.
   Result<std::vector<Value>> Run(std::span<const Value> arguments,
                                  OutputBuffers offers = {},
-                                 StepObserver* observer = nullptr);
+                                 StepObserver* observer = nullptr,
+                                 OutputPlace place = OutputPlace::kHost);
 
  private:
   Executable() = default;

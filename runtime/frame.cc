@@ -129,11 +129,17 @@ Status Frame::Bind(std::span<const SlotId> slots,
     const Blueprint::Slot& slot = blueprint_.slots[slots[i]];
     TENON_TRY(CheckPresent(values[i], slot.type));
     slots_[slots[i]].value = values[i];
-    if (&program_.device() != &Host()) {
-      const Device& place = program_.place(slot.on_device);
-      TENON_TRY(CopyUnless(
-          [&](const Tensor& tensor) { return &tensor.device() == &place; },
-          slots_[slots[i]].value, place, resources_));
+    const Device& place = program_.place(slot.on_device);
+    const auto may_stay = [&](const Tensor& tensor) {
+      return &tensor.device() == &place;
+    };
+    if (&program_.device() == &Host()) {
+      if (values[i].is_tensor() && !may_stay(values[i].tensor()))
+        return Invalid(
+            "the model runs on the CPU, but an input is not in its memory");
+    } else if (slot.on_device || schedule_.slots[slots[i]].read_in_place) {
+      TENON_TRY(
+          CopyUnless(may_stay, slots_[slots[i]].value, place, resources_));
     }
     TENON_TRY(NoteChanges(slots[i]));
   }
@@ -141,15 +147,24 @@ Status Frame::Bind(std::span<const SlotId> slots,
 }
 
 Status Frame::RunSegments(std::vector<Value>& outputs) {
+  const StepObserver* const observer = resources_.observer;
   for (size_t segment = 0; segment < segments_.size(); ++segment) {
     TENON_TRY(PlanSegment(segment));
     const auto [begin, end] = schedule_.segments[segment];
-    for (size_t i = begin; i < end; ++i) {
-      if (schedule_.steps[i].phase != Phase::kEarly) {
-        TENON_TRY((resources_.observer ? RunObservedStep(i) : RunStep(i))
-                      .At(blueprint_.steps[i].label));
+    for (size_t i = begin; i < end;) {
+      size_t next = schedule_.steps[i].repeats_until;
+      if (next != 0 && (observer == nullptr || !observer->TimesSteps())) {
+        TENON_TRY(RunStretch(i, next, segments_[segment]));
+      } else {
+        next = i + 1;
+        if (schedule_.steps[i].phase != Phase::kEarly) {
+          TENON_TRY((observer ? RunObservedStep(i) : RunStep(i))
+                        .At(blueprint_.steps[i].label));
+        }
       }
-      for (const SlotId slot : schedule_.steps[i].releases) Release(slot);
+      for (; i < next; ++i) {
+        for (const SlotId slot : schedule_.steps[i].releases) Release(slot);
+      }
     }
   }
   outputs.clear();
@@ -159,17 +174,30 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
   return Ok();
 }
 
+Status Frame::RunStretch(size_t begin, size_t end, const Segment& segment) {
+  if (resources_.observer) TENON_TRY(resources_.observer->MayGoOn());
+  return resources_.stream->Repeat(
+      {&steps_[begin], segment.laid_out, arenas_[1].at(0)}, [&](bool queue) {
+        for (size_t i = begin; i < end; ++i) {
+          if (schedule_.steps[i].phase != Phase::kEarly)
+            TENON_TRY(RunStep(i, queue).At(blueprint_.steps[i].label));
+        }
+        return Ok();
+      });
+}
+
 Status Frame::RunObservedStep(size_t index) {
   StepObserver& observer = *resources_.observer;
   TENON_TRY(observer.MayGoOn());
   observer.BeforeStep();
   TENON_TRY(RunStep(index));
+  if (observer.TimesSteps()) TENON_TRY(resources_.stream->Synchronize());
   observer.AfterStep(blueprint_.steps[index], steps_[index].inputs,
                      steps_[index].outputs);
   return Ok();
 }
 
-Status Frame::RunStep(size_t index) {
+Status Frame::RunStep(size_t index, bool queue) {
   const Step& step = steps_[index];
   const bool dynamic = schedule_.steps[index].phase == Phase::kDynamic;
   const Kernel* kernel = program_.kernel(index);
@@ -182,7 +210,7 @@ Status Frame::RunStep(size_t index) {
   } else {
     TENON_TRY(BindOutputs(index));
     const Status status =
-        step.idle ? Ok() : kernel->Run(Call(index), step.plan.get());
+        step.idle || !queue ? Ok() : kernel->Run(Call(index), step.plan.get());
     if (!status.ok()) {
       // An error from within a body already names the step at fault.
       return step.bodies.empty() ? WithInputs(status, step.inputs) : status;

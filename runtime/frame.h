@@ -68,15 +68,17 @@ class Frame final : private KernelServices {
 
   struct Segment {
     Time planned = kNever;
-    bool laid_out = false;
+    Time laid_out = kNever;
     size_t bytes[2] = {};  // Of the host's arena and the device's.
   };
 
   // Running, in frame.cc.
   Status Bind(std::span<const SlotId> slots, std::span<const Value> values);
   Status RunSegments(std::vector<Value>& outputs);
+  Status RunStretch(size_t begin, size_t end, const Segment& segment);
   Status RunObservedStep(size_t index);
-  Status RunStep(size_t index);
+  // Without `queue`, it only gives the outputs their memory.
+  Status RunStep(size_t index, bool queue = true);
   Status BindOutputs(size_t index);
   Status AdoptOutputs(size_t index);
   void Release(SlotId slot);

@@ -49,10 +49,10 @@ Status Frame::PlanSegment(size_t index) {
     const auto [begin, end] = schedule_.segments[index];
     for (size_t i = begin; i < end; ++i) {
       if (!IsStale(i)) continue;
-      segment.laid_out = false;
+      segment.laid_out = kNever;
       TENON_TRY(PlanStep(i).At(blueprint_.steps[i].label));
     }
-    if (!segment.laid_out) LayOut(index);
+    if (segment.laid_out == kNever) LayOut(index);
     segment.planned = now_;
   }
   TENON_TRY(arenas_[0].Reserve(Host(), segment.bytes[0]));
@@ -160,7 +160,7 @@ void Frame::LayOut(size_t index) {
           planners[step.on_device ? 1 : 0].Place(plan->scratch_bytes, i, i);
     }
   }
-  segments_[index] = {.laid_out = true,
+  segments_[index] = {.laid_out = now_,
                       .bytes = {planners[0].bytes(), planners[1].bytes()}};
 }
 

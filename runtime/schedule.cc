@@ -37,6 +37,7 @@ class Scheduler {
     FindEarlySteps();
     FindSegments();
     FindLifetimes();
+    FindRepeatingStretches();
     return std::move(schedule_);
   }
 
@@ -129,7 +130,10 @@ class Scheduler {
       const auto touch = [&](SlotId slot) {
         last_read[slot] = slots[slots[slot].root].last_use = i;
       };
-      ForEachRead(steps_[i], touch);
+      ForEachRead(steps_[i], [&](SlotId slot) {
+        touch(slot);
+        slots[slot].read_in_place |= !steps_[i].is_transfer();
+      });
       ForEachOutput(steps_[i], touch);
     }
     for (const SlotId slot : blueprint_.outputs) {
@@ -151,6 +155,38 @@ class Scheduler {
       }
       schedule_.steps[last_read[slot]].releases.push_back(
           static_cast<SlotId>(slot));
+    }
+  }
+
+  // Whether its work follows from its plan, with every operand at a fixed
+  // address.
+  bool Repeats(size_t index) const {
+    const Blueprint::Step& step = steps_[index];
+    bool repeats = step.on_device && !step.is_transfer() &&
+                   step.bodies.empty() && !step.kernel->behavior->random &&
+                   schedule_.steps[index].phase == Phase::kNormal;
+    const auto check = [&](SlotId slot) {
+      const SlotId root = schedule_.slots[slot].root;
+      repeats &=
+          blueprint_.slots[root].constant.has_value() ||
+          (blueprint_.slots[slot].on_device ? schedule_.slots[root].in_arena
+                                            : schedule_.slots[slot].watched);
+    };
+    ForEachRead(step, check);
+    ForEachOutput(step, check);
+    return repeats;
+  }
+
+  void FindRepeatingStretches() {
+    for (const auto [begin, end] : schedule_.segments) {
+      size_t until = end;
+      for (size_t i = end; i-- > begin;) {
+        if (Repeats(i)) {
+          schedule_.steps[i].repeats_until = until;
+        } else if (schedule_.steps[i].phase != Phase::kEarly) {
+          until = i;
+        }
+      }
     }
   }
 

@@ -31,6 +31,9 @@ struct Schedule {
     Phase phase = Phase::kNormal;
     // Slots that no later step reads, and that may hold a share of a buffer.
     std::vector<SlotId> releases;
+    // If not 0, the steps from this one to just before that one queue the same
+    // work on the device for as long as their plans and the arena stay.
+    size_t repeats_until = 0;
   };
 
   struct Slot {
@@ -44,6 +47,9 @@ struct Schedule {
     bool lasting = false;
     // A change of its contents, and not only of its shape, calls for new plans.
     bool watched = false;
+    // A step other than a transfer reads it. Otherwise an input may stay on
+    // whichever side it is given.
+    bool read_in_place = false;
   };
 
   struct Segment {

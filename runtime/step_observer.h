@@ -15,6 +15,10 @@ class StepObserver {
   // Before each step and each run of a body. An error ends the run.
   virtual Status MayGoOn() { return Ok(); }
 
+  // If so, each step is waited for. If not, a device may run many steps as one,
+  // and these are not reported.
+  virtual bool TimesSteps() const { return false; }
+
   virtual void BeforeStep() {}
   // Not for a step that failed. An operand that is left out is null.
   virtual void AfterStep(const Blueprint::Step& step,

@@ -36,6 +36,7 @@ class StepTimer final : public StepObserver {
   // Only the last run keeps its spans and has its shapes printed.
   void StartRun(bool is_last);
 
+  bool TimesSteps() const override { return true; }
   void BeforeStep() override;
   void AfterStep(const Blueprint::Step& step, Operands<const Value> inputs,
                  Operands<Value> outputs) override;
