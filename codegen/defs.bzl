@@ -1,6 +1,7 @@
 """Rules that turn operator specs into libraries and tables."""
 
 load("//tools/build:cc.bzl", "cc_library", "cc_test")
+load("//tools/build:cuda.bzl", "cuda_library", "if_cuda")
 
 OpsInfo = provider(
     "The operators that a target stands for, with those that they are rewritten to.",
@@ -98,7 +99,7 @@ op_definitions = rule(
     attrs = {"ops": attr.label_list(providers = [OpsInfo])},
 )
 
-def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], kernel_hdrs = [], **kwargs):
+def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], kernel_hdrs = [], cuda_deps = [], **kwargs):
     """One operator.
 
     Makes `NAME`, the operator with its kernels; `NAME_def`, only its class in NAME_op.h, with
@@ -107,15 +108,17 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
     Args:
       name: The operator's name in snake case.
       spec: Its YAML file; NAME.yaml by default.
-      srcs: NAME_BACKEND.cc for each backend, and any others with the functions that the spec names.
+      srcs: NAME_BACKEND.cc for each backend, or NAME_cuda.cu if it has code for the GPU, and any
+        others with the functions that the spec names.
       deps: Libraries that any of those use.
       kernel_deps: Libraries that only the kernels use.
       emits: The operators that its upgrades and its expansion build, or that are its fast form.
       kernel_hdrs: Headers that its backends share.
+      cuda_deps: Primitives of //ops/cuda that its CUDA kernels use.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
     spec = spec or name + ".yaml"
-    kernels = {_backend(src): src for src in srcs if src == "{}_{}.cc".format(name, _backend(src))}
+    kernels = {_backend(src): src for src in srcs if src in ("{}_{}.cc".format(name, _backend(src)), name + "_cuda.cu")}
     definition = [src for src in srcs if src not in kernels.values()]
     _op_sources_rule(
         name = name + "_generated",
@@ -142,19 +145,20 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         **kwargs
     )
     for backend, source in kernels.items():
-        cc_library(
+        is_cuda = backend == "cuda"
+        (cuda_library if is_cuda else cc_library)(
             name = "{}_{}".format(name, backend),
             srcs = ["{}_{}_stubs.cc".format(name, backend)],
             textual_hdrs = [source] + kernel_hdrs,
             deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel"), Label("//ops/shared"), Label("//runtime:thread_pool")] + _CORE,
-            **kwargs
+            **(kwargs | ({"cuda_deps": cuda_deps + [Label("//ops/cuda:gpu"), Label("//ops/cuda:launch")]} if is_cuda else {}))
         )
     op_set(
         name = name,
         spec = spec,
         header = name + "_op.h",
         definitions = [name + "_def"],
-        kernels = ["{}_{}".format(name, backend) for backend in kernels],
+        kernels = ["{}_{}".format(name, backend) for backend in kernels if backend != "cuda"] + if_cuda([name + "_cuda"] if "cuda" in kernels else []),
         ops = emits,
         **kwargs
     )
@@ -168,6 +172,8 @@ def _ops_file(ctx):
     if ctx.attr.function:
         arguments.add("--function", ctx.attr.function)
         arguments.add("--header", include_path(ctx.outputs.out).rpartition(".")[0] + ".h")
+    if ctx.attr.cuda:
+        arguments.add("--cuda")
     arguments.add_all("--needs", ctx.files.needs)
     listed = _specs(ctx.attr.ops)
     others = [spec for spec in _specs(ctx.attr.others) if spec not in listed]
@@ -186,6 +192,7 @@ def _ops_file(ctx):
 _ops_file_rule = rule(
     implementation = _ops_file,
     attrs = {
+        "cuda": attr.bool(),
         "function": attr.string(),
         "needs": attr.label(allow_single_file = True),
         "ops": attr.label_list(providers = [OpsInfo]),
@@ -220,7 +227,7 @@ def op_table(name, ops, function, kernels = True, testonly = False, **kwargs):
         **kwargs
     )
 
-def linked_ops(name, ops, others = [], needs = None, **kwargs):
+def linked_ops(name, ops, others = [], needs = None, gpu = None, **kwargs):
     """A library that defines what ops/core/linked_ops.h declares.
 
     Args:
@@ -228,14 +235,15 @@ def linked_ops(name, ops, others = [], needs = None, **kwargs):
       ops: The operators that it holds with all their kernels.
       others: Operators that it holds only as far as `needs` says. It knows their labels.
       needs: A file that `tenon needs` wrote.
+      gpu: Libraries that stand in for the GPU and its kernels, in a test.
       **kwargs: Attributes that all rules have.
     """
     op_set(name = name + "_ops", ops = ops + (others if needs else []), **kwargs)
-    _ops_file_rule(name = name + "_cc", out = name + ".cc", template = "linked_ops.cc", ops = ops, others = others, needs = needs, **kwargs)
+    _ops_file_rule(name = name + "_cc", out = name + ".cc", template = "linked_ops.cc", ops = ops, others = others, needs = needs, cuda = bool(gpu) or if_cuda(True, False), **kwargs)
     cc_library(
         name = name,
         srcs = [name + ".cc"],
-        deps = [name + "_ops", Label("//ops/core:op_table")],
+        deps = [name + "_ops", Label("//ops/core:op_table")] + (gpu or if_cuda([Label("//ops/cuda:gpu")])),
         # Two selections in one program then fail to link, rather than one winning.
         alwayslink = True,
         **kwargs

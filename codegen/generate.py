@@ -10,7 +10,7 @@ import jinja2
 
 from codegen import cpp, loader
 from codegen.describe import describe
-from codegen.model import Spec
+from codegen.model import CUDA, Spec
 from codegen.source import SpecError
 from codegen.table import Target, select
 from codegen.version_table import VersionTable
@@ -34,9 +34,11 @@ def _check_backends(spec: Spec, written: dict[str, str]) -> None:
     declared = [kernels.backend for kernels in spec.kernels]
     for backend in declared:
         if backend not in written:
+            suffix = "cu" if backend == CUDA else "cc"
             raise SpecError(
                 spec.location,
-                f"{spec.name} declares {backend} kernels, but `srcs` has no {stem}_{backend}.cc",
+                f"{spec.name} declares {backend} kernels, "
+                f"but `srcs` has no {stem}_{backend}.{suffix}",
             )
     for backend, source in written.items():
         if backend not in declared:
@@ -78,6 +80,7 @@ def generate_table(arguments: argparse.Namespace) -> None:
         table=table,
         function=arguments.function,
         header=arguments.header,
+        absent=[] if arguments.cuda else [CUDA],
     )
 
 
@@ -104,6 +107,7 @@ def main() -> None:
     for option, text in (("--op", "with all its kernels"), ("--other", "only as it is needed")):
         fields = ("SPEC", "HEADER", "LABEL")
         table.add_argument(option, action="append", default=[], nargs=3, metavar=fields, help=text)
+    table.add_argument("--cuda", action="store_true", help="the CUDA kernels are linked")
     table.add_argument("--needs", type=Path, help="the C++ names of needed classes and kernels")
 
     arguments = parser.parse_args()

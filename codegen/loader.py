@@ -6,10 +6,11 @@ import re
 from pathlib import Path
 
 from codegen import history, members, source
-from codegen.model import Kernels, Relation, Spec, Version
+from codegen.model import CUDA, Kernels, Relation, Spec, Version
 from codegen.source import Node, SpecError, unknown
-from codegen.value_types import ELEMENT_TYPES
+from codegen.value_types import ELEMENT_TYPES, NAMED_SETS, parse_types
 
+_GPU_ELEMENTS = {*NAMED_SETS["numbers"], "bool"}
 _REQUIRED = ("op", "summary", "since", "outputs", "relation")
 _KEYS = (
     *_REQUIRED,
@@ -51,14 +52,22 @@ def _kernels(backend: str, node: Node, versions: tuple[Version, ...]) -> Kernels
     if node.content == "untyped":
         return Kernels(backend, by=None, types=(), narrow_floats=True)
     long_form = Node(node.location, {"by": node}) if isinstance(node.content, str) else node
-    fields = long_form.mapping(("by", "narrow_floats"), required=["by"])
+    fields = long_form.mapping(("by", "narrow_floats", "only"), required=["by"])
     newest = versions[-1]
     by = fields["by"].choice("type variable", [*newest.types, "untyped"])
     if not any(o.type == by and o.at_least > 0 for o in newest.inputs + newest.outputs):
         raise node.error(f"`{by}` cannot select a kernel: no required operand has that type")
     # A node of an old version keeps its types when it is upgraded.
     allowed = {each for version in versions for each in version.types.get(by, ())}
-    narrow_floats = members.flag(fields, "narrow_floats")
+    if "only" in fields:
+        allowed &= set(parse_types(fields["only"], max(ELEMENT_TYPES.values())))
+    if backend == CUDA:
+        allowed = {each for each in allowed if each.element in _GPU_ELEMENTS}
+    if not allowed:
+        raise node.error(f"no type that `{by}` allows is left for {backend} kernels")
+    narrow_floats = backend == CUDA
+    if "narrow_floats" in fields:
+        narrow_floats = members.flag(fields, "narrow_floats")
     elements = {
         "float32" if each.is_narrow_float and not narrow_floats else each.element
         for each in allowed

@@ -11,6 +11,7 @@ from codegen.value_types import TypeSet, ValueType
 
 # The backend of a kernel that needs nothing but copies, and so runs on every device.
 PORTABLE = "portable"
+CUDA = "cuda"
 
 
 class Use(StrEnum):

@@ -32,5 +32,11 @@ def tenon_workspace():
     })
     _prefix("tenon_aarch64", "aarch64")
     _prefix("tenon_consumers", "consumers", {"cmake": "bin/cmake"})
+    _prefix("tenon_cuda", "cuda", {
+        "g++": "bin/x86_64-conda-linux-gnu-g++",
+        "include": "targets/x86_64-linux/include",
+        "nvcc": "bin/nvcc",
+        "other_include": "include",
+    })
     _prefix("tenon_linter", "linter", {"clang-tidy": "bin/clang-tidy"})
     native.register_toolchains("@tenon//tools/toolchain:all")

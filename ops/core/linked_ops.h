@@ -17,6 +17,11 @@ OpTable LinkedOps();
 // the command line calls this, so other programs do not hold the text.
 std::span<const std::string_view> LinkedOpDescriptions();
 
+// Whether the table's CUDA kernels can run. If not, they only say where nodes
+// would.
+bool HasLinkedGpu();
+Result<const Device*> OpenLinkedGpu(bool tf32);
+
 }  // namespace tenon
 
 #endif  // TENON_OPS_CORE_LINKED_OPS_H_

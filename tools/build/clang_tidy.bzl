@@ -23,7 +23,7 @@ def _is_ours(file):
     return file.is_source and not file.owner.workspace_name
 
 def _translation_units(ctx):
-    sources = [file for file in ctx.rule.files.srcs if file.extension == "cc"]
+    sources = [file for file in ctx.rule.files.srcs if file.extension in ("cc", "cu")]
     units = [file for file in sources if _is_ours(file)]
     included = getattr(ctx.rule.files, "textual_hdrs", [])
     if any([_is_ours(file) and file not in sources for file in included]):
