@@ -1,0 +1,57 @@
+// A library of NVIDIA's that is opened while the program runs.
+
+#ifndef TENON_OPS_CUDA_SHARED_LIBRARY_H_
+#define TENON_OPS_CUDA_SHARED_LIBRARY_H_
+
+#include <dlfcn.h>
+
+#include "runtime/element_type.h"
+#include "runtime/status.h"
+
+namespace tenon::cuda {
+
+// A factor as both libraries take it: a float64 for operands of that type, and
+// otherwise a float32.
+union Scalar {
+  Scalar(double value, ElementType operands) : wide(value) {
+    if (operands != ElementType::kFloat64) narrow = static_cast<float>(value);
+  }
+
+  double wide;
+  float narrow;
+};
+
+// It is never closed.
+class SharedLibrary {
+ public:
+  explicit SharedLibrary(const char* file)
+      : file_(file), handle_(dlopen(file, RTLD_NOW | RTLD_LOCAL)) {
+    NoteIfNull(handle_);
+  }
+
+  template <typename Function>
+  Function* Find(const char* name) {
+    void* const symbol = handle_ != nullptr ? dlsym(handle_, name) : nullptr;
+    NoteIfNull(symbol);
+    return reinterpret_cast<Function*>(symbol);
+  }
+
+  // The first failure to open it or to find a function.
+  const Status& status() const { return status_; }
+
+ private:
+  void NoteIfNull(const void* result) {
+    if (result != nullptr || !status_.ok()) return;
+    status_ = Unsupported(
+        "this node needs ", file_,
+        "; install it, or add its folder to LD_LIBRARY_PATH (", dlerror(), ")");
+  }
+
+  const char* file_;
+  Status status_;
+  void* handle_;
+};
+
+}  // namespace tenon::cuda
+
+#endif  // TENON_OPS_CUDA_SHARED_LIBRARY_H_
