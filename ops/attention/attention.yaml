@@ -56,4 +56,4 @@ history:
           rank: 1
           optional: true
           doc: How many keys of each sample are not padding.
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: T1}

@@ -32,4 +32,4 @@ types:
   T: [float16, bfloat16, float32]
   M: int64
 relation: InferRotaryEmbedding
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

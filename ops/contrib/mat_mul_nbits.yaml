@@ -30,4 +30,4 @@ types:
   Z: [uint8, float16, bfloat16, float32]
 relation: InferMatMulNBits
 any_rank: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -28,4 +28,4 @@ attributes:
   is_packed_batching: {type: int, default: 0, min: 0, max: 0}
 types: {T: [float16, bfloat16, float32]}
 relation: InferRotaryEmbedding
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -15,4 +15,4 @@ attributes:
   count_include_pad: {type: bool, default: false}
 types: {T: floats}
 relation: InferChannelLastAveragePool
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -25,4 +25,4 @@ attributes:
   winograd: {type: bool, default: false, doc: "Allows Winograd's method, which rounds more."}
 types: {T: floats}
 relation: InferChannelLastConv
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -18,4 +18,4 @@ attributes:
   group: {type: int, min: 1, default: 1}
 types: {T: floats}
 relation: InferChannelLastConvTranspose
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

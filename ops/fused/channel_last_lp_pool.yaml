@@ -15,4 +15,4 @@ attributes:
   p: {type: float, default: 2.0}
 types: {T: floats}
 relation: InferChannelLastLpPool
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -17,4 +17,4 @@ attributes:
   storage_order: {type: int, min: 0, max: 1, default: 0}
 types: {T: [floats, int8, uint8]}
 relation: InferChannelLastMaxPool
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -7,7 +7,7 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/pool/pool.h"
-#include "ops/fused/window_of.h"
+#include "ops/fused/pool_window.h"
 
 namespace tenon::ops {
 
@@ -19,11 +19,8 @@ struct CpuPool {
   };
 
   Result<Plan> Reshape(const Call<O>& call) const {
-    const Shape& x = call.in.x.shape();
-    const cpu::PoolPlan pool(
-        WindowOf(SlidingWindow::Of(call.op), call.op.kernel_shape, x,
-                 call.out.y.shape()),
-        x.back(), call.pool.threads());
+    const cpu::PoolPlan pool(PoolWindow(call), call.in.x.shape().back(),
+                             call.pool.threads());
     return Plan{pool, pool.scratch_bytes()};
   }
 };

@@ -19,4 +19,4 @@ attributes:
   slope: {type: float, doc: "That of a leaky ReLU, below zero."}
 types: {T: floats}
 relation: InferLinear
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -25,4 +25,4 @@ attributes:
   zero_nan: {type: bool, default: false, doc: A NaN in the softmax becomes 0.}
 types: {T: floats}
 relation: InferPermutedAttention
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

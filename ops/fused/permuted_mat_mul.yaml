@@ -13,4 +13,4 @@ attributes:
   alpha: {type: float, default: 1}
 types: {T: floats}
 relation: InferPermutedMatMul
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

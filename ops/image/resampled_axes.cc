@@ -6,6 +6,7 @@
 #include "ops/image/axis_mapping.h"
 #include "ops/image/interpolated.h"
 #include "ops/image/resized_shape.h"
+#include "ops/shared/narrow_float.h"
 
 namespace tenon::ops {
 namespace {
@@ -23,6 +24,9 @@ AxisMapping MappingOf(const Call<ResampleOp>& call,
           ResampleOp::CoordinateTransformationMode::kTfCropAndResize &&
       roi != nullptr && roi->size() > 0) {
     const auto bound = [&](size_t i) -> double {
+      if (IsNarrowFloat(roi->type()))
+        return FloatFormat::Of(roi->type())
+            .Decode(reinterpret_cast<const uint16_t*>(roi->raw())[i]);
       return roi->type() == ElementType::kFloat64 ? roi->data<double>()[i]
                                                   : roi->data<float>()[i];
     };

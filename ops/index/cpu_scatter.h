@@ -8,13 +8,11 @@
 #include <cstdint>
 #include <span>
 
+#include "ops/shared/scatter_reduction.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::ops {
-
-// In the order that both specs list them.
-enum class ScatterReduction : uint8_t { kNone, kAdd, kMul, kMax, kMin };
 
 struct Scattering {
   size_t ScratchBytes() const;

@@ -11,4 +11,4 @@ types:
 relation: InferGatherElements
 history:
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

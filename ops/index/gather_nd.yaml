@@ -13,4 +13,4 @@ history:
       attributes:
         batch_dims: {type: int, default: 0, min: 0, doc: How many leading axes the inputs share.}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -24,4 +24,4 @@ history:
           doc: How an update combines with what is there. Updates apply in row-major order.
   18:
     change: {reduction: {values: [none, add, mul, max, min]}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: {by: T, only: numbers}}

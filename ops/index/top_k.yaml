@@ -19,4 +19,4 @@ history:
         sorted: {type: bool, default: true, doc: Whether the order matters. Tenon always sorts.}
     widen: {T: numbers}
   24: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: untyped}

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "ops/core/kernel.h"
-#include "ops/index/sort_key.h"
 #include "ops/index/top_k_op.h"
+#include "ops/shared/sort_key.h"
 
 namespace tenon::ops {
 namespace {

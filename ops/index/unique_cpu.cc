@@ -8,8 +8,8 @@
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/copy/take.h"
 #include "ops/index/optional_axis.h"
-#include "ops/index/sort_key.h"
 #include "ops/index/unique_op.h"
+#include "ops/shared/sort_key.h"
 
 namespace tenon::ops {
 namespace {

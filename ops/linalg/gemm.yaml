@@ -25,4 +25,4 @@ history:
   9: {widen: {T: wide_integers}}
   11: {change: {C: {optional: true}}}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, only: floats}}

@@ -10,4 +10,4 @@ relation: InferMatMul
 history:
   9: {widen: {T: wide_integers}}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, only: floats}}

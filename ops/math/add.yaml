@@ -21,4 +21,4 @@ history:
     upgrade: AlignAtAxis
   13: {widen: {T: bfloat16}}
   14: {widen: {T: narrow_integers}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -14,4 +14,4 @@ history:
     note: Broadcasts as NumPy does. Before, only `B` was broadcast, starting at `axis`.
     remove: [broadcast, axis]
     upgrade: AlignAtAxis
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -8,4 +8,4 @@ relation: same_as(input)
 elementwise: true
 history:
   22: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

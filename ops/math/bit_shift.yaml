@@ -10,4 +10,4 @@ attributes:
 types: {T: unsigned}
 relation: broadcast(X, Y)
 elementwise: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -6,4 +6,4 @@ outputs: {C: T}
 types: {T: integers}
 relation: broadcast(A, B)
 elementwise: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

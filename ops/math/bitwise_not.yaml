@@ -6,4 +6,4 @@ outputs: {Y: T}
 types: {T: integers}
 relation: same_as(X)
 elementwise: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

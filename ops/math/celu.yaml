@@ -7,4 +7,4 @@ attributes:
   alpha: {type: float, default: 1.0}
 relation: same_as(X)
 elementwise: true
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

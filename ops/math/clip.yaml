@@ -19,4 +19,4 @@ history:
       max: {type: T, optional: true, rank: 0..1, doc: One element. Without it there is no limit.}
   12: {widen: {T: integers}}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

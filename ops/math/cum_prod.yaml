@@ -12,4 +12,4 @@ types:
   T: [floats, wide_integers]
   T2: [int32, int64]
 relation: InferCumProd
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -14,4 +14,4 @@ types:
 relation: InferCumSum
 history:
   14: {widen: {T: [float16, bfloat16]}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

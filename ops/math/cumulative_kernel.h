@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ops/core/axis.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/wide_loop.h"
+#include "ops/math/cumulative_relation.h"
 
 namespace tenon::ops {
 
@@ -50,13 +50,8 @@ struct Strip {
 template <typename T, typename O, typename Combine>
 Status RunCumulative(const Call<O>& call, T identity, Combine combine) {
   const Tensor& input = call.in.x;
-  const Tensor& given = call.in.axis;
-  TENON_ASSIGN(
-      const size_t axis,
-      ResolveAxis(given.type() == ElementType::kInt32 ? *given.data<int32_t>()
-                                                      : *given.data<int64_t>(),
-                  input.rank()));
-  const auto [outer, extent, inner] = SplitAt(input.shape(), axis);
+  TENON_ASSIGN(const AxisSplit split, SplitAtGivenAxis(input, call.in.axis));
+  const auto [outer, extent, inner] = split;
   const int64_t first = call.op.reverse ? (extent - 1) * inner : 0;
   const int64_t step = call.op.reverse ? -inner : inner;
   const T* x = input.data<T>() + first;

@@ -19,6 +19,16 @@ inline Status InferCumulative(const Inference& node, const Fact& x,
   return InferSameAs(node, x);
 }
 
+inline Result<AxisSplit> SplitAtGivenAxis(const Tensor& x,
+                                          const Tensor& given) {
+  TENON_ASSIGN(
+      const size_t axis,
+      ResolveAxis(given.type() == ElementType::kInt32 ? *given.data<int32_t>()
+                                                      : *given.data<int64_t>(),
+                  x.rank()));
+  return SplitAt(x.shape(), axis);
+}
+
 }  // namespace tenon::ops
 
 #endif  // TENON_OPS_MATH_CUMULATIVE_RELATION_H_

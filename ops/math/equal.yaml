@@ -18,4 +18,4 @@ history:
   11: {widen: {T: numbers}}
   13: {widen: {T: bfloat16}}
   19: {widen: {T: string}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

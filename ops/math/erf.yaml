@@ -10,4 +10,4 @@ history:
   13:
     widen: {T: bfloat16}
     narrow: {T: integers}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, only: floats}}

@@ -12,4 +12,4 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -17,4 +17,4 @@ history:
     upgrade: AlignAtAxis
   9: {widen: {T: numbers}}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

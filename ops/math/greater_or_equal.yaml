@@ -9,4 +9,4 @@ elementwise: true
 elements: GreaterOrEqualElements
 history:
   16: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -11,4 +11,4 @@ relation: same_as(X)
 elementwise: true
 history:
   20: {widen: {T1: [float8, float16, bfloat16]}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: T1}

@@ -9,4 +9,4 @@ elementwise: true
 history:
   13: {widen: {T1: bfloat16}}
   20: {widen: {T1: float8}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: T1}

@@ -12,4 +12,4 @@ elementwise: true
 history:
   6: {remove: consumed_inputs}
   16: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

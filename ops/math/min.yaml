@@ -16,4 +16,4 @@ history:
     upgrade: RequireOneShape
   12: {widen: {T: numbers}}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

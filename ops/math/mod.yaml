@@ -14,4 +14,4 @@ elementwise: true
 elements: ModElements
 history:
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -13,4 +13,4 @@ history:
     remove: consumed_inputs
     widen: {T: signed}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -6,4 +6,4 @@ outputs: {Y: bool}
 relation: same_as(X)
 elementwise: true
 elements: NotElements
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

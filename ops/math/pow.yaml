@@ -22,4 +22,4 @@ history:
     widen: {T: [int32, int64]}
   13: {widen: {T: bfloat16}}
   15: {widen: {T1: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

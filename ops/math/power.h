@@ -37,7 +37,7 @@ TENON_HOST_DEVICE T Power(T base, Exponent exponent) {
     return Power(base, static_cast<int64_t>(exponent));
   }
   using Limits = std::numeric_limits<T>;
-  const double power = std::pow(static_cast<double>(base), exponent);
+  const double power = std::pow(static_cast<double>(base), double{exponent});
   if (power >= static_cast<double>(Limits::max())) return Limits::max();
   return std::isnan(power) ? 0 : static_cast<T>(power);
 }
@@ -45,13 +45,15 @@ TENON_HOST_DEVICE T Power(T base, Exponent exponent) {
 template <std::floating_point T, std::integral Exponent>
 TENON_HOST_DEVICE T Power(T base, Exponent exponent) {
   // A large exponent loses its parity as a float64.
-  const auto magnitude = static_cast<T>(std::pow(std::abs(base), exponent));
+  const auto magnitude = static_cast<T>(
+      std::pow(double{std::abs(base)}, static_cast<double>(exponent)));
   return exponent % 2 == 0 ? magnitude : std::copysign(magnitude, base);
 }
 
 template <std::floating_point T, std::floating_point Exponent>
 TENON_HOST_DEVICE T Power(T base, Exponent exponent) {
-  return static_cast<T>(std::pow(base, exponent));
+  using Both = decltype(base * exponent);
+  return static_cast<T>(std::pow(Both{base}, Both{exponent}));
 }
 
 }  // namespace tenon::ops

@@ -14,4 +14,4 @@ history:
     upgrade: AlignSlopeAtChannels
   9: {widen: {T: wide_integers}}
   16: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -10,4 +10,4 @@ elementwise: true
 history:
   6: {remove: consumed_inputs}
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

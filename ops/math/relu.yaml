@@ -11,4 +11,4 @@ history:
   6: {remove: consumed_inputs}
   13: {widen: {T: bfloat16}}
   14: {widen: {T: signed}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -15,4 +15,4 @@ history:
     remove: consumed_inputs
     change: {alpha: {default: 1.6732632}, gamma: {default: 1.050701}}
   22: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

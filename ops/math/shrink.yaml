@@ -11,4 +11,4 @@ attributes:
 types: {T: numbers}
 relation: same_as(input)
 elementwise: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, only: floats}}

@@ -15,4 +15,4 @@ history:
     change: {axis: {default: -1}}
     widen: {T: bfloat16}
     upgrade: FlattenAroundAxis
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

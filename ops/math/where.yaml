@@ -10,4 +10,4 @@ elementwise: true
 elements: WhereElements
 history:
   16: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

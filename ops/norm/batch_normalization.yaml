@@ -53,4 +53,4 @@ history:
     remove: U
     add: {types: {T1: floats, T2: floats}}
     change: {scale: T1, B: T1, input_mean: T2, input_var: T2, running_mean: T2, running_var: T2}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

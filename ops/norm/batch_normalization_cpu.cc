@@ -1,6 +1,7 @@
 #include <cstdint>
 
 #include "ops/core/kernel.h"
+#include "ops/norm/batch_normalization_kernel.h"
 #include "ops/norm/batch_normalization_op.h"
 #include "ops/norm/cpu_standardizer.h"
 
@@ -34,16 +35,7 @@ void Blend(const Tensor& given, const cpu::Moments* batch,
 }  // namespace
 
 template <typename T>
-struct BatchNormalizationCpu {
-  using Plan = Standardizer;
-
-  Result<Plan> Reshape(const Call<BatchNormalizationOp>& call) const {
-    const Tensor& x = call.in.x;
-    const auto [items, channels, positions] =
-        x.rank() > 1 ? SplitAt(x.shape(), 1) : AxisSplit{x.size(), 1, 1};
-    return Plan({items, channels, positions}, {0, 2}, {channels, 1});
-  }
-
+struct BatchNormalizationCpu : BatchNormalizationKernel<Standardizer> {
   Status Run(const Call<BatchNormalizationOp>& call, const Plan& plan) const {
     const cpu::Moments* batch = nullptr;
     if (call.op.training_mode) {

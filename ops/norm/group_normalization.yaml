@@ -25,4 +25,4 @@ history:
           doc: Has no effect. The moments are as precise as `X`, and at least as float32.
     deprecate: false
     upgrade: RepeatForEachChannel
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

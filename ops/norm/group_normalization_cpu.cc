@@ -2,22 +2,13 @@
 
 #include "ops/core/kernel.h"
 #include "ops/norm/cpu_standardizer.h"
+#include "ops/norm/group_normalization_kernel.h"
 #include "ops/norm/group_normalization_op.h"
 
 namespace tenon::ops {
 
 template <typename T>
-struct GroupNormalizationCpu {
-  using Plan = Standardizer;
-
-  Result<Plan> Reshape(const Call<GroupNormalizationOp>& call) const {
-    const auto [items, channels, positions] = SplitAt(call.in.x.shape(), 1);
-    const int64_t groups = items * call.op.num_groups;
-    const int64_t group_size = channels / call.op.num_groups;
-    return Plan({groups, group_size, positions}, {1, 2},
-                {groups, group_size, 1});
-  }
-
+struct GroupNormalizationCpu : GroupNormalizationKernel<Standardizer> {
   Status Run(const Call<GroupNormalizationOp>& call, const Plan& plan) const {
     const int64_t channels = call.in.scale.size();
     const int64_t group_size = channels / call.op.num_groups;

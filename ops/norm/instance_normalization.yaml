@@ -15,4 +15,4 @@ relation: InferInstanceNormalization
 history:
   6: {remove: consumed_inputs}
   22: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -2,19 +2,13 @@
 
 #include "ops/core/kernel.h"
 #include "ops/norm/cpu_standardizer.h"
+#include "ops/norm/instance_normalization_kernel.h"
 #include "ops/norm/instance_normalization_op.h"
 
 namespace tenon::ops {
 
 template <typename T>
-struct InstanceNormalizationCpu {
-  using Plan = Standardizer;
-
-  Result<Plan> Reshape(const Call<InstanceNormalizationOp>& call) const {
-    const auto [items, channels, positions] = SplitAt(call.in.input.shape(), 1);
-    return Plan({items * channels, positions}, {1}, {items * channels, 1});
-  }
-
+struct InstanceNormalizationCpu : InstanceNormalizationKernel<Standardizer> {
   Status Run(const Call<InstanceNormalizationOp>& call,
              const Plan& plan) const {
     const int64_t channels = call.in.scale.size();

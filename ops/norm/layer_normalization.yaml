@@ -19,4 +19,4 @@ types:
   T: floats
   U: [float32, bfloat16]
 relation: InferLayerNormalization
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -11,4 +11,4 @@ types: {T: floats}
 relation: same_as(input)
 history:
   22: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -19,4 +19,4 @@ types: {T: floats}
 relation: same_as(X)
 history:
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -12,4 +12,4 @@ types: {T: floats}
 relation: InferMeanVarianceNormalization
 history:
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

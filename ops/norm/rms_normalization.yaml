@@ -16,4 +16,4 @@ attributes:
     doc: Has no effect. The mean square is as precise as `Y`, and at least as float32.
 types: {T: floats, V: floats}
 relation: broadcast_onto(X, scale)
-kernels: {cpu: V}
+kernels: {cpu: V, cuda: V}

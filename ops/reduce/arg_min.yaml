@@ -19,4 +19,4 @@ history:
           default: false
           doc: Gives a tie to the last index rather than the first.
   13: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -23,4 +23,4 @@ history:
           type: bool
           default: false
           doc: Makes an absent or empty `axes` mean no axis rather than all.
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, only: floats}}

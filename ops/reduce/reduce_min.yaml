@@ -24,4 +24,4 @@ history:
           default: false
           doc: Makes an absent or empty `axes` mean no axis rather than all.
   20: {widen: {T: bool}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

@@ -22,4 +22,4 @@ history:
           default: false
           doc: Makes an absent or empty `axes` mean no axis rather than all.
     widen: {T: bfloat16}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

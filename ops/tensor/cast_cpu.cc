@@ -5,19 +5,12 @@
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/copy/dense_copy.h"
 #include "ops/tensor/cast_op.h"
+#include "ops/tensor/cast_options.h"
 #include "ops/tensor/number_text.h"
 
 namespace tenon::ops {
 
 struct CastToNumbers {
-  static ConvertOptions Options(const CastOp& op) {
-    using enum CastOp::RoundMode;
-    return {.saturate = op.saturate,
-            .round_mode = op.round_mode == kUp     ? RoundMode::kUp
-                          : op.round_mode == kDown ? RoundMode::kDown
-                                                   : RoundMode::kNearest};
-  }
-
   Status Run(const Call<CastOp>& call) const {
     const Tensor& input = call.in.input;
     Tensor& output = call.out.output;
@@ -27,12 +20,13 @@ struct CastToNumbers {
     } else if (input.type() == ElementType::kString) {
       std::byte* element = output.mutable_raw();
       for (const std::string_view text : input.values<std::string_view>()) {
-        TENON_TRY(ParseNumber(text, output.type(), Options(call.op), element));
+        TENON_TRY(
+            ParseNumber(text, output.type(), OptionsOf(call.op), element));
         element += SizeOf(output.type());
       }
     } else {
       cpu::Convert(input.type(), input.raw(), output.type(),
-                   output.mutable_raw(), input.size(), Options(call.op),
+                   output.mutable_raw(), input.size(), OptionsOf(call.op),
                    call.pool);
     }
     return Ok();

@@ -11,4 +11,4 @@ types:
   T: all_tensors
   Tind: [int32, int64]
 relation: InferCenterCropPad
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -17,4 +17,4 @@ history:
   23: {widen: {T2: float4e2m1}}
   24: {widen: {T2: float8e8m0}}
   25: {widen: {T2: [int2, uint2]}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -18,4 +18,4 @@ history:
           default: DCR
           doc: DCR reads the channels as [row, column, channel], and CRD as [channel, row, column].
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -9,4 +9,4 @@ types: {T: all_tensors}
 relation: InferExpand
 history:
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

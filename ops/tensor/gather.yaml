@@ -14,4 +14,4 @@ history:
   11:
     note: A negative index counts from the back.
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -9,4 +9,4 @@ attributes:
   destination: {type: axis, of: data, required: true, doc: Its position in the output.}
 types: {T: all_tensors}
 relation: InferMoveAxis
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -32,4 +32,4 @@ history:
   23: {widen: {T: float4e2m1}}
   24: {widen: {T: float8e8m0}}
   25: {widen: {T: [int2, uint2]}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

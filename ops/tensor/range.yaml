@@ -19,4 +19,4 @@ history:
           default: float32
           doc: The precision to compute 16-bit floats in. Tenon computes all floats in float64.
     widen: {T: [float16, bfloat16]}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, narrow_floats: false}}

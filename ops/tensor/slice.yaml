@@ -23,4 +23,4 @@ history:
   11:
     note: A negative axis counts from the back.
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -10,4 +10,4 @@ types: {T: all_tensors}
 relation: InferSpaceToDepth
 history:
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -31,4 +31,4 @@ history:
           type: int
           min: 1
           doc: Instead of `split`. The parts' extent is rounded up, so the end may fall short.
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -15,4 +15,4 @@ history:
     widen: {T: all_tensors}
     upgrade: RepeatOtherAxesOnce
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -15,4 +15,4 @@ attributes:
 types: {T: all_tensors}
 relation: InferTrilu
 any_rank: true
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -1,0 +1,110 @@
+#include "ops/attention/heads.h"
+#include "ops/cuda/attention.h"
+#include "ops/cuda/copies.h"
+#include "ops/cuda/stream.h"
+#include "ops/shared/scratch.h"
+
+namespace tenon::ops {
+namespace {
+
+// The keys or the values: those of the past and then the new ones.
+struct CudaHistory {
+  static Result<CudaHistory> Plan(const Tensor* past, const Tensor& current,
+                                  const Tensor* present, int64_t heads,
+                                  ScratchLayout& scratch) {
+    const auto own = HeadLayout::Of(current.shape(), heads);
+    if (past == nullptr && present == nullptr) return CudaHistory{own, own};
+    const Shape whole = {own.batch, own.heads,
+                         own.length + (past != nullptr ? past->shape()[2] : 0),
+                         own.size};
+    TENON_ASSIGN(const size_t bytes, CheckedBytes(current.type(), whole));
+    return CudaHistory{own, HeadLayout::Of(whole),
+                       scratch.AddBytes(present == nullptr ? bytes : 0)};
+  }
+
+  // Fills the present, if it is wanted, and returns the array to read.
+  Result<const std::byte*> Assemble(const Tensor* past, const Tensor& current,
+                                    Tensor* present,
+                                    const KernelCall& call) const {
+    if (past == nullptr && present == nullptr) return current.raw();
+    std::byte* const target =
+        present != nullptr ? present->mutable_raw() : joined.In(call.scratch);
+    const size_t size = SizeOf(current.type());
+    const auto copy = [&](const Tensor& part, const HeadLayout& from,
+                          int64_t first_token) {
+      if (part.size() == 0) return Ok();
+      return cuda::StridedCopy(
+                 Shape{from.batch, from.heads, from.length, from.size},
+                 Shape{from.per_sample, from.per_head, from.per_token, 1},
+                 Shape{whole.per_sample, whole.per_head, whole.per_token, 1},
+                 size)
+          .Run(part.raw(), target + first_token * whole.size * size,
+               call.stream);
+    };
+    if (past != nullptr)
+      TENON_TRY(copy(*past, HeadLayout::Of(past->shape()), 0));
+    TENON_TRY(copy(current, own, whole.length - own.length));
+    return target;
+  }
+
+  HeadLayout own;
+  HeadLayout whole;
+  ScratchArray<std::byte> joined;  // In place of a present that is not wanted.
+};
+
+}  // namespace
+
+template <typename T>
+struct AttentionCuda {
+  struct Plan {
+    CudaHistory keys;
+    CudaHistory values;
+    size_t scratch_bytes;
+  };
+
+  Result<Plan> Reshape(const Call<AttentionOp>& call) const {
+    const int64_t heads = call.op.kv_num_heads.value_or(0);
+    ScratchLayout scratch;
+    TENON_ASSIGN(const CudaHistory keys,
+                 CudaHistory::Plan(call.in.past_key, call.in.k,
+                                   call.out.present_key, heads, scratch));
+    TENON_ASSIGN(const CudaHistory values,
+                 CudaHistory::Plan(call.in.past_value, call.in.v,
+                                   call.out.present_value, heads, scratch));
+    return Plan{keys, values, scratch.bytes()};
+  }
+
+  Status Run(const Call<AttentionOp>& call, const Plan& plan) const {
+    const auto& in = call.in;
+    TENON_ASSIGN(
+        const std::byte* const k,
+        plan.keys.Assemble(in.past_key, in.k, call.out.present_key, call));
+    TENON_ASSIGN(const std::byte* const v,
+                 plan.values.Assemble(in.past_value, in.v,
+                                      call.out.present_value, call));
+    const int64_t heads = call.op.q_num_heads.value_or(0);
+    cuda::Attention<T> attention = {
+        .shape = {HeadLayout::Of(in.q.shape(), heads), plan.keys.whole,
+                  plan.values.whole, HeadLayout::Of(call.out.y.shape(), heads)},
+        .q = in.q.data<T>(),
+        .k = reinterpret_cast<const T*>(k),
+        .v = v,
+        .v_type = in.v.type(),
+        .y = call.out.y.mutable_data<T>(),
+        .scale =
+            call.op.scale ? *call.op.scale : DefaultScale(plan.keys.whole.size),
+        .softcap = call.op.softcap,
+        .mask = in.attn_mask,
+        .faults = cuda::FaultsOf(call),
+        .stage = static_cast<ScoreStage>(call.op.qk_matmul_output_mode)};
+    if (call.op.is_causal)
+      attention.causal_offset = plan.keys.whole.length - plan.keys.own.length;
+    if (in.nonpad_kv_seqlen != nullptr)
+      attention.key_counts = in.nonpad_kv_seqlen->data<int64_t>();
+    if (Tensor* scores = call.out.qk_matmul_output)
+      attention.scores = scores->mutable_data<T>();
+    return attention.Run(call.stream);
+  }
+};
+
+}  // namespace tenon::ops

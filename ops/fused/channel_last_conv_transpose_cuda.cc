@@ -1,0 +1,28 @@
+#include "ops/fused/cuda_convolution.h"
+#include "ops/fused/window_of.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ChannelLastConvTransposeCuda
+    : CudaConvolution<ChannelLastConvTransposeOp, T, /*kTransposed=*/true> {
+  using Plan = ChannelLastConvTransposeCuda::CudaConvolution::Plan;
+
+  Result<Plan> Reshape(const Call<ChannelLastConvTransposeOp>& call) const {
+    return this->MakePlan(
+        call,
+        WindowOf(TransposedWindow::Of(call.op, call.in.x.rank()),
+                 call.in.w.shape().slice(2), call.in.x.shape(),
+                 call.out.y.shape()),
+        {.bias = call.in.b != nullptr});
+  }
+
+  Status Run(const Call<ChannelLastConvTransposeOp>& call,
+             const Plan& plan) const {
+    return this->Convolve(
+        call, plan,
+        {.bias = call.in.b != nullptr ? call.in.b->data<T>() : nullptr});
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,82 @@
+// The CUDA kernel that a convolution and its transpose share. Weights are
+// packed once if they are constant, and otherwise into scratch space on every
+// run.
+
+#ifndef TENON_OPS_FUSED_CUDA_CONVOLUTION_H_
+#define TENON_OPS_FUSED_CUDA_CONVOLUTION_H_
+
+#include <optional>
+#include <utility>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/copy/transpose.h"
+#include "ops/cuda/convolution.h"
+#include "ops/cuda/copies.h"
+#include "ops/cuda/open_gpu.h"
+
+namespace tenon::ops {
+
+template <typename O, typename T, bool kTransposed>
+class CudaConvolution {
+ public:
+  struct Plan {
+    cuda::Convolution<T> convolution;
+    size_t packed_bytes;  // At the start of the scratch space.
+    size_t scratch_bytes;
+  };
+
+  Status Create(const Setup<O>& setup) {
+    const std::optional<Tensor>& w = setup.in.w.constant;
+    // The relation will refuse any other weights before they are used.
+    if (!w || w->rank() < 3 || w->size() == 0 ||
+        w->shape()[0] % setup.op.group != 0)
+      return Ok();
+    TENON_ASSIGN(Tensor packed, Tensor::Allocate(w->type(), {w->size()}));
+    Packing<cpu::Transposition>(w->shape(), setup.op)
+        .Run(w->raw(), packed.mutable_raw(), setup.pool);
+    TENON_ASSIGN(packed_, cuda::Upload(packed, setup.device));
+    setup.MarkPacked(setup.in.w);
+    return Ok();
+  }
+
+ protected:
+  Result<Plan> MakePlan(const Call<O>& call, const Window& window,
+                        cuda::Fusion fusion) const {
+    const int64_t groups = call.op.group;
+    const cuda::FilterCounts counts = {
+        groups, call.out.y.shape().back() / groups,
+        call.in.x.shape().back() / groups, kTransposed};
+    TENON_ASSIGN(auto convolution, cuda::Convolution<T>::Create(
+                                       window, counts, fusion, call.stream));
+    const size_t packed_bytes =
+        packed_ ? 0 : RoundUp(call.in.w.bytes(), kAlignment);
+    const size_t scratch_bytes = packed_bytes + convolution.scratch_bytes();
+    return Plan{std::move(convolution), packed_bytes, scratch_bytes};
+  }
+
+  Status Convolve(const Call<O>& call, const Plan& plan,
+                  const Epilogue<T>& epilogue) const {
+    if (plan.packed_bytes > 0)
+      TENON_TRY(Packing<cuda::Transposition>(call.in.w.shape(), call.op)
+                    .Run(call.in.w.raw(), call.scratch, call.stream));
+    return plan.convolution.Run(
+        call.in.x.template data<T>(),
+        reinterpret_cast<const T*>(packed_ ? packed_->raw() : call.scratch),
+        call.out.y.template mutable_data<T>(), epilogue,
+        call.scratch + plan.packed_bytes, call.stream);
+  }
+
+ private:
+  // A group's filters come before its channels, or after them for a transpose.
+  template <typename Transposition>
+  static Transposition Packing(const Shape& w, const O& op) {
+    return {Shape{op.group, w[0] / op.group, w[1], Product(w.slice(2))},
+            kTransposed ? Shape{0, 2, 3, 1} : Shape{0, 1, 3, 2}, sizeof(T)};
+  }
+
+  std::optional<Tensor> packed_;
+};
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_FUSED_CUDA_CONVOLUTION_H_

@@ -1,0 +1,18 @@
+#include "ops/cuda/positions.h"
+#include "ops/cuda/scatter.h"
+#include "ops/cuda/stream.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ScatterNDCuda : cuda::IndexedKernel {
+  Status Run(const Call<ScatterNDOp>& call, const Plan& plan) const {
+    TENON_ASSIGN(
+        const cuda::Positions positions,
+        cuda::SlicePositions(call, /*batch_axes=*/0, cuda::FaultsOf(call)));
+    return cuda::Scatter<T>(call, positions,
+                            static_cast<ScatterReduction>(call.op.reduction));
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct AcosCuda {
+  Status Run(const Call<AcosOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::acos(x); });
+  }
+};
+
+}  // namespace tenon::ops

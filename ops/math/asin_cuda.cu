@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct AsinCuda {
+  Status Run(const Call<AsinOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::asin(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct AsinhCuda {
+  Status Run(const Call<AsinhOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::asinh(x); });
+  }
+};
+
+}  // namespace tenon::ops

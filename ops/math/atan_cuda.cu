@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct AtanCuda {
+  Status Run(const Call<AtanOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::atan(x); });
+  }
+};
+
+}  // namespace tenon::ops

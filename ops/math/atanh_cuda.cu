@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct AtanhCuda {
+  Status Run(const Call<AtanhOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::atanh(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,12 @@
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct BitwiseNotCuda {
+  Status Run(const Call<BitwiseNotOp>& call) const {
+    return cuda::RunUnary<T>(call, [] __device__(auto x) { return ~x; });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,13 @@
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct BitwiseOrCuda {
+  Status Run(const Call<BitwiseOrOp>& call) const {
+    return cuda::RunBinary<T>(call,
+                              [] __device__(auto a, auto b) { return a | b; });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct CeilCuda {
+  Status Run(const Call<CeilOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::ceil(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,16 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+struct CeluCuda {
+  Status Run(const Call<CeluOp>& call) const {
+    const float alpha = call.op.alpha;
+    return cuda::RunUnary<float>(call, [=] __device__(auto x) {
+      return x < 0 ? alpha * std::expm1(x / alpha) : x;
+    });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct CosCuda {
+  Status Run(const Call<CosOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::cos(x); });
+  }
+};
+
+}  // namespace tenon::ops

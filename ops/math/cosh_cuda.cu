@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct CoshCuda {
+  Status Run(const Call<CoshOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::cosh(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,9 @@
+#include "ops/cuda/functions.h"
+#include "ops/math/cuda_cumulative.h"
+
+namespace tenon::ops {
+
+template <typename T>
+using CumSumCuda = CudaCumulative<CumSumOp, T, /*kIdentity=*/0, cuda::Plus>;
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ExpCuda {
+  Status Run(const Call<ExpOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::exp(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct FloorCuda {
+  Status Run(const Call<FloorOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::floor(x); });
+  }
+};
+
+}  // namespace tenon::ops

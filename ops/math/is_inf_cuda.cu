@@ -1,0 +1,18 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct IsInfCuda {
+  Status Run(const Call<IsInfOp>& call) const {
+    const bool negative = call.op.detect_negative,
+               positive = call.op.detect_positive;
+    return cuda::RunUnary<T, bool>(call, [=] __device__(auto x) {
+      return std::isinf(x) && (x < 0 ? negative : positive);
+    });
+  }
+};
+
+}  // namespace tenon::ops

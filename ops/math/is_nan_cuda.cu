@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct IsNaNCuda {
+  Status Run(const Call<IsNaNOp>& call) const {
+    return cuda::RunUnary<T, bool>(
+        call, [] __device__(auto x) { return std::isnan(x); });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,13 @@
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct LessOrEqualCuda {
+  Status Run(const Call<LessOrEqualOp>& call) const {
+    return cuda::RunBinary<T, bool>(
+        call, [] __device__(auto a, auto b) { return a <= b; });
+  }
+};
+
+}  // namespace tenon::ops

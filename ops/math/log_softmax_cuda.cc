@@ -1,0 +1,15 @@
+#include "ops/cuda/softmax.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct LogSoftmaxCuda {
+  Status Run(const Call<LogSoftmaxOp>& call) const {
+    const Tensor& input = call.in.input;
+    return cuda::Softmax(SplitAt(input.shape(), call.op.axis.In(input.rank())),
+                         /*logarithm=*/true, input.data<T>(),
+                         call.out.output.mutable_data<T>(), call.stream);
+  }
+};
+
+}  // namespace tenon::ops

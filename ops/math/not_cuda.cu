@@ -1,0 +1,11 @@
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+struct NotCuda {
+  Status Run(const Call<NotOp>& call) const {
+    return cuda::RunUnary<bool>(call, [] __device__(auto x) { return !x; });
+  }
+};
+
+}  // namespace tenon::ops

@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct RoundCuda {
+  Status Run(const Call<RoundOp>& call) const {
+    return cuda::RunUnary<T>(
+        call, [] __device__(auto x) { return std::nearbyint(x); });
+  }
+};
+
+}  // namespace tenon::ops

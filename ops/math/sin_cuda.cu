@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct SinCuda {
+  Status Run(const Call<SinOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::sin(x); });
+  }
+};
+
+}  // namespace tenon::ops

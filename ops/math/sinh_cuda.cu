@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct SinhCuda {
+  Status Run(const Call<SinhOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::sinh(x); });
+  }
+};
+
+}  // namespace tenon::ops

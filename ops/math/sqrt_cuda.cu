@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct SqrtCuda {
+  Status Run(const Call<SqrtOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::sqrt(x); });
+  }
+};
+
+}  // namespace tenon::ops

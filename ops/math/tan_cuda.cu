@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct TanCuda {
+  Status Run(const Call<TanOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::tan(x); });
+  }
+};
+
+}  // namespace tenon::ops

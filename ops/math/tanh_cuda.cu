@@ -1,0 +1,15 @@
+#include <cmath>
+
+#include "ops/cuda/map.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct TanhCuda {
+  Status Run(const Call<TanhOp>& call) const {
+    return cuda::RunUnary<T>(call,
+                             [] __device__(auto x) { return std::tanh(x); });
+  }
+};
+
+}  // namespace tenon::ops

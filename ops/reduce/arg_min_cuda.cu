@@ -1,0 +1,14 @@
+#include "ops/cuda/search.h"
+#include "ops/reduce/reduce_kernel.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ArgMinCuda : SearchKernel<ArgMinOp, cuda::Reduction> {
+  Status Run(const Call<ArgMinOp>& call, const Plan& plan) const {
+    return cuda::Search<T>(call, plan, SeekMinimum{call.op.select_last_index},
+                           call.out.reduced.mutable_data<int64_t>());
+  }
+};
+
+}  // namespace tenon::ops

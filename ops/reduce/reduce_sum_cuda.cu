@@ -1,0 +1,14 @@
+#include "ops/cuda/reduce.h"
+#include "ops/reduce/reduce_kernel.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct ReduceSumCuda : ReduceKernel<ReduceSumOp, cuda::Reduction> {
+  Status Run(const Call<ReduceSumOp>& call, const Plan& plan) const {
+    return cuda::RunReduction<T>(call, plan, cuda::Total<T>{0},
+                                 cuda::Unchanged(), cuda::Plus());
+  }
+};
+
+}  // namespace tenon::ops

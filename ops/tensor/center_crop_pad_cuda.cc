@@ -1,0 +1,8 @@
+#include "ops/cuda/copies.h"
+#include "ops/tensor/center_crop_pad_kernel.h"
+
+namespace tenon::ops {
+
+using CenterCropPadCuda = CenterCropPadKernel<cuda::Copies>;
+
+}  // namespace tenon::ops

@@ -1,0 +1,8 @@
+#include "ops/cuda/copies.h"
+#include "ops/tensor/concat_kernel.h"
+
+namespace tenon::ops {
+
+using ConcatCuda = ConcatKernel<cuda::Copies>;
+
+}  // namespace tenon::ops

@@ -1,0 +1,8 @@
+#include "ops/cuda/copies.h"
+#include "ops/tensor/expand_kernel.h"
+
+namespace tenon::ops {
+
+using ExpandCuda = ExpandKernel<cuda::Copies>;
+
+}  // namespace tenon::ops

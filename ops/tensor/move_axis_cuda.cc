@@ -1,0 +1,8 @@
+#include "ops/cuda/copies.h"
+#include "ops/tensor/move_axis_kernel.h"
+
+namespace tenon::ops {
+
+using MoveAxisCuda = MoveAxisKernel<cuda::Copies>;
+
+}  // namespace tenon::ops

@@ -1,0 +1,8 @@
+#include "ops/cuda/copies.h"
+#include "ops/tensor/pad_kernel.h"
+
+namespace tenon::ops {
+
+using PadCuda = PadKernel<cuda::Copies>;
+
+}  // namespace tenon::ops

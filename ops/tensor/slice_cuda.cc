@@ -1,0 +1,8 @@
+#include "ops/cuda/copies.h"
+#include "ops/tensor/slice_kernel.h"
+
+namespace tenon::ops {
+
+using SliceCuda = SliceKernel<cuda::Copies>;
+
+}  // namespace tenon::ops

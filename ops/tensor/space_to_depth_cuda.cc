@@ -1,0 +1,8 @@
+#include "ops/cuda/copies.h"
+#include "ops/tensor/space_to_depth_kernel.h"
+
+namespace tenon::ops {
+
+using SpaceToDepthCuda = SpaceToDepthKernel<cuda::Copies>;
+
+}  // namespace tenon::ops
