@@ -71,12 +71,15 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
                                                const Device& device) {
   TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
   std::unique_ptr<Engine> engine(new Engine);
-  const lower::Target target{table, device.backend()};
+  const lower::Target target{.table = table,
+                             .backend = device.backend(),
+                             .falls_back = options.cpu_fallback};
   engine->metadata_ = ToMetadata(model.metadata);
 
   TENON_ASSIGN(onnx::ImportedModel prepared,
                PrepareModel(std::move(model), options, target, *pool));
-  TENON_ASSIGN(Blueprint blueprint, lower::Lower(*prepared.graph, target));
+  TENON_ASSIGN(Blueprint blueprint,
+               lower::Lower(*prepared.graph, target, &prepared.warnings));
   prepared.graph.reset();
   engine->warnings_ = std::move(prepared.warnings);
   TENON_ASSIGN(engine->executable_,
@@ -86,9 +89,10 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
 }
 
 Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
-                                       StepObserver* observer) {
+                                       StepObserver* observer,
+                                       OutputPlace place) {
   TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
-  return executable_->Run(arguments, {}, observer);
+  return executable_->Run(arguments, {}, observer, place);
 }
 
 Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,

@@ -1,5 +1,5 @@
 // A model on its one road from the file to a program, for any table of
-// operators and any device. Session is this with LinkedOps, on the host.
+// operators and any device. Session is this with LinkedOps.
 
 #ifndef TENON_FRONTEND_API_ENGINE_H_
 #define TENON_FRONTEND_API_ENGINE_H_
@@ -45,7 +45,8 @@ class Engine {
   int threads() const { return executable_->threads(); }
 
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
-                                 StepObserver* observer = nullptr);
+                                 StepObserver* observer = nullptr,
+                                 OutputPlace place = OutputPlace::kHost);
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
                                  OutputBuffers buffers,
                                  StepObserver* observer = nullptr);

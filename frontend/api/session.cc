@@ -12,12 +12,14 @@ namespace {
 
 Result<std::unique_ptr<Engine>> CreateEngine(onnx::Model model,
                                              const SessionOptions& options) {
-  if (options.device != Host().backend()) {
+  if (options.device != "cpu" && options.device != "cuda")
     return Unsupported("device \"", options.device,
-                       "\" is not in this build, which has only \"cpu\"");
-  }
+                       "\" is neither \"cpu\" nor \"cuda\"");
   TENON_TRY(cpu::CheckIsaVariable());
-  return Engine::Create(std::move(model), options, LinkedOps(), Host());
+  TENON_ASSIGN(const Device* device, options.device == Host().backend()
+                                         ? &Host()
+                                         : OpenLinkedGpu(options.tf32));
+  return Engine::Create(std::move(model), options, LinkedOps(), *device);
 }
 
 }  // namespace
@@ -62,6 +64,13 @@ const std::vector<std::string>& Session::warnings() const {
 }
 
 int Session::threads() const { return engine_->threads(); }
+
+const Device& Session::device() const { return engine_->program().device(); }
+
+Result<std::vector<Value>> Session::RunOnDevice(
+    const std::vector<NamedValue>& inputs) const {
+  return engine_->Run(inputs, nullptr, OutputPlace::kWhereComputed);
+}
 
 Result<std::vector<Value>> Session::Run(
     const std::vector<NamedValue>& inputs) const {

@@ -29,6 +29,8 @@ bool HoldsStrings(const Fact& fact) {
 struct Missing {
   std::vector<std::string> nodes;
   std::vector<std::string_view> labels;
+  std::vector<std::string> fallen_back;  // To the host, which has one.
+  bool host_has_all = true;
 };
 
 class Lowering {
@@ -141,10 +143,13 @@ class Lowering {
     const OpDef& def = node.op.def();
     const ElementType type = target.KernelType(graph_, node);
     const KernelDef* kernel = target.Kernel(def, type);
-    if (kernel == nullptr) {
+    if (kernel == nullptr || (on_device && !target.CanRun(graph_, node))) {
+      const ElementType shown = kernel != nullptr ? ElementType::kString : type;
       missing_.nodes.push_back(StrCat(node.origin, ": no ", target.backend,
-                                      " kernel for ", def, " on ", type));
+                                      " kernel for ", def, " on ", shown));
       missing_.labels.push_back(target.table.LabelToAdd(def.domain, def.name));
+      missing_.host_has_all &=
+          on_device && target.OnHost().CanRun(graph_, node);
     }
     return kernel;
   }
@@ -191,6 +196,10 @@ class Lowering {
     Blueprint::Step step{.label = StrCat(node.origin),
                          .op = node.op.fields(),
                          .on_device = RunsOnDevice(node)};
+    if (step.on_device && target_.For(graph_, node).backend == kHostBackend) {
+      step.on_device = false;
+      missing_.fallen_back.push_back(step.label);
+    }
     step.kernel = FindKernel(node, step.on_device);
     for (size_t i = 0; i < node.inputs.size(); ++i) {
       step.inputs.push_back(InputSlot(node, i, step.on_device));
@@ -219,13 +228,22 @@ class Lowering {
 
 }  // namespace
 
-Result<Blueprint> Lower(const ir::Graph& graph, const Target& target) {
+Result<Blueprint> Lower(const ir::Graph& graph, const Target& target,
+                        std::vector<std::string>* warnings) {
   Missing missing;
   Blueprint blueprint = Lowering(graph, target, missing).Lower({});
+  if (warnings != nullptr && !missing.fallen_back.empty()) {
+    warnings->push_back(StrCat("these nodes have no ", target.backend,
+                               " kernel, and run on the CPU:\n  ",
+                               StrJoin(missing.fallen_back, "\n  ")));
+  }
   if (missing.nodes.empty()) return blueprint;
-  return Unsupported("some nodes have no kernel:\n  ",
-                     StrJoin(missing.nodes, "\n  "),
-                     AdviseToAdd(missing.labels));
+  return Unsupported(
+      "some nodes have no kernel:\n  ", StrJoin(missing.nodes, "\n  "),
+      AdviseToAdd(missing.labels),
+      missing.host_has_all ? "\nthe option cpu_fallback (--cpu-fallback) lets "
+                             "them run on the CPU"
+                           : "");
 }
 
 }  // namespace tenon::lower

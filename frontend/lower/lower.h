@@ -4,6 +4,8 @@
 #ifndef TENON_FRONTEND_LOWER_LOWER_H_
 #define TENON_FRONTEND_LOWER_LOWER_H_
 
+#include <string>
+#include <vector>
 #include "frontend/ir/graph.h"
 #include "frontend/lower/target.h"
 #include "runtime/blueprint.h"
@@ -11,9 +13,11 @@
 
 namespace tenon::lower {
 
-// The graph has been expanded and its narrow floats widened. Nothing falls back
-// to the host: all the nodes that lack a kernel are listed in one error.
-Result<Blueprint> Lower(const ir::Graph& graph, const Target& target);
+// The graph has been expanded and its narrow floats widened. All the nodes that
+// lack a kernel are listed in one error, unless the target lets them fall back
+// to the host. Then `warnings` lists them.
+Result<Blueprint> Lower(const ir::Graph& graph, const Target& target,
+                        std::vector<std::string>* warnings = nullptr);
 
 }  // namespace tenon::lower
 

@@ -1,6 +1,21 @@
 #include "frontend/lower/target.h"
 
+#include <algorithm>
+
 namespace tenon::lower {
+namespace {
+
+// Their elements point at the host's memory.
+bool HasStrings(const ir::Graph& graph, const ir::Node& node) {
+  const auto is_string = [&](ValueId value) {
+    return value != kNoValue &&
+           graph.fact(value).type.element == ElementType::kString;
+  };
+  return std::ranges::any_of(node.inputs, is_string) ||
+         std::ranges::any_of(node.outputs, is_string);
+}
+
+}  // namespace
 
 ElementType Target::KernelType(const ir::Graph& graph,
                                const ir::Node& node) const {
@@ -23,10 +38,17 @@ const KernelDef* Target::Kernel(const OpDef& def, ElementType type) const {
 bool Target::CanRun(const ir::Graph& graph, const ir::Node& node) const {
   const KernelSet* set = table.Kernels(node.op.def(), backend);
   if (set == nullptr) return false;
+  if (backend != kHostBackend && set->backend != kPortable &&
+      HasStrings(graph, node))
+    return false;
   const ElementType type = KernelType(graph, node);
   const bool widened = IsNarrowFloat(type) && !set->takes_narrow_floats;
   return Kernel(node.op.def(), widened ? ElementType::kFloat32 : type) !=
          nullptr;
+}
+
+Target Target::For(const ir::Graph& graph, const ir::Node& node) const {
+  return falls_back && !CanRun(graph, node) ? OnHost() : *this;
 }
 
 }  // namespace tenon::lower

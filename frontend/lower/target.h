@@ -25,11 +25,15 @@ struct Target {
   // Whether the node has a kernel, or will once its floats are widened.
   bool CanRun(const ir::Graph& graph, const ir::Node& node) const;
 
+  // This, or the host's if the node has no kernel here and may fall back.
+  Target For(const ir::Graph& graph, const ir::Node& node) const;
+
   OpTable table;
   std::string_view backend = kHostBackend;
   // If set, it collects each kernel that was looked for and found. A table of
   // only those gives the same answers, and so the same program.
   std::set<const KernelDef*>* found = nullptr;
+  bool falls_back = false;
 };
 
 }  // namespace tenon::lower

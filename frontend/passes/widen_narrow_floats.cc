@@ -45,10 +45,10 @@ Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
            IsNarrowFloat(graph.fact(value).type.element);
   };
   Unrounded unrounded;
-  const lower::Target& target = context.target;
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
     const ir::Node& node = graph.node(id);
+    const lower::Target target = context.target.For(graph, node);
     const KernelSet* kernels =
         target.table.Kernels(node.op.def(), target.backend);
     if (kernels != nullptr && !kernels->takes_narrow_floats &&

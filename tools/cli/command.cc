@@ -86,6 +86,11 @@ void AddInputs(CLI::App& app, std::vector<std::string>& inputs) {
 }
 
 void AddGraphOptions(CLI::App& app, SessionOptions& options) {
+  app.add_option("--device", options.device, "Where to run (default: cpu)")
+      ->option_text("cpu|cuda")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
+  app.add_flag("--cpu-fallback", options.cpu_fallback,
+               "Runs nodes that have no GPU kernel on the CPU");
   AddAssignments(app, "--dim", "NAME=N", "Fixes a named dimension",
                  [&options](const std::string& name, const std::string& text) {
                    int64_t& size = options.dims[name];
@@ -103,9 +108,8 @@ void AddSessionOptions(CLI::App& app, SessionOptions& options) {
                  "Threads for one run (default: all that are available)")
       ->type_name("N")
       ->check(AtLeast(0));
-  app.add_option("--device", options.device, "Where to run (default: cpu)")
-      ->option_text("cpu|cuda")
-      ->check(CLI::IsMember({"cpu", "cuda"}));
+  app.add_flag("--tf32", options.tf32,
+               "Lets the GPU round the factors of float32 products");
   AddGraphOptions(app, options);
 }
 
@@ -218,6 +222,7 @@ Command AddInspect(CLI::App& parent) {
   AddJson(app, arguments->json);
   app.footer(R"(Examples:
   tenon inspect encoder.onnx --dim batch=1
+  tenon inspect encoder.onnx --device cuda
   tenon inspect resnet50.onnx --optimized --dot resnet50.dot)");
   return {&app, [arguments] { return Report(Inspect(*arguments)); }};
 }

@@ -87,6 +87,18 @@ void CountNodes(const GraphInfo& graph,
   }
 }
 
+void ListPlacements(const Blueprint& blueprint, const std::string& device,
+                    int depth, std::vector<Placement>& placements) {
+  for (const Blueprint::Step& step : blueprint.steps) {
+    placements.push_back({step.is_transfer() ? "copy"
+                          : step.on_device   ? device
+                                             : "cpu",
+                          step.label, depth});
+    for (const Blueprint::Subprogram& body : step.bodies)
+      ListPlacements(body.blueprint, device, depth + 1, placements);
+  }
+}
+
 // Takes the model as far as a session would, short of packing its weights.
 Status Load(onnx::Model model, const InspectArguments& arguments,
             ModelReport& report) {
@@ -96,16 +108,25 @@ Status Load(onnx::Model model, const InspectArguments& arguments,
     AddGraph(imported, report);
   }
   ThreadPool pool(AvailableCpus());
-  const lower::Target target{LinkedOps()};
+  const SessionOptions& options = arguments.session;
+  const lower::Target target{.table = LinkedOps(),
+                             .backend = options.device,
+                             .falls_back = options.cpu_fallback};
   TENON_ASSIGN(const auto prepared,
-               PrepareModel(std::move(model), arguments.session, target, pool));
+               PrepareModel(std::move(model), options, target, pool));
   PrintWarnings(prepared.warnings);
   if (arguments.optimized) {
     AddGraph(prepared, report);
     report.operators.clear();
     CountNodes(*report.graph, report.operators);
   }
-  return lower::Lower(*prepared.graph, target).status();
+  std::vector<std::string> warnings;
+  TENON_ASSIGN(const Blueprint blueprint,
+               lower::Lower(*prepared.graph, target, &warnings));
+  PrintWarnings(warnings);
+  if (target.backend != lower::kHostBackend)
+    ListPlacements(blueprint, options.device, 0, report.placements);
+  return Ok();
 }
 
 std::string Declaration(const ValueInfo& info) {
@@ -168,6 +189,9 @@ void PrintText(const ModelReport& report) {
   fmt::print("\nNodes\n");
   std::map<std::string, std::string> shown_as = {{"", "_"}};
   PrintNodes(*report.graph, "  ", shown_as);
+  if (!report.placements.empty()) fmt::print("\nPlacement\n");
+  for (const auto& [place, step, depth] : report.placements)
+    fmt::print("  {:{}}{:6}{}\n", "", 2 * depth, place, step);
 }
 
 }  // namespace

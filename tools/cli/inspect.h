@@ -24,6 +24,13 @@ struct InspectArguments {
   bool json = false;
 };
 
+// Where one step of the program runs.
+struct Placement {
+  std::string place;  // "cuda", "cpu" or "copy".
+  std::string step;
+  int depth;  // In bodies.
+};
+
 struct ModelReport {
   std::string producer;
   int64_t ir_version = 0;
@@ -34,8 +41,9 @@ struct ModelReport {
   std::vector<ValueInfo> outputs;
   std::map<std::string, int64_t> operators;        // Nodes, by operator.
   std::map<std::string, std::string> unsupported;  // Why, by operator.
-  std::optional<GraphInfo> graph;  // Absent if it could not be made.
-  Status status;                   // Why the model cannot run.
+  std::optional<GraphInfo> graph;     // Absent if it could not be made.
+  std::vector<Placement> placements;  // For a device other than the CPU.
+  Status status;                      // Why the model cannot run.
 };
 
 // Fails if the model cannot run, after showing all that it can.

@@ -184,6 +184,9 @@ void PrintJson(const ModelReport& report) {
     json["constants"] = Array(report.graph->constants, InfoJson);
     json["nodes"] = Array(report.graph->nodes, NodeJson);
   }
+  for (const auto& [place, step, depth] : report.placements)
+    json["placement"].push_back(
+        {{"place", place}, {"step", step}, {"depth", depth}});
   if (!report.status.ok()) json["error"] = report.status.message();
   Print(json);
 }

@@ -33,11 +33,16 @@ struct SessionOptions {
   int threads = 0;
   // Off, the graph runs as written, with no folding or fusion.
   bool optimize = true;
+  // Or "cuda", in a build with --config=cuda.
   std::string device = "cpu";
   // Fixes named dimensions, such as {"batch", 1}.
   std::map<std::string, int64_t> dims;
   // Values inside the graph to return after its own outputs.
   std::vector<std::string> extra_outputs;
+  // Lets a node that has no kernel for the GPU run on the CPU, with a warning.
+  bool cpu_fallback = false;
+  // Lets the GPU round the factors of large float32 products to 10 bits.
+  bool tf32 = false;
 };
 
 struct ModelMetadata {
@@ -73,6 +78,8 @@ class Session {
   // What the load found odd but could go on with.
   const std::vector<std::string>& warnings() const;
   int threads() const;
+  // An input may be in its memory, or else the host's.
+  const Device& device() const;
 
   // The outputs, in the order of outputs(). They are the caller's to keep and
   // change, and share no memory with the inputs or the session.
@@ -84,6 +91,10 @@ class Session {
   Result<std::vector<Value>> Run(
       const std::vector<NamedValue>& inputs,
       std::span<const std::span<std::byte>> buffers) const;
+
+  // Like Run, but an output that the GPU computes stays in its memory.
+  Result<std::vector<Value>> RunOnDevice(
+      const std::vector<NamedValue>& inputs) const;
 
  private:
   friend struct SessionAccess;
