@@ -42,10 +42,15 @@ Status CheckWeights(const CompiledProgram& program,
 }
 
 Result<std::unique_ptr<Executable>> Start(const CompiledProgram& program,
-                                          ProgramBuilder builder, int threads) {
-  TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(threads));
+                                          ProgramBuilder builder,
+                                          const ModelOptions& options) {
+  const Device* device = &Host();
+  if (program.open_gpu != nullptr) {
+    TENON_ASSIGN(device, program.open_gpu(options.tf32));
+  }
+  TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
   program.build(builder);
-  return std::move(builder).Finish(std::move(pool));
+  return std::move(builder).Finish(*device, std::move(pool));
 }
 
 }  // namespace
@@ -57,7 +62,7 @@ Result<std::unique_ptr<Executable>> CompiledProgram::Load(
     if (!path.empty()) {
       return Invalid(name, " has its weights embedded, and reads no file");
     }
-    return Start(*this, ProgramBuilder(weights), options.threads);
+    return Start(*this, ProgramBuilder(weights), options);
   }
   if (path.empty()) {
     TENON_ASSIGN(const std::string folder, FolderOfThisProgram());
@@ -65,7 +70,7 @@ Result<std::unique_ptr<Executable>> CompiledProgram::Load(
   }
   TENON_ASSIGN(const MappedFile file, MappedFile::Open(path));
   TENON_TRY(CheckWeights(*this, file.bytes()).At(path));
-  return Start(*this, ProgramBuilder(file), options.threads);
+  return Start(*this, ProgramBuilder(file), options);
 }
 
 }  // namespace tenon

@@ -30,6 +30,7 @@ struct CompiledProgram {
   uint64_t fingerprint;
   size_t weight_bytes;
   const std::byte* weights;  // Null if they are in the file NAME.weights.
+  Result<const Device*> (*open_gpu)(bool tf32) = nullptr;  // Null for the CPU.
 };
 
 }  // namespace tenon

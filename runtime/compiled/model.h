@@ -27,6 +27,9 @@ struct ModelOptions {
   // For a model that was built with weights = "file", the file's path. By
   // default it is NAME.weights beside the program.
   std::string weights;
+  // For device = "cuda": lets large float32 products round their factors to 10
+  // bits.
+  bool tf32 = false;
 };
 
 // A tensor whose element type the compiler checks.

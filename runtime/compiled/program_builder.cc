@@ -1,4 +1,5 @@
 #include "runtime/compiled/program_builder.h"
+#include "runtime/transfer.h"
 
 #include <span>
 
@@ -46,6 +47,16 @@ void ProgramBuilder::Constant(SlotId slot, ElementType type,
   Define({slot, {type}}).constant = TensorAt(type, shape, offset);
 }
 
+void ProgramBuilder::Transfer(std::string_view label, SlotId from,
+                              TypedSlot to) {
+  AddStep(label, kTransfer, nullptr, [](const void* /*op*/) {}, {from}, {to});
+}
+
+void ProgramBuilder::PutOnDevice(List<SlotId> slots, List<size_t> steps) {
+  for (const SlotId slot : slots) blueprint_.slots[slot].on_device = true;
+  for (const size_t step : steps) blueprint_.steps[step].on_device = true;
+}
+
 void ProgramBuilder::Body(void (*build)(ProgramBuilder&),
                           List<SlotId> captures) {
   Blueprint outer = std::exchange(blueprint_, {});
@@ -82,10 +93,10 @@ std::vector<std::string> ProgramBuilder::StringsAt(int64_t count,
 }
 
 Result<std::unique_ptr<Executable>> ProgramBuilder::Finish(
-    std::unique_ptr<ThreadPool> pool) && {
+    const Device& device, std::unique_ptr<ThreadPool> pool) && {
   TENON_TRY(status_);
   return Executable::Create(std::move(blueprint_), std::move(signature_),
-                            Host(), std::move(pool));
+                            device, std::move(pool));
 }
 
 void ProgramBuilder::AddStep(std::string_view label, const KernelDef& kernel,

@@ -63,6 +63,9 @@ class ProgramBuilder {
         inputs, outputs);
   }
 
+  void Transfer(std::string_view label, SlotId from, TypedSlot to);
+  // These slots, and the steps at these positions.
+  void PutOnDevice(List<SlotId> slots, List<size_t> steps);
   // Gives the last step its next body.
   void Body(void (*build)(ProgramBuilder&), List<SlotId> captures);
 
@@ -79,7 +82,7 @@ class ProgramBuilder {
   }
 
   Result<std::unique_ptr<Executable>> Finish(
-      std::unique_ptr<ThreadPool> pool) &&;
+      const Device& device, std::unique_ptr<ThreadPool> pool) &&;
 
  private:
   void AddStep(std::string_view label, const KernelDef& kernel, const void* op,

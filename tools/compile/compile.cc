@@ -62,11 +62,14 @@ Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
   TENON_ASSIGN(onnx::Model model, onnx::ReadModel(arguments.model));
   SessionOptions options = arguments.session;
   FreezeDefaults(model.graph, options.dims);
-  const lower::Target target{LinkedOps()};
-  TENON_ASSIGN(const onnx::ImportedModel prepared,
+  const lower::Target target{.table = LinkedOps(),
+                             .backend = options.device,
+                             .falls_back = options.cpu_fallback};
+  TENON_ASSIGN(onnx::ImportedModel prepared,
                PrepareModel(std::move(model), options, target, pool));
+  TENON_ASSIGN(Blueprint blueprint,
+               lower::Lower(*prepared.graph, target, &prepared.warnings));
   cli::PrintWarnings(prepared.warnings);
-  TENON_ASSIGN(Blueprint blueprint, lower::Lower(*prepared.graph, target));
   return std::pair(std::move(blueprint), SignatureOf(prepared));
 }
 
@@ -94,7 +97,10 @@ Status Compile(const Arguments& arguments) {
   const Spellings spellings;
   PrintedProgram program = PrintProgram(blueprint, signature, spellings);
   // What a kernel refuses should stop the build, and not the shipped program.
-  TENON_TRY(Program::Create(std::move(blueprint), Host(), *pool).status());
+  // But the machine that builds need have no GPU.
+  const bool on_gpu = arguments.session.device != lower::kHostBackend;
+  if (!on_gpu)
+    TENON_TRY(Program::Create(std::move(blueprint), Host(), *pool).status());
   const size_t bytes = program.weights.bytes().size();
   if (arguments.embed && bytes > kMostEmbeddedBytes) {
     return Unsupported(bytes,
@@ -102,9 +108,9 @@ Status Compile(const Arguments& arguments) {
                        "use weights = \"file\" (--weights file)");
   }
   const uint64_t fingerprint = program.weights.Seal(program.code);
-  return Write(
-      {naming, signature, spellings, program, fingerprint, arguments.embed},
-      arguments.folder);
+  return Write({naming, signature, spellings, program, fingerprint,
+                arguments.embed, on_gpu},
+               arguments.folder);
 }
 
 }  // namespace tenon::compile

@@ -74,6 +74,7 @@ constinit const CompiledProgram kProgram = {{
     .fingerprint = {fingerprint:#018x},
     .weight_bytes = {weight_bytes},
     .weights = {weights},
+    .open_gpu = {open_gpu},
 }};
 
 Result<Model> Model::Load(const ModelOptions& options) {{
@@ -201,17 +202,20 @@ std::string ModelFiles::Source() const {
   const std::string embedding = fmt::format(
       kEmbedding, "alignment"_a = kWeightsAlignment, "symbol"_a = symbol,
       "file"_a = Escaped(Stem(naming) + ".weights"));
-  return fmt::format(kSource, "stem"_a = Stem(naming),
-                     "scope"_a = Scope(naming), "fingerprint"_a = fingerprint,
-                     "includes"_a = KernelLines(*this, Include),
-                     "embedding"_a = embed ? embedding : "",
-                     "kernels"_a = KernelLines(*this, Declaration),
-                     "code"_a = program.code, "name"_a = Literal(naming.name),
-                     "weight_bytes"_a = program.weights.bytes().size(),
-                     "weights"_a = embed ? symbol : "nullptr",
-                     "input_count"_a = signature.inputs().size(),
-                     "arguments"_a = Arguments(signature.inputs()),
-                     "results"_a = Results(signature.outputs()));
+  return fmt::format(
+      kSource, "stem"_a = Stem(naming), "scope"_a = Scope(naming),
+      "fingerprint"_a = fingerprint,
+      "includes"_a = KernelLines(*this, Include) +
+                     (on_gpu ? "#include \"ops/cuda/open_gpu.h\"\n" : ""),
+      "open_gpu"_a = on_gpu ? "cuda::OpenGpu" : "nullptr",
+      "embedding"_a = embed ? embedding : "",
+      "kernels"_a = KernelLines(*this, Declaration), "code"_a = program.code,
+      "name"_a = Literal(naming.name),
+      "weight_bytes"_a = program.weights.bytes().size(),
+      "weights"_a = embed ? symbol : "nullptr",
+      "input_count"_a = signature.inputs().size(),
+      "arguments"_a = Arguments(signature.inputs()),
+      "results"_a = Results(signature.outputs()));
 }
 
 std::string ModelFiles::Main() const {

@@ -31,6 +31,7 @@ struct ModelFiles {
   const PrintedProgram& program;
   uint64_t fingerprint;
   bool embed;
+  bool on_gpu;
 };
 
 }  // namespace tenon::compile

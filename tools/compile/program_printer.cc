@@ -39,6 +39,7 @@ class GraphPrinter {
       PrintStep(blueprint_.steps[i]);
     }
     Call("Outputs(", Use(blueprint_.outputs), ")");
+    PrintPlaces();
 
     std::string& code = printed_.code;
     code += StrCat("namespace ", scope, " {\n\nenum Slot : SlotId {\n");
@@ -85,7 +86,25 @@ class GraphPrinter {
     return StrCat("{", StrJoin(names, ", "), "}");
   }
 
+  void PrintPlaces() {
+    std::vector<SlotId> slots;
+    std::vector<size_t> steps;
+    for (SlotId slot = 0; slot < std::ssize(blueprint_.slots); ++slot) {
+      if (blueprint_.slots[slot].on_device) slots.push_back(slot);
+    }
+    for (size_t i = 0; i < blueprint_.steps.size(); ++i) {
+      if (blueprint_.steps[i].on_device) steps.push_back(i);
+    }
+    if (!slots.empty() || !steps.empty())
+      Call("PutOnDevice(", Use(slots), ", {", StrJoin(steps, ", "), "})");
+  }
+
   void PrintStep(const Blueprint::Step& step) {
+    if (step.is_transfer()) {
+      return Call("Transfer(", Literal(step.label), ", ",
+                  names_[step.inputs[0]], ", ", Define(step.outputs[0], "copy"),
+                  ")");
+    }
     printed_.kernels.insert(step.kernel);
     const KernelSpelling& kernel = spellings_.Of(step.kernel);
     const OpSpelling& op = spellings_.Of(kernel.def);

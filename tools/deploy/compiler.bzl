@@ -86,7 +86,9 @@ def _compiled_sources(ctx):
     arguments.add("--out", header.dirname)
     arguments.add(header.basename.removesuffix(".h"), format = "--name=%s")
     arguments.add("--include-prefix", include_path(header).removesuffix(header.basename))
-    arguments.add("--weights", ctx.attr.weights)
+    arguments.add("--weights", ctx.attr.weights).add("--device", ctx.attr.device)
+    if ctx.attr.cpu_fallback:
+        arguments.add("--cpu-fallback")
     arguments.add_all(["--dim={}={}".format(*dim) for dim in ctx.attr.dims.items()])
     _run(ctx, arguments, ctx.outputs.outs, mnemonic = "TenonCompile", progress_message = "Compiling %{input}")
 
@@ -94,6 +96,8 @@ compiled_sources = rule(
     implementation = _compiled_sources,
     doc = "The files of `tenon compile`, of which the header is the first in `outs`.",
     attrs = _COMMON | {
+        "cpu_fallback": attr.bool(),
+        "device": attr.string(default = "cpu", values = ["cpu", "cuda"]),
         "dims": attr.string_dict(),
         "outs": attr.output_list(),
         "weights": attr.string(values = ["embed", "file"]),

@@ -1,6 +1,7 @@
 """A model, compiled ahead of time."""
 
 load("//tools/build:cc.bzl", "cc_binary", "cc_library", "if_minimal")
+load("//tools/build:cuda.bzl", "ONLY_WITH_CUDA", "if_cuda")
 load("//tools/build:python.bzl", "py_test")
 load(":compiler.bzl", "bundled", "compiled_sources", "compiler_for")
 load(":size_report.bzl", "size_report")
@@ -32,7 +33,7 @@ def _model_test(name, model, dims, data, test_inputs, compiler, **kwargs):
         **{key: value for key, value in kwargs.items() if key != "testonly"}
     )
 
-def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], test_inputs = {}, **kwargs):
+def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], test_inputs = {}, device = "cpu", cpu_fallback = False, **kwargs):
     """A model as a C++ library that holds only the kernels of its optimised graph.
 
     Makes `NAME`, the library, with the header NAME.h; `NAME_run`, a program; `NAME_test`, which
@@ -46,8 +47,13 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
       data: The model's external data.
       ops: Operators of your own, from `tenon_op`.
       test_inputs: For NAME_test, .npy files by input name. It makes up the others.
+      device: "cpu", or "cuda", which needs --config=cuda and has no NAME_test.
+      cpu_fallback: Lets nodes that have no CUDA kernel run on the CPU.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
+    on_gpu = device == "cuda"
+    if on_gpu:
+        kwargs = kwargs | {"target_compatible_with": kwargs.get("target_compatible_with", []) + ONLY_WITH_CUDA}
     ops = bundled(name + "_own_ops", ops, **kwargs)
     compiler = compiler_for(name + "_compiler", ops, **kwargs)
     compiled_sources(
@@ -57,6 +63,8 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         data = data,
         dims = {key: str(size) for key, size in dims.items()},
         weights = weights,
+        device = device,
+        cpu_fallback = cpu_fallback,
         outs = [name + suffix for suffix in [".h", ".gen.cc", "_run.gen.cc", ".weights", ".kernels"]],
         **kwargs
     )
@@ -69,7 +77,7 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         additional_compiler_inputs = [name + ".weights"] if embed else [],
         data = [] if embed else [name + ".weights"],
         # The linker keeps the kernels that the source names, and drops the rest.
-        deps = ops + [Label("//ops:all_ops"), Label("//runtime/compiled")],
+        deps = ops + [Label("//ops:all_ops"), Label("//runtime/compiled")] + if_cuda([Label("//ops/cuda:gpu")] if on_gpu else []),
         **kwargs
     )
     cc_binary(
@@ -80,4 +88,5 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         **(kwargs | {"features": kwargs.get("features", []) + ["generate_linkmap"]})
     )
     size_report(name = name + "_size", program = name + "_run", kernels = name + ".kernels", **kwargs)
-    _model_test(name, model, dims, data, test_inputs, compiler, **kwargs)
+    if not on_gpu:
+        _model_test(name, model, dims, data, test_inputs, compiler, **kwargs)
