@@ -19,56 +19,16 @@
 #include <vector>
 
 #include "frontend/api/engine.h"
+#include "frontend/python/calls.h"
+#include "frontend/python/gpu.h"
 #include "runtime/step_observer.h"
 #include "tenon/tenon.h"
 
 namespace tenon {
 namespace {
 
-namespace nb = nanobind;
-
-// Text in a model need not be UTF-8.
-nb::object Text(std::string_view text, const char* on_error = "replace") {
-  PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), text.size(), on_error);
-  if (decoded == nullptr) throw nb::python_error();
-  return nb::steal(decoded);
-}
-
 std::string_view View(const nb::bytes& bytes) {
   return {bytes.c_str(), bytes.size()};
-}
-
-const char* ErrorClass(StatusCode code) {
-  switch (code) {
-    case StatusCode::kInvalid:
-      return "InvalidError";
-    case StatusCode::kUnsupported:
-      return "UnsupportedError";
-    case StatusCode::kIo:
-      return "FileError";
-    default:
-      return "Error";
-  }
-}
-
-template <typename T>
-T ValueOrRaise(Result<T> result) {
-  if (result.ok()) return *std::move(result);
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
-  const Status& status = result.status();
-  const nb::object error =
-      nb::module_::import_("tenon._errors").attr(ErrorClass(status.code()));
-  PyErr_SetObject(error.ptr(), Text(status.message()).ptr());
-  throw nb::python_error();
-}
-
-// Lets other Python threads run during `call`.
-template <typename Call>
-auto CallUnlocked(Call call) {
-  return ValueOrRaise([&] {
-    const nb::gil_scoped_release unlocked;
-    return call();
-  }());
 }
 
 Value BorrowArray(uint8_t type, nb::handle array) {
@@ -106,6 +66,10 @@ Value CopyStrings(const std::vector<int64_t>& shape, const nb::list& strings) {
 
 int ExportBytes(PyObject* self, Py_buffer* view, int flags) {
   Tensor& tensor = nb::inst_ptr<Value>(self)->tensor();
+  if (&tensor.device() != &Host()) {
+    PyErr_SetString(PyExc_BufferError, "the tensor is on the GPU");
+    return -1;
+  }
   return PyBuffer_FillInfo(view, self, tensor.mutable_raw(),
                            static_cast<Py_ssize_t>(tensor.bytes()),
                            /*readonly=*/0, flags);
@@ -290,11 +254,11 @@ class Interrupter final : public StepObserver {
 };
 
 // `buffers` is empty, or has an address and a size for each output.
-std::vector<Value> Run(
-    const Session& session,
-    const std::vector<std::pair<std::string, Value>>& feeds,
-    const StopFlag* flag,
-    const std::vector<std::pair<uintptr_t, size_t>>& buffers) {
+std::vector<Value> Run(const Session& session,
+                       const std::vector<std::pair<std::string, Value>>& feeds,
+                       const StopFlag* flag,
+                       const std::vector<std::pair<uintptr_t, size_t>>& buffers,
+                       bool keeps_on_gpu) {
   std::vector<NamedValue> inputs;
   inputs.reserve(feeds.size());
   for (const auto& [name, value] : feeds) inputs.push_back({name, value});
@@ -305,7 +269,9 @@ std::vector<Value> Run(
   return CallUnlocked([&] {
     Interrupter interrupter(flag);
     Engine& engine = SessionAccess::EngineOf(session);
-    return spans.empty() ? engine.Run(inputs, &interrupter)
+    return spans.empty() ? engine.Run(inputs, &interrupter,
+                                      keeps_on_gpu ? OutputPlace::kWhereComputed
+                                                   : OutputPlace::kHost)
                          : engine.Run(inputs, spans, &interrupter);
   });
 }
@@ -316,6 +282,8 @@ void DefineSession(nb::module_& module) {
       .def_rw("threads", &SessionOptions::threads)
       .def_rw("optimize", &SessionOptions::optimize)
       .def_rw("device", &SessionOptions::device)
+      .def_rw("cpu_fallback", &SessionOptions::cpu_fallback)
+      .def_rw("tf32", &SessionOptions::tf32)
       .def_rw("dims", &SessionOptions::dims)
       .def_rw("extra_outputs", &SessionOptions::extra_outputs);
 
@@ -333,7 +301,7 @@ void DefineSession(nb::module_& module) {
       .def("outputs", &Session::outputs)
       .def("metadata", Metadata)
       .def("warnings", Warnings)
-      .def("run", Run, nb::arg(), nb::arg().none(), nb::arg());
+      .def("run", Run, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
 }
 
 }  // namespace
@@ -343,6 +311,7 @@ NB_MODULE(_core, module) {
   // A session that lives until the interpreter exits is not a leak.
   nanobind::set_leak_warnings(false);
   tenon::DefineValue(module);
+  tenon::DefineGpu(module);
   tenon::DefineValueInfo(module);
   tenon::DefineSession(module);
 }

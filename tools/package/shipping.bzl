@@ -1,28 +1,29 @@
-"""A shared library that takes nothing but glibc and Tenon's RE2 from the machine it runs on."""
+"""A program or shared library that takes nothing but glibc and Tenon's RE2 from the machine it runs on."""
 
 load("//tools/build:cc.bzl", "cc_binary")
 
-def shipped_library(name, out, exports, deps, linkopts = []):
+def shipped_binary(name, out, deps, exports = None, linkopts = [], **kwargs):
     """Links it with its own copy of the C++ library.
 
     Args:
       name: The target's name.
       out: The file. It looks for RE2 in its own folder.
-      exports: A version script.
-      deps: Libraries with `alwayslink`.
+      deps: Libraries, with `alwayslink` for a shared one.
+      exports: A version script, which makes it a shared library.
       linkopts: More options.
+      **kwargs: Attributes that all rules have.
     """
-    linked = name + "_linked.so"
+    linked = name + ("_linked.so" if exports else "_linked")
     cc_binary(
         name = linked,
-        linkopts = linkopts + [
-            "-Wl,--version-script=$(location {})".format(exports),
+        linkopts = linkopts + (["-Wl,--version-script=$(location {})".format(exports)] if exports else []) + [
             "-Wl,--strip-all,--as-needed",
             "-l:libstdc++.a",
             "-static-libgcc",
         ],
-        linkshared = True,
-        deps = deps + [exports],
+        linkshared = bool(exports),
+        deps = deps + ([exports] if exports else []),
+        **kwargs
     )
 
     # The toolchain links with its own folder as the place to look for libraries.
@@ -32,4 +33,5 @@ def shipped_library(name, out, exports, deps, linkopts = []):
         outs = [out],
         cmd = "$(execpath @tenon_re2//:patchelf) --set-rpath '$$ORIGIN' --output $@ $<",
         tools = ["@tenon_re2//:patchelf"],
+        **kwargs
     )

@@ -56,6 +56,8 @@ class Options:
     threads: int
     optimize: bool
     device: str
+    cpu_fallback: bool
+    tf32: bool
     dims: dict[str, int]
     extra_outputs: list[str]
 
@@ -74,6 +76,7 @@ class Session:
         feeds: Sequence[tuple[str, Value]],
         flag: StopFlag | None,
         buffers: Sequence[tuple[int, int]],
+        keeps_on_gpu: bool,
         /,
     ) -> list[Value]:
         """`buffers` is empty, or has each output's address, which may be 0, and its bytes."""
@@ -83,3 +86,17 @@ class StopFlag:
 
 def bfloat16_bits(tensor: object, /) -> npt.NDArray[Any] | None:
     """A DLPack tensor as uint16, or None unless it is of bfloat16."""
+
+def has_gpu_kernels() -> bool: ...
+def is_on_gpu(value: Value, /) -> bool: ...
+def gpu_address(value: Value, /) -> int: ...
+def gpu_allocate(element: int, shape: Sequence[int], /) -> Value: ...
+def gpu_borrow(element: int, shape: Sequence[int], address: int, /) -> Value: ...
+def gpu_import(capsule: object, /) -> Value:
+    """Over a DLPack tensor, which it keeps alive."""
+
+def gpu_export(value: Value, /) -> object:
+    """A DLPack capsule, which keeps the value alive."""
+
+def gpu_copy(source: Value, target: Value, /) -> None:
+    """Either may be on the host."""

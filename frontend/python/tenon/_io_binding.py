@@ -10,7 +10,8 @@ import numpy as np
 import numpy.typing as npt
 
 from tenon._errors import InvalidError
-from tenon._ort_value import ElementType, OrtValue, check_device, to_dtype, unwrap
+from tenon._gpu import GpuTensor, Tensor
+from tenon._ort_value import ElementType, OrtValue, is_gpu, to_dtype, unwrap
 
 
 class IOBinding:
@@ -22,7 +23,8 @@ class IOBinding:
     def __init__(self, session: object) -> None:
         self._inputs: dict[str, Any] = {}
         # In the order of binding. None stands for new memory at each run.
-        self._targets: dict[str, npt.NDArray[Any] | None] = {}
+        self._targets: dict[str, Tensor | None] = {}
+        self._on_gpu: set[str] = set()
         self._outputs: list[OrtValue] = []
 
     def bind_cpu_input(self, name: str, arr_on_cpu: npt.NDArray[Any]) -> None:
@@ -40,16 +42,19 @@ class IOBinding:
         shape: Sequence[int],
         buffer_ptr: int,
     ) -> None:
-        check_device(device_type)
-        self._inputs[name] = _array_at(buffer_ptr, element_type, shape)
+        on_gpu = is_gpu(device_type, device_id)
+        self._inputs[name] = _tensor_at(buffer_ptr, element_type, shape, on_gpu)
 
     def bind_ortvalue_output(self, name: str, ortvalue: OrtValue) -> None:
         """The output is written into the tensor, which must have its type and shape."""
-        array = ortvalue.numpy()
-        to_dtype(array.dtype)
-        if not (array.flags.c_contiguous and array.flags.writeable):
+        tensor = ortvalue._tensor()
+        to_dtype(tensor.dtype)
+        on_gpu = isinstance(tensor, GpuTensor)
+        if isinstance(tensor, np.ndarray) and not (
+            tensor.flags.c_contiguous and tensor.flags.writeable
+        ):
             raise InvalidError(f'output "{name}" needs a contiguous array that can be written')
-        self._targets[name] = array
+        self._bind(name, tensor, on_gpu)
 
     def bind_output(
         self,
@@ -61,36 +66,63 @@ class IOBinding:
         buffer_ptr: int | None = None,
     ) -> None:
         """Without `buffer_ptr`, each run gives the output new memory."""
-        check_device(device_type)
+        on_gpu = is_gpu(device_type, device_id)
         if buffer_ptr is None:
-            self._targets[name] = None
+            self._bind(name, None, on_gpu)
         elif element_type is None or shape is None:
             raise InvalidError("buffer_ptr needs element_type and shape")
         else:
-            self._targets[name] = _array_at(buffer_ptr, element_type, shape)
+            self._bind(name, _tensor_at(buffer_ptr, element_type, shape, on_gpu), on_gpu)
+
+    def _bind(self, name: str, target: Tensor | None, on_gpu: bool) -> None:
+        self._targets[name] = target
+        self._on_gpu = self._on_gpu | {name} if on_gpu else self._on_gpu - {name}
 
     def get_outputs(self) -> list[OrtValue]:
         """Those of the last run, in the order in which they were bound."""
         return list(self._outputs)
 
     def copy_outputs_to_cpu(self) -> list[Any]:
-        return [copy.deepcopy(unwrap(output)) for output in self._outputs]
+        return [
+            each.numpy() if each.device_name() == "cuda" else copy.deepcopy(unwrap(each))
+            for each in self._outputs
+        ]
 
     def clear_binding_inputs(self) -> None:
         self._inputs.clear()
 
     def clear_binding_outputs(self) -> None:
         self._targets.clear()
+        self._on_gpu.clear()
         self._outputs.clear()
 
     def synchronize_inputs(self) -> None:
-        """The CPU has nothing to wait for."""
+        """A run waits by itself for the work on CUDA's default stream."""
 
     def synchronize_outputs(self) -> None:
-        """The CPU has nothing to wait for."""
+        """A run returns only when its outputs are complete."""
 
 
-def _array_at(address: int, element_type: ElementType, shape: Sequence[int]) -> npt.NDArray[Any]:
+def place_output(name: str, output: Any, target: Tensor | None, on_gpu: bool) -> OrtValue:
+    """Puts an output where it is bound, unless the run already has."""
+    if target is None:
+        value = OrtValue(output)
+        if not value.is_tensor() or on_gpu == isinstance(output, GpuTensor):
+            return value
+        return OrtValue.ortvalue_from_numpy(value.numpy(), "cuda" if on_gpu else "cpu")
+    if (target.dtype, target.shape) != (output.dtype, output.shape):
+        raise InvalidError(
+            f'output "{name}" is {output.dtype}{output.shape},'
+            f" but it is bound to {target.dtype}{target.shape}"
+        )
+    if OrtValue(output).data_ptr() != OrtValue(target).data_ptr():
+        OrtValue(target).update_inplace(OrtValue(output))
+    return OrtValue(target)
+
+
+def _tensor_at(
+    address: int, element_type: ElementType, shape: Sequence[int], on_gpu: bool
+) -> Tensor:
     dtype = to_dtype(element_type)
     if any(extent < 0 for extent in shape):
         raise InvalidError(f"the shape {list(shape)} has a negative extent")
@@ -98,4 +130,6 @@ def _array_at(address: int, element_type: ElementType, shape: Sequence[int]) -> 
         return np.empty(shape, dtype)
     if not address:
         raise InvalidError("buffer_ptr is null")
+    if on_gpu:
+        return GpuTensor.at(address, shape, dtype)
     return np.ndarray(shape, dtype, memoryview((ctypes.c_byte * size).from_address(address)))

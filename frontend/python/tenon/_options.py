@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tenon import _core
 from tenon._errors import InvalidError
+from tenon._providers import Choice
 
 
 class GraphOptimizationLevel(enum.IntEnum):
@@ -106,7 +107,7 @@ def severity(options: SessionOptions) -> int:
     return max(options.log_severity_level, _default_severity)
 
 
-def to_core(options: SessionOptions, device: str) -> _core.Options:
+def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     if not isinstance(options, SessionOptions):
         raise InvalidError(f"sess_options must be a tenon.SessionOptions, not {type(options)}")
     if isinstance(options.extra_outputs, str):
@@ -114,7 +115,9 @@ def to_core(options: SessionOptions, device: str) -> _core.Options:
     core = _core.Options()
     core.threads = _count("intra_op_num_threads", options.intra_op_num_threads, limit=2**31)
     core.optimize = options.graph_optimization_level != GraphOptimizationLevel.ORT_DISABLE_ALL
-    core.device = device
+    core.device = choice.device
+    core.cpu_fallback = choice.falls_back
+    core.tf32 = choice.tf32
     core.dims = options._dims
     core.extra_outputs = list(options.extra_outputs)
     return core

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy.typing as npt
+import numpy as np
 
 from tenon import _core, _options, _values
 from tenon._element_types import DTYPES, NAMES
 from tenon._errors import InvalidError
-from tenon._io_binding import IOBinding
+from tenon._gpu import Tensor
+from tenon._io_binding import IOBinding, place_output
 from tenon._options import RunOptions, SessionOptions
 from tenon._ort_value import OrtValue, unwrap
-from tenon._providers import DEVICES, Provider, choose_provider
+from tenon._providers import Provider, choose_providers
 
 _ERRORS_ONLY = 3
 
@@ -64,11 +65,9 @@ class InferenceSession:
 
         `disabled_optimizers` names passes of ONNX Runtime, and has no effect.
         """
-        self._provider = choose_provider(providers, provider_options)
+        self._choice = choice = choose_providers(providers, provider_options)
         self._options = sess_options = sess_options or SessionOptions()
-        self._session = _load(
-            path_or_bytes, _options.to_core(sess_options, DEVICES[self._provider])
-        )
+        self._session = _load(path_or_bytes, _options.to_core(sess_options, choice))
         inputs = self._session.inputs() + self._session.overridable_initializers()
         self._inputs = {info.name: info for info in inputs}
         self._outputs = self._session.outputs()
@@ -128,18 +127,18 @@ class InferenceSession:
         for position, array in targets.items():
             if array is not None:
                 _check_element(self._outputs[position], array)
+            if isinstance(array, np.ndarray):
                 buffers[position] = (array.ctypes.data, array.nbytes)
-        values = self._run(iobinding._inputs, run_options, buffers)
-        outputs = []
-        for position, array in targets.items():
-            output = _values.from_core(values[position])
-            if array is not None and (array.dtype, array.shape) != (output.dtype, output.shape):
-                raise InvalidError(
-                    f'output "{self._outputs[position].name}" is {output.dtype}{output.shape},'
-                    f" but it is bound to {array.dtype}{array.shape}"
-                )
-            outputs.append(OrtValue(output if array is None else array))
-        iobinding._outputs = outputs
+        # The engine writes only into the host's buffers, and only if all outputs go there.
+        keeps = bool(iobinding._on_gpu)
+        values = self._run(iobinding._inputs, run_options, () if keeps else buffers, keeps)
+        convert = _values.from_core_in_place if keeps else _values.from_core
+        iobinding._outputs = [
+            place_output(
+                name, convert(values[self._position(name)]), target, name in iobinding._on_gpu
+            )
+            for name, target in iobinding._targets.items()
+        ]
 
     def get_inputs(self) -> list[NodeArg]:
         """What a run must be given. An input of optional type may be left out."""
@@ -158,8 +157,8 @@ class InferenceSession:
         return ModelMetadata(**self._session.metadata())
 
     def get_providers(self) -> list[str]:
-        """The provider that this session runs on."""
-        return [self._provider]
+        """The provider that this session runs on, and then the one that it may fall back to."""
+        return list(self._choice.names)
 
     def set_providers(
         self,
@@ -167,15 +166,15 @@ class InferenceSession:
         provider_options: Sequence[Mapping[str, Any]] | None = None,
     ) -> None:
         """Checks that the choice is the provider that this session already runs on."""
-        if choose_provider(providers, provider_options) != self._provider:
-            raise InvalidError(f"this session stays on {self._provider}; load another")
+        if choose_providers(providers, provider_options) != self._choice:
+            raise InvalidError(f"this session stays on {self._choice.names[0]}; load another")
 
     def disable_fallback(self) -> None:
-        """A session never falls back to another provider."""
+        """A failed run is never tried again on another provider."""
 
     def get_provider_options(self) -> dict[str, dict[str, str]]:
-        """The provider's options, of which none has an effect."""
-        return {self._provider: {}}
+        """The options that have an effect, by provider."""
+        return self._choice.options()
 
     def get_session_options(self) -> SessionOptions:
         """The options that it was loaded with."""
@@ -186,12 +185,13 @@ class InferenceSession:
         input_feed: Mapping[str, Any],
         run_options: object,
         buffers: Sequence[tuple[int, int]],
+        keeps_on_gpu: bool = False,
     ) -> list[_core.Value]:
         if not isinstance(input_feed, dict | Mapping):
             raise InvalidError(f"input_feed must be a dict, not {type(input_feed).__name__}")
         feeds = [(name, self._feed(name, value)) for name, value in input_feed.items()]
         flag = run_options._flag if isinstance(run_options, RunOptions) else None
-        return self._session.run(feeds, flag, buffers)
+        return self._session.run(feeds, flag, buffers, keeps_on_gpu)
 
     def _position(self, name: str) -> int:
         if name not in self._positions:
@@ -222,7 +222,7 @@ def _load(model: object, options: _core.Options) -> _core.Session:
     )
 
 
-def _check_element(output: _core.ValueInfo, array: npt.NDArray[Any]) -> None:
+def _check_element(output: _core.ValueInfo, array: Tensor) -> None:
     if array.dtype != (dtype := DTYPES[output.element]):
         raise InvalidError(f'output "{output.name}" is {dtype}, but it is bound to {array.dtype}')
 

@@ -9,6 +9,7 @@ import numpy.typing as npt
 
 from tenon import _core
 from tenon._element_types import BFLOAT16, DTYPES, NUMBERS, STRING
+from tenon._gpu import GpuTensor
 
 
 def to_core(value: object, info: _core.ValueInfo) -> _core.Value:
@@ -38,6 +39,14 @@ def from_core(value: _core.Value) -> Any:
     return None
 
 
+def from_core_in_place(value: _core.Value) -> Any:
+    """Like `from_core`, for a value whose tensors may be on the GPU."""
+    if value.kind == _core.Kind.SEQUENCE:
+        items = map(from_core_in_place, value.items())
+        return [each.to_numpy() if isinstance(each, GpuTensor) else each for each in items]
+    return GpuTensor(value) if _core.is_on_gpu(value) else from_core(value)
+
+
 def from_dlpack(tensor: Any) -> npt.NDArray[Any]:
     """An array over the same memory. Raises `ValueError` if there can be none."""
     try:
@@ -63,6 +72,10 @@ def _item(value: object, info: _core.ValueInfo) -> _core.Value:
 def _tensor(value: object, element: int) -> _core.Value:
     if isinstance(value, np.ndarray):
         array = value
+    elif isinstance(value, GpuTensor):
+        return value.value
+    elif on_gpu := GpuTensor.sharing(value):
+        return on_gpu.value
     elif hasattr(value, "__dlpack__"):
         array = from_dlpack(value)
     elif hasattr(value, "__array__") or element not in DTYPES:

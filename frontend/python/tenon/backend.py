@@ -9,6 +9,7 @@ from onnx import helper
 from onnx.backend import base
 
 from tenon._errors import InvalidError, UnsupportedError
+from tenon._providers import get_available_providers
 from tenon._session import InferenceSession
 
 __all__ = ["prepare", "run_model", "run_node", "supports_device"]
@@ -32,16 +33,20 @@ class _Prepared(base.BackendRep):
         return outputs(*self._session.run(None, inputs))
 
 
+def _provider(device: str) -> str:
+    return device.partition(":")[0] + "ExecutionProvider"
+
+
 def supports_device(device: str) -> bool:
-    return device.partition(":")[0] == "CPU"
+    return _provider(device) in get_available_providers()
 
 
 def prepare(model: onnx.ModelProto | str | bytes, device: str = "CPU", **kwargs: Any) -> _Prepared:
     """Loads a model, for any number of calls to `run`."""
     if not supports_device(device):
-        raise UnsupportedError(f'device "{device}" is not in this build, which has only "CPU"')
+        raise UnsupportedError(f'device "{device}" is not in this build')
     source = model.SerializeToString() if isinstance(model, onnx.ModelProto) else model
-    return _Prepared(InferenceSession(source))
+    return _Prepared(InferenceSession(source, providers=[_provider(device)]))
 
 
 def run_model(

@@ -1,0 +1,119 @@
+#include "frontend/python/gpu.h"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/vector.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "frontend/python/calls.h"
+#include "ops/core/linked_ops.h"
+#include "runtime/value.h"
+
+namespace tenon {
+namespace {
+
+using Code = nb::dlpack::dtype_code;
+using GpuArray = nb::ndarray<nb::ro, nb::device::cuda, nb::c_contig>;
+
+const Device& Gpu() { return *ValueOrRaise(OpenLinkedGpu(/*tf32=*/false)); }
+
+// It has no lanes if DLPack has no such type.
+nb::dlpack::dtype DlpackType(ElementType type) {
+  const auto as = [&](Code code) {
+    return nb::dlpack::dtype{static_cast<uint8_t>(code),
+                             static_cast<uint8_t>(8 * SizeOf(type)), 1};
+  };
+  if (type == ElementType::kBool) return as(Code::Bool);
+  if (type == ElementType::kBFloat16) return as(Code::Bfloat);
+  if (type == ElementType::kComplex64 || type == ElementType::kComplex128)
+    return as(Code::Complex);
+  if (IsFloat(type) && BitsOf(type) >= 16) return as(Code::Float);
+  if (IsInteger(type) && BitsOf(type) >= 8)
+    return as(Name(type).starts_with('u') ? Code::UInt : Code::Int);
+  return {};
+}
+
+Value Import(const GpuArray& array) {
+  if (array.device_id() != 0)
+    throw nb::value_error("Tenon runs on GPU 0, and this tensor is on another");
+  for (uint8_t number = 1; number <= kLastElementType; ++number) {
+    if (DlpackType(ElementType{number}) != array.dtype()) continue;
+    Tensor tensor = Tensor::Borrow(
+        ElementType{number}, Shape(std::span(array.shape_ptr(), array.ndim())),
+        array.data(), Gpu());
+    // The deleter holds the producer's tensor.
+    tensor.Bind(tensor.raw(), Buffer(nullptr, [array](std::byte* /*none*/) {}));
+    return tensor;
+  }
+  throw nb::value_error("ONNX has no type for this tensor's elements");
+}
+
+nb::ndarray<> Export(const nb::pointer_and_handle<Value> value) {
+  Tensor& tensor = value.p->tensor();
+  if (DlpackType(tensor.type()).lanes == 0)
+    throw nb::buffer_error("DLPack has no type for this tensor's elements");
+  const std::vector<size_t> shape(tensor.shape().begin(), tensor.shape().end());
+  return {tensor.mutable_raw(),
+          shape.size(),
+          shape.data(),
+          value.h,
+          nullptr,
+          DlpackType(tensor.type()),
+          nb::device::cuda::value,
+          0};
+}
+
+// The tensors have the same number of bytes.
+Result<bool> CopyAndWait(const Tensor& source, Tensor& target,
+                         const Device& gpu) {
+  // Making a stream takes far longer than a small copy does.
+  thread_local std::unique_ptr<Stream> stream;
+  if (stream == nullptr) {
+    TENON_ASSIGN(stream, gpu.CreateStream());
+  }
+  Status status = stream->Begin();
+  if (status.ok())
+    status = stream->Copy(target.mutable_raw(), target.device(), source.raw(),
+                          source.device(), source.bytes());
+  const Status drained = stream->Synchronize();
+  stream->End();
+  TENON_TRY(status);
+  TENON_TRY(drained);
+  return true;
+}
+
+}  // namespace
+
+void DefineGpu(nb::module_& module) {
+  module.def("has_gpu_kernels", HasLinkedGpu);
+  module.def("is_on_gpu", [](const Value& value) {
+    return &value.tensor().device() != &Host();
+  });
+  module.def("gpu_address", [](const Value& value) {
+    return reinterpret_cast<uintptr_t>(value.tensor().raw());
+  });
+  module.def("gpu_allocate",
+             [](uint8_t type, const std::vector<int64_t>& shape) -> Value {
+               return ValueOrRaise(
+                   Tensor::Allocate(ElementType{type}, Shape(shape), Gpu()));
+             });
+  module.def("gpu_borrow",
+             [](uint8_t type, const std::vector<int64_t>& shape,
+                uintptr_t address) -> Value {
+               return Tensor::Borrow(ElementType{type}, Shape(shape),
+                                     reinterpret_cast<const void*>(address),
+                                     Gpu());
+             });
+  module.def("gpu_import", Import, nb::arg().noconvert());
+  module.def("gpu_export", Export, nb::rv_policy::reference);
+  module.def("gpu_copy", [](const Value& source, Value& target) {
+    if (source.tensor().bytes() != target.tensor().bytes())
+      throw nb::value_error("the tensors differ in size");
+    const Device& gpu = Gpu();
+    CallUnlocked(
+        [&] { return CopyAndWait(source.tensor(), target.tensor(), gpu); });
+  });
+}
+
+}  // namespace tenon
