@@ -1,0 +1,28 @@
+"""Writes the bundle that checks a GPU: pack.py OUT PATH=FILE..."""
+
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from testing.conformance.suite import CANNOT_PASS, FOLDERS
+from testing.cuda import kernel_cases
+
+
+def main() -> None:
+    output, *entries = sys.argv[1:]
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        tarfile.open(output, "w:gz", compresslevel=3, dereference=True) as archive,
+    ):
+        contents = {path: Path(file) for path, file in (entry.split("=", 1) for entry in entries)}
+        contents |= {f"kernel/{each.name}": each for each in kernel_cases.lay_out(Path(scratch))}
+        contents |= {
+            f"conformance/{each.name}": each for each in FOLDERS if each.name not in CANNOT_PASS
+        }
+        for path, file in contents.items():
+            archive.add(file, f"tenon-gpu-check/{path}")
+
+
+if __name__ == "__main__":
+    main()
