@@ -10,7 +10,8 @@ void Recording::Destroy::operator()(cudaGraphExec_t graph) const {
 
 Status Recording::Capture(cudaStream_t stream,
                           FunctionRef<Status(bool queue)> run) {
-  // In this mode, other threads may go on allocating and waiting.
+  // In this mode, other threads may go on allocating, and waiting for their own
+  // streams.
   TENON_TRY(
       Check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal),
             "start a capture"));

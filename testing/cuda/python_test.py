@@ -87,6 +87,19 @@ def test_a_replay_sees_new_values_from_the_host(graph, expected):
         np.testing.assert_allclose(y, expected(x, k), atol=1e-6)
 
 
+def test_a_replay_sees_a_value_that_the_host_computes_after_planning():
+    session = load("""g (float[4, 4] x, int64 n) => (y, r) <int64 zero = {0}, int64 one = {1}> {
+        k = Add(n, one)
+        a = Neg(x)
+        b = Trilu(a, k)
+        y = Neg(b)
+        r = Range(zero, k, one)
+    }""")
+    for n in [0, 0, 0, 0, 2]:
+        y, _ = session.run(None, {"x": rows(4), "n": np.array(n)})
+        assert np.array_equal(y, np.triu(rows(4), n + 1))
+
+
 def test_a_bad_index_fails_the_run_and_no_later_one():
     session = load("g (float[3, 4] x, int64[1, 2] i) => (y) { a = Gather(x, i) y = Neg(a) }")
     x = rows(3)
