@@ -116,13 +116,14 @@ class Lowering {
   }
 
   // A view stays with its data, and shape arithmetic on the host. A view of
-  // weights is on the device, so that they are not copied there on every run.
+  // weights or of an input is on the device, so that neither has to visit the
+  // host.
   bool RunsOnDevice(const ir::Node& node) {
     const Behavior& behavior = node.op.behavior();
     if (!has_device_) return false;
     if (behavior.view) {
       const ValueId data = node.inputs[0];
-      return graph_.value(data).is_constant() ? BelongsOnDevice(data)
+      return graph_.producer(data) == nullptr ? BelongsOnDevice(data)
                                               : IsOnDevice(data);
     }
     if (!node.bodies.empty()) return true;

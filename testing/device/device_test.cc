@@ -304,7 +304,8 @@ TEST_P(DeviceTest, ListsEveryNodeWithoutAKernel) {
             "  node \"twice\" (Concat, opset 17): no toy kernel for Concat on "
             "float32\n"
             "  node \"picked\" (Gather, opset 17): no toy kernel for Gather on "
-            "float32");
+            "float32\nthe option cpu_fallback (--cpu-fallback) lets them run "
+            "on the CPU");
 }
 
 TEST(DeviceMemoryTest, WeightsThatDoNotFitFailTheLoad) {

@@ -32,4 +32,8 @@ OpTable LinkedOps() {
 
 std::span<const std::string_view> LinkedOpDescriptions() { return {}; }
 
+Result<const Device*> OpenLinkedGpu(bool /*tf32*/) {
+  return Unsupported("the table has no GPU");
+}
+
 }  // namespace tenon
