@@ -125,6 +125,8 @@ struct MatMulNBitsCuda {
                                                     ? call.in.bias->data<T>()
                                                     : nullptr;
     T* const y = call.out.y.mutable_data<T>();
+    if (reinterpret_cast<uintptr_t>(weights.codes) % sizeof(uint64_t) != 0)
+      return Unsupported("B must start on a multiple of 8 bytes");
     if (plan.decoded_bytes == 0)
       return cuda::Launch(call.stream, MultiplyRowsKernel<T>,
                           CeilDiv(plan.rows * op.n, cuda::kWarpsInBlock),

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "ops/cuda/convert.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
 #include "ops/shared/extremes.h"
@@ -33,10 +34,29 @@ __device__ void CombineAtomically(T* target, T update,
     std::byte* const element = reinterpret_cast<std::byte*>(&wanted) + offset;
     T held;
     memcpy(&held, element, sizeof held);
-    held = Narrow<T>(Combine(Widen(held), Widen(update), reduction));
+    held = Combine(held, update, reduction);
     memcpy(element, &held, sizeof held);
     seen = atomicCAS(word, assumed, wanted);
   } while (seen != assumed);
+}
+
+// Calls `apply(position in the output, update)`.
+template <typename T, typename Apply>
+__global__ void UpdateKernel(Positions positions, int64_t slice,
+                             const T* updates, Apply apply) {
+  const int64_t i = ThreadInGrid();
+  if (i >= positions.count * slice) return;
+  const int64_t position = positions.data[i / slice];
+  if (position >= 0) apply(position * slice + i % slice, updates[i]);
+}
+
+template <typename T, typename Apply>
+Status ForEachUpdate(const KernelCall& call, Positions positions, Apply apply) {
+  const Tensor& updates = call.inputs[2]->tensor();
+  if (updates.size() == 0) return Ok();
+  return Launch(call.stream, UpdateKernel<T, Apply>,
+                CeilDiv(updates.size(), kBlock), positions,
+                updates.size() / positions.count, updates.data<T>(), apply);
 }
 
 }  // namespace
@@ -44,24 +64,26 @@ __device__ void CombineAtomically(T* target, T update,
 template <typename T>
 Status Scatter(const KernelCall& call, Positions positions,
                ScatterReduction reduction) {
-  const Tensor &data = call.inputs[0]->tensor(),
-               &given = call.inputs[2]->tensor();
-  T* const output = call.outputs[0]->tensor().mutable_data<T>();
-  TENON_TRY(call.stream.Copy(output, call.device, data.raw(), call.device,
-                             data.bytes()));
-  if (given.size() == 0) return Ok();
-  const T* const updates = given.data<T>();
-  const int64_t slice = given.size() / positions.count;
-  return ForEach(call.stream, given.size(), [=] __device__(int64_t i) {
-    const int64_t position = positions.data[i / slice];
-    if (position < 0) return;
-    T* const target = output + position * slice + i % slice;
-    if (reduction == ScatterReduction::kNone) {
-      *target = updates[i];
-    } else {
-      CombineAtomically(target, updates[i], reduction);
-    }
-  });
+  const Tensor& data = call.inputs[0]->tensor();
+  Tensor& output = call.outputs[0]->tensor();
+  if (reduction == ScatterReduction::kNone) {
+    TENON_TRY(Convert(data, output, call.stream));
+    T* const y = output.mutable_data<T>();
+    return ForEachUpdate<T>(
+        call, positions,
+        [=] __device__(int64_t at, T update) { y[at] = update; });
+  }
+  Tensor wide =
+      Half<T> ? Tensor::Borrow(ElementType::kFloat32, data.shape(),
+                               positions.data + positions.count, call.device)
+              : output;
+  TENON_TRY(Convert(data, wide, call.stream));
+  Wide<T>* const totals = wide.mutable_data<Wide<T>>();
+  TENON_TRY(
+      ForEachUpdate<T>(call, positions, [=] __device__(int64_t at, T update) {
+        CombineAtomically(totals + at, Widen(update), reduction);
+      }));
+  return Convert(wide, output, call.stream);
 }
 
 template Status Scatter<Float16>(const KernelCall&, Positions,

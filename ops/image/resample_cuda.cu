@@ -74,10 +74,10 @@ struct ResampleCuda {
                        i;
           if (weights == nullptr)
             return target.Write(i, source.Read<Number>(at));
-          Number sum = 0;
+          double sum = 0;
           for (int64_t j = bounds[pixel]; j < bounds[pixel + 1];
                ++j, at += from.inner)
-            sum += static_cast<Number>(weights[j]) * source.Read<Number>(at);
+            sum += weights[j] * source.Read<Number>(at);
           target.Write(i, sum);
         });
   }

@@ -5,7 +5,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ScatterElementsCuda : cuda::IndexedKernel {
+struct ScatterElementsCuda : cuda::ScatterKernel<ScatterElementsOp> {
   Status Run(const Call<ScatterElementsOp>& call, const Plan& plan) const {
     TENON_ASSIGN(
         const cuda::Positions positions,

@@ -5,7 +5,7 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ScatterNDCuda : cuda::IndexedKernel {
+struct ScatterNDCuda : cuda::ScatterKernel<ScatterNDOp> {
   Status Run(const Call<ScatterNDOp>& call, const Plan& plan) const {
     TENON_ASSIGN(
         const cuda::Positions positions,

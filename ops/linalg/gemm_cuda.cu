@@ -7,23 +7,29 @@ template <typename T>
 struct GemmCuda {
   using Plan = cuda::MatrixProducts<T>;
 
+  // As in BLAS, a beta of zero leaves C unread, even if it holds a NaN.
+  static bool Adds(const Call<GemmOp>& call) {
+    return call.in.c != nullptr && call.op.beta != 0;
+  }
+
   Result<Plan> Reshape(const Call<GemmOp>& call) const {
     return Plan::Create(MatrixProduct(call.in.a.shape(), call.op.trans_a,
                                       call.in.b.shape(), call.op.trans_b),
-                        call.stream);
+                        call.stream, {.residual = Adds(call)});
   }
 
   Status Run(const Call<GemmOp>& call, const Plan& plan) const {
-    TENON_TRY(plan.Run(call.in.a.data<T>(), call.in.b.data<T>(),
-                       call.out.y.mutable_data<T>(), call.op.alpha, {},
-                       call.scratch, call.stream));
+    T* const y = call.out.y.mutable_data<T>();
     const float beta = call.op.beta;
-    // As in BLAS, a beta of zero leaves C unread, even if it holds a NaN.
-    if (call.in.c == nullptr || beta == 0) return Ok();
-    return cuda::MapTensors<T, T, T>(
-        call.stream,
-        [=] __device__(auto product, auto c) { return product + beta * c; },
-        call.out.y, call.out.y, *call.in.c);
+    // C goes first, so that the product is not rounded before it is added.
+    if (Adds(call))
+      TENON_TRY(cuda::MapTensors<T, T>(
+          call.stream, [=] __device__(auto c) { return beta * c; }, call.out.y,
+          *call.in.c));
+    return plan.Run(call.in.a.data<T>(), call.in.b.data<T>(), y, call.op.alpha,
+                    {.residual = Adds(call) ? y : nullptr,
+                     .residual_stride = call.out.y.shape()[1]},
+                    call.scratch, call.stream);
   }
 };
 

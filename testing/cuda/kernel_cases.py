@@ -124,6 +124,8 @@ def _products() -> Iterator[Case]:
         "ConvTranspose", _normal(1, 20, 9, 9), _normal(20, 35, 3, 2), group=2, strides=[2, 3]
     )
     yield _node("MaxPool", _normal(2, 5, 17, 19), kernel_shape=[3, 3], pads=[1] * 4, outputs=2)
+    large = np.float16([[200, 200]])
+    yield _node("Gemm", large, large, np.float16([-20000]), beta=2.0, transB=1)
     for rows in (1, 3, 20):
         codes, scales = (
             _RANDOM.integers(0, 256, (70, 25, 16), np.uint8),
