@@ -93,13 +93,11 @@ Result<Convolution<T>> Convolution<T>::Create(const Window& window,
                                    {counts.filters, counts.channels}, true),
                      stream, fusion));
   } else if (products >= kFewestProductsForLibrary && !counts.transposed &&
-             !IsDepthwise(counts) && IsPointwise(axes[0]) &&
-             IsSymmetric(axes[1]) && IsSymmetric(axes[2])) {
+             !IsDepthwise(counts) && plan.volume_.rank == 2 &&
+             IsSymmetric(axes[0]) && IsSymmetric(axes[1])) {
     const PlanarConvolution planar = {
-        kElementTypeOf<T>, window.images * axes[0].input,
-        axes[1],           axes[2],
-        counts.groups,     counts.filters,
-        counts.channels,   fusion};
+        kElementTypeOf<T>, window.images,  axes[0],         axes[1],
+        counts.groups,     counts.filters, counts.channels, fusion};
     plan.library_.fusion = fusion;
     TENON_ASSIGN(plan.library_.plan, PlanWithLibrary(planar, stream));
   }

@@ -41,7 +41,7 @@ __device__ int64_t IndexOf(const Volume& volume, int64_t pixel, int64_t channel,
                            int64_t channels, bool column_major) {
   const int64_t pixels = volume.Count(&WindowAxis::input);
   int64_t rest = pixel, reversed = 0;
-  for (int i = Volume::kAxes - 1; i >= 0; --i) {
+  for (int i = volume.rank - 1; i >= 0; --i) {
     reversed = reversed * volume.axes[i].input + rest % volume.axes[i].input;
     rest /= volume.axes[i].input;
   }

@@ -124,6 +124,8 @@ def _products() -> Iterator[Case]:
         "ConvTranspose", _normal(1, 20, 9, 9), _normal(20, 35, 3, 2), group=2, strides=[2, 3]
     )
     yield _node("MaxPool", _normal(2, 5, 17, 19), kernel_shape=[3, 3], pads=[1] * 4, outputs=2)
+    yield _node("AveragePool", _normal(2, 3, 5, 6, 7), kernel_shape=[3, 2, 3], pads=[1] * 6)
+    yield _node("Conv", _normal(2, 3, 5, 6, 7), _normal(3, 1, 3, 2, 3), group=3, pads=[1] * 6)
     large = np.float16([[200, 200]])
     yield _node("Gemm", large, large, np.float16([-20000]), beta=2.0, transB=1)
     for rows in (1, 3, 20):
