@@ -38,8 +38,8 @@ def test_without_a_driver_it_says_so(root, compiled):
     command = (
         ["testing/cuda/digits_on_gpu_run"]
         if compiled
-        else [root / "tenon", "run", model, "--device=cuda"]
+        else [root / "tenon", "run", model, "--device=cuda", "--random"]
     )
-    result = run(*command, "--random")
+    result = run(*command)
     assert result.returncode == 1
     assert "needs an NVIDIA GPU and a driver for CUDA 13" in result.stderr

@@ -111,13 +111,14 @@ def _products() -> Iterator[Case]:
                 **activation,
             )
         image = small(2, 16, 15, 14)
-        for filters, attributes in [
+        layers: list[tuple[tuple[int, ...], dict[str, Any]]] = [
             ((24, 16, 3, 3), {"pads": [1, 1, 1, 1]}),
             ((70, 16, 3, 3), {"pads": [0, 2, 1, 1], "strides": [1, 2]}),
             ((48, 8, 3, 3), {"pads": [2, 2, 2, 2], "dilations": [2, 2], "group": 2}),
             ((160, 16, 1, 1), {}),
             ((32, 1, 3, 3), {"pads": [1, 1, 1, 1], "group": 16}),
-        ]:
+        ]
+        for filters, attributes in layers:
             yield _node("Conv", image, constant(small(*filters)), small(filters[0]), **attributes)
         yield _node("Conv", image, small(24, 16, 3, 3), pads=[1, 1, 1, 1])
     yield _node(
@@ -126,8 +127,8 @@ def _products() -> Iterator[Case]:
     yield _node("MaxPool", _normal(2, 5, 17, 19), kernel_shape=[3, 3], pads=[1] * 4, outputs=2)
     yield _node("AveragePool", _normal(2, 3, 5, 6, 7), kernel_shape=[3, 2, 3], pads=[1] * 6)
     yield _node("Conv", _normal(2, 3, 5, 6, 7), _normal(3, 1, 3, 2, 3), group=3, pads=[1] * 6)
-    large = np.float16([[200, 200]])
-    yield _node("Gemm", large, large, np.float16([-20000]), beta=2.0, transB=1)
+    large = np.array([[200, 200]], np.float16)
+    yield _node("Gemm", large, large, np.array([-20000], np.float16), beta=2.0, transB=1)
     for rows in (1, 3, 20):
         codes, scales = (
             _RANDOM.integers(0, 256, (70, 25, 16), np.uint8),

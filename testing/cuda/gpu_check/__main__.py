@@ -1,4 +1,7 @@
-"""Checks Tenon's CUDA backend on this machine's GPU, and writes report.md. It exits with 1 if anything fails or misses its target."""
+"""Checks Tenon's CUDA backend on this machine's GPU, and writes report.md.
+
+It exits with 1 if anything fails or misses its target.
+"""
 
 import argparse
 import functools
@@ -19,13 +22,13 @@ import numpy as np
 import torch
 
 from testing.cuda.gpu_check import networks
-from testing.cuda.gpu_check.onnx_writer import Graph
+from testing.cuda.gpu_check.onnx_writer import Graph, tensor_proto
 
 # What was checked, what was found, and whether that is good enough.
 Row = tuple[str, str, bool]
 
-# With the rest, these keep the whole under eight minutes.
-_SANITIZER_SECONDS, _COMMAND_SECONDS = 50, 100
+# A command is stopped when the whole check, or one tool of the sanitizer, has taken so long.
+_SECONDS, _SANITIZER_SECONDS = 460, 70
 # Of the largest output.
 _TOLERANCES = {"float32": 1e-4, "float16": 2e-2}
 
@@ -36,13 +39,14 @@ class Check:
     program: Path
     scratch: Path
     rehearses: bool
+    deadline: float
 
     @property
     def torch_device(self) -> str:
         return "cpu" if self.rehearses else "cuda"
 
     def tenon(
-        self, *arguments: object, under: Sequence[str] = (), seconds: int = _COMMAND_SECONDS
+        self, *arguments: object, under: Sequence[str] = (), seconds: int = _SECONDS
     ) -> subprocess.CompletedProcess[str]:
         # PyTorch's wheels bring cuBLASLt and cuDNN.
         folders = [
@@ -52,7 +56,11 @@ class Check:
         environment = os.environ | {"LD_LIBRARY_PATH": ":".join(filter(None, folders))}
         command = [*under, str(self.program), *map(str, arguments)]
         return subprocess.run(
-            command, capture_output=True, text=True, env=environment, timeout=seconds
+            command,
+            capture_output=True,
+            text=True,
+            env=environment,
+            timeout=max(min(seconds, self.deadline - time.monotonic()), 0),
         )
 
     def report_of(self, *arguments: object) -> Any:
@@ -121,22 +129,29 @@ class Check:
         arguments = (model, f"--input=x={self.scratch}/x.npy")
         layers = networks.TorchLayers(self.torch_device, dtype)
 
-        def eager() -> Any:
-            return build(layers, torch.from_numpy(x).to(self.torch_device)).cpu().numpy()
+        def eager(given: Any = x) -> Any:
+            return build(layers, torch.from_numpy(given).to(self.torch_device)).cpu().numpy()
 
-        def output_on(device: str) -> Any:
-            self.report_of("run", *arguments, f"--device={device}", f"--output-dir={self.scratch}")
-            return np.load(self.scratch / "y.npy").astype(np.float32)
+        def on_cpu(given: Any) -> Any:
+            np.save(self.scratch / "x.npy", given)
+            self.report_of("run", *arguments, f"--output-dir={self.scratch}")
+            return np.load(self.scratch / "y.npy")
 
-        label, y = f"{name}, {dtype}, batch {batch}", output_on("cuda")
-        peer, expected = (
-            ("the CPU backend", output_on("cpu")) if batch == 1 else ("PyTorch", eager())
-        )
-        error = np.abs(y - expected).max() / np.abs(expected).max()
+        # The first run is direct, the second is captured, and the third is a replay.
+        label = f"{name}, {dtype}, batch {batch}"
+        peer, expect = ("the CPU backend", on_cpu) if batch == 1 else ("PyTorch", eager)
+        for run in range(3):
+            given, folder = np.roll(x, run), self.scratch / f"test_data_set_{run}"
+            y = expect(given)
+            folder.mkdir(exist_ok=True)
+            (folder / "input_0.pb").write_bytes(tensor_proto(given, "x"))
+            (folder / "output_0.pb").write_bytes(tensor_proto(y, "y"))
+        limits = ("--rtol=0", f"--atol={_TOLERANCES[dtype] * float(np.abs(y).max())}")
+        (case,) = self.report_of("verify", "--device=cuda", *limits, self.scratch)["cases"]
         yield (
-            f"{label}: error against {peer}",
-            f"{error:.1e} of the largest value",
-            error <= _TOLERANCES[dtype],
+            f"{label}: three runs against {peer}",
+            case.get("why", "they agree"),
+            "why" not in case,
         )
         runs = 2 if self.rehearses else 30
         own = self.report_of("bench", *arguments, "--device=cuda", f"--runs={runs}")["median_ms"]
@@ -212,11 +227,10 @@ def main() -> None:
             print(line, flush=True)
             print(line, file=report, flush=True)
 
-        write(
-            f"# Tenon on {place}, with PyTorch {torch.__version__}\n\n| check | result | |\n| --- | --- | --- |"
-        )
+        write(f"# Tenon on {place}, with PyTorch {torch.__version__}\n")
+        write("| check | result | |\n| --- | --- | --- |")
         for part in Check(
-            root, arguments.rehearse or root / "tenon", Path(scratch), rehearses
+            root, arguments.rehearse or root / "tenon", Path(scratch), rehearses, start + _SECONDS
         ).parts():
             try:
                 rows = list(part())

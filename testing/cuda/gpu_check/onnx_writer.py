@@ -39,6 +39,11 @@ def _attribute(name: str, value: int | float | list[int]) -> bytes:
     )
 
 
+def tensor_proto(array: NDArray[Any], name: str) -> bytes:
+    extents = ((1, extent) for extent in array.shape)
+    return _message(*extents, (2, _ELEMENTS[array.dtype.name]), (8, name), (9, array.tobytes()))
+
+
 class Graph:
     """It has one input, "x", and one output, "y"."""
 
@@ -49,11 +54,7 @@ class Graph:
 
     def constant(self, array: NDArray[Any]) -> str:
         name = f"c{len(self._fields)}"
-        extents = ((1, extent) for extent in array.shape)
-        tensor = _message(
-            *extents, (2, _ELEMENTS[array.dtype.name]), (8, name), (9, array.tobytes())
-        )
-        self._fields.append((5, tensor))
+        self._fields.append((5, tensor_proto(array, name)))
         return name
 
     def node(self, op: str, *inputs: str, output: str = "", **attributes: Any) -> str:
