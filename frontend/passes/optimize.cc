@@ -8,6 +8,7 @@
 #include "frontend/passes/fold_constants.h"
 #include "frontend/passes/fuse_activations.h"
 #include "frontend/passes/fuse_attention.h"
+#include "frontend/passes/fuse_bottlenecks.h"
 #include "frontend/passes/fuse_epilogues.h"
 #include "frontend/passes/fuse_layer_norm.h"
 #include "frontend/passes/fuse_mat_mul.h"
@@ -55,6 +56,7 @@ constexpr Stage kStages[] = {
     {"widening", WidenNarrowFloats, /*required=*/true},
     {"keeping weights narrow", KeepWeightsNarrow},
     {"constant folding", FoldConstants},
+    {"bottleneck fusion", FuseBottlenecks},
     {"allowing Winograd", AllowWinograd},
     {"dead code removal", RemoveDeadCode, /*required=*/true},
 };

@@ -33,6 +33,16 @@ def convolution(cell):
     yield channel_last(cell, [x, constant(w)], dilations=[2, 1])
 
 
+@matrix.recipe("ChannelLastBottleneck")
+def bottleneck(cell):
+    shapes = ((2, 5, 4, 3), (6, 3, 1, 1), (6, 1, 2, 1), (2, 6, 1, 1))
+    x, before, w, after = (cell.tensor("T", shape, -1, 1) for shape in shapes)
+    wide = x @ before[..., 0, 0].T
+    y = (wide[:, :-1] * w[:, 0, 0, 0] + wide[:, 1:] * w[:, 0, 1, 0]) @ after[..., 0, 0].T
+    inputs = [x, constant(w), None, constant(before), None, constant(after)]
+    yield cell.node(inputs, group=6, expected=[y])
+
+
 @matrix.recipe("ChannelLastDeformConv")
 def deformable_convolution(cell):
     inputs = halves(cell, IMAGES, (2, 3, 3, 2), (2, 12, 3, 4), (2,), (2, 6, 3, 4))

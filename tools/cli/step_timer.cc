@@ -44,6 +44,20 @@ int64_t Depth(std::string_view op, const Blueprint::Step& step,
   return 0;
 }
 
+// Each pixel of the input meets W_before, and each of the output W and W_after.
+double BottleneckProducts(Operands<const Value> inputs, const Tensor& output) {
+  const auto size = [&](size_t input) {
+    return input < inputs.size() && inputs[input] != nullptr
+               ? inputs[input]->tensor().size()
+               : 0;
+  };
+  const auto pixels = [](const Tensor& images) {
+    return static_cast<double>(Product(images.shape().slice(0, 3)));
+  };
+  return pixels(inputs[0]->tensor()) * size(3) +
+         pixels(output) * (size(1) + size(5));
+}
+
 template <typename Values>
 std::string Listed(const Values& values) {
   std::vector<std::string> texts;
@@ -84,9 +98,10 @@ void StepTimer::AfterStep(const Blueprint::Step& step,
   if (!outputs.empty() && outputs[0] != nullptr &&
       outputs[0]->tensor().size() > 0) {
     const Tensor& output = outputs[0]->tensor();
-    cost.operations +=
-        2 * static_cast<double>(output.size()) *
-        static_cast<double>(Depth(cost.op, step, inputs, output));
+    cost.operations += 2 * (cost.op == "tenon.ChannelLastBottleneck"
+                                ? BottleneckProducts(inputs, output)
+                                : static_cast<double>(output.size()) *
+                                      Depth(cost.op, step, inputs, output));
   }
   if (!is_last_) return;
   cost.shapes = StrCat(Listed(inputs), " -> ", Listed(outputs));

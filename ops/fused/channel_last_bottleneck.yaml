@@ -1,0 +1,33 @@
+op: ChannelLastBottleneck
+domain: tenon
+summary: >
+  A depthwise ChannelLastConv of planar images, with a pointwise one before it, after it, or both.
+  The activation follows all but the one after. The weights must be constant.
+since: 1
+inputs:
+  X: {type: T, rank: 4}
+  W: {type: T, rank: 4, doc: "Of shape [group, 1, kernel...]."}
+  B: {type: T, rank: 1, optional: true}
+  W_before: {type: T, rank: 4, optional: true}
+  B_before: {type: T, rank: 1, optional: true}
+  W_after: {type: T, rank: 4, optional: true}
+  B_after: {type: T, rank: 1, optional: true}
+  residual: {type: T, optional: true, doc: Of the shape of Y. It needs W_after.}
+outputs: {Y: T}
+attributes:
+  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
+  kernel_shape: {type: ints, min: 1}
+  strides: {type: ints, min: 1}
+  dilations: {type: ints, min: 1}
+  pads: {type: ints, min: 0}
+  group: {type: int, min: 2, required: true}
+  activation:
+    type: enum
+    values: [none, clamp, gelu, gelu_tanh, swish, hard_swish, leaky_relu]
+    default: none
+  min: {type: float, doc: "The lower bound of a clamp, if it has one."}
+  max: {type: float, doc: "The upper bound of a clamp, if it has one."}
+  slope: {type: float, doc: "That of a leaky ReLU, below zero."}
+types: {T: float32}
+relation: InferChannelLastBottleneck
+kernels: {cpu: untyped}
