@@ -24,11 +24,11 @@ std::string_view Status::message() const {
 }
 
 Status Status::Prefixed(const std::string& place) const {
-  return MakeError(code(), {place, ": ", message()});
+  return {code(), StrCat(Escaped(place), ": ", message())};
 }
 
 Status MakeError(StatusCode code, std::initializer_list<Printable> parts) {
-  return {code, Concatenate(parts)};
+  return {code, ConcatenateEscaped(parts)};
 }
 
 }  // namespace tenon

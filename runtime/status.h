@@ -22,7 +22,8 @@ enum class StatusCode : uint8_t {
   kUnsupported,  // It is valid, but this build cannot run it.
   kIo,           // A file cannot be read or written.
   kOutOfMemory,
-  kInternal,  // A fault in Tenon, or in an operator added to it.
+  kInternal,   // A fault in Tenon, or in an operator added to it.
+  kCancelled,  // A run was told to stop, or ran out of time.
 };
 
 class [[nodiscard]] Status {
@@ -60,6 +61,7 @@ class [[nodiscard]] Status {
 
 inline Status Ok() { return {}; }
 
+// Its message is safe to print: see ConcatenateEscaped.
 [[gnu::cold]] Status MakeError(StatusCode code,
                                std::initializer_list<Printable> parts);
 

@@ -38,23 +38,36 @@ class Printable {
           AppendTo(out, *static_cast<const T*>(erased));
         }) {}
 
-  Printable(const char* text)
-      : value_(text), print_([](std::string& out, const void* erased) {
-          out += static_cast<const char*>(erased);
-        }) {}
+  Printable(const char* text) : value_(text), print_(PrintLiteral) {}
+
+  bool is_literal() const { return print_ == PrintLiteral; }
 
   void PrintTo(std::string& out) const { print_(out, value_); }
 
  private:
+  static void PrintLiteral(std::string& out, const void* text);
+
   const void* value_;
   void (*print_)(std::string&, const void*);
 };
 
 std::string Concatenate(std::initializer_list<Printable> parts);
 
+// With an escape such as \n or \x1b for all that a terminal would act on, and
+// for bytes that are not UTF-8. Escaping twice changes nothing more.
+std::string Escaped(std::string_view text);
+// The same for each part but the string literals, since any other may hold a
+// name from a model.
+std::string ConcatenateEscaped(std::initializer_list<Printable> parts);
+
 template <typename... Parts>
 std::string StrCat(const Parts&... parts) {
   return Concatenate({Printable(parts)...});
+}
+
+template <typename... Parts>
+std::string EscapedCat(const Parts&... parts) {
+  return ConcatenateEscaped({Printable(parts)...});
 }
 
 template <typename Range>

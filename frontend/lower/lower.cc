@@ -146,8 +146,8 @@ class Lowering {
     const KernelDef* kernel = target.Kernel(def, type);
     if (kernel == nullptr || (on_device && !target.CanRun(graph_, node))) {
       const ElementType shown = kernel != nullptr ? ElementType::kString : type;
-      missing_.nodes.push_back(StrCat(node.origin, ": no ", target.backend,
-                                      " kernel for ", def, " on ", shown));
+      missing_.nodes.push_back(EscapedCat(node.origin, ": no ", target.backend,
+                                          " kernel for ", def, " on ", shown));
       missing_.labels.push_back(target.table.LabelToAdd(def.domain, def.name));
       missing_.host_has_all &=
           on_device && target.OnHost().CanRun(graph_, node);
@@ -199,7 +199,7 @@ class Lowering {
                          .on_device = RunsOnDevice(node)};
     if (step.on_device && target_.For(graph_, node).backend == kHostBackend) {
       step.on_device = false;
-      missing_.fallen_back.push_back(step.label);
+      missing_.fallen_back.push_back(Escaped(step.label));
     }
     step.kernel = FindKernel(node, step.on_device);
     for (size_t i = 0; i < node.inputs.size(); ++i) {
@@ -239,12 +239,14 @@ Result<Blueprint> Lower(const ir::Graph& graph, const Target& target,
                                StrJoin(missing.fallen_back, "\n  ")));
   }
   if (missing.nodes.empty()) return blueprint;
-  return Unsupported(
-      "some nodes have no kernel:\n  ", StrJoin(missing.nodes, "\n  "),
-      AdviseToAdd(missing.labels),
-      missing.host_has_all ? "\nthe option cpu_fallback (--cpu-fallback) lets "
-                             "them run on the CPU"
-                           : "");
+  return Status(
+      StatusCode::kUnsupported,
+      StrCat("some nodes have no kernel:\n  ", StrJoin(missing.nodes, "\n  "),
+             AdviseToAdd(missing.labels),
+             missing.host_has_all
+                 ? "\nthe option cpu_fallback (--cpu-fallback) lets "
+                   "them run on the CPU"
+                 : ""));
 }
 
 }  // namespace tenon::lower

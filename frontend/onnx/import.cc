@@ -190,9 +190,9 @@ class Importer {
     ValueType type = fact.type;
     type.optional |= info.type.optional;
     if (info.type.known() && info.type != type) {
-      result_.warnings.push_back(StrCat("output \"", info.name,
-                                        "\" is declared as ", info.type,
-                                        ", but is ", type));
+      result_.warnings.push_back(EscapedCat("output \"", info.name,
+                                            "\" is declared as ", info.type,
+                                            ", but is ", type));
     }
     info.type = type;
     FixDims(info);

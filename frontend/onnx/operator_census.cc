@@ -74,14 +74,15 @@ Status CheckSupported(const std::vector<OperatorUse>& uses) {
   for (const OperatorUse& use : uses) {
     if (use.problem.empty()) continue;
     labels.push_back(use.label);
-    list += StrCat(
+    list += EscapedCat(
         "\n  ", use.domain, use.domain.empty() ? "" : ".", use.name, " (",
         use.opset == 0 ? "" : StrCat("opset ", use.opset, ", "), use.nodes,
         use.nodes == 1 ? " node" : " nodes", "): ", use.problem);
   }
   if (list.empty()) return Ok();
-  return Unsupported("the model uses unsupported operators:", list,
-                     AdviseToAdd(labels));
+  return {StatusCode::kUnsupported,
+          StrCat("the model uses unsupported operators:", list,
+                 AdviseToAdd(labels))};
 }
 
 }  // namespace tenon::onnx

@@ -61,7 +61,7 @@ Result<int64_t> PeakMemoryBytes() {
 
 void PrintText(const BenchReport& report) {
   for (const auto& [name, value] : report.inputs) {
-    fmt::print("input        {}: {}\n", name, StrCat(value));
+    PrintLine("input        ", name, ": ", value);
   }
   fmt::print("threads      {}\n", report.threads);
   fmt::print("load         {:.3f} ms\n", report.load_ms);

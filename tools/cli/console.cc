@@ -27,7 +27,7 @@ Status ReturnToUsersFolder() {
   return IoError("cannot return to ", folder);
 }
 
-void PrintString(std::string_view text) { Write(stdout, text); }
+void PrintVerbatim(std::string_view text) { Write(stdout, text); }
 
 void PrintError(std::string_view message) {
   std::fflush(stdout);  // In a shared log, the error comes last.

@@ -18,10 +18,16 @@ enum ExitStatus : uint8_t { kSuccess = 0, kFailure = 1, kWrongUsage = 2 };
 // Undoes the change of folder that `bazel run` makes.
 Status ReturnToUsersFolder();
 
-void PrintString(std::string_view text);
+void PrintVerbatim(std::string_view text);
+
+// These escape all but string literals, so no name can act on a terminal.
+template <typename... Parts>
+void Print(const Parts&... parts) {
+  PrintVerbatim(EscapedCat(parts...));
+}
 template <typename... Parts>
 void PrintLine(const Parts&... parts) {
-  PrintString(StrCat(parts..., "\n"));
+  Print(parts..., "\n");
 }
 
 // These go to standard error.

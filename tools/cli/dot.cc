@@ -15,6 +15,7 @@ std::string Quoted(std::string_view text) {
   for (const char letter : text) {
     if (letter == '"' || letter == '\\' || letter == '\n') quoted += '\\';
     quoted += letter == '\n' ? 'n' : letter;
+    if (letter == '&') quoted += "amp;";
   }
   return quoted + '"';
 }
@@ -42,13 +43,14 @@ class Drawing {
     const auto source = sources_.find(value);
     if (value.empty() || source == sources_.end()) return;
     edges_ += fmt::format("{} -> {} [label={}]\n", source->second.vertex,
-                          target, Quoted(source->second.type));
+                          target, Quoted(Escaped(source->second.type)));
   }
 
   void AddNode(const NodeInfo& node) {
     std::string label = node.op;
     for (const std::string& input : node.inputs) {
-      if (constants_.contains(input)) label += "\n" + constants_[input];
+      if (constants_.contains(input))
+        label += EscapedCat("\n", constants_[input]);
     }
     const int vertex = AddVertex(label, "box");
     for (const std::string& input : node.inputs) AddEdge(input, vertex);
@@ -68,7 +70,8 @@ class Drawing {
   // Returns the vertices of its outputs.
   std::vector<int> AddGraph(const GraphInfo& graph) {
     for (const ValueInfo& input : graph.inputs) {
-      sources_[input.name] = {AddVertex(input.name, "oval"), StrCat(input)};
+      sources_[input.name] = {AddVertex(Escaped(input.name), "oval"),
+                              StrCat(input)};
     }
     for (const ValueInfo& constant : graph.constants) {
       constants_[constant.name] = StrCat(constant);
@@ -76,7 +79,7 @@ class Drawing {
     for (const NodeInfo& node : graph.nodes) AddNode(node);
     std::vector<int> results;
     for (const auto& [output, type, shape] : graph.outputs) {
-      AddEdge(output, results.emplace_back(AddVertex(output, "oval")));
+      AddEdge(output, results.emplace_back(AddVertex(Escaped(output), "oval")));
     }
     return results;
   }

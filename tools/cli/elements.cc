@@ -10,7 +10,6 @@
 
 #include "ops/shared/narrow_float.h"
 #include "runtime/text.h"
-#include "runtime/utf8.h"
 
 namespace tenon::cli {
 namespace {
@@ -69,13 +68,6 @@ std::string Shortest(double value, bool is_float32) {
   return text;
 }
 
-// Whether a terminal would act on it, or reorder the text around it.
-bool IsControl(char32_t point) {
-  return point < ' ' || (point >= 0x7F && point <= 0x9F) ||
-         (point >= 0x2028 && point <= 0x202E) ||
-         (point >= 0x2066 && point <= 0x2069);
-}
-
 std::string Text(bool value) { return value ? "true" : "false"; }
 std::string Text(int64_t value) { return StrCat(value); }
 std::string Text(uint64_t value) { return StrCat(value); }
@@ -83,23 +75,12 @@ std::string Text(float value) { return Shortest(value, true); }
 std::string Text(double value) { return Shortest(value, false); }
 
 std::string Text(const std::string& value) {
-  const std::optional<std::u32string> text = FromUtf8(value);
   std::string quoted = "\"";
-  for (size_t i = 0; i < (text ? text->size() : value.size()); ++i) {
-    const uint32_t point = text ? (*text)[i] : static_cast<uint8_t>(value[i]);
-    const size_t special = std::u32string_view(U"\"\\\n\r\t").find(point);
-    char escape[12] = {};
-    if (special != std::string_view::npos) {
-      std::snprintf(escape, sizeof escape, "\\%c", "\"\\nrt"[special]);
-    } else if (IsControl(point) || (point > 0x7F && !text)) {
-      std::snprintf(escape, sizeof escape, point > 0xFF ? "\\u%04x" : "\\x%02x",
-                    point);
-    } else {
-      quoted += ToUtf8(std::u32string(1, point));
-    }
-    quoted += escape;
+  for (const char letter : value) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
   }
-  return quoted += '"';
+  return Escaped(quoted += '"');
 }
 
 template <typename T>

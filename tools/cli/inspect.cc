@@ -1,6 +1,6 @@
 #include "tools/cli/inspect.h"
 
-#include <fmt/base.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -133,16 +133,16 @@ std::string Declaration(const ValueInfo& info) {
   return info.name.empty() ? "_" : StrCat(info.name, ": ", info);
 }
 
-std::string Declarations(const std::vector<ValueInfo>& infos,
-                         std::string_view separator) {
+std::string Declarations(const std::vector<ValueInfo>& infos) {
   std::vector<std::string> texts(infos.size());
   std::ranges::transform(infos, texts.begin(), Declaration);
-  return StrJoin(texts, separator);
+  return StrJoin(texts, ", ");
 }
 
 void PrintValues(std::string_view title, const std::vector<ValueInfo>& infos) {
   if (infos.empty()) return;
-  fmt::print("\n{}\n  {}\n", title, Declarations(infos, "\n  "));
+  PrintLine("\n", title);
+  for (const ValueInfo& info : infos) PrintLine("  ", Declaration(info));
 }
 
 // A constant is shown by its type and shape, which say more than its name.
@@ -156,13 +156,12 @@ void PrintNodes(const GraphInfo& graph, const std::string& indent,
     for (std::string& input : inputs) {
       if (shown_as.contains(input)) input = shown_as[input];
     }
-    fmt::print("{}{} = {}({}){}{}\n", indent, Declarations(node.outputs, ", "),
-               node.op, StrJoin(inputs, ", "),
-               node.attributes.empty() ? "" : " ", node.attributes);
+    PrintLine(indent, Declarations(node.outputs), " = ", node.op, "(",
+              StrJoin(inputs, ", "), ")", node.attributes.empty() ? "" : " ",
+              node.attributes);
     for (const GraphInfo& body : node.bodies) {
-      fmt::print("{}  body({}) -> {}\n", indent,
-                 Declarations(body.inputs, ", "),
-                 Declarations(body.outputs, ", "));
+      PrintLine(indent, "  body(", Declarations(body.inputs), ") -> ",
+                Declarations(body.outputs));
       PrintNodes(body, indent + "    ", shown_as);
     }
   }
@@ -173,25 +172,25 @@ void PrintText(const ModelReport& report) {
   for (const auto& [domain, version] : report.opsets) {
     opsets.push_back(StrCat(domain.empty() ? "ai.onnx" : domain, " ", version));
   }
-  if (!report.producer.empty()) fmt::print("producer    {}\n", report.producer);
-  fmt::print("IR version  {}\n", report.ir_version);
-  fmt::print("opsets      {}\n", StrJoin(opsets, ", "));
-  fmt::print("parameters  {}\n", report.parameters);
+  if (!report.producer.empty()) PrintLine("producer    ", report.producer);
+  PrintLine("IR version  ", report.ir_version);
+  PrintLine("opsets      ", StrJoin(opsets, ", "));
+  PrintLine("parameters  ", report.parameters);
   PrintValues("Inputs", report.inputs);
   PrintValues("Inputs with defaults", report.overridable);
   PrintValues("Outputs", report.outputs);
-  if (!report.operators.empty()) fmt::print("\nOperators\n");
+  if (!report.operators.empty()) PrintLine("\nOperators");
   for (const auto& [name, nodes] : report.operators) {
-    fmt::print("{:6}  {}{}\n", nodes, name,
-               report.unsupported.contains(name) ? "  (unsupported)" : "");
+    PrintLine(fmt::format("{:6}  ", nodes), name,
+              report.unsupported.contains(name) ? "  (unsupported)" : "");
   }
   if (!report.graph || report.graph->nodes.empty()) return;
-  fmt::print("\nNodes\n");
+  PrintLine("\nNodes");
   std::map<std::string, std::string> shown_as = {{"", "_"}};
   PrintNodes(*report.graph, "  ", shown_as);
-  if (!report.placements.empty()) fmt::print("\nPlacement\n");
+  if (!report.placements.empty()) PrintLine("\nPlacement");
   for (const auto& [place, step, depth] : report.placements)
-    fmt::print("  {:{}}{:6}{}\n", "", 2 * depth, place, step);
+    PrintLine(fmt::format("  {:{}}{:6}", "", 2 * depth, place), step);
 }
 
 }  // namespace

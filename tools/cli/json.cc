@@ -1,7 +1,5 @@
 #include "tools/cli/json.h"
 
-#include <fmt/base.h>
-
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -9,6 +7,7 @@
 #include <variant>
 
 #include "runtime/text.h"
+#include "tools/cli/console.h"
 #include "tools/cli/elements.h"
 
 namespace tenon::cli {
@@ -23,12 +22,14 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Names and strings in a model need not be UTF-8.
+// Names and strings in a model need not be UTF-8, nor fit for a terminal.
 std::string Dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json.dump(2, ' ', /*ensure_ascii=*/true,
+                   Json::error_handler_t::replace) +
+         "\n";
 }
 
-void Print(const Json& json) { fmt::print("{}", Dump(json)); }
+void Show(const Json& json) { PrintVerbatim(Dump(json)); }
 
 // JSON has no numbers for "nan", "inf" and "-inf", so they are strings.
 Json ToJson(const Element& element) {
@@ -130,16 +131,16 @@ Json GraphJson(const GraphInfo& graph) {
 
 OpDoc ParseOpDoc(std::string_view json) { return Json::parse(json); }
 
-void PrintJson(const OpDoc& doc) { Print(doc); }
+void PrintJson(const OpDoc& doc) { Show(doc); }
 
-void PrintJson(const std::vector<OpDoc>& docs) { Print({{"operators", docs}}); }
+void PrintJson(const std::vector<OpDoc>& docs) { Show({{"operators", docs}}); }
 
 void PrintJson(const std::vector<OutputReport>& outputs) {
-  Print({{"outputs", Array(outputs, [](const OutputReport& output) {
-            Json json = Named(output.name, SummaryJson(output.summary));
-            if (!output.files.empty()) json["files"] = output.files;
-            return json;
-          })}});
+  Show({{"outputs", Array(outputs, [](const OutputReport& output) {
+           Json json = Named(output.name, SummaryJson(output.summary));
+           if (!output.files.empty()) json["files"] = output.files;
+           return json;
+         })}});
 }
 
 void PrintJson(const std::vector<CaseReport>& cases) {
@@ -150,23 +151,23 @@ void PrintJson(const std::vector<CaseReport>& cases) {
     if (!report.status.ok()) json["why"] = report.status.message();
     return json;
   });
-  Print({{"cases", list},
-         {"passed", passed},
-         {"failed", std::ssize(cases) - passed}});
+  Show({{"cases", list},
+        {"passed", passed},
+        {"failed", std::ssize(cases) - passed}});
 }
 
 void PrintJson(const BenchReport& report) {
   const Json inputs = Array(report.inputs, [](const NamedValue& input) {
     return Named(input.name, TypeAndShape(input.value));
   });
-  Print({{"inputs", inputs},
-         {"threads", report.threads},
-         {"load_ms", report.load_ms},
-         {"first_run_ms", report.first_run_ms},
-         {"runs", report.runs},
-         {"median_ms", report.median_ms},
-         {"p90_ms", report.p90_ms},
-         {"peak_memory_bytes", report.peak_memory_bytes}});
+  Show({{"inputs", inputs},
+        {"threads", report.threads},
+        {"load_ms", report.load_ms},
+        {"first_run_ms", report.first_run_ms},
+        {"runs", report.runs},
+        {"median_ms", report.median_ms},
+        {"p90_ms", report.p90_ms},
+        {"peak_memory_bytes", report.peak_memory_bytes}});
 }
 
 void PrintJson(const ModelReport& report) {
@@ -188,7 +189,7 @@ void PrintJson(const ModelReport& report) {
     json["placement"].push_back(
         {{"place", place}, {"step", step}, {"depth", depth}});
   if (!report.status.ok()) json["error"] = report.status.message();
-  Print(json);
+  Show(json);
 }
 
 void PrintJson(const ProfileReport& report) {
@@ -203,11 +204,11 @@ void PrintJson(const ProfileReport& report) {
       json.update({{"node", cost.node}, {"shapes", cost.shapes}});
     return json;
   };
-  Print({{"threads", report.threads},
-         {"runs", report.runs},
-         {"run_ms", report.run_ms},
-         {"operators", Array(report.operators, cost_json)},
-         {"nodes", Array(report.nodes, cost_json)}});
+  Show({{"threads", report.threads},
+        {"runs", report.runs},
+        {"run_ms", report.run_ms},
+        {"operators", Array(report.operators, cost_json)},
+        {"nodes", Array(report.nodes, cost_json)}});
 }
 
 std::string ChromeTrace(const StepTimer& timer) {

@@ -76,7 +76,7 @@ Result<Docs> UsedBy(Docs docs, const std::string& path) {
   std::erase_if(docs,
                 [&](const OpDoc& doc) { return !used.erase(NameOf(doc)); });
   for (const std::string& name : used) {
-    PrintWarnings({StrCat("Tenon has no history of ", name)});
+    PrintWarnings({EscapedCat("Tenon has no history of ", name)});
   }
   return docs;
 }

@@ -21,33 +21,33 @@ void PrintElements(const Summary& summary, std::string_view indent) {
   if (!summary.top.empty() || summary.first.empty()) return;
   std::string_view before = indent;
   for (const Element& element : summary.first) {
-    PrintString(StrCat(before, ToText(element)));
+    Print(before, ToText(element));
     before = " ";
   }
   PrintLine(std::ssize(summary.first) < summary.value.tensor().size() ? " ..."
                                                                       : "");
 }
 
-void Print(std::string_view label, const Summary& summary,
-           std::string_view indent) {
-  PrintString(StrCat(indent, label, ": ", summary.value));
+void PrintSummary(std::string_view label, const Summary& summary,
+                  std::string_view indent) {
+  Print(indent, label, ": ", summary.value);
   if (const auto& statistics = summary.statistics) {
-    PrintString(StrCat("  min ", ToText(statistics->min), "  max ",
-                       ToText(statistics->max), "  mean ", statistics->mean));
+    Print("  min ", ToText(statistics->min), "  max ", ToText(statistics->max),
+          "  mean ", statistics->mean);
   }
-  if (summary.nans > 0) PrintString(StrCat("  ", summary.nans, " NaN"));
-  PrintString("\n");
+  if (summary.nans > 0) Print("  ", summary.nans, " NaN");
+  Print("\n");
 
   const std::string inner = StrCat(indent, "  ");
   PrintElements(summary, inner);
   const std::vector<Summary>& items = summary.items;
   if (summary.value.kind() == Value::Kind::kMap) {
-    Print("keys", items[0], inner);
-    Print("values", items[1], inner);
+    PrintSummary("keys", items[0], inner);
+    PrintSummary("values", items[1], inner);
     return;
   }
   for (size_t i = 0; i < std::min(items.size(), kItemsShown); ++i) {
-    Print(StrCat(i), items[i], inner);
+    PrintSummary(StrCat(i), items[i], inner);
   }
   if (items.size() > kItemsShown) {
     PrintLine(inner, "and ", items.size() - kItemsShown, " more");
@@ -73,7 +73,7 @@ Result<std::vector<OutputReport>> ReportOutputs(
 
 void PrintText(const std::vector<OutputReport>& reports) {
   for (const auto& [name, summary, files] : reports) {
-    Print(name, summary, "");
+    PrintSummary(name, summary, "");
     for (const std::string& file : files) PrintLine("  saved ", file);
   }
 }

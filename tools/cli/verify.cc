@@ -1,6 +1,5 @@
 #include "tools/cli/verify.h"
 
-#include <fmt/base.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,13 +20,13 @@ std::string CaseName(const std::string& folder) {
 }
 
 // One line a case, shown as soon as it is known.
-void PrintLine(const CaseReport& report) {
+void PrintResult(const CaseReport& report) {
   if (report.status.ok()) {
-    fmt::print("PASS {}\n", report.name);
+    PrintLine("PASS ", report.name);
   } else {
     std::string why(report.status.message());
     std::ranges::replace(why, '\n', ' ');
-    fmt::print("FAIL {}: {}\n", report.name, why);
+    PrintLine("FAIL ", report.name, ": ", why);
   }
   std::fflush(stdout);
 }
@@ -43,7 +42,7 @@ bool Verify(const VerifyArguments& arguments) {
         {CaseName(folder), VerifyCase(folder, arguments.options, &warnings)});
     PrintWarnings(warnings);
     failed += !reports.back().status.ok();
-    if (!arguments.json) PrintLine(reports.back());
+    if (!arguments.json) PrintResult(reports.back());
     // On a terminal, those lines show the progress.
     if (arguments.json || isatty(STDOUT_FILENO) == 0)
       progress.Advance(std::ssize(arguments.folders));
@@ -51,7 +50,7 @@ bool Verify(const VerifyArguments& arguments) {
   if (arguments.json) {
     PrintJson(reports);
   } else {
-    fmt::print("{} passed, {} failed\n", reports.size() - failed, failed);
+    PrintLine(reports.size() - failed, " passed, ", failed, " failed");
   }
   return failed == 0;
 }

@@ -49,7 +49,7 @@ static_assert(std::size(kTypes) == kLastElementType + 1);
 
 }  // namespace
 
-std::string Escaped(std::string_view text) {
+std::string EscapedForCpp(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
     const bool may_be_trigraph = letter == '?' && escaped.ends_with('?');
@@ -65,7 +65,7 @@ std::string Escaped(std::string_view text) {
 }
 
 std::string Literal(std::string_view text) {
-  std::string quoted = StrCat("\"", Escaped(text), "\"");
+  std::string quoted = StrCat("\"", EscapedForCpp(text), "\"");
   if (text.find('\0') == text.npos) return quoted;
   return StrCat("std::string_view(", quoted, ", ", text.size(), ")");
 }

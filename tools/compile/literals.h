@@ -13,7 +13,7 @@
 namespace tenon::compile {
 
 // Printable ASCII, which is safe between quotes and in a comment.
-std::string Escaped(std::string_view text);
+std::string EscapedForCpp(std::string_view text);
 
 std::string Literal(std::string_view text);
 std::string Literal(int64_t number);

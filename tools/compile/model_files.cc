@@ -136,8 +136,8 @@ std::string Fields(const std::vector<ValueInfo>& infos, std::string_view kind) {
         "  ",
         IsTyped(info) ? StrCat("TensorOf<", StorageType(info.type.element), ">")
                       : "Value",
-        " ", fields[i], ";  // \"", Escaped(info.name),
-        "\": ", Escaped(StrCat(info)), "\n");
+        " ", fields[i], ";  // \"", EscapedForCpp(info.name),
+        "\": ", EscapedForCpp(StrCat(info)), "\n");
   }
   return lines;
 }
@@ -201,7 +201,7 @@ std::string ModelFiles::Source() const {
   const std::string symbol = fmt::format("tenon_weights_{:016x}", fingerprint);
   const std::string embedding = fmt::format(
       kEmbedding, "alignment"_a = kWeightsAlignment, "symbol"_a = symbol,
-      "file"_a = Escaped(Stem(naming) + ".weights"));
+      "file"_a = EscapedForCpp(Stem(naming) + ".weights"));
   return fmt::format(
       kSource, "stem"_a = Stem(naming), "scope"_a = Scope(naming),
       "fingerprint"_a = fingerprint,

@@ -16,7 +16,7 @@
 
 namespace tenon::cli {
 
-inline constexpr std::string_view kRunnerOptions = R"(Options:
+inline constexpr char kRunnerOptions[] = R"(Options:
   --input NAME=FILE  An input, from a .npy file
   --output-dir DIR   Saves each output there as NAME.npy
   --top K            Lists the largest entries
