@@ -38,7 +38,9 @@ void ArenaPlanner::Extend(size_t offset, size_t last_use) {
 }
 
 Status Arena::Reserve(const Device& device, size_t bytes) {
+  TENON_TRY(claim_.RaiseTo(bytes));
   if (bytes <= capacity_) return Ok();
+  const MemoryBudget already_claimed(0);
   // Headroom on regrowth spares a decoder an allocation on every token.
   const size_t wanted = capacity_ == 0 ? bytes : bytes + bytes / 8;
   buffer_ = nullptr;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/device.h"
+#include "runtime/memory_budget.h"
 #include "runtime/status.h"
 
 namespace tenon {
@@ -45,6 +46,7 @@ class Arena {
   size_t capacity() const { return capacity_; }
 
  private:
+  MemoryBudget::Claim claim_;
   Buffer buffer_;
   size_t capacity_ = 0;
 };

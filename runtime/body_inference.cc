@@ -25,10 +25,11 @@ Fact FactOf(const Tensor& tensor) {
 // fail is no error here: its outputs stay unknown.
 class Rehearsal {
  public:
-  Rehearsal(const Program& program, const KernelCall& call)
+  Rehearsal(const Program& program, const KernelCall& call, int depth = 0)
       : program_(program),
         blueprint_(program.blueprint()),
         call_(call),
+        depth_(depth),
         facts_(blueprint_.slots.size()) {}
 
   const Fact& fact(SlotId slot) const { return facts_[slot]; }
@@ -45,7 +46,8 @@ class Rehearsal {
       for (const SlotId slot : step.bodies[body.index].captures) {
         arguments.push_back(facts_[slot]);
       }
-      return Rehearsal(program_.body(index, body), call_).InferAll(arguments);
+      return Rehearsal(program_.body(index, body), call_, depth_ + 1)
+          .InferAll(arguments);
     };
     const SmallVector<Fact*> inputs = At(facts_, step.inputs);
     const SmallVector<Fact*> outputs = At(facts_, step.outputs);
@@ -76,11 +78,15 @@ class Rehearsal {
     for (size_t i = 0; i < inputs.size(); ++i) {
       Set(blueprint_.inputs[i], inputs[i]);
     }
-    for (size_t i = 0; i < blueprint_.steps.size(); ++i) Infer(i);
+    for (size_t i = 0; i < blueprint_.steps.size(); ++i) {
+      if (depth_ <= kDeepestInference) Infer(i);
+    }
     std::vector<Fact> outputs;
     outputs.reserve(blueprint_.outputs.size());
-    for (const SlotId slot : blueprint_.outputs)
+    for (const SlotId slot : blueprint_.outputs) {
+      Set(slot, facts_[slot]);
       outputs.push_back(facts_[slot]);
+    }
     return outputs;
   }
 
@@ -147,6 +153,7 @@ class Rehearsal {
   const Program& program_;
   const Blueprint& blueprint_;
   const KernelCall& call_;
+  int depth_;
   std::vector<Fact> facts_;
   std::vector<Value> values_;  // The operands of what is computed.
 };

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/allocation_failure.h"
 #include "runtime/frame.h"
 
 namespace tenon {
@@ -26,13 +27,14 @@ Result<Tensor> Detach(const Tensor& tensor, OutputPlace place,
 
 struct Context::State {
   State(const Program& program, ThreadPool& pool,
-        std::unique_ptr<Stream> stream)
-      : resources{pool, std::move(stream)}, frame(program, resources) {}
+        std::unique_ptr<Stream> stream, const Limits& limits)
+      : resources{pool, std::move(stream), limits}, frame(program, resources) {}
 
   Status Run(std::span<const Value> inputs, OutputBuffers offers,
              OutputPlace place, std::vector<Value>& outputs) {
     TENON_TRY(resources.stream->Begin());
     const ThreadPool::KeepAwake awake(resources.pool);
+    const MemoryBudget budget(resources.limits.run_bytes);
     for (size_t i = 0; i < offers.size(); ++i) frame.Offer(i, offers[i]);
     TENON_TRY(frame.Run(inputs, outputs));
     for (size_t i = 0; i < outputs.size(); ++i) {
@@ -56,10 +58,11 @@ Context::Context(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Context::~Context() = default;
 
 Result<std::unique_ptr<Context>> Context::Create(const Program& program,
-                                                 ThreadPool& pool) {
+                                                 ThreadPool& pool,
+                                                 const Limits& limits) {
   TENON_ASSIGN(std::unique_ptr<Stream> stream, program.device().CreateStream());
-  return std::unique_ptr<Context>(
-      new Context(std::make_unique<State>(program, pool, std::move(stream))));
+  return std::unique_ptr<Context>(new Context(
+      std::make_unique<State>(program, pool, std::move(stream), limits)));
 }
 
 Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
@@ -68,11 +71,13 @@ Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
                                         OutputPlace place) {
   state_->resources.observer = observer;
   std::vector<Value> outputs;
-  const Status ran = state_->Run(inputs, offers, place, outputs);
+  const Status ran = OrOutOfMemory(
+      [&] { return state_->Run(inputs, offers, place, outputs); });
   // Even after a failure, queued work may still be reading the inputs.
   const Status drained = state_->resources.stream->Synchronize();
   state_->resources.stream->End();
-  state_->resources.strings.clear();
+  state_->resources.strings.kept.clear();
+  state_->resources.strings.bytes = 0;
   TENON_TRY(ran);
   TENON_TRY(drained);
   return outputs;

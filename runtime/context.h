@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/limits.h"
 #include "runtime/program.h"
 #include "runtime/status.h"
 #include "runtime/step_observer.h"
@@ -27,11 +28,13 @@ class Context {
  public:
   // The program and the pool outlive the context.
   static Result<std::unique_ptr<Context>> Create(const Program& program,
-                                                 ThreadPool& pool);
+                                                 ThreadPool& pool,
+                                                 const Limits& limits = {});
   ~Context();
 
   // `inputs` have the types of the program's. The outputs
-  // share memory with nothing. After a failure the context can run again.
+  // share memory with nothing. After a failure the context can run again,
+  // unless it was for want of memory.
   //
   // An output is instead computed in its entry of `offers`, and borrows that,
   // if it fits and an ordinary step makes it. Offers overlap nothing else.

@@ -2,9 +2,17 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
+
+#include "runtime/memory_budget.h"
+
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#endif
 
 namespace tenon {
 namespace {
@@ -12,7 +20,6 @@ namespace {
 // They take fewer faults to fill, and fewer misses to translate. It is only
 // advice, so a refusal does not matter.
 void AskForHugePages(void* block, size_t bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20;
   if (std::align(kHugePage, kHugePage, block, bytes) != nullptr)
     madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
@@ -35,6 +42,11 @@ class HostDevice final : public Device {
   // Aligns within a plain malloc block. glibc's aligned_alloc splits blocks in
   // a way that keeps a freed one from serving the same request again.
   Result<Buffer> Allocate(size_t bytes) const override {
+    // With what it takes to keep track of a tensor, of which a sequence may
+    // have many.
+    constexpr size_t kOverhead = 256;
+    MemoryBudget::Claim claim;
+    TENON_TRY(claim.RaiseTo(std::max(bytes, bytes + kOverhead)));
     size_t space = bytes + kAlignment;
     void* const block = space > bytes ? std::malloc(space) : nullptr;
     if (block == nullptr) {
@@ -43,8 +55,15 @@ class HostDevice final : public Device {
     AskForHugePages(block, space);
     void* start = block;
     std::align(kAlignment, bytes, start, space);
+#if __has_feature(address_sanitizer)
+    __asan_poison_memory_region(block, bytes + kAlignment - space);
+    __asan_poison_memory_region(static_cast<std::byte*>(start) + bytes,
+                                space - bytes);
+#endif
     return Buffer(static_cast<std::byte*>(start),
-                  [block](std::byte* /*start*/) { std::free(block); });
+                  [block, claim = std::move(claim)](std::byte* /*start*/) {
+                    std::free(block);
+                  });
   }
 
   Result<std::unique_ptr<Stream>> CreateStream() const override {

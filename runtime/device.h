@@ -18,6 +18,7 @@ class Device;
 
 // Every allocation starts on a cache line.
 inline constexpr size_t kAlignment = 64;
+inline constexpr size_t kHugePage = size_t{2} << 20;
 
 // Memory that is freed with its last owner.
 using Buffer = std::shared_ptr<std::byte>;

@@ -20,9 +20,10 @@ Result<std::unique_ptr<ThreadPool>> StartThreads(int threads) {
 
 Result<std::unique_ptr<Executable>> Executable::Create(
     Blueprint blueprint, Signature signature, const Device& device,
-    std::unique_ptr<ThreadPool> pool) {
+    std::unique_ptr<ThreadPool> pool, const Limits& limits) {
   std::unique_ptr<Executable> executable(new Executable);
   executable->pool_ = std::move(pool);
+  executable->limits_ = limits;
   executable->signature_ = std::move(signature);
   const ThreadPool::KeepAwake awake(*executable->pool_);
   TENON_ASSIGN(
@@ -40,7 +41,7 @@ Result<std::unique_ptr<Context>> Executable::TakeContext() {
       return context;
     }
   }
-  return Context::Create(*program_, *pool_);
+  return Context::Create(*program_, *pool_, limits_);
 }
 
 Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
@@ -50,6 +51,7 @@ Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
   TENON_ASSIGN(std::unique_ptr<Context> context, TakeContext());
   Result<std::vector<Value>> outputs =
       context->Run(arguments, offers, observer, place);
+  if (outputs.status().code() == StatusCode::kOutOfMemory) return outputs;
   const std::scoped_lock lock(ForkSafeMutex());
   idle_.push_back(std::move(context));
   return outputs;

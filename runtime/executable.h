@@ -24,10 +24,11 @@ class Executable {
  public:
   static Result<std::unique_ptr<Executable>> Create(
       Blueprint blueprint, Signature signature, const Device& device,
-      std::unique_ptr<ThreadPool> pool);
+      std::unique_ptr<ThreadPool> pool, const Limits& limits = {});
 
   const Signature& signature() const { return signature_; }
   const Program& program() const { return *program_; }
+  const Limits& limits() const { return limits_; }
   int threads() const { return pool_->threads(); }
 
   // The signature has bound or checked `arguments`. See Context::Run for
@@ -43,6 +44,7 @@ class Executable {
   Result<std::unique_ptr<Context>> TakeContext();
 
   std::unique_ptr<ThreadPool> pool_;
+  Limits limits_;
   Signature signature_;
   std::unique_ptr<const Program> program_;
 

@@ -217,6 +217,7 @@ Status Frame::RunStep(size_t index, bool queue) {
     }
   }
 
+  if (!resources_.strings.status.ok()) return resources_.strings.status;
   if (dynamic) TENON_TRY(AdoptOutputs(index));
   for (const SlotId slot : blueprint_.steps[index].outputs) {
     if (slot != kNoSlot && (dynamic || schedule_.slots[slot].watched)) {
@@ -321,7 +322,13 @@ Status Frame::RunBody(Body body, std::span<const Value> inputs,
 }
 
 std::string_view Frame::KeepString(std::string_view text) {
-  return resources_.strings.emplace_front(text);
+  // Past the budget it is left empty, and the run fails as the step ends.
+  RunResources::Strings& strings = resources_.strings;
+  strings.bytes += sizeof(std::string) + text.size();
+  if (strings.status.ok())
+    strings.status = strings.claim.RaiseTo(strings.bytes);
+  return strings.status.ok() ? strings.kept.emplace_front(text)
+                             : std::string_view();
 }
 
 Result<Tensor> Frame::MoveTo(const Device& device, const Tensor& tensor) {

@@ -13,6 +13,8 @@
 
 #include "runtime/arena.h"
 #include "runtime/kernel.h"
+#include "runtime/limits.h"
+#include "runtime/memory_budget.h"
 #include "runtime/program.h"
 #include "runtime/recycler.h"
 #include "runtime/step_observer.h"
@@ -21,12 +23,21 @@ namespace tenon {
 
 // What all the frames of a context share.
 struct RunResources {
+  // The text that kernels have made in this run.
+  struct Strings {
+    std::forward_list<std::string> kept;
+    size_t bytes = 0;
+    MemoryBudget::Claim claim;
+    Status status;
+  };
+
   // Copies the elements only: strings still refer to the same bytes.
   Result<Tensor> CopyTo(const Device& device, const Tensor& tensor) const;
 
   ThreadPool& pool;
   std::unique_ptr<Stream> stream;
-  std::forward_list<std::string> strings;
+  Limits limits;
+  Strings strings;
   StepObserver* observer = nullptr;
 };
 

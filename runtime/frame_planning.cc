@@ -24,6 +24,7 @@ Status Frame::NoteChanges(SlotId slot) {
   Slot& state = slots_[slot];
   if (!blueprint_.slots[slot].type.is_tensor()) return Ok();
   const Tensor& tensor = state.value.tensor();
+  TENON_TRY(CheckRankLimit(tensor.rank(), resources_.limits));
   if (!schedule_.slots[slot].watched) {
     NoteShape(slot);
   } else if (state.assumed.raw() == nullptr || state.assumed != tensor) {
@@ -126,6 +127,7 @@ Status Frame::InferShapes(size_t index) {
                      ", cannot be computed; an extent may be too large");
     }
     const Blueprint::Slot& slot = blueprint_.slots[step.outputs[i]];
+    TENON_TRY(CheckRankLimit(shape->size(), resources_.limits));
     TENON_TRY(CheckedBytes(slot.type.element, *shape).status());
     slots_[step.outputs[i]].value = Tensor::Borrow(
         slot.type.element, *shape, nullptr, program_.place(slot.on_device));

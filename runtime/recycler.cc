@@ -1,4 +1,5 @@
 #include "runtime/recycler.h"
+#include "runtime/memory_budget.h"
 
 #include <cstdint>
 #include <utility>
@@ -7,7 +8,7 @@ namespace tenon {
 
 Result<Buffer> Recycler::Allocate(size_t bytes) {
   constexpr size_t kFewestBytes = size_t{64} << 10;
-  if (bytes < kFewestBytes || bytes > SIZE_MAX / 2)
+  if (bytes < kFewestBytes || bytes > SIZE_MAX / 2 || MemoryBudget::IsInForce())
     return Host().Allocate(bytes);
   // The second is the one that was handed out last.
   if (blocks_[1].memory.use_count() != 1) std::swap(blocks_[0], blocks_[1]);

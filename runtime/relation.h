@@ -31,6 +31,10 @@ struct Body {
 using BodyRelation =
     FunctionRef<Result<std::vector<Fact>>(Body, std::span<const Fact>)>;
 
+// A loop's relation infers its body several times, so the work multiplies with
+// each level. Bodies further down than this keep the facts that they have.
+inline constexpr int kDeepestInference = 3;
+
 struct Inference {
   Operands<const Fact> inputs;
   Operands<Fact> outputs;  // Blank on entry.

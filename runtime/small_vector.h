@@ -103,8 +103,9 @@ class SmallVector {
 
   void Reserve(size_t count) {
     if (count <= capacity_) return;
-    capacity_ = std::max(count, 2 * capacity_);
-    T* larger = new T[capacity_];
+    const size_t capacity = std::max(count, 2 * capacity_);
+    T* larger = new T[capacity];
+    capacity_ = capacity;
     std::copy(begin(), end(), larger);
     delete[] heap_;
     heap_ = larger;

@@ -41,6 +41,9 @@ class [[nodiscard]] Status {
     if (error_ != nullptr) Delete(error_);
   }
 
+  // An error that takes no memory itself, to make or to copy.
+  static Status NoMemoryLeft();
+
   bool ok() const { return error_ == nullptr; }
   StatusCode code() const;
   std::string_view message() const;
@@ -55,6 +58,8 @@ class [[nodiscard]] Status {
   struct Error;
   static void Delete(Error* error);
   Status Prefixed(const std::string& place) const;
+
+  static Error no_memory_left_;
 
   Error* error_ = nullptr;
 };

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "runtime/allocation_failure.h"
 #include "runtime/device.h"
 #include "runtime/fork.h"
 #include "runtime/shape.h"
@@ -89,8 +90,10 @@ struct ThreadPool::Workers {
     int64_t done = 0;
     for (size_t i = 0; i < shares.size(); ++i) {
       Share& share = shares[(thread + i) % shares.size()];
-      for (int64_t index; (index = share.Claim(i == 0)) >= 0; ++done)
-        (*task)(first + index, thread);
+      for (int64_t index; (index = share.Claim(i == 0)) >= 0; ++done) {
+        if (!FindsMemory([&] { (*task)(first + index, thread); }))
+          out_of_memory = true;
+      }
     }
     if (done > 0) unfinished -= done;
   }
@@ -115,6 +118,7 @@ struct ThreadPool::Workers {
   std::vector<Share> shares;
   alignas(kAlignment) std::atomic<int64_t> unfinished = 0;
   std::atomic<bool> taken = false;
+  std::atomic<bool> out_of_memory = false;
   alignas(kAlignment) std::atomic<int> runs = 0;
   std::atomic<int> sleeping = 0;
   std::atomic<int> started = 0;
@@ -127,10 +131,12 @@ struct ThreadPool::Workers {
 ThreadPool::ThreadPool(int threads) { threads_ = StartWorkers(threads); }
 
 [[gnu::cold, gnu::noinline]] int ThreadPool::StartWorkers(int threads) {
+  auto workers = std::make_unique<Workers>();
+  workers->shares = std::vector<Share>(std::max(threads, 1));
+  workers->handles.reserve(workers->shares.size());
   // A parent's workers do not exist here, and may have held their lock.
   std::ignore = workers_.release();
-  workers_ = std::make_unique<Workers>();
-  workers_->shares = std::vector<Share>(std::max(threads, 1));
+  workers_ = std::move(workers);
   int started = 1;
   // If the system refuses a thread, fewer give the same results.
   for (pthread_t handle; started < threads; ++started) {
@@ -171,7 +177,10 @@ void ThreadPool::ForEach(int64_t count, FunctionRef<void(int64_t, int)> task) {
     workers.RunTasks(0);
     for (Spinner spinner; workers.unfinished > 0;) spinner.Wait();
   }
+  const bool out_of_memory = workers.out_of_memory;
+  if (out_of_memory) workers.out_of_memory = false;
   workers.taken = false;
+  if (out_of_memory) ResumeAllocationFailure();
 }
 
 void ThreadPool::ForEachRange(int64_t count, int64_t grain,

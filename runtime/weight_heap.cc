@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/allocation_failure.h"
+
 #include "runtime/shape.h"
 
 namespace tenon {
@@ -15,7 +17,6 @@ namespace {
 
 using Range = std::span<std::byte>;
 
-constexpr size_t kHugePage = size_t{2} << 20;
 // Only the pages that are written count against the process.
 constexpr size_t kRegionBytes = 32 * kHugePage;
 
@@ -75,6 +76,7 @@ class WeightHeap::Pages {
   }
 
   void Give(Range range) {
+    spare_.reserve(spare_.size() + 1);
     std::erase_if(spare_, [&](Range other) {
       const bool before = other.data() + other.size() == range.data();
       const bool touches =
@@ -114,7 +116,9 @@ Result<Buffer> WeightHeap::Allocate(size_t bytes) {
       current->pages_->Take(RoundUp(bytes, sysconf(_SC_PAGESIZE)));
   if (range.empty()) return Host().Allocate(bytes);
   return Buffer(range.data(), [range](std::byte* /*start*/) {
-    current != nullptr ? current->pages_->Give(range) : Unmap(range);
+    if (current == nullptr ||
+        !FindsMemory([&] { current->pages_->Give(range); }))
+      Unmap(range);
   });
 }
 

@@ -3,8 +3,10 @@
 #include <utility>
 #include <variant>
 
+#include "frontend/api/watchdog.h"
 #include "frontend/lower/lower.h"
 #include "frontend/passes/optimize.h"
+#include "runtime/allocation_failure.h"
 #include "runtime/output_buffers.h"
 
 namespace tenon {
@@ -25,17 +27,23 @@ ModelMetadata ToMetadata(const onnx::Metadata& stated) {
 Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                                          const SessionOptions& options,
                                          const lower::Target& target,
-                                         ThreadPool& pool) {
+                                         ThreadPool& pool,
+                                         passes::Ledger* ledger) {
   TENON_ASSIGN(onnx::ImportedModel imported,
                onnx::Import(model, target.table,
                             {.dims = options.dims,
                              .extra_outputs = options.extra_outputs,
-                             .trust_dim_names = false}));
+                             .trust_dim_names = false,
+                             .limits = options.limits}));
   const ThreadPool::KeepAwake awake(pool);
   // From here the graph is the weights' only owner, and frees those it
   // replaces.
   model = {};
-  TENON_TRY(passes::Prepare(*imported.graph, {target, pool}, options.optimize));
+  passes::Ledger own;
+  TENON_TRY(passes::Prepare(
+      *imported.graph,
+      {target, pool, options.limits, ledger != nullptr ? *ledger : own},
+      options.optimize));
   return imported;
 }
 
@@ -84,22 +92,23 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
   engine->warnings_ = std::move(prepared.warnings);
   TENON_ASSIGN(engine->executable_,
                Executable::Create(std::move(blueprint), SignatureOf(prepared),
-                                  device, std::move(pool)));
+                                  device, std::move(pool), options.limits));
   return engine;
 }
 
 Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
-                                       StepObserver* observer,
-                                       OutputPlace place) {
-  TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
-  return executable_->Run(arguments, {}, observer, place);
-}
-
-Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
-                                       OutputBuffers buffers,
-                                       StepObserver* observer) {
-  TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
-  return RunIntoBuffers(*executable_, arguments, buffers, observer);
+                                       const RunSettings& settings) {
+  return OrOutOfMemory([&]() -> Result<std::vector<Value>> {
+    Watchdog watchdog(executable_->limits(), settings.cancel,
+                      settings.observer);
+    TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
+    TENON_TRY(watchdog.MayGoOn());
+    return settings.buffers
+               ? RunIntoBuffers(*executable_, arguments, *settings.buffers,
+                                watchdog.observer())
+               : executable_->Run(arguments, {}, watchdog.observer(),
+                                  settings.place);
+  });
 }
 
 }  // namespace tenon

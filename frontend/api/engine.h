@@ -4,13 +4,16 @@
 #ifndef TENON_FRONTEND_API_ENGINE_H_
 #define TENON_FRONTEND_API_ENGINE_H_
 
+#include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "frontend/lower/target.h"
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/model.h"
+#include "frontend/passes/pass.h"
 #include "ops/core/op_table.h"
 #include "runtime/device.h"
 #include "runtime/executable.h"
@@ -25,10 +28,18 @@ namespace tenon {
 Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                                          const SessionOptions& options,
                                          const lower::Target& target,
-                                         ThreadPool& pool);
+                                         ThreadPool& pool,
+                                         passes::Ledger* ledger = nullptr);
 
 ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
 Signature SignatureOf(const onnx::ImportedModel& model);
+
+struct RunSettings {
+  std::optional<OutputBuffers> buffers;    // See RunIntoBuffers.
+  OutputPlace place = OutputPlace::kHost;  // Without buffers.
+  const std::atomic<bool>* cancel = nullptr;
+  StepObserver* observer = nullptr;
+};
 
 class Engine {
  public:
@@ -45,11 +56,7 @@ class Engine {
   int threads() const { return executable_->threads(); }
 
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
-                                 StepObserver* observer = nullptr,
-                                 OutputPlace place = OutputPlace::kHost);
-  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
-                                 OutputBuffers buffers,
-                                 StepObserver* observer = nullptr);
+                                 const RunSettings& settings = {});
 
  private:
   Engine() = default;

@@ -4,15 +4,18 @@
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/reader.h"
 #include "ops/all_definitions.h"
+#include "runtime/allocation_failure.h"
 
 namespace tenon {
 
 Result<GraphInfo> ReadGraph(const std::string& path,
                             const std::map<std::string, int64_t>& dims) {
-  TENON_ASSIGN(const onnx::Model model, onnx::ReadModel(path));
-  TENON_ASSIGN(const onnx::ImportedModel imported,
-               onnx::Import(model, AllDefinitions(), {.dims = dims}));
-  return DescribeGraph(*imported.graph);
+  return OrOutOfMemory([&]() -> Result<GraphInfo> {
+    TENON_ASSIGN(const onnx::Model model, onnx::ReadModel(path));
+    TENON_ASSIGN(const onnx::ImportedModel imported,
+                 onnx::Import(model, AllDefinitions(), {.dims = dims}));
+    return DescribeGraph(*imported.graph);
+  });
 }
 
 }  // namespace tenon

@@ -4,14 +4,19 @@
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cpu/isa.h"
+#include "runtime/allocation_failure.h"
+#include "runtime/function_ref.h"
 #include "runtime/weight_heap.h"
 #include "tenon/tenon.h"
 
 namespace tenon {
 namespace {
 
-Result<std::unique_ptr<Engine>> CreateEngine(onnx::Model model,
-                                             const SessionOptions& options) {
+Result<std::unique_ptr<Engine>> CreateEngine(
+    FunctionRef<Result<onnx::Model>(const onnx::ReadOptions&)> read,
+    const SessionOptions& options) {
+  const WeightHeap heap;
+  TENON_ASSIGN(onnx::Model model, read({options.limits, options.data_folder}));
   if (options.device != "cpu" && options.device != "cuda")
     return Unsupported("device \"", options.device,
                        "\" is neither \"cpu\" nor \"cuda\"");
@@ -31,17 +36,19 @@ Session::~Session() = default;
 
 Result<Session> Session::Load(const std::string& path,
                               const SessionOptions& options) {
-  const WeightHeap heap;
-  TENON_ASSIGN(onnx::Model model, onnx::ReadModel(path));
-  TENON_ASSIGN(auto engine, CreateEngine(std::move(model), options));
+  const auto read = [&](const auto& how) { return onnx::ReadModel(path, how); };
+  TENON_ASSIGN(auto engine,
+               OrOutOfMemory([&] { return CreateEngine(read, options); }));
   return Session(std::move(engine));
 }
 
 Result<Session> Session::LoadBytes(std::span<const std::byte> model,
                                    const SessionOptions& options) {
-  const WeightHeap heap;
-  TENON_ASSIGN(onnx::Model parsed, onnx::ParseModel(model));
-  TENON_ASSIGN(auto engine, CreateEngine(std::move(parsed), options));
+  const auto read = [&](const auto& how) {
+    return onnx::ParseModel(model, how);
+  };
+  TENON_ASSIGN(auto engine,
+               OrOutOfMemory([&] { return CreateEngine(read, options); }));
   return Session(std::move(engine));
 }
 
@@ -69,7 +76,7 @@ const Device& Session::device() const { return engine_->program().device(); }
 
 Result<std::vector<Value>> Session::RunOnDevice(
     const std::vector<NamedValue>& inputs) const {
-  return engine_->Run(inputs, nullptr, OutputPlace::kWhereComputed);
+  return engine_->Run(inputs, {.place = OutputPlace::kWhereComputed});
 }
 
 Result<std::vector<Value>> Session::Run(
@@ -79,7 +86,16 @@ Result<std::vector<Value>> Session::Run(
 
 Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
                                         OutputBuffers buffers) const {
-  return engine_->Run(inputs, buffers);
+  return engine_->Run(inputs, {.buffers = buffers});
+}
+
+Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
+                                        OutputBuffers buffers,
+                                        const std::atomic<bool>& cancel) const {
+  return engine_->Run(
+      inputs,
+      {.buffers = buffers.empty() ? std::nullopt : std::optional(buffers),
+       .cancel = &cancel});
 }
 
 }  // namespace tenon

@@ -243,3 +243,25 @@ def test_a_bad_run_is_an_error(x):
         call("session_run", session, None, None, 0, None, 0)
     with pytest.raises(Refused, match="`session` is null"):
         run(None)
+
+
+def test_limits_and_cancelling():
+    options = make("options_create")
+    with pytest.raises(Refused, match="there is no limit"):
+        call("options_set_limit", options, b"seconds", 1)
+    call("options_set_limit", options, b"rank", 1)
+    call("options_set_data_folder", options, b".")
+    with pytest.raises(Refused, match="limit `rank` of 1"):
+        load("g (float[1, 1] x) => (y) { y = Neg(x) }", options)
+
+    session, canceller = (
+        load("g () => (y) { y = Constant<value_int = 1>() }"),
+        make("canceller_create"),
+    )
+    outputs = (c.c_void_p * 1)()
+    call("session_run_until", session, None, None, 0, None, outputs, 1, canceller)
+    assert read(c.c_void_p(outputs[0])) == 1
+    get("canceller_cancel", None, canceller)
+    with pytest.raises(Refused, match="6: the run was cancelled"):
+        call("session_run_until", session, None, None, 0, None, outputs, 1, canceller)
+    get("canceller_free", None, canceller)

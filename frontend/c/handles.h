@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/allocation_failure.h"
 #include "runtime/status.h"
 #include "tenon/tenon_c.h"
 
@@ -19,9 +20,21 @@ struct tenon_error {  // NOLINT(readability-identifier-naming)
 
 namespace tenon::c {
 
-inline tenon_error* ToError(const Status& status) {
-  if (status.ok()) return nullptr;
-  return new tenon_error{status.code(), std::string(status.message())};
+// It is never freed.
+[[clang::no_destroy]] inline constinit tenon_error no_memory_left = {
+    StatusCode::kOutOfMemory};
+
+// `call` gives a Status.
+template <typename Call>
+tenon_error* Attempt(const Call& call) {
+  tenon_error* error = &no_memory_left;
+  FindsMemory([&] {
+    const Status status = call();
+    error = status.ok()
+                ? nullptr
+                : new tenon_error{status.code(), std::string(status.message())};
+  });
+  return error;
 }
 
 // An array may be null if it has no elements.
@@ -31,14 +44,17 @@ inline Status Require(const void* pointer, std::string_view name,
                                           : Invalid("`", name, "` is null");
 }
 
-// Every other handle is a pointer to the C++ object.
-template <typename T, typename Handle>
-tenon_error* Give(Result<T> result, Handle** handle) {
-  if (handle == nullptr)
-    return ToError(Invalid("the pointer for the result is null"));
-  *handle = result.ok() ? reinterpret_cast<Handle*>(new T(*std::move(result)))
-                        : nullptr;
-  return ToError(result.status());
+// Every other handle is a pointer to the C++ object. `make` gives a Result of
+// what a T is made from.
+template <typename T, typename Handle, typename Make>
+tenon_error* Give(Handle** handle, const Make& make) {
+  return Attempt([&] {
+    if (handle == nullptr) return Invalid("the pointer for the result is null");
+    *handle = nullptr;
+    TENON_ASSIGN(auto made, make());
+    *handle = reinterpret_cast<Handle*>(new T(std::move(made)));
+    return Ok();
+  });
 }
 
 template <typename Handle, typename T>

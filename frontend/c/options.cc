@@ -6,9 +6,11 @@ namespace tenon::c {
 namespace {
 
 template <typename Change>
-tenon_error* Set(tenon_options* options, Change change) {
-  if (options != nullptr) change(*reinterpret_cast<SessionOptions*>(options));
-  return ToError(Require(options, "options"));
+tenon_error* Set(tenon_options* options, const Change& change) {
+  return Attempt([&] {
+    TENON_TRY(Require(options, "options"));
+    return change(*reinterpret_cast<SessionOptions*>(options));
+  });
 }
 
 }  // namespace
@@ -16,7 +18,8 @@ tenon_error* Set(tenon_options* options, Change change) {
 extern "C" {
 
 tenon_error* tenon_options_create(tenon_options** options) {
-  return Give<SessionOptions>(SessionOptions(), options);
+  return Give<SessionOptions>(
+      options, [] { return Result<SessionOptions>(SessionOptions()); });
 }
 
 void tenon_options_free(tenon_options* options) {
@@ -24,25 +27,51 @@ void tenon_options_free(tenon_options* options) {
 }
 
 tenon_error* tenon_options_set_threads(tenon_options* options, int threads) {
-  return Set(options, [&](SessionOptions& set) { set.threads = threads; });
+  return Set(options, [&](SessionOptions& set) {
+    set.threads = threads;
+    return Ok();
+  });
 }
 
 tenon_error* tenon_options_set_optimize(tenon_options* options, int optimize) {
-  return Set(options,
-             [&](SessionOptions& set) { set.optimize = optimize != 0; });
+  return Set(options, [&](SessionOptions& set) {
+    set.optimize = optimize != 0;
+    return Ok();
+  });
 }
 
 tenon_error* tenon_options_set_dim(tenon_options* options, const char* name,
                                    int64_t size) {
-  if (name == nullptr) return ToError(Require(name, "name"));
-  return Set(options, [&](SessionOptions& set) { set.dims[name] = size; });
+  return Set(options, [&](SessionOptions& set) {
+    TENON_TRY(Require(name, "name"));
+    set.dims[name] = size;
+    return Ok();
+  });
 }
 
 tenon_error* tenon_options_add_output(tenon_options* options,
                                       const char* name) {
-  if (name == nullptr) return ToError(Require(name, "name"));
   return Set(options, [&](SessionOptions& set) {
+    TENON_TRY(Require(name, "name"));
     set.extra_outputs.emplace_back(name);
+    return Ok();
+  });
+}
+
+tenon_error* tenon_options_set_limit(tenon_options* options, const char* name,
+                                     int64_t value) {
+  return Set(options, [&](SessionOptions& set) {
+    TENON_TRY(Require(name, "name"));
+    return SetLimit(set.limits, name, value);
+  });
+}
+
+tenon_error* tenon_options_set_data_folder(tenon_options* options,
+                                           const char* path) {
+  return Set(options, [&](SessionOptions& set) {
+    TENON_TRY(Require(path, "path"));
+    set.data_folder = path;
+    return Ok();
   });
 }
 

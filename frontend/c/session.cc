@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <atomic>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -50,9 +52,9 @@ Result<std::vector<NamedValue>> Named(const char* const* names,
 
 Status Run(const tenon_session* session,
            const Result<std::vector<NamedValue>>& inputs,
-           const tenon_buffer* buffers, tenon_value** outputs, size_t count) {
+           const tenon_buffer* buffers, tenon_value** outputs, size_t count,
+           const tenon_canceller* canceller) {
   TENON_TRY(Require(outputs, "outputs", count));
-  std::fill_n(outputs, count, nullptr);
   TENON_TRY(Require(session, "session"));
   TENON_TRY(inputs.status());
   if (count != Outputs(session).size()) {
@@ -64,9 +66,13 @@ Status Run(const tenon_session* session,
     spans[i] = {static_cast<std::byte*>(buffers[i].data), buffers[i].bytes};
   }
   TENON_ASSIGN(std::vector<Value> values,
-               SessionOf(session).Run(*inputs, spans));
+               SessionOf(session).Run(*inputs, spans,
+                                      ObjectOf<std::atomic<bool>>(canceller)));
+  std::vector<std::unique_ptr<Value>> handles(count);
   for (size_t i = 0; i < count; ++i)
-    Give<Value>(std::move(values[i]), &outputs[i]);
+    handles[i] = std::make_unique<Value>(std::move(values[i]));
+  for (size_t i = 0; i < count; ++i)
+    outputs[i] = reinterpret_cast<tenon_value*>(handles[i].release());
   return Ok();
 }
 
@@ -78,13 +84,16 @@ const char* tenon_version() { return TENON_VERSION; }
 
 tenon_error* tenon_session_load(const char* path, const tenon_options* options,
                                 tenon_session** session) {
-  return Give(Load(path, ObjectOf<SessionOptions>(options)), session);
+  return Give<Session>(
+      session, [&] { return Load(path, ObjectOf<SessionOptions>(options)); });
 }
 
 tenon_error* tenon_session_load_bytes(const void* model, size_t bytes,
                                       const tenon_options* options,
                                       tenon_session** session) {
-  return Give(Load(model, bytes, ObjectOf<SessionOptions>(options)), session);
+  return Give<Session>(session, [&] {
+    return Load(model, bytes, ObjectOf<SessionOptions>(options));
+  });
 }
 
 void tenon_session_free(tenon_session* session) {
@@ -122,8 +131,35 @@ tenon_error* tenon_session_run_into(
     const tenon_session* session, const char* const* names,
     const tenon_value* const* inputs, size_t input_count,
     const tenon_buffer* buffers, tenon_value** outputs, size_t output_count) {
-  return ToError(Run(session, Named(names, inputs, input_count), buffers,
-                     outputs, output_count));
+  return tenon_session_run_until(session, names, inputs, input_count, buffers,
+                                 outputs, output_count, nullptr);
+}
+
+tenon_error* tenon_canceller_create(tenon_canceller** canceller) {
+  return Give<std::atomic<bool>>(canceller, [] { return Result<bool>(false); });
+}
+
+void tenon_canceller_cancel(tenon_canceller* canceller) {
+  if (canceller != nullptr)
+    *reinterpret_cast<std::atomic<bool>*>(canceller) = true;
+}
+
+void tenon_canceller_free(tenon_canceller* canceller) {
+  delete reinterpret_cast<std::atomic<bool>*>(canceller);
+}
+
+tenon_error* tenon_session_run_until(const tenon_session* session,
+                                     const char* const* names,
+                                     const tenon_value* const* inputs,
+                                     size_t input_count,
+                                     const tenon_buffer* buffers,
+                                     tenon_value** outputs, size_t output_count,
+                                     const tenon_canceller* canceller) {
+  if (outputs != nullptr) std::fill_n(outputs, output_count, nullptr);
+  return Attempt([&] {
+    return Run(session, Named(names, inputs, input_count), buffers, outputs,
+               output_count, canceller);
+  });
 }
 
 }  // extern "C"

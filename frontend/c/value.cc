@@ -93,24 +93,26 @@ extern "C" {
 tenon_error* tenon_tensor_borrow(int element_type, const int64_t* shape,
                                  size_t rank, const void* data, size_t bytes,
                                  tenon_value** tensor) {
-  return Give(Borrow(element_type, shape, rank, data, bytes), tensor);
+  return Give<Value>(
+      tensor, [&] { return Borrow(element_type, shape, rank, data, bytes); });
 }
 
 tenon_error* tenon_tensor_of_strings(const int64_t* shape, size_t rank,
                                      const char* const* strings,
                                      const size_t* lengths, size_t count,
                                      tenon_value** tensor) {
-  return Give(Strings(shape, rank, strings, lengths, count), tensor);
+  return Give<Value>(
+      tensor, [&] { return Strings(shape, rank, strings, lengths, count); });
 }
 
 tenon_error* tenon_sequence_create(const tenon_value* const* items,
                                    size_t count, tenon_value** sequence) {
-  return Give(Sequence(items, count), sequence);
+  return Give<Value>(sequence, [&] { return Sequence(items, count); });
 }
 
 tenon_error* tenon_map_create(const tenon_value* keys,
                               const tenon_value* values, tenon_value** map) {
-  return Give(Map(ValueOf(keys), ValueOf(values)), map);
+  return Give<Value>(map, [&] { return Map(ValueOf(keys), ValueOf(values)); });
 }
 
 void tenon_value_free(tenon_value* value) {

@@ -52,7 +52,7 @@ void Graph::AddOutput(ValueId id) {
 NodeId Graph::AddNode(Node node, std::optional<NodeId> before) {
   const NodeId id = next_node();
   ForEachUse(node,
-             [&](ValueId used) { values_[Index(used)].users.push_back(id); });
+             [&](ValueId used) { values_[Index(used)].users.insert(id); });
   for (const ValueId output : node.outputs) {
     if (output != kNoValue) values_[Index(output)].producer = id;
   }
@@ -86,7 +86,7 @@ void Graph::ReplaceUses(ValueId from, ValueId to) {
     for (Subgraph& body : user.bodies) {
       std::ranges::replace(body.captures, from, to);
     }
-    target.users.push_back(id);
+    target.users.insert(id);
   }
   if (std::exchange(source.is_output, false)) {
     std::ranges::replace(outputs_, from, to);
@@ -101,7 +101,7 @@ bool Graph::IsUsed(ValueId id) const {
 
 void Graph::DropUse(ValueId id, NodeId user) {
   Value& used = values_[Index(id)];
-  used.users.erase(std::ranges::find(used.users, user));
+  used.users.erase(used.users.find(user));
   if (!IsUsed(id)) used.fact.constant.reset();
 }
 

@@ -10,6 +10,7 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct Value {
   Fact fact;
   std::optional<NodeId> producer;
   // One entry for each use as an input or a capture.
-  std::vector<NodeId> users;
+  std::multiset<NodeId> users;
   bool is_output = false;
 };
 

@@ -94,22 +94,16 @@ Status InferNode(Graph& graph, const Node& node, BodyRelation infer_body) {
   return Relate(graph, node, infer_body, /*types_only=*/true);
 }
 
-Status InferNode(Graph& graph, const Node& node) {
+Status InferNode(Graph& graph, const Node& node, int depth) {
   return InferNode(graph, node, [&](Body body, std::span<const Fact> inputs) {
-    return InferBody(graph, node.bodies[body.index], inputs);
+    return InferBody(graph, node.bodies[body.index], inputs, depth + 1);
   });
 }
 
-Status InferGraph(Graph& graph) {
-  for (const NodeId id : graph.nodes()) {
-    TENON_TRY(InferNode(graph, graph.node(id)).At(graph.node(id).origin));
-  }
-  return Ok();
-}
-
 Result<std::vector<Fact>> InferBody(const Graph& outer, const Subgraph& body,
-                                    std::span<const Fact> inputs) {
+                                    std::span<const Fact> inputs, int depth) {
   Graph& graph = *body.graph;
+  if (depth > kDeepestInference) return OutputFacts(graph);
   for (size_t i = 0; i < inputs.size(); ++i) {
     const ValueId input = graph.inputs()[i];
     graph.SetFact(input, {graph.fact(input).type, inputs[i].shape});
@@ -117,7 +111,10 @@ Result<std::vector<Fact>> InferBody(const Graph& outer, const Subgraph& body,
   for (size_t i = 0; i < body.captures.size(); ++i) {
     graph.SetFact(graph.captures()[i], outer.fact(body.captures[i]));
   }
-  TENON_TRY(InferGraph(graph));
+  for (const NodeId id : graph.nodes()) {
+    TENON_TRY(
+        InferNode(graph, graph.node(id), depth).At(graph.node(id).origin));
+  }
   return OutputFacts(graph);
 }
 

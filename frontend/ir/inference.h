@@ -18,15 +18,14 @@ namespace tenon::ir {
 // shapes with an If. So in a body, a shape that does not fit is no error until
 // it is met at run time.
 Status InferNode(Graph& graph, const Node& node, BodyRelation infer_body);
-Status InferNode(Graph& graph, const Node& node);
-
-// Infers every node in order. An error names the node.
-Status InferGraph(Graph& graph);
+// `depth` counts the bodies that this inference has gone into.
+Status InferNode(Graph& graph, const Node& node, int depth = 0);
 
 // Infers a body under the given facts of its inputs, whose types stay as they
 // are, and returns the facts of its outputs.
 Result<std::vector<Fact>> InferBody(const Graph& outer, const Subgraph& body,
-                                    std::span<const Fact> inputs);
+                                    std::span<const Fact> inputs,
+                                    int depth = 1);
 
 std::vector<Fact> OutputFacts(const Graph& graph);
 

@@ -148,6 +148,7 @@ Dim SymbolTable::Broadcast(Dim a, Dim b) {
       operands.insert(operand);
     }
   }
+  if (operands.size() > kLongestFormula) return Dim::Unknown();
   // Distinct symbols may share a label, which is then worth printing once.
   std::set<std::string> labels;
   for (const Polynomial& operand : operands) labels.insert(Print(operand));

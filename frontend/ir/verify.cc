@@ -44,14 +44,12 @@ Status VerifyUsers(const Graph& graph,
                    std::vector<std::vector<NodeId>>& users) {
   const std::set<ValueId> outputs(graph.outputs().begin(),
                                   graph.outputs().end());
-  std::vector<NodeId> listed;
   for (size_t i = 0; i < graph.value_count(); ++i) {
     const auto id = static_cast<ValueId>(i);
     const Value& value = graph.value(id);
-    listed.assign(value.users.begin(), value.users.end());
-    std::ranges::sort(listed);
     std::ranges::sort(users[i]);
-    if (listed != users[i] || value.is_output != outputs.contains(id)) {
+    if (!std::ranges::equal(value.users, users[i]) ||
+        value.is_output != outputs.contains(id)) {
       return Internal("value \"", value.name, "\" lists the wrong users");
     }
   }
@@ -61,10 +59,17 @@ Status VerifyUsers(const Graph& graph,
 }  // namespace
 
 Status Verify(const Graph& graph) {
-  std::set<ValueId> defined(graph.inputs().begin(), graph.inputs().end());
-  defined.insert(graph.captures().begin(), graph.captures().end());
+  std::vector<bool> defined(graph.value_count());
+  // False if it already was.
+  const auto define = [&](ValueId id) {
+    const bool is_new = !defined[static_cast<size_t>(id)];
+    defined[static_cast<size_t>(id)] = true;
+    return is_new;
+  };
+  std::ranges::for_each(graph.inputs(), define);
+  std::ranges::for_each(graph.captures(), define);
   const auto is_defined = [&](ValueId id) {
-    return defined.contains(id) || graph.value(id).is_constant();
+    return defined[static_cast<size_t>(id)] || graph.value(id).is_constant();
   };
 
   std::vector<std::vector<NodeId>> users(graph.value_count());
@@ -77,8 +82,8 @@ Status Verify(const Graph& graph) {
     });
     if (!ready) return Internal(node.origin, " reads a value too early");
     for (const ValueId output : node.outputs) {
-      if (output != kNoValue && (!defined.insert(output).second ||
-                                 graph.value(output).producer != id)) {
+      if (output != kNoValue &&
+          (!define(output) || graph.value(output).producer != id)) {
         return Internal(node.origin, " is not its output's only producer");
       }
     }

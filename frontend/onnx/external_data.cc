@@ -45,35 +45,42 @@ bool IsUnder(const fs::path& file, const fs::path& folder) {
          std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
-Result<MappedFile> OpenBeside(const fs::path& model, const fs::path& location) {
+// The file's real path.
+Result<fs::path> Locate(const fs::path& location, const fs::path& model,
+                        const fs::path& named_folder) {
   if (location.empty()) return Invalid("external data has no location");
   if (location.is_absolute() ||
+      location.native().find('\0') != std::string::npos ||
       std::ranges::find(location, fs::path("..")) != location.end()) {
     return Invalid("external data \"", location.native(),
                    "\" must be a relative path inside the model's folder");
   }
-  const fs::path path = model.parent_path() / location;
-  const fs::path target = Resolved(path);
-  if (!target.empty() &&
-      !IsUnder(target, Resolved(model.parent_path() / ".")) &&
+  const fs::path folder =
+      named_folder.empty() ? model.parent_path() : named_folder;
+  std::error_code error;
+  fs::path target = fs::canonical(folder / location, error);
+  if (error)
+    return IoError("external data: cannot read ", (folder / location).native(),
+                   ": ", error.message());
+  if (!IsUnder(target, Resolved(folder / ".")) &&
       !IsUnder(target, Resolved(model).parent_path())) {
     return Invalid("external data \"", location.native(),
                    "\" is a link that leads out of the model's folder");
   }
-  auto file = MappedFile::Open(path);
-  if (!file.ok()) return file.status().At("external data");
-  return file;
+  return target;
 }
 
 }  // namespace
 
 Result<ExternalData> OpenExternalData(const onnx_TensorProto* tensor,
                                       size_t size,
-                                      const std::string& model_path) {
+                                      const std::string& model_path,
+                                      const std::string& folder) {
   const std::string_view location = Entry(tensor, "location");
-  if (model_path.empty()) {
-    return Invalid("its data is in the external file \"", location,
-                   "\"; load the model by its path, not from bytes");
+  if (model_path.empty() && folder.empty()) {
+    return Invalid(
+        "its data is in the external file \"", location,
+        "\"; load the model by its path, or name the folder of its data");
   }
   TENON_ASSIGN(const size_t offset, ByteCount(tensor, "offset"));
   TENON_ASSIGN(const size_t length, ByteCount(tensor, "length"));
@@ -81,15 +88,17 @@ Result<ExternalData> OpenExternalData(const onnx_TensorProto* tensor,
     return Invalid("external data has length ", length,
                    ", but the type and shape need ", size, " bytes");
   }
-  TENON_ASSIGN(MappedFile file, OpenBeside(model_path, location));
-  const std::span<const std::byte> bytes = file.bytes();
+  TENON_ASSIGN(const fs::path path, Locate(location, model_path, folder));
+  Result<MappedFile> file = MappedFile::Open(path);
+  TENON_TRY(file.status().At("external data"));
+  const std::span<const std::byte> bytes = file->bytes();
   if (offset > bytes.size() || size > bytes.size() - offset) {
     TENON_TRY(RefuseForeignFormat(bytes, location, "file of weights"));
     return Invalid("external data \"", location, "\" is truncated: it has ",
                    bytes.size(), " bytes, too few for ", size, " at offset ",
                    offset);
   }
-  return ExternalData{std::move(file), bytes.subspan(offset, size)};
+  return ExternalData{path, *std::move(file), bytes.subspan(offset, size)};
 }
 
 }  // namespace tenon::onnx

@@ -18,14 +18,17 @@
 namespace tenon::onnx {
 
 struct ExternalData {
+  std::string path;  // With every link resolved.
   MappedFile file;
   std::span<const std::byte> bytes;  // The tensor's part of `file`.
 };
 
 // Fails unless the tensor's entries describe exactly `size` bytes that exist.
+// A `folder` that is not empty takes the place of the model's.
 Result<ExternalData> OpenExternalData(const onnx_TensorProto* tensor,
                                       size_t size,
-                                      const std::string& model_path);
+                                      const std::string& model_path,
+                                      const std::string& folder);
 
 }  // namespace tenon::onnx
 

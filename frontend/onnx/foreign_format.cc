@@ -19,6 +19,10 @@ constexpr Format kFormats[] = {
     {"<!DOCTYPE", "an HTML page", kDownload},
     {"<!doctype", "an HTML page", kDownload},
     {"<html", "an HTML page", kDownload},
+    {"<HTML", "an HTML page", kDownload},
+    {"<?xml", "an XML document", kDownload},
+    {"{\"", "a JSON document", kDownload},
+    {"{\n", "a JSON document", kDownload},
     {"PK\x03\x04", "a zip archive or a PyTorch checkpoint",
      "unpack it, or export it with torch.onnx.export"},
     {"\x1f\x8b", "a gzip archive", "unpack it first"},
@@ -35,8 +39,13 @@ Status RefuseForeignFormat(std::span<const std::byte> bytes,
                            std::string_view source, std::string_view kind) {
   std::string_view text(reinterpret_cast<const char*>(bytes.data()),
                         bytes.size());
-  // Web pages often open with blank lines.
-  const size_t first = text.substr(0, 64).find_first_not_of(" \r\n");
+  if (text.size() > 10 &&
+      text.substr(4, 6) == std::string_view("\0\0\0\0{\"", 6))
+    return Invalid(source, " is a safetensors file, not a ", kind, "; ",
+                   kExport);
+  // Web pages often open with a byte-order mark or blank lines.
+  const size_t first =
+      text.substr(0, 64).find_first_not_of(" \t\r\n\xef\xbb\xbf");
   if (first != text.npos && text[first] == '<') text.remove_prefix(first);
   for (const Format& format : kFormats) {
     if (text.starts_with(format.start)) {

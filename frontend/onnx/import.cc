@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "frontend/ir/inference.h"
+#include "frontend/onnx/model_size.h"
 #include "frontend/onnx/operator_census.h"
 #include "frontend/onnx/scope.h"
 
@@ -59,7 +60,8 @@ class Importer {
         result_{
             std::make_unique<ir::Graph>(std::make_shared<ir::SymbolTable>())},
         graph_(*result_.graph),
-        scope_(model, table, graph_) {}
+        shared_{model, table, options.limits},
+        scope_(shared_, graph_) {}
 
   Result<ImportedModel> Import() && {
     WarnIfNewer();
@@ -205,6 +207,7 @@ class Importer {
   const ImportOptions& options_;
   ImportedModel result_;
   ir::Graph& graph_;
+  Scope::Shared shared_;
   Scope scope_;
   std::set<std::string> dim_names_;
   std::map<std::string, Dim> symbols_;
@@ -215,6 +218,7 @@ class Importer {
 Result<ImportedModel> Import(const Model& model, const OpTable& table,
                              const ImportOptions& options) {
   TENON_TRY(CheckSupported(CountOperators(model, table)));
+  TENON_TRY(CheckModelSize(model, options.limits));
   return Importer(model, table, options).Import();
 }
 

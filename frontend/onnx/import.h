@@ -14,6 +14,7 @@
 #include "frontend/ir/graph.h"
 #include "frontend/onnx/model.h"
 #include "ops/core/op_table.h"
+#include "runtime/limits.h"
 #include "runtime/status.h"
 
 namespace tenon::onnx {
@@ -27,6 +28,7 @@ struct ImportOptions {
   // standard says. Real files reuse a name for extents that differ, so a graph
   // that is to be optimised and run must not rely on it.
   bool trust_dim_names = true;
+  Limits limits;
 };
 
 struct ImportedModel {

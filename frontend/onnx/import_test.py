@@ -105,7 +105,7 @@ def test_functions_pass_attributes_on(call, slope):
 
 
 def test_a_function_that_calls_itself_is_refused():
-    calling("Forever").refused("nest more than")
+    calling("Forever").refused("past the limit `nesting` of 64")
 
 
 @pytest.mark.parametrize(

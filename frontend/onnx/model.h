@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -70,6 +71,8 @@ struct Graph {
 using Opsets = std::map<std::string, int64_t, std::less<>>;
 
 struct Function {
+  auto key() const { return std::tie(domain, name, overload); }
+
   std::string domain;
   std::string name;
   std::string overload;
@@ -96,7 +99,7 @@ struct Model {
   Opsets opsets;
   Metadata metadata;
   Graph graph;
-  std::vector<Function> functions;
+  std::vector<Function> functions;  // Sorted by key.
 };
 
 }  // namespace tenon::onnx

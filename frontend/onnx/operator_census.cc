@@ -22,11 +22,11 @@ std::string Problem(const OperatorUse& use, const OpTable& table) {
 }  // namespace
 
 const Function* CalledFunction(const Model& model, const Node& node) {
-  const auto called = std::ranges::find_if(model.functions, [&](const auto& f) {
-    return f.name == node.op_type && f.domain == node.domain &&
-           f.overload == node.overload;
-  });
-  return called == model.functions.end() ? nullptr : &*called;
+  const auto key = std::tie(node.domain, node.op_type, node.overload);
+  const auto called =
+      std::ranges::lower_bound(model.functions, key, {}, &Function::key);
+  return called != model.functions.end() && called->key() == key ? &*called
+                                                                 : nullptr;
 }
 
 std::vector<OperatorUse> CountOperators(const Model& model,

@@ -94,7 +94,7 @@ upb_StringView NameOf(const onnx_SparseTensorProto* tensor) {
 // subgraphs, no deeper than the decoder allowed.
 class ModelReader {
  public:
-  explicit ModelReader(const Origin& origin) : origin_(origin) {}
+  explicit ModelReader(Origin& origin) : origin_(origin) {}
 
   Status Read(const onnx_ModelProto* proto, Model& model) const {
     model.ir_version = onnx_ModelProto_ir_version(proto);
@@ -107,7 +107,10 @@ class ModelReader {
     }
     model.metadata = ReadMetadata(proto);
     TENON_TRY(Read(onnx_ModelProto_graph(proto), model.graph));
-    return Append(Repeated(onnx_ModelProto_functions, proto), model.functions);
+    TENON_TRY(
+        Append(Repeated(onnx_ModelProto_functions, proto), model.functions));
+    std::ranges::stable_sort(model.functions, {}, &Function::key);
+    return Ok();
   }
 
  private:
@@ -234,13 +237,15 @@ class ModelReader {
     return std::shared_ptr<const Graph>(std::move(graph));
   }
 
-  const Origin& origin_;
+  Origin& origin_;
 };
 
 Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
-                    const Origin& origin) {
+                    Origin origin) {
+  TENON_TRY(CheckLimits(origin.limits));
+  origin.stored_bytes = std::ssize(bytes);
   if (bytes.empty()) return Invalid(source, " is empty");
-  Decoder decoder;
+  Decoder decoder(origin.limits.nesting);
   TENON_ASSIGN(const auto* proto,
                decoder.Decode<onnx_ModelProto>(onnx__ModelProto_msg_init, bytes,
                                                source, "model"));
@@ -261,13 +266,16 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
 
 }  // namespace
 
-Result<Model> ReadModel(const std::string& path) {
+Result<Model> ReadModel(const std::string& path, const ReadOptions& options) {
   TENON_ASSIGN(const MappedFile file, MappedFile::Open(path));
-  return Parse(file.bytes(), path, {path, &file});
+  return Parse(file.bytes(), path,
+               {path, &file, options.data_folder, options.limits});
 }
 
-Result<Model> ParseModel(std::span<const std::byte> bytes) {
-  return Parse(bytes, "the model's data", {});
+Result<Model> ParseModel(std::span<const std::byte> bytes,
+                         const ReadOptions& options) {
+  return Parse(bytes, "the model's data",
+               {.data_folder = options.data_folder, .limits = options.limits});
 }
 
 }  // namespace tenon::onnx

@@ -9,15 +9,24 @@
 #include <string>
 
 #include "frontend/onnx/model.h"
+#include "runtime/limits.h"
 #include "runtime/status.h"
 
 namespace tenon::onnx {
 
-// Every error names the file.
-Result<Model> ReadModel(const std::string& path);
+struct ReadOptions {
+  Limits limits;
+  // Where external data lies, if not beside the model's file.
+  std::string data_folder;
+};
 
-// Reads no file, so a model with external data is refused.
-Result<Model> ParseModel(std::span<const std::byte> bytes);
+// Every error names the file.
+Result<Model> ReadModel(const std::string& path,
+                        const ReadOptions& options = {});
+
+// Without a data folder it reads no file, and refuses external data.
+Result<Model> ParseModel(std::span<const std::byte> bytes,
+                         const ReadOptions& options = {});
 
 }  // namespace tenon::onnx
 

@@ -8,15 +8,13 @@
 #include "frontend/ir/builder.h"
 #include "frontend/ir/migration.h"
 #include "frontend/onnx/check.h"
+#include "frontend/onnx/model_size.h"
 #include "frontend/onnx/node_order.h"
 #include "frontend/onnx/operator_census.h"
 #include "ops/shape/reshape_op.h"
 
 namespace tenon::onnx {
 namespace {
-
-// Far beyond real models, and it stops a function that calls itself.
-constexpr int kDeepestNesting = 64;
 
 // A graph becomes its position in `bodies`, to which it is added.
 AttributeValue ToValue(const Attribute& attribute,
@@ -59,15 +57,12 @@ ValueId AsDeclared(const ValueInfo& declared, ValueId input, ir::Graph& body) {
 
 }  // namespace
 
-Scope::Scope(const Model& model, const OpTable& table, ir::Graph& graph)
-    : model_(model), table_(table), graph_(graph), opsets_(&model.opsets) {}
+Scope::Scope(Shared& shared, ir::Graph& graph)
+    : shared_(shared), graph_(graph), opsets_(&shared.model.opsets) {}
 
 Result<Scope> Scope::Nested(ir::Graph& graph) const {
-  if (depth_ == kDeepestNesting) {
-    return Invalid("subgraphs and function calls nest more than ",
-                   kDeepestNesting, " deep");
-  }
-  Scope nested(model_, table_, graph);
+  TENON_TRY(CheckNesting(depth_ + 1, shared_.limits));
+  Scope nested(shared_, graph);
   nested.opsets_ = opsets_;
   nested.arguments_ = arguments_;
   nested.prefix_ = prefix_;
@@ -79,8 +74,12 @@ Status Scope::Define(const std::string& name, ValueId value) {
   if (!values_.emplace(name, value).second) {
     return Invalid("\"", name, "\" is defined twice");
   }
-  if (value != kNoValue) graph_.NameIfUnnamed(value, prefix_ + name);
-  return Ok();
+  if (value == kNoValue) return Ok();
+  graph_.NameIfUnnamed(value, prefix_ + name);
+  const Fact& fact = graph_.fact(value);
+  return fact.shape ? CheckRankLimit(fact.rank(), shared_.limits)
+                          .At("value \"", name, "\"")
+                    : Ok();
 }
 
 Result<ValueId> Scope::Lookup(const std::string& name) {
@@ -117,7 +116,8 @@ const Attribute* Scope::Resolve(const Attribute& attribute) const {
 Status Scope::AddNodes(std::span<const Node> nodes) {
   TENON_ASSIGN(const std::vector<const Node*> order, RunnableOrder(nodes));
   for (const Node* node : order) {
-    const Function* function = CalledFunction(model_, *node);
+    TENON_TRY(CheckNodeCount(++shared_.nodes, shared_.limits));
+    const Function* function = CalledFunction(shared_.model, *node);
     TENON_ASSIGN(const ValueIds outputs, function != nullptr
                                              ? InlineCall(*node, *function)
                                              : AddOperator(*node));
@@ -157,7 +157,7 @@ Result<Draft> Scope::MakeDraft(const Node& node, const OpDef& def,
 }
 
 Result<ValueIds> Scope::AddOperator(const Node& node) {
-  const OpEntry* entry = table_.Find(node.domain, node.op_type);
+  const OpEntry* entry = shared_.table.Find(node.domain, node.op_type);
   const auto opset = opsets_->find(node.domain);
   if (entry == nullptr || opset == opsets_->end() ||
       entry->def->VersionAt(opset->second) == nullptr) {
@@ -190,7 +190,10 @@ Result<ValueIds> Scope::InlineCall(const Node& node, const Function& function) {
   }
   TENON_ASSIGN(Scope call, Nested(graph_));
   call.opsets_ = &function.opsets;
-  call.prefix_ += Label(node) + "/";
+  // Every name in the function gets a copy of this.
+  constexpr size_t kLongestPrefix = 256;
+  if (call.prefix_.size() < kLongestPrefix)
+    call.prefix_ += Label(node).substr(0, kLongestPrefix) + "/";
   call.arguments_.clear();
   for (const auto* attributes : {&function.defaults, &node.attributes}) {
     for (const Attribute& attribute : *attributes) {

@@ -15,14 +15,23 @@
 #include "frontend/onnx/model.h"
 #include "ops/core/op_table.h"
 #include "ops/core/rewriter.h"
+#include "runtime/limits.h"
 #include "runtime/status.h"
 
 namespace tenon::onnx {
 
 class Scope {
  public:
-  // The scope of the main graph. `table` has all of the model's operators.
-  Scope(const Model& model, const OpTable& table, ir::Graph& graph);
+  // What all the scopes of a model have in common.
+  struct Shared {
+    const Model& model;
+    const OpTable& table;  // It has all of the model's operators.
+    const Limits& limits;
+    int64_t nodes = 0;  // Added so far.
+  };
+
+  // The scope of the main graph.
+  Scope(Shared& shared, ir::Graph& graph);
 
   Status Define(const std::string& name, ValueId value);
   // A body captures what it reads from further out.
@@ -45,8 +54,7 @@ class Scope {
   Result<ir::Subgraph> ImportBody(const Graph& body,
                                   std::span<const Fact> inputs);
 
-  const Model& model_;
-  const OpTable& table_;
+  Shared& shared_;
   ir::Graph& graph_;
   const Opsets* opsets_;
   Arguments arguments_;

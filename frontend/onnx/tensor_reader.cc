@@ -117,6 +117,16 @@ Result<Tensor> FromTypedField(const Layout& layout,
   }
 }
 
+Status CountExpansion(size_t bytes, Origin& origin) {
+  origin.expanded_bytes += static_cast<int64_t>(bytes);
+  const int64_t limit = origin.limits.constant_bytes;
+  if (origin.expanded_bytes - 2 * origin.stored_bytes <= limit) return Ok();
+  return PastLimit(
+      StatusCode::kInvalid,
+      StrCat("constants expand to ", origin.expanded_bytes, " bytes"),
+      "constant_bytes", limit);
+}
+
 // Where the `item`th value of a sparse tensor goes in the dense one. `indices`
 // holds either such offsets or one row of coordinates for each value.
 Result<int64_t> DenseOffset(const Tensor& indices, int64_t item,
@@ -163,7 +173,7 @@ Result<ElementType> ReadElementType(int32_t number) {
   return static_cast<ElementType>(number);
 }
 
-Result<Tensor> ReadTensor(const onnx_TensorProto* proto, const Origin& origin) {
+Result<Tensor> ReadTensor(const onnx_TensorProto* proto, Origin& origin) {
   TENON_ASSIGN(const ElementType type,
                ReadElementType(onnx_TensorProto_data_type(proto)));
   if (type == ElementType::kUndefined) {
@@ -180,7 +190,11 @@ Result<Tensor> ReadTensor(const onnx_TensorProto* proto, const Origin& origin) {
   }
   if (onnx_TensorProto_data_location(proto) == onnx_TensorProto_EXTERNAL) {
     TENON_ASSIGN(const ExternalData data,
-                 OpenExternalData(proto, layout.stored_bytes(), origin.path));
+                 OpenExternalData(proto, layout.stored_bytes(), origin.path,
+                                  origin.data_folder));
+    if (origin.data_files.insert(data.path).second)
+      origin.stored_bytes += std::ssize(data.file.bytes());
+    TENON_TRY(CountExpansion(data.bytes.size(), origin));
     return FromBytes(layout, data.bytes, &data.file);
   }
   const std::string_view raw = Text(onnx_TensorProto_raw_data(proto));
@@ -188,14 +202,15 @@ Result<Tensor> ReadTensor(const onnx_TensorProto* proto, const Origin& origin) {
   return FromBytes(layout, std::as_bytes(std::span(raw)), origin.file);
 }
 
-Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto,
-                          const Origin& origin) {
+Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto, Origin& origin) {
   if (!onnx_SparseTensorProto_has_values(proto)) {
     return Invalid("the sparse tensor has no values");
   }
   TENON_ASSIGN(const Tensor values,
                ReadTensor(onnx_SparseTensorProto_values(proto), origin));
   const Shape shape(Repeated(onnx_SparseTensorProto_dims, proto));
+  TENON_ASSIGN(const size_t bytes, CheckedBytes(values.type(), shape));
+  TENON_TRY(CountExpansion(bytes, origin));
   TENON_ASSIGN(Tensor dense, Tensor::Allocate(values.type(), shape));
   std::fill_n(dense.mutable_raw(), dense.bytes(), std::byte{0});
   if (values.size() == 0) return dense;

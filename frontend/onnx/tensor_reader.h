@@ -4,30 +4,40 @@
 #define TENON_FRONTEND_ONNX_TENSOR_READER_H_
 
 #include <cstdint>
+#include <set>
 #include <string>
 
 #include "frontend/onnx/wire.h"
 #include "runtime/element_type.h"
+#include "runtime/limits.h"
 #include "runtime/mapped_file.h"
 #include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::onnx {
 
-// The file that a message was decoded from. Empty for bytes in memory.
+// Where messages were decoded from, and what reading them has taken so far.
 struct Origin {
-  std::string path;                  // External data lies beside it.
+  std::string path;                  // Empty for bytes in memory.
   const MappedFile* file = nullptr;  // Released as its tensors are copied.
+  // Where external data lies. If empty, beside `path`.
+  std::string data_folder;
+  Limits limits;
+
+  // A sparse tensor, or many that share one stretch of a file, can be far
+  // larger than what stores them.
+  int64_t stored_bytes = 0;
+  int64_t expanded_bytes = 0;
+  std::set<std::string> data_files;
 };
 
 // From a TensorProto.DataType. Zero gives kUndefined.
 Result<ElementType> ReadElementType(int32_t number);
 
-Result<Tensor> ReadTensor(const onnx_TensorProto* proto, const Origin& origin);
+Result<Tensor> ReadTensor(const onnx_TensorProto* proto, Origin& origin);
 
 // Makes it dense.
-Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto,
-                          const Origin& origin);
+Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto, Origin& origin);
 
 }  // namespace tenon::onnx
 

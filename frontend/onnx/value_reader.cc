@@ -14,17 +14,16 @@
 namespace tenon::onnx {
 namespace {
 
-Result<Value> Read(const onnx_MapProto* proto, const Origin& origin);
+Result<Value> Read(const onnx_MapProto* proto, Origin& origin);
 
 template <typename DenseOrSparse>
-Result<Value> Read(const DenseOrSparse* proto, const Origin& origin) {
+Result<Value> Read(const DenseOrSparse* proto, Origin& origin) {
   TENON_ASSIGN(Tensor tensor, ReadTensor(proto, origin));
   return tensor;
 }
 
 template <typename Proto>
-Result<Value> ReadItems(std::span<const Proto* const> protos,
-                        const Origin& origin) {
+Result<Value> ReadItems(std::span<const Proto* const> protos, Origin& origin) {
   std::vector<Value> items(protos.size());
   for (size_t i = 0; i < items.size(); ++i) {
     TENON_ASSIGN(items[i], Read(protos[i], origin));
@@ -32,7 +31,7 @@ Result<Value> ReadItems(std::span<const Proto* const> protos,
   return Value::Sequence(std::move(items));
 }
 
-Result<Value> Read(const onnx_SequenceProto* proto, const Origin& origin) {
+Result<Value> Read(const onnx_SequenceProto* proto, Origin& origin) {
   switch (onnx_SequenceProto_elem_type(proto)) {
     case onnx_SequenceProto_UNDEFINED:
     case onnx_SequenceProto_TENSOR:
@@ -48,7 +47,7 @@ Result<Value> Read(const onnx_SequenceProto* proto, const Origin& origin) {
   }
 }
 
-Result<Value> Read(const onnx_OptionalProto* proto, const Origin& origin) {
+Result<Value> Read(const onnx_OptionalProto* proto, Origin& origin) {
   if (const auto* tensor = onnx_OptionalProto_tensor_value(proto)) {
     return Read(tensor, origin);
   }
@@ -100,7 +99,7 @@ Result<Tensor> Joined(std::span<const Value> scalars) {
   return Tensor::Borrow(type, {std::ssize(scalars)}, bytes.data()).Clone();
 }
 
-Result<Value> Read(const onnx_MapProto* proto, const Origin& origin) {
+Result<Value> Read(const onnx_MapProto* proto, Origin& origin) {
   TENON_ASSIGN(const Tensor keys, ReadKeys(proto));
   Value scalars;
   if (const auto* sequence = onnx_MapProto_values(proto)) {
@@ -125,7 +124,8 @@ Result<T> WithMessage(const std::string& path, const ValueType& type, Use use) {
     Decoder decoder;
     TENON_ASSIGN(const Proto* proto,
                  decoder.Decode<Proto>(layout, file.bytes(), path, kind));
-    Result<T> result = use(proto, Text(name(proto)), Origin{path, &file});
+    Origin origin{path, &file};
+    Result<T> result = use(proto, Text(name(proto)), origin);
     TENON_TRY(result.status().At(path));
     return result;
   };
@@ -147,7 +147,7 @@ Result<T> WithMessage(const std::string& path, const ValueType& type, Use use) {
 
 Result<Value> ReadValue(const std::string& path, const ValueType& type) {
   Result<Value> value = WithMessage<Value>(
-      path, type, [](const auto* proto, auto /*name*/, const Origin& origin) {
+      path, type, [](const auto* proto, auto /*name*/, Origin& origin) {
         return Read(proto, origin);
       });
   if (!value.ok() || !type.is_map()) return value;
@@ -160,7 +160,7 @@ Result<Value> ReadValue(const std::string& path, const ValueType& type) {
 
 std::string ReadValueName(const std::string& path, const ValueType& type) {
   const auto name = WithMessage<std::string>(
-      path, type, [](auto /*proto*/, auto name, const Origin& /*origin*/) {
+      path, type, [](auto /*proto*/, auto name, Origin& /*origin*/) {
         return std::string(name);
       });
   return name.ok() ? *name : "";

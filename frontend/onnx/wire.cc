@@ -16,16 +16,24 @@ Result<const upb_Message*> Decoder::DecodeAny(const upb_MiniTable& layout,
     return Invalid(source, " is over protobuf's limit of 2 GiB; save it with ",
                    "its tensors as external data");
   }
-  upb_Message* message = upb_Message_New(&layout, arena_);
+  upb_Message* message =
+      arena_ != nullptr ? upb_Message_New(&layout, arena_) : nullptr;
+  if (message == nullptr) return Status::NoMemoryLeft();
+  // A subgraph is three messages down, and a value's type takes a few more.
+  const auto depth = static_cast<uint16_t>(3 * nesting_ + 16);
   switch (upb_Decode(reinterpret_cast<const char*>(bytes.data()), bytes.size(),
-                     message, &layout, nullptr, kUpb_DecodeOption_AliasString,
+                     message, &layout, nullptr,
+                     static_cast<int>(kUpb_DecodeOption_AliasString |
+                                      upb_DecodeOptions_MaxDepth(depth)),
                      arena_)) {
     case kUpb_DecodeStatus_Ok:
       return message;
     case kUpb_DecodeStatus_OutOfMemory:
       return OutOfMemory("out of memory while reading ", source);
     case kUpb_DecodeStatus_MaxDepthExceeded:
-      return Unsupported(source, " is nested too deeply");
+      return PastLimit(StatusCode::kInvalid,
+                       StrCat(source, " is nested too deeply"), "nesting",
+                       nesting_);
     default:
       return Invalid(source, " is truncated, damaged or not an ONNX ", kind);
   }

@@ -9,6 +9,7 @@
 
 #include "onnx/onnx-data.upb.h"  // IWYU pragma: export
 #include "onnx/onnx-ml.upb.h"    // IWYU pragma: export
+#include "runtime/limits.h"
 #include "runtime/status.h"
 
 namespace tenon::onnx {
@@ -17,10 +18,13 @@ namespace tenon::onnx {
 // into the encoded bytes, which must outlive them.
 class Decoder {
  public:
-  Decoder() : arena_(upb_Arena_New()) {}
+  explicit Decoder(int64_t nesting = Limits().nesting)
+      : nesting_(nesting), arena_(upb_Arena_New()) {}
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
-  ~Decoder() { upb_Arena_Free(arena_); }
+  ~Decoder() {
+    if (arena_ != nullptr) upb_Arena_Free(arena_);
+  }
 
   // Errors read "`source` is ...". `kind` says what was wanted, as in "model".
   template <typename Message>
@@ -39,6 +43,7 @@ class Decoder {
                                        std::string_view source,
                                        std::string_view kind);
 
+  int64_t nesting_;
   upb_Arena* arena_;
 };
 

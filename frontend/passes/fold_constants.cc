@@ -17,32 +17,50 @@ namespace {
 
 // A result may be this much larger than what it is made from: enough to widen
 // float16 weights, and not enough to spell out a large Expand for good.
-constexpr size_t kMostGrowth = 2;
-constexpr size_t kFreeBytes = size_t{1} << 20;
+constexpr int64_t kMostGrowth = 2;
+constexpr int64_t kFreeBytes = int64_t{1} << 20;
 
-bool IsWorthFolding(const ir::Graph& graph, const ir::Node& node) {
-  if (node.op.behavior().random || !node.bodies.empty()) return false;
-  size_t budget = kFreeBytes;
+struct InputBytes {
+  int64_t all = 0;
+  int64_t freed = 0;  // Once the node is gone.
+};
+
+// Nothing unless all the inputs are constant.
+std::optional<InputBytes> CountInputBytes(const ir::Graph& graph,
+                                          const ir::Node& node) {
+  InputBytes bytes;
   for (const ValueId input : node.inputs) {
     if (input == kNoValue) continue;
-    if (!graph.fact(input).constant) return false;
-    budget += kMostGrowth * graph.fact(input).constant->bytes();
+    const ir::Value& value = graph.value(input);
+    if (!value.fact.constant) return std::nullopt;
+    const auto size = static_cast<int64_t>(value.fact.constant->bytes());
+    bytes.all += size;
+    const bool has_one_user = *value.users.begin() == *value.users.rbegin();
+    if (has_one_user && !value.is_output)
+      bytes.freed += size / std::ssize(value.users);
   }
+  return bytes;
+}
+
+// An output whose size depends on the data is given the benefit of the doubt.
+bool OutputsFit(const ir::Graph& graph, const ir::Node& node, int64_t budget) {
   return std::ranges::all_of(node.outputs, [&](ValueId output) {
     if (output == kNoValue) return true;
     const Fact& fact = graph.fact(output);
     const Dim size = fact.shape ? Product(fact.dims()) : Dim::Unknown();
     return fact.type.is_tensor() &&
            (!size.is_number() ||
-            size.number() * SizeOf(fact.type.element) <= budget);
+            std::cmp_less_equal(size.number() * SizeOf(fact.type.element),
+                                budget));
   });
 }
 
 // Runs the node as a program of its own, on the host.
 Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
-                                    const ir::Node& node,
+                                    const ir::Node& node, int64_t most_bytes,
                                     const Context& context) {
-  const Context host{context.target.OnHost(), context.pool};
+  const Context host{context.target.OnHost(), context.pool, context.limits,
+                     context.ledger};
   ir::Graph single(graph.symbols());
   const auto copy = [&](ValueIds values, bool are_inputs) {
     for (ValueId& value : values) {
@@ -58,7 +76,12 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
   TENON_ASSIGN(Blueprint blueprint, lower::Lower(single, host.target));
   TENON_ASSIGN(const auto program,
                Program::Create(std::move(blueprint), Host(), host.pool));
-  TENON_ASSIGN(const auto run, tenon::Context::Create(*program, host.pool));
+  // Beside the results, there is room for a copy and for scratch space.
+  const Limits limits = {
+      .rank = context.limits.rank,
+      .run_bytes = 4 * std::min(most_bytes, INT64_MAX / 8) + kFreeBytes};
+  TENON_ASSIGN(const auto run,
+               tenon::Context::Create(*program, host.pool, limits));
   return run->Run({});
 }
 
@@ -70,10 +93,22 @@ std::optional<std::vector<Value>> Results(const ir::Graph& graph,
       graph.fact(node.outputs[0]).constant) {
     return std::vector<Value>{*graph.fact(node.outputs[0]).constant};
   }
-  if (!IsWorthFolding(graph, node)) return std::nullopt;
+  const std::optional<InputBytes> inputs = CountInputBytes(graph, node);
+  if (!inputs || node.op.behavior().random || !node.bodies.empty())
+    return std::nullopt;
+  int64_t& spare = context.ledger.spare_bytes;
+  const int64_t budget =
+      std::min(kFreeBytes + kMostGrowth * inputs->all, spare + inputs->freed);
+  if (!OutputsFit(graph, node, budget)) return std::nullopt;
   // A node that fails stays, to report its error if a run ever reaches it.
-  Result<std::vector<Value>> results = Evaluate(graph, node, context);
+  Result<std::vector<Value>> results =
+      Evaluate(graph, node, std::max(budget, inputs->all), context);
   if (!results.ok()) return std::nullopt;
+  int64_t growth = -inputs->freed;
+  for (const Value& result : *results)
+    growth += static_cast<int64_t>(result.tensor().bytes());
+  if (growth > spare) return std::nullopt;
+  spare -= growth;
   return *std::move(results);
 }
 
@@ -93,11 +128,14 @@ Status FoldNode(ir::Graph& graph, ir::NodeId id, const Context& context) {
 
 }  // namespace
 
+Status InferAndFold(ir::Graph& graph, ir::NodeId id, const Context& context) {
+  TENON_TRY(ir::InferNode(graph, graph.node(id)).At(graph.node(id).origin));
+  return FoldNode(graph, id, context);
+}
+
 Status FoldConstants(ir::Graph& graph, const Context& context) {
   for (const ir::NodeId id : graph.nodes()) {
-    if (!graph.Has(id)) continue;
-    TENON_TRY(ir::InferNode(graph, graph.node(id)).At(graph.node(id).origin));
-    TENON_TRY(FoldNode(graph, id, context));
+    if (graph.Has(id)) TENON_TRY(InferAndFold(graph, id, context));
   }
   return Ok();
 }

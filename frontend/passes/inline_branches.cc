@@ -1,5 +1,6 @@
 #include "frontend/passes/inline_branches.h"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -99,19 +100,23 @@ class Copier {
 }  // namespace
 
 Status InlineBranches(ir::Graph& graph, const Context& context) {
-  // A branch may bring a constant that decides another If.
-  for (bool inlined = true; inlined;) {
-    inlined = false;
-    for (const ir::NodeId id : graph.nodes()) {
-      if (!graph.Has(id)) continue;
-      const ir::Subgraph* branch = TakenBranch(graph, graph.node(id));
-      if (branch == nullptr) continue;
-      const ValueIds results =
-          Copier(*branch->graph, graph).Copy(branch->captures, id);
-      TENON_TRY(ir::Builder(graph, id).Replace(results));
-      inlined = true;
-    }
-    if (inlined) TENON_TRY(FoldConstants(graph, context));
+  // A branch may bring a constant that decides a later If, or an If of its own.
+  std::vector<ir::NodeId> pending = graph.nodes();
+  std::ranges::reverse(pending);
+  for (bool inlined = false; !pending.empty();) {
+    const ir::NodeId id = pending.back();
+    pending.pop_back();
+    if (inlined && graph.Has(id)) TENON_TRY(InferAndFold(graph, id, context));
+    const ir::Subgraph* branch =
+        graph.Has(id) ? TakenBranch(graph, graph.node(id)) : nullptr;
+    if (branch == nullptr) continue;
+    const auto first_new = static_cast<int32_t>(graph.next_node());
+    const ValueIds results =
+        Copier(*branch->graph, graph).Copy(branch->captures, id);
+    TENON_TRY(ir::Builder(graph, id).Replace(results));
+    for (auto i = static_cast<int32_t>(graph.next_node()); i-- > first_new;)
+      pending.push_back(ir::NodeId{i});
+    inlined = true;
   }
   return Ok();
 }

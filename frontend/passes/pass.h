@@ -4,19 +4,34 @@
 #ifndef TENON_FRONTEND_PASSES_PASS_H_
 #define TENON_FRONTEND_PASSES_PASS_H_
 
+#include <cstdint>
+#include <map>
+#include <string>
+
 // IWYU pragma: begin_exports
 #include "frontend/ir/builder.h"
 #include "frontend/ir/graph.h"
 #include "frontend/lower/target.h"
 #include "runtime/status.h"
 // IWYU pragma: end_exports
+#include "runtime/limits.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::passes {
 
+// What the passes have done to a model so far.
+struct Ledger {
+  // By how much folding may still enlarge the constants.
+  int64_t spare_bytes = 0;
+  // How often each rule that was tried has applied.
+  std::map<std::string, int64_t> rewrites;
+};
+
 struct Context {
   lower::Target target;
   ThreadPool& pool;
+  const Limits& limits;
+  Ledger& ledger;
 };
 
 using Pass = Status (*)(ir::Graph& graph, const Context& context);

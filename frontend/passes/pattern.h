@@ -107,6 +107,8 @@ struct Rule {
   // Returns what replaces the pattern's value. It may decline, by returning
   // kNoValue before it has built anything.
   std::function<ValueId(const Match&, Rewriter&)> rewrite;
+  // Names the rule in the ledger.
+  const char* file = __builtin_FILE_NAME();
 };
 
 // Tries the rules in turn on each node, and again on what replaces it. New

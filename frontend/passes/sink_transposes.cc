@@ -194,7 +194,8 @@ class Sinker {
   bool IsOnlyUsedHere(ValueId id) const {
     const ir::Value& value = graph_.value(id);
     return !value.is_output &&
-           std::ranges::count(value.users, id_) == std::ssize(value.users);
+           std::ranges::all_of(value.users,
+                               [&](ir::NodeId user) { return user == id_; });
   }
 
   // Merges with a Transpose that made the value, and emits none if they cancel.

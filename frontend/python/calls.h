@@ -36,15 +36,18 @@ inline const char* ErrorClass(StatusCode code) {
   }
 }
 
-template <typename T>
-T ValueOrRaise(Result<T> result) {
-  if (result.ok()) return *std::move(result);
+[[noreturn]] inline void Raise(const Status& status) {
   if (PyErr_Occurred() != nullptr) throw nb::python_error();
-  const Status& status = result.status();
   const nb::object error =
       nb::module_::import_("tenon._errors").attr(ErrorClass(status.code()));
   PyErr_SetObject(error.ptr(), Text(status.message()).ptr());
   throw nb::python_error();
+}
+
+template <typename T>
+T ValueOrRaise(Result<T> result) {
+  if (!result.ok()) Raise(result.status());
+  return *std::move(result);
 }
 
 // Lets other Python threads run during `call`.

@@ -237,7 +237,7 @@ class Interrupter final : public StepObserver {
 
   Status MayGoOn() override {
     if (flag_ != nullptr && flag_->is_set)
-      return Internal("RunOptions.terminate is set");
+      return {StatusCode::kCancelled, "RunOptions.terminate is set"};
     // Taking the GIL may mean waiting for another thread, so it is rare.
     if (Clock::now() < due_) return Ok();
     const nb::gil_scoped_acquire locked;
@@ -268,12 +268,18 @@ std::vector<Value> Run(const Session& session,
     spans.emplace_back(reinterpret_cast<std::byte*>(address), bytes);
   return CallUnlocked([&] {
     Interrupter interrupter(flag);
-    Engine& engine = SessionAccess::EngineOf(session);
-    return spans.empty() ? engine.Run(inputs, &interrupter,
-                                      keeps_on_gpu ? OutputPlace::kWhereComputed
-                                                   : OutputPlace::kHost)
-                         : engine.Run(inputs, spans, &interrupter);
+    RunSettings settings = {.place = keeps_on_gpu ? OutputPlace::kWhereComputed
+                                                  : OutputPlace::kHost,
+                            .observer = &interrupter};
+    if (!spans.empty()) settings.buffers = spans;
+    return SessionAccess::EngineOf(session).Run(inputs, settings);
   });
+}
+
+void SetLimitOrRaise(SessionOptions& options, const std::string& name,
+                     int64_t value) {
+  if (const Status set = SetLimit(options.limits, name, value); !set.ok())
+    Raise(set);
 }
 
 void DefineSession(nb::module_& module) {
@@ -284,6 +290,11 @@ void DefineSession(nb::module_& module) {
       .def_rw("device", &SessionOptions::device)
       .def_rw("cpu_fallback", &SessionOptions::cpu_fallback)
       .def_rw("tf32", &SessionOptions::tf32)
+      .def("set_limit", SetLimitOrRaise)
+      .def("set_data_folder",
+           [](SessionOptions& options, const nb::bytes& path) {
+             options.data_folder = View(path);
+           })
       .def_rw("dims", &SessionOptions::dims)
       .def_rw("extra_outputs", &SessionOptions::extra_outputs);
 

@@ -68,3 +68,23 @@ def test_a_child_runs_and_frees_sessions_that_its_parent_is_running():
     finally:
         done.set()
         busy.join()
+
+
+def test_a_limit_ends_a_run():
+    session = load(LOOP, limits={"run_milliseconds": 200})
+    with pytest.raises(tenon.Error, match="limit `run_milliseconds` of 200"):
+        session.run(None, ENDLESS)
+    with pytest.raises(tenon.InvalidError, match="there is no limit `seconds`"):
+        load(LOOP, limits={"seconds": 1})
+
+
+def test_bytes_read_no_file_unless_a_folder_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model = onnx.parser.parse_model(HEADER + "g () => (w) {}")
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.arange(999), "w"))
+    onnx.save(model, "model.onnx", save_as_external_data=True, location="data")
+    data, options = Path("model.onnx").read_bytes(), tenon.SessionOptions()
+    with pytest.raises(tenon.InvalidError, match="name the folder"):
+        tenon.InferenceSession(data, options)
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", ".")
+    assert tenon.InferenceSession(data, options).run(None, {})[0][-1] == 998

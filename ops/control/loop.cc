@@ -79,7 +79,12 @@ Status InferLoop(const Infer<LoopOp>& node) {
     state[i].shape = node.in.v_initial[i].shape;
     changed |= state[i].shape.has_value();
   }
-  while (changed) {
+  // A chain of carried values could lose one extent a round.
+  constexpr int kMostRounds = 6;
+  for (int round = 0; changed; ++round) {
+    if (round == kMostRounds) {
+      for (Fact& carried : state) carried.shape.reset();
+    }
     TENON_ASSIGN(results, InferTrip(node, state));
     changed = Weaken(state, results);
   }

@@ -8,6 +8,8 @@ from pathlib import Path
 
 # The options of the two ways that every model is run.
 MODES = {"optimized": [], "unoptimized": ["--no-optimize"]}
+# The paths of programs are relative to this, and a test may leave it.
+_START = Path.cwd()
 
 
 def tenon(
@@ -17,7 +19,7 @@ def tenon(
 
     `program` is the variable that names the command.
     """
-    command = [os.environ[program], *map(str, arguments)]
+    command = [str(_START / os.environ[program]), *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     # A sanitizer's report also ends with status 1.
     if result.returncode not in ((0, 1) if status is None else (status,)) or (

@@ -14,14 +14,15 @@ _COPTS = [
     "-fvisibility=hidden",
 ]
 
-LEAN_COPTS = _COPTS + ["-fno-exceptions", "-fno-rtti"]
-
 COLD_COPTS = ["-Oz"]
 
 _MINIMAL = Label("//tools/toolchain:minimal")
 
 def if_minimal(then, otherwise = []):
     return select({_MINIMAL: then, "//conditions:default": otherwise})
+
+# Only a failed allocation unwinds: see runtime/allocation_failure.h.
+LEAN_COPTS = _COPTS + ["-fno-rtti"] + if_minimal(["-fno-exceptions"])
 
 def _include(header):
     return ["-include-pch", "$(execpath {})".format(header)]
@@ -39,7 +40,7 @@ def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], 
       cold: Says that runs spend no time here, so that --config=minimal compiles it for size.
       lto: Has --config=minimal optimise it at link time too. That is for what every program
         holds: it slows each link, and the size report cannot tell such libraries apart.
-      exceptions: Turns on exceptions and RTTI, for code that calls a library which needs them.
+      exceptions: Turns on RTTI, and exceptions in every configuration, for code that calls a library which needs them.
       copts: More options. With any, the precompiled standard headers are not used.
       additional_compiler_inputs: As in the native rule.
       **kwargs: The native rule's other attributes.

@@ -18,7 +18,7 @@ _NVCC_FLAGS = [
     "-Werror=all-warnings",
     # Templates compare unsigned numbers with 0, and return early under `if constexpr`.
     "-diag-suppress=111,128,186",
-    "-Xcompiler=-fPIC,-fno-exceptions,-fno-rtti,-fvisibility=hidden,-ffunction-sections,-fdata-sections",
+    "-Xcompiler=-fPIC,-fno-rtti,-fvisibility=hidden,-ffunction-sections,-fdata-sections",
 ]
 
 def if_cuda(then, otherwise = []):

@@ -98,6 +98,19 @@ void AddGraphOptions(CLI::App& app, SessionOptions& options) {
                           CLI::detail::lexical_cast(text, size) && size >= 0;
                  })
       ->allow_extra_args(false);
+  AddAssignments(app, "--limit", "NAME=N",
+                 "Sets nesting, rank, nodes, constant_bytes, run_bytes or "
+                 "run_milliseconds",
+                 [&options](const std::string& name, const std::string& text) {
+                   int64_t value = 0;
+                   if (text.empty() || !CLI::detail::lexical_cast(text, value))
+                     return false;
+                   const Status set = SetLimit(options.limits, name, value);
+                   if (!set.ok())
+                     throw CLI::ValidationError(std::string(set.message()));
+                   return true;
+                 })
+      ->allow_extra_args(false);
   app.add_flag_callback(
       "--no-optimize", [&options] { options.optimize = false; },
       "Keeps the graph as written, with no folding or fusion");
@@ -315,7 +328,7 @@ ExitStatus Main(int argc, char** argv) {
     return kSuccess;
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
-    PrintError(StrCat(error.what(), "; see `tenon ",
+    PrintError(StrCat(Escaped(error.what()), "; see `tenon ",
                       chosen.empty() ? "" : chosen[0]->get_name() + " ",
                       "--help`"));
     return kWrongUsage;
@@ -334,6 +347,8 @@ ExitStatus Main(int argc, char** argv) {
 int RunCommand(int argc, char** argv) {
   try {
     return Finish(Main(argc, argv));
+  } catch (const std::bad_alloc&) {
+    return Report(Status::NoMemoryLeft());
   } catch (const std::exception& error) {
     PrintError(error.what());
     return kFailure;

@@ -104,7 +104,9 @@ Status Load(onnx::Model model, const InspectArguments& arguments,
             ModelReport& report) {
   if (!arguments.optimized) {
     TENON_ASSIGN(const auto imported,
-                 onnx::Import(model, LinkedOps(), {arguments.session.dims}));
+                 onnx::Import(model, LinkedOps(),
+                              {.dims = arguments.session.dims,
+                               .limits = arguments.session.limits}));
     AddGraph(imported, report);
   }
   ThreadPool pool(AvailableCpus());
@@ -197,7 +199,8 @@ void PrintText(const ModelReport& report) {
 
 Status Inspect(const InspectArguments& arguments) {
   TENON_TRY(cpu::CheckIsaVariable());
-  TENON_ASSIGN(onnx::Model model, onnx::ReadModel(arguments.model));
+  TENON_ASSIGN(onnx::Model model,
+               onnx::ReadModel(arguments.model, {arguments.session.limits}));
   ModelReport report = ReportAsStated(model);
   report.status = Load(std::move(model), arguments, report);
   if (report.graph && !arguments.dot.empty()) {

@@ -70,7 +70,9 @@ Status Profile(const ProfileArguments& arguments) {
   for (Progress progress; progress.done() < report.runs;
        progress.Advance(report.runs)) {
     timer.StartRun(progress.done() + 1 == report.runs);
-    TENON_TRY(SessionAccess::EngineOf(session).Run(inputs, &timer).status());
+    TENON_TRY(SessionAccess::EngineOf(session)
+                  .Run(inputs, {.observer = &timer})
+                  .status());
     report.run_ms += timer.MillisecondsIntoRun() / report.runs;
   }
   if (!arguments.trace.empty())

@@ -59,7 +59,8 @@ void FreezeDefaults(onnx::Graph& graph, std::map<std::string, int64_t>& dims) {
 Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
                                                 ThreadPool& pool) {
   TENON_TRY(cpu::CheckIsaVariable());
-  TENON_ASSIGN(onnx::Model model, onnx::ReadModel(arguments.model));
+  TENON_ASSIGN(onnx::Model model,
+               onnx::ReadModel(arguments.model, {arguments.session.limits}));
   SessionOptions options = arguments.session;
   FreezeDefaults(model.graph, options.dims);
   const lower::Target target{.table = LinkedOps(),

@@ -7,6 +7,7 @@
 #ifndef TENON_FRONTEND_API_TENON_TENON_H_
 #define TENON_FRONTEND_API_TENON_TENON_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -16,12 +17,13 @@
 #include <vector>
 
 #include "runtime/element_type.h"  // IWYU pragma: export
-#include "runtime/shape.h"         // IWYU pragma: export
-#include "runtime/status.h"        // IWYU pragma: export
-#include "runtime/tensor.h"        // IWYU pragma: export
-#include "runtime/value.h"         // IWYU pragma: export
-#include "runtime/value_type.h"    // IWYU pragma: export
-#include "tenon/info.h"            // IWYU pragma: export
+#include "runtime/limits.h"
+#include "runtime/shape.h"       // IWYU pragma: export
+#include "runtime/status.h"      // IWYU pragma: export
+#include "runtime/tensor.h"      // IWYU pragma: export
+#include "runtime/value.h"       // IWYU pragma: export
+#include "runtime/value_type.h"  // IWYU pragma: export
+#include "tenon/info.h"          // IWYU pragma: export
 
 namespace tenon {
 
@@ -43,6 +45,9 @@ struct SessionOptions {
   bool cpu_fallback = false;
   // Lets the GPU round the factors of large float32 products to 10 bits.
   bool tf32 = false;
+  Limits limits;
+  // Where external data lies, if not beside the model's file.
+  std::string data_folder;
 };
 
 struct ModelMetadata {
@@ -61,7 +66,7 @@ class Session {
  public:
   static Result<Session> Load(const std::string& path,
                               const SessionOptions& options = {});
-  // Reads no file, so a model with external data is refused.
+  // Unless the options name a data folder, it reads no file.
   static Result<Session> LoadBytes(std::span<const std::byte> model,
                                    const SessionOptions& options = {});
 
@@ -91,6 +96,12 @@ class Session {
   Result<std::vector<Value>> Run(
       const std::vector<NamedValue>& inputs,
       std::span<const std::span<std::byte>> buffers) const;
+
+  // The same, until another thread sets `cancel`. The run then fails at its
+  // next step or trip of a loop. `buffers` may be empty.
+  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
+                                 std::span<const std::span<std::byte>> buffers,
+                                 const std::atomic<bool>& cancel) const;
 
   // Like Run, but an output that the GPU computes stays in its memory.
   Result<std::vector<Value>> RunOnDevice(

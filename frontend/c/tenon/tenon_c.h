@@ -19,6 +19,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
+typedef struct tenon_canceller tenon_canceller;
 typedef struct tenon_error tenon_error;
 typedef struct tenon_info tenon_info;
 typedef struct tenon_options tenon_options;
@@ -37,6 +38,7 @@ enum {
   TENON_IO = 3,           // A file cannot be read.
   TENON_OUT_OF_MEMORY = 4,
   TENON_INTERNAL = 5,
+  TENON_CANCELLED = 6,  // A run was told to stop, or ran out of time.
 };
 
 int tenon_error_code(const tenon_error* error);
@@ -155,13 +157,19 @@ tenon_error* tenon_options_set_dim(tenon_options* options, const char* name,
                                    int64_t size);
 // Returns a value from inside the graph too, after its own outputs.
 tenon_error* tenon_options_add_output(tenon_options* options, const char* name);
+// Such as "run_milliseconds". docs/security.md lists them.
+tenon_error* tenon_options_set_limit(tenon_options* options, const char* name,
+                                     int64_t value);
+// Where external data lies, if not beside the model's file.
+tenon_error* tenon_options_set_data_folder(tenon_options* options,
+                                           const char* path);
 
 // Sessions. Any number of threads may run one at once.
 
 // `options` may be null. The session keeps no reference to any argument.
 tenon_error* tenon_session_load(const char* path, const tenon_options* options,
                                 tenon_session** session);
-// Reads no file, so a model with external data is refused.
+// Unless the options name a data folder, it reads no file.
 tenon_error* tenon_session_load_bytes(const void* model, size_t bytes,
                                       const tenon_options* options,
                                       tenon_session** session);
@@ -197,6 +205,22 @@ tenon_error* tenon_session_run_into(const tenon_session* session,
                                     size_t input_count,
                                     const tenon_buffer* buffers,
                                     tenon_value** outputs, size_t output_count);
+
+// Cancelling. Any thread may cancel, and it lasts: each run with that canceller
+// fails at its next step or trip of a loop.
+
+tenon_error* tenon_canceller_create(tenon_canceller** canceller);
+void tenon_canceller_cancel(tenon_canceller* canceller);
+void tenon_canceller_free(tenon_canceller* canceller);
+
+// Like tenon_session_run_into. `buffers` and `canceller` may be null.
+tenon_error* tenon_session_run_until(const tenon_session* session,
+                                     const char* const* names,
+                                     const tenon_value* const* inputs,
+                                     size_t input_count,
+                                     const tenon_buffer* buffers,
+                                     tenon_value** outputs, size_t output_count,
+                                     const tenon_canceller* canceller);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -60,6 +60,8 @@ class Options:
     tf32: bool
     dims: dict[str, int]
     extra_outputs: list[str]
+    def set_limit(self, name: str, value: int, /) -> None: ...
+    def set_data_folder(self, path: bytes, /) -> None: ...
 
 class Session:
     @staticmethod

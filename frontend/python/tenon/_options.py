@@ -2,6 +2,7 @@
 
 import enum
 import numbers
+import os
 from dataclasses import dataclass, field
 
 from tenon import _core
@@ -26,6 +27,7 @@ class ExecutionMode(enum.IntEnum):
     ORT_PARALLEL = 1
 
 
+_DATA_FOLDER = "session.model_external_initializers_file_folder_path"
 _default_severity = 2
 
 
@@ -70,6 +72,7 @@ class SessionOptions:
         graph_optimization_level: Whether constants are folded and operators fused.
         log_severity_level: From 3 (errors only) on, loading issues no Python warnings.
         extra_outputs: Values inside the graph to return after its own outputs.
+        limits: Limits by name, such as {"run_milliseconds": 500}.
 
     The others tune ONNX Runtime, and have no effect here.
     """
@@ -79,6 +82,7 @@ class SessionOptions:
     graph_optimization_level: GraphOptimizationLevel = GraphOptimizationLevel.ORT_ENABLE_ALL
     log_severity_level: int = 2
     extra_outputs: list[str] = field(default_factory=list)
+    limits: dict[str, int] = field(default_factory=dict)
     execution_mode: ExecutionMode = ExecutionMode.ORT_SEQUENTIAL
     enable_cpu_mem_arena: bool = True
     enable_mem_pattern: bool = True
@@ -94,7 +98,7 @@ class SessionOptions:
         self._dims[dim_name] = _count(f'dimension "{dim_name}"', dim_value, limit=2**63)
 
     def add_session_config_entry(self, key: str, value: str) -> None:
-        """Has no effect."""
+        """Only "session.model_external_initializers_file_folder_path" has an effect."""
         self._entries[key] = value
 
     def get_session_config_entry(self, key: str) -> str:
@@ -120,6 +124,11 @@ def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     core.tf32 = choice.tf32
     core.dims = options._dims
     core.extra_outputs = list(options.extra_outputs)
+    core.set_data_folder(os.fsencode(options._entries.get(_DATA_FOLDER, "")))
+    if not isinstance(options.limits, dict):
+        raise InvalidError(f"limits must be a dict, not {type(options.limits).__name__}")
+    for name, value in options.limits.items():
+        core.set_limit(str(name), _count(f"the limit `{name}`", value, limit=2**63))
     return core
 
 

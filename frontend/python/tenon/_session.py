@@ -61,7 +61,7 @@ class InferenceSession:
         *,
         disabled_optimizers: Iterable[str] = (),
     ) -> None:
-        """Loads a model from a file, or from its bytes if it has no external data.
+        """Loads a model from a file, or from its bytes.
 
         `disabled_optimizers` names passes of ONNX Runtime, and has no effect.
         """

@@ -1,0 +1,61 @@
+// Ends a run that is cancelled or out of time.
+
+#ifndef TENON_FRONTEND_API_WATCHDOG_H_
+#define TENON_FRONTEND_API_WATCHDOG_H_
+
+#include <atomic>
+#include <chrono>
+#include "runtime/limits.h"
+#include "runtime/step_observer.h"
+
+namespace tenon {
+
+class Watchdog final : public StepObserver {
+ public:
+  // The clock starts now. `cancel` and `next`, which sees all steps, may be
+  // null.
+  Watchdog(const Limits& limits, const std::atomic<bool>* cancel,
+           StepObserver* next)
+      : milliseconds_(limits.run_milliseconds), cancel_(cancel), next_(next) {
+    if (milliseconds_ > 0) start_ = Clock::now();
+  }
+
+  // What a run should be given. If there is nothing to watch for, that is
+  // `next`.
+  StepObserver* observer() {
+    return milliseconds_ > 0 || cancel_ != nullptr ? this : next_;
+  }
+
+  Status MayGoOn() override {
+    if (cancel_ != nullptr && *cancel_)
+      return {StatusCode::kCancelled, "the run was cancelled"};
+    if (milliseconds_ > 0 &&
+        std::chrono::floor<std::chrono::milliseconds>(Clock::now() - start_)
+                .count() >= milliseconds_)
+      return PastLimit(StatusCode::kCancelled, "the run took too long",
+                       "run_milliseconds", milliseconds_);
+    return next_ != nullptr ? next_->MayGoOn() : Ok();
+  }
+  bool TimesSteps() const override {
+    return next_ != nullptr && next_->TimesSteps();
+  }
+  void BeforeStep() override {
+    if (next_ != nullptr) next_->BeforeStep();
+  }
+  void AfterStep(const Blueprint::Step& step, Operands<const Value> inputs,
+                 Operands<Value> outputs) override {
+    if (next_ != nullptr) next_->AfterStep(step, inputs, outputs);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  int64_t milliseconds_;
+  const std::atomic<bool>* cancel_;
+  StepObserver* next_;
+  Clock::time_point start_;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_FRONTEND_API_WATCHDOG_H_

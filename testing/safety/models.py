@@ -1,0 +1,97 @@
+"""Models that ask for too much, and those of the tests in C++.
+
+As a program, it writes the latter to a folder.
+"""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+_HEADER = '<ir_version: 10, opset_import: ["": 21, "own": 1]>'
+_OPSETS = [helper.make_opsetid("", 21)]
+
+# Its body has no step at all.
+ENDLESS = """g (int64 trips, float x) => (float y) {
+    y = Loop(trips, , x) <body = b (int64 i, bool c, float a) => (bool c, float a) {}> }"""
+
+# Something of every part of the engine. A row past the table fails a run halfway.
+_BUSY = """g (int64[n] rows) => (y, text) <
+    int64[4] planes = {1, 8, -1, 8}, int64[2] flat = {-1, 64}, int64 three = {3}> {
+    x = Gather(table, rows)
+    image = Reshape(x, planes)
+    features = Conv<pads = [1, 1, 1, 1]>(image, filters)
+    active = Relu(features)
+    vectors = Reshape(active, flat)
+    mixed = Loop(three, , vectors) <body = b (int64 i, bool c, a) => (bool c, next) {
+        product = MatMul(a, table)
+        next = Softmax(product)
+    }>
+    pieces = SplitToSequence(mixed)
+    y = ConcatFromSequence<axis = 0>(pieces)
+    distinct = Unique(rows)
+    text = Cast<to = 8>(distinct)
+}"""
+
+
+def parse(text: str) -> onnx.ModelProto:
+    return onnx.parser.parse_model(_HEADER + text)
+
+
+def busy() -> onnx.ModelProto:
+    model, random = parse(_BUSY), np.random.default_rng(0)
+    for name, shape in {"table": (64, 64), "filters": (8, 8, 3, 3)}.items():
+        weights = random.standard_normal(shape, np.float32)
+        model.graph.initializer.append(numpy_helper.from_array(weights, name))
+    return model
+
+
+def _floats(name: str, *shape: int | str) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+
+
+def chain(steps: Iterable[str], length: int) -> onnx.ModelProto:
+    """`length` nodes, which take turns at `steps`. All share one constant."""
+    steps, nodes = list(steps), []
+    for i in range(length):
+        op = steps[i % len(steps)]
+        more = ["shared"] if op in ("Add", "MatMul", "Mul") else []
+        nodes.append(helper.make_node(op, [f"v{i}", *more], [f"v{i + 1}"]))
+    shared = numpy_helper.from_array(np.eye(2, dtype=np.float32), "shared")
+    ends = [_floats("v0", "n", 2)], [helper.make_empty_tensor_value_info(f"v{length}")]
+    return helper.make_model(
+        helper.make_graph(nodes, "chain", *ends, [shared]), opset_imports=_OPSETS, ir_version=10
+    )
+
+
+def nested_loops(depth: int) -> onnx.ModelProto:
+    """Each makes one trip, and the innermost negates."""
+    model = parse("g (float[2] a0) => (y0) <int64 one = {1}> {}")
+    graph = model.graph
+    for level in range(depth):
+        loop = graph.node.add(op_type="Loop", input=["one", "", f"a{level}"], output=[f"y{level}"])
+        graph = loop.attribute.add(name="body", type=onnx.AttributeProto.GRAPH).g
+        for name in ("i", "c", "a"):
+            graph.input.add(name=f"{name}{level + 1}")
+        for name in ("c", "y"):
+            graph.output.add(name=f"{name}{level + 1}")
+    graph.node.add(op_type="Neg", input=[f"a{depth}"], output=[f"y{depth}"])
+    return model
+
+
+def nested_calls(depth: int, calls: int) -> onnx.ModelProto:
+    """Each function calls the next once or twice, and the last negates."""
+    text = "g (float[2] x) => (y) { y = own.F1(x) }"
+    for level in range(1, depth + 1):
+        call = f"own.F{level + 1}" if level < depth else "Neg"
+        body = f"y = {call}(x)" if calls == 1 else f"t = {call}(x) y = {call}(t)"
+        text += f'<domain: "own", opset_import: ["": 21, "own": 1]> F{level} (x) => (y) {{{body}}}'
+    return parse(text)
+
+
+if __name__ == "__main__":
+    onnx.save(busy(), Path(sys.argv[1], "busy.onnx"))
+    onnx.save(parse(ENDLESS), Path(sys.argv[1], "endless.onnx"))
