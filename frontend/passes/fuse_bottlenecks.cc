@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/passes/dense_layer.h"
 #include "frontend/passes/pattern.h"
 #include "ops/fused/channel_last_bottleneck_op.h"
 #include "ops/fused/channel_last_conv_op.h"
@@ -38,13 +39,9 @@ const Tensor* WeightsOf(const ir::Node& node, const Rewriter& rewriter) {
 }
 
 bool IsPointwise(const ir::Node& node, const Rewriter& rewriter) {
-  const ChannelLastConvOp& op = *node.op.As<ChannelLastConvOp>();
   const Tensor* w = WeightsOf(node, rewriter);
-  return w != nullptr && op.group == 1 && w->shape()[2] * w->shape()[3] == 1 &&
-         w->bytes() <= kMostPointwiseBytes &&
-         std::ranges::all_of(op.strides,
-                             [](int64_t stride) { return stride == 1; }) &&
-         std::ranges::all_of(op.pads, [](int64_t pad) { return pad == 0; });
+  return w != nullptr && w->bytes() <= kMostPointwiseBytes &&
+         DenseLayer::Of(node, rewriter);
 }
 
 bool IsDepthwise(const ir::Node& node, const Rewriter& rewriter) {

@@ -1,17 +1,21 @@
 #include "frontend/passes/optimize.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "frontend/ir/verify.h"
 #include "frontend/passes/allow_winograd.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/fold_constants.h"
+#include "frontend/passes/fork_dense_layers.h"
 #include "frontend/passes/fuse_activations.h"
 #include "frontend/passes/fuse_attention.h"
 #include "frontend/passes/fuse_bottlenecks.h"
+#include "frontend/passes/fuse_dense_inputs.h"
 #include "frontend/passes/fuse_epilogues.h"
 #include "frontend/passes/fuse_layer_norm.h"
 #include "frontend/passes/fuse_mat_mul.h"
+#include "frontend/passes/fuse_rotary.h"
 #include "frontend/passes/inline_branches.h"
 #include "frontend/passes/keep_quantized.h"
 #include "frontend/passes/keep_weights_narrow.h"
@@ -43,6 +47,7 @@ constexpr Stage kStages[] = {
     {"simplification", Simplify},
     {"merging", MergeDuplicates},
     {"activation fusion", FuseActivations},
+    {"rotary fusion", FuseRotary},
     // Before, so that transposes stop at a normalisation of the last axes, and
     // after, for one of the channels, which are last by then.
     {"LayerNormalization fusion", FuseLayerNorm},
@@ -57,9 +62,21 @@ constexpr Stage kStages[] = {
     {"keeping weights narrow", KeepWeightsNarrow},
     {"constant folding", FoldConstants},
     {"bottleneck fusion", FuseBottlenecks},
+    {"dense input fusion", FuseDenseInputs},
+    {"forking", ForkDenseLayers},
     {"allowing Winograd", AllowWinograd},
     {"dead code removal", RemoveDeadCode, /*required=*/true},
 };
+
+int64_t ConstantBytes(const ir::Graph& graph) {
+  int64_t bytes = 0;
+  for (size_t i = 0; i < graph.value_count(); ++i) {
+    const ir::Value& value = graph.value(static_cast<ValueId>(i));
+    if (value.is_constant())
+      bytes += static_cast<int64_t>(value.fact.constant->bytes());
+  }
+  return bytes;
+}
 
 // Bodies go first, so that what they stop capturing can be erased.
 Status ApplyWithin(ir::Graph& graph, Pass pass, const Context& context) {
@@ -74,6 +91,9 @@ Status ApplyWithin(ir::Graph& graph, Pass pass, const Context& context) {
 }  // namespace
 
 Status Prepare(ir::Graph& graph, const Context& context, bool optimize) {
+  context.ledger.spare_bytes =
+      std::min(context.limits.constant_bytes, INT64_MAX / 2) +
+      ConstantBytes(graph);
   for (const Stage& stage : kStages) {
     if (!optimize && !stage.required) continue;
     TENON_TRY(ApplyWithin(graph, stage.pass, context));

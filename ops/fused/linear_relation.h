@@ -1,4 +1,4 @@
-// The relation that Linear and HalfLinear share.
+// The relation that Linear and its variants share.
 
 #ifndef TENON_OPS_FUSED_LINEAR_RELATION_H_
 #define TENON_OPS_FUSED_LINEAR_RELATION_H_
@@ -9,14 +9,21 @@
 
 namespace tenon::ops {
 
+// The shape of x @ w + b.
+inline Result<Dims> LayerShape(const Dims& x, const Fact& w, const Fact* b,
+                               bool transposed) {
+  const Dims weights = TransposedIf(transposed, w.dims());
+  if (b != nullptr && Conflict(b->dims()[0], weights[1])) {
+    return Invalid("a bias of shape ", b->dims(), " does not match ",
+                   weights[1], " outputs");
+  }
+  return ProductShape(x, weights);
+}
+
 template <typename O>
 Status InferLinearLayer(const Infer<O>& node) {
-  const Dims w = TransposedIf(node.op.transposed, node.in.w.dims());
-  TENON_ASSIGN(node.out.y.shape, ProductShape(node.in.x.dims(), w));
-  if (node.in.b != nullptr && Conflict(node.in.b->dims()[0], w[1])) {
-    return Invalid("a bias of shape ", node.in.b->dims(), " does not match ",
-                   w[1], " outputs");
-  }
+  TENON_ASSIGN(node.out.y.shape, LayerShape(node.in.x.dims(), node.in.w,
+                                            node.in.b, node.op.transposed));
   return CheckResidual(node.in.residual, node.out.y.dims());
 }
 

@@ -102,3 +102,51 @@ def permuted_attention(cell):
 
 
 test_matrix = matrix.test()
+
+
+def dense(cell, depth, *widths):
+    return [cell.tensor("T", (depth, width), -1, 1) for width in widths]
+
+
+@matrix.recipe("ForkedLinear")
+def forked_linear(cell):
+    for rows in (1, 250):
+        x, weights, bias = (
+            cell.tensor("T", (rows, 9)),
+            dense(cell, 9, 70, 3, 130),
+            cell.tensor("T", (3,)),
+        )
+        expected = [x @ weights[0], x @ weights[1] + bias, x @ weights[2]]
+        yield cell.node([x, *map(constant, weights), None, bias], outputs=3, expected=expected)
+
+
+@matrix.recipe("GatedLinear")
+def gated_linear(cell):
+    for rows in (1, 250):
+        x, (gate, other) = cell.tensor("T", (rows, 5), -1, 1), dense(cell, 5, 700, 700)
+        y = np.maximum(x @ gate, 0) * (x @ other)
+        inputs = [x, constant(gate), constant(other)]
+        yield cell.node(inputs, activation="clamp", min=0.0, expected=[y])
+
+
+@matrix.recipe("JoinedLinear")
+def joined_linear(cell):
+    for depths in ((16, 32, 16), (1, 300)):
+        pieces = [cell.tensor("T", (2, 130, depth), -0.5, 0.5) for depth in depths]
+        (w,), bias = dense(cell, sum(depths), 19), cell.tensor("T", (19,))
+        y = np.concatenate(pieces, -1) @ w + bias
+        yield cell.node([constant(w), bias, *pieces], expected=[y])
+
+
+@matrix.recipe("ScaledLinear")
+def scaled_linear(cell):
+    x, scales = (cell.tensor("T", each, -0.5, 0.5) for each in [(3, 5, 20, 400), (3, 1, 1, 400)])
+    (w,), residual = dense(cell, 400, 7), cell.tensor("T", (3, 5, 20, 7))
+    yield cell.node([x, constant(w), scales, None, residual], expected=[x * scales @ w + residual])
+
+
+@matrix.recipe("RotateHalves")
+def rotate_halves(cell):
+    x, cos, sin = (cell.tensor("T", each) for each in [(2, 3, 1, 6), (2, 1, 5, 6), (5, 6)])
+    y = x * cos + np.concatenate([-x[..., 3:], x[..., :3]], -1) * sin
+    yield cell.node([x, cos, sin], expected=[y])

@@ -27,8 +27,18 @@ int64_t Depth(std::string_view op, const Blueprint::Step& step,
   if (op == "tenon.PermutedMatMul")
     return shape(0)[static_cast<const ops::PermutedMatMulOp*>(step.op.get())
                         ->perm_a.back()];
-  if (op == "tenon.Linear" || op == "tenon.HalfLinear" ||
-      op == "tenon.IntegerLinear" || op.find("MatMul") != op.npos)
+  if (op == "tenon.GatedLinear") return 2 * shape(0).back();
+  if (op == "tenon.JoinedLinear")
+    return Product(shape(0)) / output.shape().back();
+  if (op == "tenon.ForkedLinear") {
+    int64_t weights = 0;
+    for (size_t i = 1;
+         i < std::min<size_t>(inputs.size(), 4) && inputs[i] != nullptr; ++i)
+      weights += Product(shape(i));
+    return weights / output.shape().back();
+  }
+  if ((op.starts_with("tenon.") && op.ends_with("Linear")) ||
+      op.find("MatMul") != op.npos)
     return shape(0).back();
   if (op == "tenon.PermutedAttention") {
     const auto& order =

@@ -75,8 +75,9 @@ void ForEachPart(const ProductExtents& extents, int64_t panel_width,
 }
 
 void ForEachRowBlock(const ProductPart& part,
-                     FunctionRef<void(int64_t, int64_t)> task) {
-  const int64_t blocks = CeilDiv(part.rows, kBlockRows);
+                     FunctionRef<void(int64_t, int64_t)> task,
+                     int64_t most_rows) {
+  const int64_t blocks = CeilDiv(part.rows, most_rows);
   for (int64_t block = 0; block < blocks; ++block) {
     const int64_t begin = Boundary(part.rows, kTileRows, blocks, block);
     const int64_t end = Boundary(part.rows, kTileRows, blocks, block + 1);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "ops/cpu/gemm/block_product.h"
 #include "runtime/function_ref.h"
 #include "runtime/thread_pool.h"
 
@@ -32,9 +33,11 @@ void ForEachPart(const ProductExtents& extents, int64_t panel_width,
                  ThreadPool& pool,
                  FunctionRef<void(const ProductPart&, int)> task);
 
-// Calls `task(row, rows)` on equal blocks of at most kBlockRows.
+// Calls `task(row, rows)` on equal blocks of at most `most_rows`, which is
+// whole tiles.
 void ForEachRowBlock(const ProductPart& part,
-                     FunctionRef<void(int64_t, int64_t)> task);
+                     FunctionRef<void(int64_t, int64_t)> task,
+                     int64_t most_rows = kBlockRows);
 
 }  // namespace tenon::cpu
 

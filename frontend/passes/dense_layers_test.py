@@ -1,0 +1,65 @@
+"""The passes that join dense layers with their neighbours."""
+
+import numpy as np
+import pytest
+
+from testing.cases import check_rewrite, constant, parse, tenon
+
+LINEAR, CONV = "tenon.Linear", "tenon.ChannelLastConv"
+FORKED, GATED = "tenon.ForkedLinear", "tenon.GatedLinear"
+WEIGHTS = {"u": (32, 20), "v": (32, 20), "w": (32, 5), "one": (32, 1), "b": (20,)}
+TWO = "p = MatMul(x, u) q = MatMul(x, v)"
+
+
+@pytest.mark.parametrize(
+    ("body", "ops"),
+    [
+        (f"{TWO} s = Sigmoid(p) g = Mul(p, s) y = Mul(q, g)", GATED),
+        (f"{TWO} r = Relu(p) s = Relu(q) y = Mul(r, s)", f"{LINEAR} {LINEAR} Mul"),
+        ("p = MatMul(x, u) q = MatMul(x, one) y = Mul(p, q)", f"{FORKED} Mul"),
+        (f"{TWO} r = Add(q, b) s = MatMul(x, w) y = Concat<axis = 2>(p, r, s)", f"{FORKED} Concat"),
+        (f"{TWO} y = Add(p, q)", f"{LINEAR} {LINEAR}"),
+        (
+            "p = MatMul(x, u) r = Add(p, b) s = Relu(r) c, d = Split<axis = -1, num_outputs = 2>(s) "
+            "y = Sub(c, d)",
+            f"{FORKED} Sub",
+        ),
+        (
+            "p = MatMul(x, u) c, d = Split<axis = 1, num_outputs = 2>(p) y = Sub(c, d)",
+            f"{LINEAR} Split Sub",
+        ),
+        ("c = Concat<axis = -1>(z, z) y = MatMul(c, u)", "tenon.JoinedLinear"),
+        ("c = Concat<axis = 1>(x, x) y = MatMul(c, u)", f"Concat {LINEAR}"),
+    ],
+)
+def test_products(body, ops):
+    graph = f"g (float[n, 4, 32] x, float[n, 4, 16] z) => (y) {{ {body} }}"
+    check_rewrite(graph, ops, tolerance=1e-4, **WEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("axes", "ops"),
+    [("2, 3", "tenon.ScaledLinear"), ("3", f"Mul {CONV}"), ("0, 2, 3", f"Mul {CONV}")],
+)
+def test_squeeze_and_excite(axes, ops):
+    graph = f"""g (float[n, 6, 5, 7] x) => (y) <int64[{axes.count(",") + 1}] axes = {{{axes}}}> {{
+        a = Conv(x, w) m = ReduceMean(a, axes) s = Sigmoid(m) e = Mul(s, a) y = Conv(e, w) }}"""
+    check_rewrite(graph, f"Transpose {CONV} ReduceMean Sigmoid {ops} Transpose", w=(6, 6, 1, 1))
+
+
+@pytest.mark.parametrize("columns", [1, 17, 65, 129])
+def test_any_number_of_threads_gives_the_same_bits(columns, tmp_path):
+    random = np.random.default_rng(0)
+    u, v, w = (constant(random.normal(size=(2048, columns)), np.float32) for _ in range(3))
+    graph = f"""g (float[16, 2048] x) => (y, s, t) {{
+        {TWO} y = Mul(p, q) z = Neg(x) s = MatMul(z, w) t = MatMul(z, w2) }}"""
+    x = np.zeros((16, 2048), np.float32)
+    case = parse(
+        graph, opset=18, x=x, u=u, v=v, w=w, w2=constant(random.normal(size=(2048, 70)), np.float32)
+    )
+    assert case.optimized_ops() == [GATED, "Neg", FORKED]
+    model, results = case.lay_out(tmp_path / "case", "parsed", ()) / "model.onnx", set()
+    for threads in (1, 2, 5):
+        tenon("run", model, "--random", "--threads", threads, "--output-dir", tmp_path)
+        results.add(tuple((tmp_path / f"{name}.npy").read_bytes() for name in "yst"))
+    assert len(results) == 1

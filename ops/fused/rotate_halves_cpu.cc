@@ -1,0 +1,54 @@
+#include "ops/cpu/elementwise/loop_nest.h"
+
+namespace tenon::ops {
+
+struct RotateHalvesCpu {
+  // Over the rows of the output, with the offsets of the inputs' rows.
+  using Plan = cpu::LoopNest;
+
+  Result<Plan> Reshape(const Call<RotateHalvesOp>& call) const {
+    const Shape& shape = call.out.y.shape();
+    Plan rows;
+    for (size_t axis = 0; axis + 1 < shape.size(); ++axis) {
+      const auto stride = [&](const Tensor& input) -> int64_t {
+        const int64_t own = std::ssize(input.shape()) -
+                            static_cast<int64_t>(shape.size() - axis);
+        return own < 0 || input.shape()[own] == 1
+                   ? 0
+                   : Product(input.shape().slice(own + 1));
+      };
+      rows.Append(
+          {shape[axis],
+           {stride(call.in.x), stride(call.in.cos), stride(call.in.sin)}});
+    }
+    return rows;
+  }
+
+  Status Run(const Call<RotateHalvesOp>& call, const Plan& rows) const {
+    const int64_t size = call.out.y.shape().back();
+    const auto rotate = [&](int64_t row, int64_t count, cpu::Offsets at) {
+      for (const int64_t end = row + count; row < end; ++row) {
+        Rotate(call.in.x.data<float>() + at[0],
+               call.in.cos.data<float>() + at[1],
+               call.in.sin.data<float>() + at[2], size / 2,
+               call.out.y.mutable_data<float>() + row * size);
+        Plan::Advance(at, rows.loop(0).strides, 1);
+      }
+    };
+    call.pool.ForEachRange(rows.steps(), GrainFor(size),
+                           [&](int64_t begin, int64_t end) {
+                             rows.ForEachRun(begin, end, rotate);
+                           });
+    return Ok();
+  }
+
+  static void Rotate(const float* x, const float* cos, const float* sin,
+                     int64_t half, float* __restrict y) {
+    for (int64_t i = 0; i < half; ++i)
+      y[i] = x[i] * cos[i] - x[half + i] * sin[i];
+    for (int64_t i = half; i < 2 * half; ++i)
+      y[i] = x[i] * cos[i] + x[i - half] * sin[i];
+  }
+};
+
+}  // namespace tenon::ops
