@@ -11,6 +11,7 @@
 #include "frontend/passes/widen_narrow_floats.h"
 #include "runtime/context.h"
 #include "runtime/program.h"
+#include "runtime/weight_heap.h"
 
 namespace tenon::passes {
 namespace {
@@ -82,7 +83,24 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
       .run_bytes = 4 * std::min(most_bytes, INT64_MAX / 8) + kFreeBytes};
   TENON_ASSIGN(const auto run,
                tenon::Context::Create(*program, host.pool, limits));
-  return run->Run({});
+  // The results are weights, and take the pages that earlier ones have left.
+  std::vector<Buffer> buffers(single.outputs().size());
+  std::vector<std::span<std::byte>> offers(buffers.size());
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    const Fact& fact = single.fact(single.outputs()[i]);
+    const Dim size = fact.shape ? Product(fact.dims()) : Dim::Unknown();
+    if (!size.is_number() || fact.type.element == ElementType::kString)
+      continue;
+    const size_t bytes = size.number() * SizeOf(fact.type.element);
+    TENON_ASSIGN(buffers[i], WeightHeap::Allocate(bytes));
+    offers[i] = {buffers[i].get(), bytes};
+  }
+  TENON_ASSIGN(std::vector<Value> results, run->Run({}, offers));
+  for (size_t i = 0; i < results.size(); ++i) {
+    Tensor& result = results[i].tensor();
+    if (result.owner() == nullptr) result.Bind(result.raw(), buffers[i]);
+  }
+  return results;
 }
 
 // The constants that stand for the node's outputs, if they can be had.
