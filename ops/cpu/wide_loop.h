@@ -13,7 +13,7 @@ template <typename Loop>
 void RunWide(const Loop& loop) {
 #if defined(__x86_64__) && !defined(__AVX2__)
   if (ActiveIsa() != Isa::kBaseline) {
-    return [&]() __attribute__((target("avx2"), flatten)) { loop(); }();
+    return [&]() __attribute__((target("avx2,fma"), flatten)) { loop(); }();
   }
 #endif
   loop();

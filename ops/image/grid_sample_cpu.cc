@@ -14,7 +14,7 @@ namespace {
 using Neighbours = std::span<const cpu::WeightedPixel>;
 
 // Points are taken in blocks, whose neighbours are found once for all channels.
-constexpr int64_t kBlockPoints = 128;
+constexpr int64_t kBlockPoints = 1024;
 
 struct GridPlan {
   cpu::Sampler sampler;

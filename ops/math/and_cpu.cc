@@ -6,7 +6,8 @@ namespace tenon::ops {
 
 struct AndCpu : BinaryKernel {
   Status Run(const Call<AndOp>& call, const Plan& plan) const {
-    return RunBinary<bool>(call, plan, [](bool a, bool b) { return a && b; });
+    return RunBinary<bool>(call, plan,
+                           [](bool a, bool b) -> bool { return a & b; });
   }
 };
 

@@ -6,7 +6,8 @@ namespace tenon::ops {
 
 struct OrCpu : BinaryKernel {
   Status Run(const Call<OrOp>& call, const Plan& plan) const {
-    return RunBinary<bool>(call, plan, [](bool a, bool b) { return a || b; });
+    return RunBinary<bool>(call, plan,
+                           [](bool a, bool b) -> bool { return a | b; });
   }
 };
 

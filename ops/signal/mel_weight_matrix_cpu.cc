@@ -54,8 +54,12 @@ class MelWeightMatrixCpu {
                             : bin < peak ? (bin - left) / (peak - left)
                                          : (right - bin) / (right - peak);
       const int64_t index = bin * output.shape()[1] + band;
-      cpu::Convert(ElementType::kFloat64, &weight, output.type(),
-                   output.mutable_raw() + index * SizeOf(output.type()), 1);
+      if (output.type() == ElementType::kFloat32) {
+        output.mutable_data<float>()[index] = static_cast<float>(weight);
+      } else {
+        cpu::Convert(ElementType::kFloat64, &weight, output.type(),
+                     output.mutable_raw() + index * SizeOf(output.type()), 1);
+      }
     }
   }
 };

@@ -9,8 +9,8 @@
 // through a table of pointers: a matrix has one run a row, and a convolution
 // one for each tap of its window.
 //
-// The order of each sum depends on `runs` and `run_length` alone, so any split
-// of the rows and columns gives the same bits.
+// The order of each sum depends on `runs`, `run_length` and whether C is one
+// column alone, so any split of the rows and columns gives the same bits.
 
 #ifndef TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_
 #define TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_

@@ -21,6 +21,7 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/gemm/block_product_float.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
+#include "ops/cpu/elementwise/vector_loop-inl.h"
 #include "ops/cpu/gemm/microkernel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -147,6 +148,33 @@ class SlabProduct {
   const int64_t strips_;
 };
 
+constexpr int64_t kDeepestColumn = 2048;
+
+// With one column, a tile would fill one lane of each vector. Here the lanes
+// run along the depth.
+void MultiplyByColumn(const BlockProduct<float>& product) {
+  const int64_t length = product.run_length;
+  float weights[kDeepestColumn];
+  for (int64_t k = 0; k < product.runs * length; ++k)
+    weights[k] = product.b[k * kLanes];
+  const Epilogue<float>& epilogue = product.epilogue;
+  for (int64_t row = 0; row < product.rows; ++row) {
+    FloatVector sums = Splat(0);
+    for (int64_t run = 0; run < product.runs; ++run) {
+      const float* const a =
+          product.a[row * product.runs + run] + product.a_offset;
+      ForEachVector(length, [&](auto at) HWY_ATTR {
+        sums = hn::MulAdd(at.Load(a), at.Load(weights + run * length), sums);
+      });
+    }
+    float sum = product.alpha * hn::ReduceSum(FloatTag(), sums);
+    if (epilogue.bias != nullptr) sum += *epilogue.bias;
+    if (epilogue.residual != nullptr)
+      sum += epilogue.residual[row * epilogue.residual_stride];
+    product.c[row] = sum;
+  }
+}
+
 // The size of each of the fewest equal parts that are no larger than `limit`.
 int64_t EvenPart(int64_t total, int64_t limit) {
   return CeilDiv(total, CeilDiv(total, limit));
@@ -165,6 +193,12 @@ PanelFormat FloatPanelFormat() {
 }
 
 void MultiplyFloatBlock(const BlockProduct<float>& product) {
+  if (product.c_stride == 1 && product.columns == 1 &&
+      product.run_length >= 8 &&
+      product.runs * product.run_length <= kDeepestColumn &&
+      product.epilogue.activation.kind == Activation::Kind::kNone) {
+    return MultiplyByColumn(product);
+  }
   // With no depth at all, one empty slab still applies the epilogue.
   const int64_t run_length = std::max<int64_t>(product.run_length, 1);
   const int64_t length = EvenPart(run_length, kSlabDepth);

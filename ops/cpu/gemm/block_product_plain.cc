@@ -57,8 +57,10 @@ template <typename T>
     for (int64_t k = 0; k < product.run_length; ++k, b += kPanelWidth) {
       Line weights;
       std::memcpy(&weights, b, sizeof weights);
-      for (int64_t i = 0; i < kTileRows; ++i)
+      for (int64_t i = 0; i < kTileRows; ++i) {
+#pragma clang fp contract(on)
         sums[i] += static_cast<Sum>(a[i][k]) * weights;
+      }
     }
   }
   Sum tile[kTileRows][kPanelWidth];

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "ops/cpu/pool/pool_float.h"
+#include "ops/cpu/wide_loop.h"
 
 namespace tenon::cpu {
 namespace {
@@ -18,7 +19,7 @@ constexpr T kLeast =
 // Whether `value` takes the place of the maximum so far.
 template <typename T>
 bool Exceeds(T value, T maximum) {
-  return value > maximum || (std::isnan(value) && !std::isnan(maximum));
+  return !(value <= maximum) & !std::isnan(maximum);
 }
 
 template <typename T>
@@ -112,19 +113,26 @@ int64_t ToColumnMajor(const Window& window, int64_t pixel) {
   return result;
 }
 
-// The input pixel of the first maximum of one window and channel, or -1.
+// For each channel of one window, the first maximum and its input pixel, or -1.
 template <typename T>
-int64_t FindMaximum(const Stretch& stretch, int64_t window, const T* input,
-                    int64_t channels, int64_t channel) {
-  int64_t best = -1;
-  for (const Tap& tap : stretch.taps) {
-    const int64_t pixel = tap.pixel + window * stretch.step;
-    if (best < 0 || Exceeds(input[pixel * channels + channel],
-                            input[best * channels + channel])) {
-      best = pixel;
+void FindMaxima(const Stretch& stretch, int64_t window, const T* input,
+                int64_t channels, T* __restrict maxima,
+                int64_t* __restrict pixels) {
+  const int64_t shift = window * stretch.step;
+  std::fill_n(maxima, channels, kLeast<T>);
+  std::fill_n(pixels, channels,
+              stretch.taps.empty() ? -1 : stretch.taps[0].pixel + shift);
+  RunWide([=] {
+    for (const Tap& tap : stretch.taps) {
+      const int64_t pixel = tap.pixel + shift;
+      const T* const values = input + pixel * channels;
+      for (int64_t c = 0; c < channels; ++c) {
+        const bool wins = Exceeds(values[c], maxima[c]);
+        maxima[c] = wins ? values[c] : maxima[c];
+        pixels[c] = wins ? pixel : pixels[c];
+      }
     }
-  }
-  return best;
+  });
 }
 
 }  // namespace
@@ -181,21 +189,20 @@ void PoolPlan::MaxWithIndices(const T* input, T* output, int64_t* indices,
                               PixelOrder order, std::byte* scratch,
                               ThreadPool& pool) const {
   const int64_t pixels = window_.input_pixels();
-  const auto index_of = [&](int64_t pixel, int64_t channel) {
-    const int64_t within = pixel % pixels;
-    return (pixel / pixels * channels_ + channel) * pixels +
-           (order == PixelOrder::kRowMajor ? within
-                                           : ToColumnMajor(window_, within));
-  };
   ForEachStretch(
       window_, channels_, scratch, pool, [&](const Stretch& stretch) {
-        int64_t element = stretch.output * channels_;
+        const int64_t first_pixel =
+            stretch.output / window_.output_pixels() * pixels;
         for (int64_t i = 0; i < stretch.count; ++i) {
-          for (int64_t c = 0; c < channels_; ++c, ++element) {
-            const int64_t best = FindMaximum(stretch, i, input, channels_, c);
-            output[element] =
-                best < 0 ? kLeast<T> : input[best * channels_ + c];
-            indices[element] = best < 0 ? -1 : index_of(best, c);
+          int64_t* const found = indices + (stretch.output + i) * channels_;
+          FindMaxima(stretch, i, input, channels_,
+                     output + (stretch.output + i) * channels_, found);
+          for (int64_t c = 0; c < channels_ && !stretch.taps.empty(); ++c) {
+            const int64_t within = found[c] - first_pixel;
+            found[c] = first_pixel * channels_ + c * pixels +
+                       (order == PixelOrder::kRowMajor
+                            ? within
+                            : ToColumnMajor(window_, within));
           }
         }
       });

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include "ops/cpu/copy/transpose_tile.h"
 #include "ops/cpu/elementwise/element_size.h"
 
 namespace tenon::cpu {
@@ -24,17 +23,18 @@ void PickRow(const ResizeTable& table, bool doubles, auto bytes,
              const std::byte* __restrict input, std::byte* __restrict output) {
   const int64_t* const firsts = table.firsts();
   const int64_t pixels = table.output();
-  if (doubles && bytes == 4) {
-    // The transposition of a row that is read twice.
-    return TransposeWords({.source = input,
-                           .target = output,
-                           .source_stride = 0,
-                           .target_stride = 2,
-                           .rows = 2,
-                           .columns = pixels / 2});
-  }
   if (doubles) {
-    for (int64_t i = 0; i < pixels / 2; ++i) {
+    int64_t i = 0;
+    // Rows are too short to repay a choice of instruction set.
+    using Words = uint32_t __attribute__((vector_size(16)));
+    for (; bytes == 4 && i + 4 <= pixels / 2; i += 4) {
+      Words words;
+      std::memcpy(&words, input + 4 * i, sizeof words);
+      const auto pairs =
+          __builtin_shufflevector(words, words, 0, 0, 1, 1, 2, 2, 3, 3);
+      std::memcpy(output + 8 * i, &pairs, sizeof pairs);
+    }
+    for (; i < pixels / 2; ++i) {
       std::memcpy(output + 2 * i * bytes, input + i * bytes, bytes);
       std::memcpy(output + (2 * i + 1) * bytes, input + i * bytes, bytes);
     }
