@@ -1,0 +1,46 @@
+"""Random graphs that are rich in what the passes fuse, and in near misses.
+
+As a program, it joins those of some seeds into one model: graphs.py FIRST COUNT FILE
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+
+import onnx
+
+from testing.cases import Case
+from testing.differential import images, narrow, sequences
+from testing.differential.builder import Builder, Shape, Term, make_model
+
+
+def random_case(seed: int) -> Case:
+    graph = Builder(seed)
+    batch = graph.pick(1, 1, 2, 3)
+    shape: Shape
+    blocks: Sequence[Callable[[Term, Shape], tuple[Term, Shape]]]
+    if graph.chance(0.5):
+        blocks = images.BLOCKS
+        shape = (batch, graph.pick(*images.CHANNELS), graph.pick(1, 4, 7, 12), graph.pick(5, 8, 15))
+    else:
+        blocks = sequences.BLOCKS
+        shape = (batch, graph.pick(1, 3, 7, 20), graph.pick(*sequences.WIDTHS))
+    x = graph.input(graph.uniform(shape, -2, 2))
+    for _ in range(graph.pick(1, 2, 3)):
+        x, shape = graph.pick(*blocks)(x, shape)
+    graph.output(x)
+    if graph.chance(0.4):
+        graph.output(graph.pick(*narrow.BLOCKS)(graph))
+    return graph.case()
+
+
+def joined(cases: Iterable[Case]) -> Case:
+    graph, feeds = onnx.GraphProto(), {}
+    for case in cases:
+        graph.MergeFrom(case.model.graph)
+        feeds |= case.feeds
+    return Case({"joined": make_model(graph)}, feeds)
+
+
+if __name__ == "__main__":
+    first, count = map(int, sys.argv[1:3])
+    onnx.save(joined(map(random_case, range(first, first + count))).model, sys.argv[3])

@@ -1,0 +1,113 @@
+"""Blocks in 8 and 16 bits, each with inputs of its own.
+
+Their numbers are small multiples of powers of two. So floats are exact in any order of summing, and
+no engine can round a result to the other side.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from testing.differential.builder import Builder, Term
+
+
+def _bytes(graph: Builder, *shape: int) -> Term:
+    return graph.input(graph.random.integers(0, 256, shape, np.uint8))
+
+
+def _weights(graph: Builder, *shape: int) -> Term:
+    # Without VNNI, ONNX Runtime's sums of larger ones saturate.
+    return graph.constant(graph.random.integers(-60, 60, shape), np.int8)
+
+
+def _scale(graph: Builder, exponent: int, *shape: int) -> Term:
+    return graph.constant(2.0 ** (exponent + graph.random.integers(0, 2, shape)))
+
+
+def _zero(graph: Builder) -> Term:
+    return graph.constant(graph.pick(0, 7, 128), np.uint8)
+
+
+def _dequantized(graph: Builder, *shape: int) -> Term:
+    return _bytes(graph, *shape).op("DequantizeLinear", _scale(graph, -6), _zero(graph))
+
+
+def _finish(graph: Builder, y: Term, *channels: int) -> Term:
+    if graph.chance(0.5):
+        y = y + graph.constant(graph.random.integers(-8, 8, channels) / 4)
+    if graph.chance(0.5):
+        y = y.op("Relu")
+    if graph.chance(0.6):
+        y = y.op("QuantizeLinear", _scale(graph, -3), _zero(graph))
+    return y
+
+
+def _scaled_weights(graph: Builder, shape: tuple[int, ...], axis: int) -> Term:
+    axis = 1 - axis if graph.spoils() else axis
+    scale = _scale(graph, -7, *graph.pick((), (shape[axis],)))
+    return _weights(graph, *shape).op("DequantizeLinear", scale, axis=axis)
+
+
+def product(graph: Builder) -> Term:
+    rows, depth, width = (graph.pick(1, 5, 16, 37) for _ in range(3))
+    x = _dequantized(graph, rows, depth)
+    if graph.chance(0.5):
+        return _finish(graph, x @ _scaled_weights(graph, (depth, width), 1), width)
+    y = x.op("Gemm", _scaled_weights(graph, (width, depth), 0), transB=1)
+    return _finish(graph, y, width)
+
+
+def _window(graph: Builder) -> tuple[tuple[int, ...], int, dict[str, Any]]:
+    """The shape of some filters, the channels that they read, and their attributes."""
+    channels, size = graph.pick(3, 8, 18), graph.pick(1, 3)
+    groups = graph.pick(1, 1, channels)
+    filters = channels if groups > 1 else graph.pick(4, 17)
+    attributes = {"pads": [size // 2] * 4, "strides": [graph.pick(1, 2)] * 2, "group": groups}
+    return (filters, channels // groups, size, size), channels, attributes
+
+
+def convolution(graph: Builder) -> Term:
+    shape, channels, attributes = _window(graph)
+    x = _dequantized(graph, graph.pick(1, 2), channels, 5, 7)
+    y = x.op("Conv", _scaled_weights(graph, shape, 0), **attributes)
+    return _finish(graph, y, shape[0], 1, 1)
+
+
+def integer_sums(graph: Builder) -> Term:
+    """As a dynamic quantiser writes them."""
+    scale = graph.input(np.array([2.0**-12], np.float32)).reshape()
+    if graph.chance(0.5):
+        sums = _bytes(graph, 2, 3, 20).op("MatMulInteger", _weights(graph, 20, 9), _zero(graph))
+        return _finish(graph, sums.cast(np.float32) * scale, 9)
+    shape, channels, attributes = _window(graph)
+    weights = graph.constant(graph.random.integers(0, 120, shape), np.uint8)
+    x = _bytes(graph, 1, channels, 4, 6)
+    sums = x.op("ConvInteger", weights, _zero(graph), graph.constant(60, np.uint8), **attributes)
+    return _finish(graph, sums.cast(np.float32) * scale, shape[0], 1, 1)
+
+
+def between_layers(graph: Builder) -> Term:
+    scale, zero = _scale(graph, -5), _zero(graph)
+    x = _bytes(graph, 2, 6, 5, 5).op("DequantizeLinear", scale, zero)
+    if graph.chance(0.5):
+        y = x.op("MaxPool", kernel_shape=[2, 2]) if graph.chance(0.5) else x
+        return y.op("QuantizeLinear", scale, _zero(graph) if graph.spoils() else zero)
+    y = x + _dequantized(graph, 2, 6, *((1, 5) if graph.spoils() else (5, 5)))
+    return (y.op("Relu") if graph.chance(0.5) else y).op("QuantizeLinear", _scale(graph, -4), zero)
+
+
+def halves(graph: Builder) -> Term:
+    depth, width = graph.pick(3, 16, 30), graph.pick(5, 40)
+    x = graph.input(graph.random.integers(-4, 5, (2, 3, depth)).astype(np.float16))
+    y = x @ graph.constant(graph.random.integers(-4, 5, (depth, width)), np.float16)
+    return y + graph.constant(graph.random.integers(-9, 9, width), np.float16)
+
+
+BLOCKS: tuple[Callable[[Builder], Term], ...] = (
+    product,
+    convolution,
+    integer_sums,
+    between_layers,
+    halves,
+)
