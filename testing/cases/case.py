@@ -11,6 +11,7 @@ from typing import Any
 import onnx
 
 from testing.cases.command import MODES, tenon, verify_on_host_launcher
+from testing.cases.seeds import keep_seed
 from testing.cases.values import Value, to_proto
 
 
@@ -71,6 +72,7 @@ class Case:
         data = folder / "test_data_set_0"
         data.mkdir(parents=True)
         onnx.save(model, folder / "model.onnx")
+        keep_seed(model, self.feeds)
         inputs = {each.name: each for each in model.graph.input}
         for index, (name, value) in enumerate(self.feeds.items()):
             _write(data / f"input_{index}.pb", value, inputs[name])

@@ -136,27 +136,6 @@ Result<Tensor> NarrowedExactly(const Tensor& wide, ElementType type) {
   return narrow;
 }
 
-Result<Tensor> Parse(std::string_view data, ElementType wanted) {
-  TENON_ASSIGN(const NpyHeader header, TakeNpyHeader(data));
-  TENON_ASSIGN(const ElementType type, TypeOf(header, wanted));
-  TENON_TRY(CheckedBytes(type, header.shape).status());
-  if (header.item_bytes == 0) return Invalid("its items have no width");
-  const auto count = static_cast<size_t>(Product(header.shape));
-  if (data.size() / header.item_bytes < count) {
-    return Invalid("it is truncated: ", data.size(), " bytes are too few for ",
-                   type, header.shape);
-  }
-  data = data.substr(0, count * header.item_bytes);
-
-  if (header.kind == 'S') return ParseStrings<char>(header, data);
-  if (header.kind == 'U') return ParseStrings<char32_t>(header, data);
-  TENON_ASSIGN(Tensor tensor, ParseNumbers(header, type, data));
-  if (NumpyLacks(wanted) && type == StandInFor(wanted)) {
-    return NarrowedExactly(tensor, wanted);
-  }
-  return tensor;
-}
-
 Status WriteArray(const std::string& path, const NpyHeader& header,
                   std::span<const std::byte> data) {
   return WriteFile(path, {FormatNpyHeader(header), AsText(data)});
@@ -191,9 +170,30 @@ Status WriteStrings(const std::string& path, const Tensor& tensor) {
 
 }  // namespace
 
+Result<Tensor> ParseNpy(std::string_view data, ElementType wanted) {
+  TENON_ASSIGN(const NpyHeader header, TakeNpyHeader(data));
+  TENON_ASSIGN(const ElementType type, TypeOf(header, wanted));
+  TENON_TRY(CheckedBytes(type, header.shape).status());
+  if (header.item_bytes == 0) return Invalid("its items have no width");
+  const auto count = static_cast<size_t>(Product(header.shape));
+  if (data.size() / header.item_bytes < count) {
+    return Invalid("it is truncated: ", data.size(), " bytes are too few for ",
+                   type, header.shape);
+  }
+  data = data.substr(0, count * header.item_bytes);
+
+  if (header.kind == 'S') return ParseStrings<char>(header, data);
+  if (header.kind == 'U') return ParseStrings<char32_t>(header, data);
+  TENON_ASSIGN(Tensor tensor, ParseNumbers(header, type, data));
+  if (NumpyLacks(wanted) && type == StandInFor(wanted)) {
+    return NarrowedExactly(tensor, wanted);
+  }
+  return tensor;
+}
+
 Result<Tensor> ReadNpy(const std::string& path, ElementType wanted) {
   TENON_ASSIGN(const auto file, MappedFile::Open(path));
-  Result<Tensor> tensor = Parse(AsText(file.bytes()), wanted);
+  Result<Tensor> tensor = ParseNpy(AsText(file.bytes()), wanted);
   TENON_TRY(tensor.status().At(path));
   return tensor;
 }

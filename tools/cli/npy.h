@@ -7,6 +7,7 @@
 #define TENON_TOOLS_CLI_NPY_H_
 
 #include <string>
+#include <string_view>
 
 #include "runtime/element_type.h"
 #include "runtime/status.h"
@@ -18,6 +19,9 @@ namespace tenon::cli {
 // that type if the file is as WriteNpy or ml_dtypes writes it.
 Result<Tensor> ReadNpy(const std::string& path,
                        ElementType wanted = ElementType::kUndefined);
+
+// The same, from the bytes of a file.
+Result<Tensor> ParseNpy(std::string_view data, ElementType wanted);
 
 // The file appears whole or not at all.
 Status WriteNpy(const std::string& path, const Tensor& tensor);

@@ -1,0 +1,21 @@
+// Takes any bytes for a .npy file, and prints what they hold.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "tools/cli/elements.h"
+#include "tools/cli/npy.h"
+#include "tools/cli/summary.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace tenon;
+  const auto wanted = static_cast<ElementType>(size % (kLastElementType + 1));
+  const Result<Tensor> tensor =
+      cli::ParseNpy({reinterpret_cast<const char*>(data), size}, wanted);
+  if (!tensor.ok()) return 0;
+  for (const cli::Element& element : cli::Summarize(*tensor, 3).first)
+    cli::ToText(element);
+  return 0;
+}
