@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 
@@ -69,3 +70,13 @@ Status CheckIsaVariable() {
 void SetIsaForTesting(Isa isa) { active = static_cast<int>(isa); }
 
 }  // namespace tenon::cpu
+
+#ifndef NDEBUG
+// Highway's assertions end here. Its own definition is in libhwy.so.
+namespace hwy {
+[[gnu::weak]] void Abort(const char* file, int line, const char* what, ...) {
+  std::fprintf(stderr, "%s:%d: %s\n", file, line, what);
+  std::abort();
+}
+}  // namespace hwy
+#endif
