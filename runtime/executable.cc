@@ -26,9 +26,9 @@ Result<std::unique_ptr<Executable>> Executable::Create(
   executable->limits_ = limits;
   executable->signature_ = std::move(signature);
   const ThreadPool::KeepAwake awake(*executable->pool_);
-  TENON_ASSIGN(
-      executable->program_,
-      Program::Create(std::move(blueprint), device, *executable->pool_));
+  TENON_ASSIGN(executable->program_,
+               Program::Create(std::move(blueprint), device, *executable->pool_,
+                               limits));
   return executable;
 }
 

@@ -31,14 +31,22 @@ Program::Program(Blueprint blueprint, const Device& device)
 
 Result<std::unique_ptr<const Program>> Program::Create(Blueprint blueprint,
                                                        const Device& device,
-                                                       ThreadPool& pool) {
+                                                       ThreadPool& pool,
+                                                       const Limits& limits) {
+  Loading loading = {pool, limits.constant_bytes};
+  return Create(std::move(blueprint), device, loading);
+}
+
+Result<std::unique_ptr<const Program>> Program::Create(Blueprint blueprint,
+                                                       const Device& device,
+                                                       Loading& loading) {
   std::unique_ptr<Program> program(new Program(std::move(blueprint), device));
-  TENON_TRY(program->CreateSteps(pool));
+  TENON_TRY(program->CreateSteps(loading));
   TENON_TRY(program->UploadConstants());
   return program;
 }
 
-Status Program::CreateSteps(ThreadPool& pool) {
+Status Program::CreateSteps(Loading& loading) {
   std::vector<int> readers(blueprint_.slots.size());
   for (const Blueprint::Step& step : blueprint_.steps) {
     ForEachRead(step, [&](SlotId slot) { ++readers[slot]; });
@@ -46,22 +54,28 @@ Status Program::CreateSteps(ThreadPool& pool) {
   for (const SlotId slot : blueprint_.outputs) ++readers[slot];
 
   for (Blueprint::Step& step : blueprint_.steps) {
-    const Result<InputSet> packed = CreateStep(step, pool);
+    const Result<InputSet> packed = CreateStep(step, readers, loading);
     TENON_TRY(packed.status().At(step.label));
     for (size_t i = 0; i < step.inputs.size(); ++i) {
-      if (packed->has(i) && --readers[step.inputs[i]] == 0) {
-        blueprint_.slots[step.inputs[i]].constant->Bind(nullptr);
+      if (!packed->has(i)) continue;
+      Tensor& constant = *blueprint_.slots[step.inputs[i]].constant;
+      if (--readers[step.inputs[i]] == 0) {
+        constant.Bind(nullptr);
+      } else {
+        loading.spare_bytes -= static_cast<int64_t>(constant.bytes());
       }
     }
   }
   return Ok();
 }
 
-Result<InputSet> Program::CreateStep(Blueprint::Step& step, ThreadPool& pool) {
+Result<InputSet> Program::CreateStep(Blueprint::Step& step,
+                                     std::span<const int> readers,
+                                     Loading& loading) {
   Step& created = steps_.emplace_back();
   for (Blueprint::Subprogram& body : step.bodies) {
     TENON_ASSIGN(created.bodies.emplace_back(),
-                 Create(std::move(body.blueprint), device_, pool));
+                 Create(std::move(body.blueprint), device_, loading));
   }
   if (step.kernel->behavior->view) return InputSet();
 
@@ -71,12 +85,17 @@ Result<InputSet> Program::CreateStep(Blueprint::Step& step, ThreadPool& pool) {
     if (step.inputs[i] == kNoSlot) continue;
     const Blueprint::Slot& slot = blueprint_.slots[step.inputs[i]];
     facts[i] = slot.constant ? Fact::Of(*slot.constant) : Fact{slot.type};
+    // Small ones may decide a shape, and are not worth hiding.
+    constexpr size_t kSmallBytes = 4096;
+    if (loading.spare_bytes < 0 && readers[step.inputs[i]] > 1 &&
+        slot.constant && slot.constant->bytes() > kSmallBytes)
+      facts[i].constant.reset();
     inputs[i] = &facts[i];
   }
   if (step.bodies.empty() && !AcceptsConstants(step, inputs)) {
     for (Fact& fact : facts) fact = {fact.type};
   }
-  KernelSetup setup{inputs, place(step.on_device), pool};
+  KernelSetup setup{inputs, place(step.on_device), loading.pool};
   TENON_ASSIGN(created.kernel, step.kernel->create(step.op.get(), setup));
   return setup.packed;
 }

@@ -5,11 +5,13 @@
 #define TENON_RUNTIME_PROGRAM_H_
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "runtime/blueprint.h"
 #include "runtime/device.h"
 #include "runtime/kernel.h"
+#include "runtime/limits.h"
 #include "runtime/schedule.h"
 #include "runtime/status.h"
 #include "runtime/thread_pool.h"
@@ -19,10 +21,12 @@ namespace tenon {
 class Program {
  public:
   // Creates every kernel. A constant is let go as soon as the last step that
-  // reads it has packed it, so weights are never held twice over.
-  static Result<std::unique_ptr<const Program>> Create(Blueprint blueprint,
-                                                       const Device& device,
-                                                       ThreadPool& pool);
+  // reads it has packed it, so weights are never held twice over. A constant
+  // that steps share is packed for each, until those copies reach
+  // `constant_bytes`.
+  static Result<std::unique_ptr<const Program>> Create(
+      Blueprint blueprint, const Device& device, ThreadPool& pool,
+      const Limits& limits = {});
 
   // The blueprints of its bodies have moved into body().
   const Blueprint& blueprint() const { return blueprint_; }
@@ -39,6 +43,11 @@ class Program {
   }
 
  private:
+  struct Loading {
+    ThreadPool& pool;
+    int64_t spare_bytes;
+  };
+
   struct Step {
     std::unique_ptr<Kernel> kernel;
     std::vector<std::unique_ptr<const Program>> bodies;
@@ -46,9 +55,13 @@ class Program {
 
   Program(Blueprint blueprint, const Device& device);
 
-  Status CreateSteps(ThreadPool& pool);
+  static Result<std::unique_ptr<const Program>> Create(Blueprint blueprint,
+                                                       const Device& device,
+                                                       Loading& loading);
+  Status CreateSteps(Loading& loading);
   // Returns the inputs that the kernel packed.
-  Result<InputSet> CreateStep(Blueprint::Step& step, ThreadPool& pool);
+  Result<InputSet> CreateStep(Blueprint::Step& step,
+                              std::span<const int> readers, Loading& loading);
   Status UploadConstants();
 
   Blueprint blueprint_;

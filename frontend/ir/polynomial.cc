@@ -30,6 +30,9 @@ std::optional<Polynomial> DivideExactly(Polynomial dividend,
   const auto& [lead, lead_factor] = *divisor.begin();
   Polynomial quotient;
   while (!dividend.empty()) {
+    // The terms can multiply without end before a remainder shows.
+    constexpr size_t kMostTerms = 200;
+    if (quotient.size() + dividend.size() > kMostTerms) return std::nullopt;
     const auto [monomial, factor] = *dividend.begin();
     if (factor == INT64_MIN || factor % lead_factor != 0 ||
         !std::ranges::includes(monomial, lead)) {

@@ -16,6 +16,19 @@
 namespace tenon::onnx {
 namespace {
 
+// A tensor is shared, and the nodes of a graph are counted in their turn.
+template <typename T>
+size_t CopiedBytes(const T& value) {
+  size_t bytes = 0;
+  if constexpr (std::ranges::range<T>) {
+    bytes = std::size(value) * sizeof(value[0]);
+    if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+      for (const std::string& text : value) bytes += text.size();
+    }
+  }
+  return bytes;
+}
+
 // A graph becomes its position in `bodies`, to which it is added.
 AttributeValue ToValue(const Attribute& attribute,
                        std::vector<const Graph*>& bodies) {
@@ -113,10 +126,33 @@ const Attribute* Scope::Resolve(const Attribute& attribute) const {
   return argument == arguments_.end() ? nullptr : argument->second;
 }
 
+// Each call of a function copies its nodes, with all that they hold.
+Status Scope::CountCopy(const Node& node) {
+  if (prefix_.empty()) return Ok();
+  size_t bytes = node.name.size();
+  for (const auto* names : {&node.inputs, &node.outputs})
+    bytes += CopiedBytes(*names);
+  for (const Attribute& attribute : node.attributes) {
+    const Attribute* resolved = Resolve(attribute);
+    bytes += sizeof attribute + attribute.name.size();
+    if (resolved != nullptr)
+      bytes += std::visit([](const auto& value) { return CopiedBytes(value); },
+                          resolved->value);
+  }
+  // The graph, the program and their messages each hold some of it.
+  constexpr int64_t kHolders = 4;
+  shared_.copied_bytes += kHolders * static_cast<int64_t>(bytes);
+  const int64_t limit = shared_.limits.constant_bytes;
+  if (shared_.copied_bytes <= limit) return Ok();
+  return PastLimit(StatusCode::kInvalid, "functions expand to too many bytes",
+                   "constant_bytes", limit);
+}
+
 Status Scope::AddNodes(std::span<const Node> nodes) {
   TENON_ASSIGN(const std::vector<const Node*> order, RunnableOrder(nodes));
   for (const Node* node : order) {
     TENON_TRY(CheckNodeCount(++shared_.nodes, shared_.limits));
+    TENON_TRY(CountCopy(*node));
     const Function* function = CalledFunction(shared_.model, *node);
     TENON_ASSIGN(const ValueIds outputs, function != nullptr
                                              ? InlineCall(*node, *function)
@@ -152,6 +188,9 @@ Result<Draft> Scope::MakeDraft(const Node& node, const OpDef& def,
       return Invalid("attribute `", attribute.name, "` is given twice");
     }
     draft.attributes.Set(attribute.name, ToValue(*resolved, bodies));
+    // One is unknown, and will be refused.
+    if (draft.attributes.entries().size() > draft.version->attributes.size())
+      break;
   }
   return draft;
 }

@@ -27,7 +27,9 @@ class Scope {
     const Model& model;
     const OpTable& table;  // It has all of the model's operators.
     const Limits& limits;
-    int64_t nodes = 0;  // Added so far.
+    // So far.
+    int64_t nodes = 0;
+    int64_t copied_bytes = 0;
   };
 
   // The scope of the main graph.
@@ -45,6 +47,7 @@ class Scope {
 
   Result<Scope> Nested(ir::Graph& graph) const;
   const Attribute* Resolve(const Attribute& attribute) const;
+  Status CountCopy(const Node& node);
   Result<ValueIds> LookupInputs(const Node& node);
 
   Result<ValueIds> AddOperator(const Node& node);

@@ -8,6 +8,7 @@
 
 #include "frontend/ir/inference.h"
 #include "frontend/lower/lower.h"
+#include "frontend/passes/fold_cost.h"
 #include "frontend/passes/widen_narrow_floats.h"
 #include "runtime/context.h"
 #include "runtime/program.h"
@@ -34,7 +35,7 @@ std::optional<InputBytes> CountInputBytes(const ir::Graph& graph,
     if (input == kNoValue) continue;
     const ir::Value& value = graph.value(input);
     if (!value.fact.constant) return std::nullopt;
-    const auto size = static_cast<int64_t>(value.fact.constant->bytes());
+    const int64_t size = StoredBytes(*value.fact.constant);
     bytes.all += size;
     const bool has_one_user = *value.users.begin() == *value.users.rbegin();
     if (has_one_user && !value.is_output)
@@ -43,17 +44,21 @@ std::optional<InputBytes> CountInputBytes(const ir::Graph& graph,
   return bytes;
 }
 
-// An output whose size depends on the data is given the benefit of the doubt.
-bool OutputsFit(const ir::Graph& graph, const ir::Node& node, int64_t budget) {
-  return std::ranges::all_of(node.outputs, [&](ValueId output) {
-    if (output == kNoValue) return true;
+// An output whose size depends on the data counts as empty. Nothing if one is
+// not a tensor.
+std::optional<int64_t> CountOutputBytes(const ir::Graph& graph,
+                                        const ir::Node& node) {
+  int64_t bytes = 0;
+  for (const ValueId output : node.outputs) {
+    if (output == kNoValue) continue;
     const Fact& fact = graph.fact(output);
+    if (!fact.type.is_tensor()) return std::nullopt;
     const Dim size = fact.shape ? Product(fact.dims()) : Dim::Unknown();
-    return fact.type.is_tensor() &&
-           (!size.is_number() ||
-            std::cmp_less_equal(size.number() * SizeOf(fact.type.element),
-                                budget));
-  });
+    if (size.is_number())
+      bytes += size.number() * static_cast<int64_t>(SizeOf(fact.type.element));
+    bytes = std::min(bytes, INT64_MAX / 2);
+  }
+  return bytes;
 }
 
 // Runs the node as a program of its own, on the host.
@@ -117,14 +122,17 @@ std::optional<std::vector<Value>> Results(const ir::Graph& graph,
   int64_t& spare = context.ledger.spare_bytes;
   const int64_t budget =
       std::min(kFreeBytes + kMostGrowth * inputs->all, spare + inputs->freed);
-  if (!OutputsFit(graph, node, budget)) return std::nullopt;
+  const std::optional<int64_t> outputs = CountOutputBytes(graph, node);
+  if (!outputs || *outputs > budget) return std::nullopt;
+  const double work = FoldingWork(node, inputs->all + *outputs);
+  if (work > context.ledger.spare_work) return std::nullopt;
+  context.ledger.spare_work -= work;
   // A node that fails stays, to report its error if a run ever reaches it.
   Result<std::vector<Value>> results =
       Evaluate(graph, node, std::max(budget, inputs->all), context);
   if (!results.ok()) return std::nullopt;
   int64_t growth = -inputs->freed;
-  for (const Value& result : *results)
-    growth += static_cast<int64_t>(result.tensor().bytes());
+  for (const Value& result : *results) growth += StoredBytes(result.tensor());
   if (growth > spare) return std::nullopt;
   spare -= growth;
   return *std::move(results);

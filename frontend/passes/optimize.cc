@@ -7,6 +7,7 @@
 #include "frontend/passes/allow_winograd.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/fold_constants.h"
+#include "frontend/passes/fold_cost.h"
 #include "frontend/passes/fork_dense_layers.h"
 #include "frontend/passes/fuse_activations.h"
 #include "frontend/passes/fuse_attention.h"
@@ -72,8 +73,7 @@ int64_t ConstantBytes(const ir::Graph& graph) {
   int64_t bytes = 0;
   for (size_t i = 0; i < graph.value_count(); ++i) {
     const ir::Value& value = graph.value(static_cast<ValueId>(i));
-    if (value.is_constant())
-      bytes += static_cast<int64_t>(value.fact.constant->bytes());
+    if (value.is_constant()) bytes += StoredBytes(*value.fact.constant);
   }
   return bytes;
 }
@@ -94,6 +94,8 @@ Status Prepare(ir::Graph& graph, const Context& context, bool optimize) {
   context.ledger.spare_bytes =
       std::min(context.limits.constant_bytes, INT64_MAX / 2) +
       ConstantBytes(graph);
+  context.ledger.spare_work =
+      8 * static_cast<double>(context.ledger.spare_bytes);
   for (const Stage& stage : kStages) {
     if (!optimize && !stage.required) continue;
     TENON_TRY(ApplyWithin(graph, stage.pass, context));

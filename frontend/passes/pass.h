@@ -23,6 +23,7 @@ namespace tenon::passes {
 struct Ledger {
   // By how much folding may still enlarge the constants.
   int64_t spare_bytes = 0;
+  double spare_work = 0;  // See FoldingWork.
   // How often each rule that was tried has applied.
   std::map<std::string, int64_t> rewrites;
 };

@@ -155,3 +155,42 @@ def test_the_time_of_a_run():
 )
 def test_a_bad_limit_is_wrong_usage(limit, why):
     assert why in tenon("run", "model.onnx", "--limit", limit, status=2).stderr
+
+
+def test_what_would_take_too_long_is_not_folded():
+    text = """g () => (y) <int64[4] s = {1, 1, 500, 500}> { x = ConstantOfShape(s)
+        y = MaxPool<kernel_shape = [2000, 2000], pads = [1000, 1000, 1000, 1000]>(x) }"""
+    assert "tenon.ChannelLastMaxPool" in run(text, "--optimized", command="inspect")["operators"]
+
+
+def test_folded_text_counts():
+    steps = " ".join(f"v{i + 1} = StringConcat(v{i}, v{i})" for i in range(18))
+    text = f'g () => (v18) <string v0 = {{"a"}}> {{ {steps} }}'
+    report = run(text, "--optimized", "--limit=constant_bytes=5000", command="inspect")
+    assert report["operators"] == {"StringConcat": 6}
+
+
+def test_a_formula_that_does_not_divide_is_given_up():
+    shapes = " ".join(f"s{i} = Shape(x{i})" for i in range(15))
+    sums = " ".join(f"t{i} = Add(t{i - 1}, s{i})" for i in range(1, 15))
+    powers = " ".join(f"p{i} = Mul(p{i - 1}, s0)" for i in range(1, 17))
+    inputs = ", ".join(f"float[{chr(97 + i)}] x{i}" for i in range(15))
+    nodes = f"{shapes} t0 = Identity(s0) p0 = Identity(s0) {sums} {powers} y = Div(p16, t14)"
+    assert first_output(f"g ({inputs}) => (y) {{ {nodes} }}", "--random")["first"] == [0]
+
+
+def test_calls_may_not_copy_a_long_name_without_end():
+    model = models.nested_calls(14, 2)
+    model.functions[-1].node[0].name = "n" * 100_000
+    assert "limit `constant_bytes` of 9999999" in refusal(
+        model, "--limit=constant_bytes=9999999", x=X
+    )
+
+
+def test_a_shared_weight_is_right_whether_or_not_it_is_packed():
+    model = models.chain(["MatMul"], 5)
+    model.graph.input[0].type.tensor_type.shape.dim[1].dim_value = 64
+    weights = numpy_helper.from_array(2 * np.eye(64, dtype=np.float32), "shared")
+    model.graph.initializer[0].CopyFrom(weights)
+    ones = np.ones((1, 64), np.float32)
+    assert first_output(model, "--limit=constant_bytes=20000", v0=ones)["mean"] == 32

@@ -1,5 +1,6 @@
 #include "tools/compile/identifiers.h"
 
+#include <map>
 #include <set>
 
 #include "runtime/text.h"
@@ -50,14 +51,16 @@ std::vector<std::string> DistinctIdentifiers(std::span<const ValueInfo> infos,
                                              std::string_view kind) {
   std::vector<std::string> identifiers(infos.size());
   std::set<std::string> taken;
+  std::map<std::string, int> last_numbers;
   for (const bool only_unchanged : {true, false}) {
     for (size_t i = 0; i < infos.size(); ++i) {
       const std::string stem = Identifier(infos[i].name, kind);
       if (!identifiers[i].empty() || (only_unchanged && stem != infos[i].name))
         continue;
       identifiers[i] = stem;
-      for (int number = 2; !taken.insert(identifiers[i]).second; ++number) {
-        identifiers[i] = StrCat(stem, stem.ends_with('_') ? "" : "_", number);
+      int& number = last_numbers.try_emplace(stem, 1).first->second;
+      while (!taken.insert(identifiers[i]).second) {
+        identifiers[i] = StrCat(stem, stem.ends_with('_') ? "" : "_", ++number);
       }
     }
   }
