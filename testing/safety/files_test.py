@@ -140,3 +140,13 @@ def checkpoint():
 def test_what_is_not_a_model_is_named(contents, what):
     Path("model.onnx").write_bytes(contents)
     assert what in tenon("run", "model.onnx", status=1).stderr
+
+
+def test_an_output_replaces_a_link_and_leaves_its_target():
+    onnx.save(models.parse(NEGATE), "model.onnx")
+    Path("out").mkdir()
+    Path("kept").write_text("old")
+    Path("out/y.npy").symlink_to("../kept")
+    tenon("run", "model.onnx", "--random", "--output-dir=out")
+    assert Path("kept").read_text() == "old"
+    assert np.load("out/y.npy").shape == (1,)

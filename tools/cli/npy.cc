@@ -138,7 +138,7 @@ Result<Tensor> NarrowedExactly(const Tensor& wide, ElementType type) {
 
 Status WriteArray(const std::string& path, const NpyHeader& header,
                   std::span<const std::byte> data) {
-  return WriteFile(path, {FormatNpyHeader(header), AsText(data)});
+  return ReplaceFile(path, {FormatNpyHeader(header), AsText(data)});
 }
 
 template <typename Strings>

@@ -12,9 +12,9 @@
 namespace tenon::cli {
 namespace {
 
-bool Write(const std::string& path,
+bool Write(const std::string& path, const char* mode,
            std::initializer_list<std::string_view> parts) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
+  std::FILE* file = std::fopen(path.c_str(), mode);
   if (file == nullptr) return false;
   for (const std::string_view part : parts) {
     if (!part.empty()) std::fwrite(part.data(), 1, part.size(), file);
@@ -35,10 +35,16 @@ Status WriteFile(const std::string& path,
   // A rename would replace a link, pipe or device, such as /dev/stdout.
   if (struct stat info;
       lstat(path.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) {
-    return Write(path, parts) ? Ok() : CannotWrite(path);
+    return Write(path, "wb", parts) ? Ok() : CannotWrite(path);
   }
+  return ReplaceFile(path, parts);
+}
+
+Status ReplaceFile(const std::string& path,
+                   std::initializer_list<std::string_view> parts) {
   const std::string partial = StrCat(path, ".", getpid(), ".partial");
-  if (Write(partial, parts) &&
+  std::remove(partial.c_str());
+  if (Write(partial, "wbx", parts) &&
       std::rename(partial.c_str(), path.c_str()) == 0) {
     return Ok();
   }

@@ -11,8 +11,13 @@
 
 namespace tenon::cli {
 
+// For a path that the user typed. A link, pipe or device is written through.
 Status WriteFile(const std::string& path,
                  std::initializer_list<std::string_view> parts);
+
+// For a path that a model chose. Whatever is there is replaced.
+Status ReplaceFile(const std::string& path,
+                   std::initializer_list<std::string_view> parts);
 
 // With its parents. It may exist.
 Status CreateFolders(const std::string& path);
