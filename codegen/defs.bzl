@@ -132,8 +132,6 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         **kwargs
     )
 
-    # A generated file includes the hand-written one. That lets the spec decide which types a
-    # kernel template is compiled for, and keeps an operator to two runs of the compiler.
     op_definitions(name = name + "_emits", ops = emits, **kwargs)
     cc_library(
         name = name + "_def",

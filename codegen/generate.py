@@ -6,27 +6,13 @@ import argparse
 import sys
 from pathlib import Path
 
-import jinja2
-
 from codegen import cpp, loader
 from codegen.describe import describe
 from codegen.model import CUDA, Spec
+from codegen.render import write
 from codegen.source import SpecError
 from codegen.table import Target, select
 from codegen.version_table import VersionTable
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-
-
-def write(path: Path, template: str, **values: object) -> None:
-    text = _TEMPLATES.get_template(f"{template}.j2").render(cpp=cpp, **values)
-    path.write_text(text, encoding="utf-8")
 
 
 def _check_backends(spec: Spec, written: dict[str, str]) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from codegen import loader
 from codegen.describe import describe
-from codegen.generate import write
 from codegen.model import Spec
+from codegen.render import write
 from codegen.value_types import NEWEST_OPSET, abbreviate
 
 

@@ -42,7 +42,8 @@ class LoopPortable {
     const int64_t limit = call.in.m != nullptr
                               ? *call.in.m->data<int64_t>()
                               : std::numeric_limits<int64_t>::max();
-    // Given neither input, the standard's loop would never end.
+    // With only a count, the body's condition is ignored. With neither input it
+    // is obeyed, though the standard's loop would never end.
     const bool only_counts = call.in.m != nullptr && call.in.cond == nullptr;
     bool condition = call.in.cond == nullptr || *call.in.cond->data<bool>();
     std::vector<Value> results;

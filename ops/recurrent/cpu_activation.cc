@@ -1,9 +1,9 @@
 #include "ops/recurrent/cpu_activation.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "ops/cpu/elementwise/unary.h"
+#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 namespace {
@@ -23,14 +23,14 @@ void Sigmoid(std::span<float> values, ThreadPool& pool) {
 }
 
 void Sigmoid(std::span<double> values, ThreadPool& /*pool*/) {
-  for (double& x : values) x = 1 / (1 + std::exp(-x));
+  for (double& x : values) x = scalar::Sigmoid(x);
 }
 
 template <typename T>
 void Apply(const GateActivation& activation, std::span<T> values,
            ThreadPool& pool) {
-  const T alpha = activation.alpha;
-  const T beta = activation.beta;
+  const float alpha = activation.alpha;
+  const float beta = activation.beta;
   const auto map = [values](auto function) {
     for (T& x : values) x = function(x);
   };
@@ -44,7 +44,7 @@ void Apply(const GateActivation& activation, std::span<T> values,
     case Kind::kAffine:
       return map([=](T x) { return alpha * x + beta; });
     case Kind::kLeakyRelu:
-      return map([=](T x) { return x < 0 ? alpha * x : x; });
+      return map([=](T x) { return scalar::LeakyRelu(x, alpha); });
     case Kind::kThresholdedRelu:
       return map([=](T x) { return x >= alpha ? x : 0; });
     case Kind::kScaledTanh:
@@ -52,16 +52,13 @@ void Apply(const GateActivation& activation, std::span<T> values,
       Tanh(values, pool);
       return map([=](T x) { return alpha * x; });
     case Kind::kHardSigmoid:
-      return map([=](T x) { return std::clamp<T>(alpha * x + beta, 0, 1); });
+      return map([=](T x) { return scalar::HardSigmoid(x, alpha, beta); });
     case Kind::kElu:
-      return map([=](T x) { return x < 0 ? alpha * std::expm1(x) : x; });
+      return map([=](T x) { return scalar::Elu(x, alpha); });
     case Kind::kSoftsign:
       return map([](T x) { return x / (1 + std::abs(x)); });
     case Kind::kSoftplus:
-      // In this form the exponential cannot overflow.
-      return map([](T x) {
-        return std::max<T>(x, 0) + std::log1p(std::exp(-std::abs(x)));
-      });
+      return map(scalar::Softplus<T>);
   }
 }
 

@@ -7,14 +7,10 @@
 
 #include "ops/cpu/pool/pool_float.h"
 #include "ops/cpu/wide_loop.h"
+#include "ops/shared/extremes.h"
 
 namespace tenon::cpu {
 namespace {
-
-template <typename T>
-constexpr T kLeast =
-    std::is_integral_v<T> ? std::numeric_limits<T>::lowest()
-                          : -std::numeric_limits<T>::infinity();
 
 // Whether `value` takes the place of the maximum so far.
 template <typename T>
@@ -27,7 +23,7 @@ void MaxOfStretch(const Stretch& stretch, int64_t channels, const T* input,
                   T* output) {
   for (int64_t i = 0; i < stretch.count; ++i) {
     T* maxima = output + (stretch.output + i) * channels;
-    std::fill_n(maxima, channels, kLeast<T>);
+    std::fill_n(maxima, channels, kLowest<T>);
     for (const Tap& tap : stretch.taps) {
       const T* values = input + (tap.pixel + i * stretch.step) * channels;
       for (int64_t c = 0; c < channels; ++c) {
@@ -119,7 +115,7 @@ void FindMaxima(const Stretch& stretch, int64_t window, const T* input,
                 int64_t channels, T* __restrict maxima,
                 int64_t* __restrict pixels) {
   const int64_t shift = window * stretch.step;
-  std::fill_n(maxima, channels, kLeast<T>);
+  std::fill_n(maxima, channels, kLowest<T>);
   std::fill_n(pixels, channels,
               stretch.taps.empty() ? -1 : stretch.taps[0].pixel + shift);
   RunWide([=] {
