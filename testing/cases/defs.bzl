@@ -1,9 +1,15 @@
 """The rule for tests that are written with //testing/cases."""
 
-load("//tools/build:cuda.bzl", "if_cuda")
 load("//tools/build:python.bzl", "py_test")
 
 _ON_HOST = "//testing/cuda:tenon_on_host"
+
+def _with_launcher(then, otherwise):
+    return select({
+        "//testing/cases:sanitized": otherwise,
+        "//tools/toolchain:cuda": otherwise,
+        "//conditions:default": then,
+    })
 
 def case_test(name, srcs, data = [], deps = [], env = {}, cuda = False, **kwargs):
     """With `cuda`, cases that have CUDA kernels also run through the host launcher."""
@@ -11,8 +17,8 @@ def case_test(name, srcs, data = [], deps = [], env = {}, cuda = False, **kwargs
     py_test(
         name = name,
         srcs = srcs,
-        data = data + ["//testing/cases:command"] + (if_cuda([], [_ON_HOST]) if cuda else []),
-        env = if_cuda(env, env | {"TENON_ON_HOST": "$(rootpath {})".format(_ON_HOST)}) if cuda else env,
+        data = data + ["//testing/cases:command"] + (_with_launcher([_ON_HOST], []) if cuda else []),
+        env = _with_launcher(env | {"TENON_ON_HOST": "$(rootpath {})".format(_ON_HOST)}, env) if cuda else env,
         deps = deps + ["//testing/cases"],
         **kwargs
     )
