@@ -14,6 +14,11 @@ class BatchedScanPortable {
  public:
   Status Run(const Call<BatchedScanOp>& call) const {
     const Sizes sizes(call);
+    // No body runs, so nothing could stop it, and no data bounds it.
+    constexpr int64_t kMostIdleEntries = 1 << 20;
+    if (sizes.longest == 0 && sizes.batch > kMostIdleEntries)
+      return Unsupported("a batch of ", sizes.batch,
+                         " empty sequences is too large");
     const auto& outputs = call.out.outputs;
     // What the trips emit is stacked as [batch * longest, ...].
     std::vector<Stack> stacks;

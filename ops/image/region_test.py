@@ -70,7 +70,7 @@ def test_no_regions():
         ("RoiAlign", [REGIONS, [0]], {}, r"rois must have shape \[1,4\]"),
         ("RoiAlign", [REGIONS[:1, :3], [0]], {}, r"rois must have shape \[1,4\]"),
         ("RoiAlign", [REGIONS, OWNERS], {"output_width": 0}, "output_width"),
-        ("RoiAlign", [REGIONS, OWNERS], {"sampling_ratio": 2**62}, "too large"),
+        ("RoiAlign", [REGIONS, OWNERS], {"sampling_ratio": 2**62}, "above 1024"),
         ("MaxRoiPool", [F([[2, 0, 0, 1, 1]])], {"pooled_shape": [1, 1]}, "out of range"),
         ("MaxRoiPool", [F([[np.nan, 0, 0, 1, 1]])], {"pooled_shape": [1, 1]}, "out of range"),
         ("MaxRoiPool", [REGIONS], {"pooled_shape": [1, 1]}, r"rois must have shape \[5,5\]"),

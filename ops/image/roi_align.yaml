@@ -17,6 +17,7 @@ attributes:
   sampling_ratio:
     type: int
     default: 0
+    max: 1024
     doc: Samples along each side of a bin. If it is not positive, about one for each pixel.
   spatial_scale: {type: float, default: 1.0, doc: From the units of `rois` to pixels of X.}
 types: {T1: floats, T2: int64}

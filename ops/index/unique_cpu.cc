@@ -10,6 +10,7 @@
 #include "ops/index/optional_axis.h"
 #include "ops/index/unique_op.h"
 #include "ops/shared/sort_key.h"
+#include "runtime/memory_budget.h"
 
 namespace tenon::ops {
 namespace {
@@ -82,6 +83,9 @@ class UniqueCpu {
   Status Run(const Call<UniqueOp>& call) const {
     const Tensor& x = call.in.x;
     const AxisSplit split = SplitOrFlatten(x.shape(), call.op.axis);
+    // For the keys and the lists of slices.
+    MemoryBudget::Claim claim;
+    TENON_TRY(claim.RaiseTo(16 * x.size() + 32 * split.extent));
     TENON_ASSIGN(Tensor inverse,
                  Tensor::Allocate(ElementType::kInt64, {split.extent}));
     const std::span<int64_t> group_of(inverse.mutable_data<int64_t>(),

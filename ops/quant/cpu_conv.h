@@ -23,7 +23,9 @@ class IntegerConvolution {
   Status Create(const Setup<O>& setup) {
     const std::optional<Tensor>& w = setup.in.w.constant;
     // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->shape()[0] % setup.op.group != 0) return Ok();
+    if (!w || w->rank() < 3 || w->size() == 0 ||
+        w->shape()[0] % setup.op.group != 0)
+      return Ok();
     setup.MarkPacked(setup.in.w);
     return operands_.PackConstant(*w, LayoutOf(w->shape(), setup.op.group),
                                   setup.pool);

@@ -32,7 +32,7 @@ class IntegerMatMul {
   template <typename O>
   Status Create(const Setup<O>& setup, const Fact& right) {
     const std::optional<Tensor>& b = right.constant;
-    if (!b || b->rank() == 0) return Ok();
+    if (!b || b->rank() == 0 || b->size() == 0) return Ok();
     setup.MarkPacked(right);
     return operands_.PackConstant(*b, LayoutOf(b->shape()), setup.pool);
   }

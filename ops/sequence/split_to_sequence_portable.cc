@@ -5,6 +5,7 @@
 #include "ops/control/slices.h"
 #include "ops/core/kernel.h"
 #include "ops/sequence/split_to_sequence_op.h"
+#include "runtime/memory_budget.h"
 
 namespace tenon::ops {
 
@@ -14,8 +15,9 @@ class SplitToSequencePortable {
     const Tensor& input = call.in.input;
     const size_t axis = call.op.axis.In(input.rank());
     const bool drops_axis = call.in.split == nullptr && !call.op.keepdims;
+    MemoryBudget::Claim claim;
     TENON_ASSIGN(const Shape extents,
-                 PartExtents(call.in.split, input.shape()[axis]));
+                 PartExtents(call.in.split, input.shape()[axis], claim));
     std::vector<Value> parts(extents.size());
     int64_t begin = 0;
     for (size_t i = 0; i < parts.size(); ++i) {
@@ -33,10 +35,11 @@ class SplitToSequencePortable {
   // its parts.
   static constexpr int64_t kMostParts = int64_t{1} << 27;
 
-  static Result<Shape> PartExtents(const Tensor* split, int64_t extent) {
-    if (split == nullptr) return EqualParts(1, extent);
+  static Result<Shape> PartExtents(const Tensor* split, int64_t extent,
+                                   MemoryBudget::Claim& claim) {
+    if (split == nullptr) return EqualParts(1, extent, claim);
     Shape stated = *KnownIntegers(Fact::Of(*split));
-    if (split->rank() == 0) return EqualParts(stated[0], extent);
+    if (split->rank() == 0) return EqualParts(stated[0], extent, claim);
     int64_t left = extent;
     for (const int64_t part : stated) {
       left = part < 0 || left < 0 ? -1 : left - part;
@@ -45,11 +48,13 @@ class SplitToSequencePortable {
     return Invalid("cannot split an extent of ", extent, " into ", stated);
   }
 
-  static Result<Shape> EqualParts(int64_t part, int64_t extent) {
+  static Result<Shape> EqualParts(int64_t part, int64_t extent,
+                                  MemoryBudget::Claim& claim) {
     if (part <= 0) return Invalid("`split` must be positive, not ", part);
     if (extent / part > kMostParts) {
       return OutOfMemory("cannot hold ", extent / part, " parts");
     }
+    TENON_TRY(claim.RaiseTo(extent / part * sizeof(Value)));
     Shape extents(extent / part, part);
     if (extent % part != 0) extents.push_back(extent % part);
     return extents;

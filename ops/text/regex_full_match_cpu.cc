@@ -30,7 +30,10 @@ class RegexFullMatchCpu {
   // Later releases of RE2 than Tenon's take (?<name>x) for (?P<name>x). Those
   // three characters open a group only where RE2 stumbles over them.
   static std::string RespellNamedGroups(std::string pattern) {
-    for (size_t at = pattern.find("(?<"); at != pattern.npos;
+    // Each takes a compilation.
+    int tries_left = 100;
+    for (size_t at = pattern.find("(?<");
+         at != pattern.npos && tries_left-- > 0;
          at = pattern.find("(?<", at + 1)) {
       const RE2 start(pattern.substr(0, at + 3), RE2::Quiet);
       if (start.error_code() != RE2::ErrorBadPerlOp) continue;

@@ -7,6 +7,7 @@
 #include "ops/core/kernel.h"
 #include "ops/text/string_split_op.h"
 #include "ops/text/utf8.h"
+#include "runtime/memory_budget.h"
 
 namespace tenon::ops {
 namespace {
@@ -60,6 +61,7 @@ struct StringSplitCpu {
     TENON_ASSIGN(Tensor z, Tensor::Allocate(ElementType::kInt64, x.shape()));
     const int64_t cuts = call.op.maxsplit.value_or(-1);
     Pieces pieces;
+    MemoryBudget::Claim claim;
     int64_t width = 0;
     int64_t* count = z.mutable_data<int64_t>();
     for (const std::string_view text : x.values<std::string_view>()) {
@@ -69,6 +71,7 @@ struct StringSplitCpu {
       } else {
         SplitAtDelimiter(text, call.op.delimiter, cuts, pieces);
       }
+      TENON_TRY(claim.RaiseTo(pieces.size() * sizeof pieces[0]));
       *count = std::ssize(pieces) - before;
       width = std::max(width, *count++);
     }
