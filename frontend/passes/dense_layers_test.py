@@ -37,6 +37,12 @@ def test_products(body, ops):
     check_rewrite(graph, ops, tolerance=1e-4, **WEIGHTS)
 
 
+def test_a_layer_of_constants_that_is_too_costly_to_fold_is_not_forked():
+    graph = """g (float[1] z) => (y) { c = Conv(x, w) t = Transpose<perm = [0, 2, 3, 1]>(c)
+        a, b = Split<axis = 3, num_outputs = 2>(t) s = Sub(a, b) y = Add(s, z) }"""
+    check_rewrite(graph, f"{CONV} Split Sub Add", x=(1, 8, 256, 256), w=(8, 8, 1, 1))
+
+
 @pytest.mark.parametrize(
     ("axes", "ops"),
     [("2, 3", "tenon.ScaledLinear"), ("3", f"Mul {CONV}"), ("0, 2, 3", f"Mul {CONV}")],

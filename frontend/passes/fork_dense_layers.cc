@@ -80,7 +80,7 @@ Result<bool> ForkSplit(ir::Graph& graph, ir::NodeId id,
   ir::Builder builder(graph, id);
   const std::optional<DenseLayer> layer =
       DenseLayer::Of(graph.node(*whole.producer), builder);
-  if (!layer || layer->residual != kNoValue ||
+  if (!layer || layer->residual != kNoValue || graph.fact(layer->x).constant ||
       split.op.As<ops::SplitOp>()->axis.In(whole.fact.rank()) + 1 !=
           whole.fact.rank() ||
       (split.input(1) != kNoValue && !graph.fact(split.inputs[1]).constant))
