@@ -124,9 +124,13 @@ Status CheckCount(std::string_view side, std::span<const OperandSchema> schemas,
   return Ok();
 }
 
+// For each type variable, the first operand that has it, and its type.
+using Bindings =
+    std::map<std::string_view, std::pair<std::string_view, ValueType>>;
+
 Status CheckTypes(const Draft& draft, std::string_view side, OperandList list,
-                  const ValueIds& values, const Rewriter& graph) {
-  std::map<std::string_view, std::pair<std::string_view, ValueType>> bound;
+                  const ValueIds& values, const Rewriter& graph,
+                  Bindings& bound) {
   for (size_t i = 0; i < values.size(); ++i) {
     const OperandSchema* schema = SchemaAt(draft.version->*list, i);
     if (values[i] == kNoValue || schema == nullptr) continue;
@@ -162,13 +166,20 @@ Status CheckDraft(const Draft& draft, const Rewriter& graph) {
       return Invalid("input `", schema.name, "` is missing");
     }
   }
-  return CheckTypes(draft, "input", &VersionSchema::inputs, draft.inputs,
-                    graph);
+  Bindings bound;
+  return CheckTypes(draft, "input", &VersionSchema::inputs, draft.inputs, graph,
+                    bound);
 }
 
 Status CheckOutputTypes(const Draft& draft, const ValueIds& outputs,
                         const Rewriter& graph) {
-  return CheckTypes(draft, "output", &VersionSchema::outputs, outputs, graph);
+  Bindings bound;
+  // What binds an older version's outputs may have been upgraded away.
+  if (draft.version == &draft.def->versions.back())
+    TENON_TRY(CheckTypes(draft, "input", &VersionSchema::inputs, draft.inputs,
+                         graph, bound));
+  return CheckTypes(draft, "output", &VersionSchema::outputs, outputs, graph,
+                    bound);
 }
 
 }  // namespace tenon::onnx

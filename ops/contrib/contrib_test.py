@@ -138,3 +138,16 @@ def test_the_sum_is_the_fourth_output(op):
 def test_a_position_past_the_caches_is_refused():
     inputs = [floats(1, 3, 16), np.array([38]), *CACHES]
     contrib("RotaryEmbedding", inputs).refused("position 40 is out of range")
+
+
+def test_an_output_for_training_is_refused_at_any_rank():
+    graph = """g (float[1,2,4] x, int64[n] shape) => (y, scale) { r = Reshape(x, shape)
+        y, , scale = com.microsoft.SkipSimplifiedLayerNormalization(r, r, gamma) }"""
+    inputs = {"x": floats(1, 2, 4), "shape": np.array([2, 4]), "gamma": constant(floats(4))}
+    parse(graph, opset=17, **inputs).refused("output 2 is not supported")
+
+
+def test_concat_gives_the_type_of_its_zero_point():
+    scale = np.float32(1)
+    inputs = [scale, np.int8(0), np.uint8([1, 2]), scale, np.uint8(0)]
+    contrib("QLinearConcat", inputs, axis=0).refused("must have the type of `Y_zero_point`")
