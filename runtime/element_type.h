@@ -93,6 +93,7 @@ struct Complex {
 template <typename T>
 inline constexpr ElementType kElementTypeOf = ElementType::kUndefined;
 template <ElementType kType, typename Bits>
+// NOLINTNEXTLINE(google-readability-casting): the compiler makes the cast.
 inline constexpr ElementType kElementTypeOf<Encoded<kType, Bits>> = kType;
 template <>
 inline constexpr ElementType kElementTypeOf<float> = ElementType::kFloat32;

@@ -20,8 +20,8 @@ TWO = "p = MatMul(x, u) q = MatMul(x, v)"
         (f"{TWO} r = Add(q, b) s = MatMul(x, w) y = Concat<axis = 2>(p, r, s)", f"{FORKED} Concat"),
         (f"{TWO} y = Add(p, q)", f"{LINEAR} {LINEAR}"),
         (
-            "p = MatMul(x, u) r = Add(p, b) s = Relu(r) c, d = Split<axis = -1, num_outputs = 2>(s) "
-            "y = Sub(c, d)",
+            "p = MatMul(x, u) r = Add(p, b) s = Relu(r) "
+            "c, d = Split<axis = -1, num_outputs = 2>(s) y = Sub(c, d)",
             f"{FORKED} Sub",
         ),
         (

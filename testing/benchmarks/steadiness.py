@@ -66,7 +66,7 @@ def _serving() -> Iterator[Figure]:
 
 
 def _load(path: Path) -> tuple[float, float]:
-    command = [_TENON, "bench", str(path), "--runs=1", "--dim=n=2", "--json"]
+    command = [str(_TENON), "bench", str(path), "--runs=1", "--dim=n=2", "--json"]
     report = json.loads(subprocess.check_output(command))
     return report["load_ms"], report["peak_memory_bytes"]
 

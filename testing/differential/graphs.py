@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 import onnx
 
 from testing.cases import Case
+from testing.cases.values import Value
 from testing.differential import images, narrow, sequences
 from testing.differential.builder import Builder, Shape, Term, make_model
 
@@ -34,7 +35,8 @@ def random_case(seed: int) -> Case:
 
 
 def joined(cases: Iterable[Case]) -> Case:
-    graph, feeds = onnx.GraphProto(), {}
+    graph = onnx.GraphProto()
+    feeds: dict[str, Value] = {}
     for case in cases:
         graph.MergeFrom(case.model.graph)
         feeds |= case.feeds

@@ -71,7 +71,10 @@ def _rotate(x: Term, length: int, size: int) -> Term:
     low, high = x.op("Slice", [0], [cut], [-1]), x.op("Slice", [cut], [2**62], [3])
     halves = (low.op("Neg"), high) if graph.spoils() else (high.op("Neg"), low)
     turned = graph.op("Concat", *halves, axis=-1)
-    cosine, sine = (graph.pick(graph.input, graph.constant)(f(angles)) for f in (np.cos, np.sin))
+    cosine, sine = (
+        graph.input(each) if graph.chance(0.5) else graph.constant(each)
+        for each in (np.cos(angles), np.sin(angles))
+    )
     return x * cosine + turned * sine
 
 

@@ -31,10 +31,13 @@ def write_models() -> None:
 def write_arrays(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     dtypes = [*"?bBhHiIqQefdFD", ">i4", ">c8", "S3", "<U2", ">U2", ml_dtypes.bfloat16]
-    variants = itertools.product(dtypes, [(), (0,), (2, 3)], "CF", [(1, 0), (2, 0), (3, 0)])
-    for number, (dtype, shape, order, version) in enumerate(variants):
+    variants = itertools.product(
+        dtypes, [(), (0,), (2, 3)], [False, True], [(1, 0), (2, 0), (3, 0)]
+    )
+    for number, (dtype, shape, fortran, version) in enumerate(variants):
         with (folder / f"{number}.npy").open("wb") as file:
-            np.lib.format.write_array(file, np.ones(shape, dtype, order), version)
+            array = np.ones(shape, dtype, "F" if fortran else "C")
+            np.lib.format.write_array(file, array, version)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,8 @@ class GpuTensor:
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return np.dtype(DTYPES[self.value.element])
+        dtype: np.dtype[Any] = np.dtype(DTYPES[self.value.element])
+        return dtype
 
     def to_numpy(self) -> npt.NDArray[Any]:
         array = np.empty(self.shape, self.dtype)
