@@ -54,12 +54,16 @@ def minimal_toolchain(name, cpu, architecture, prefix):
             "-fno-plt",
             "-fno-unwind-tables",
             "-fstack-protector",
+            # The loops that matter are shaped by hand. The others do not repay extra copies.
+            "-mllvm=-enable-epilogue-vectorization=false",
+            "-mllvm=-unroll-runtime=false",
         ],
         cxx_flags = ["-std=c++20"],
         link_flags = target + [
             "-fuse-ld=lld",
             "-static-libgcc",
             "-Wl,-O2,--as-needed,--gc-sections,--icf=safe,--strip-all",
+            "-Wl,-mllvm,-enable-machine-outliner",
             "-Wl,-z,relro,-z,now",
             "-Wl,-T,./{}/{}/{}".format(_SCRIPT.workspace_root, _SCRIPT.package, _SCRIPT.name),
         ],
