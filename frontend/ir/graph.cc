@@ -56,6 +56,7 @@ NodeId Graph::AddNode(Node node, std::optional<NodeId> before) {
   for (const ValueId output : node.outputs) {
     if (output != kNoValue) values_[Index(output)].producer = id;
   }
+  if (!node.bodies.empty()) nodes_with_bodies_.insert(id);
   const auto next = before ? nodes_[Index(*before)].position : order_.end();
   nodes_.push_back({std::move(node), order_.insert(next, id)});
   return id;
@@ -124,6 +125,7 @@ void Graph::EraseIfUnused(NodeId id) {
       if (output != kNoValue) values_[Index(output)] = {};
     }
     order_.erase(entry.position);
+    nodes_with_bodies_.erase(next);
     entry.node.reset();
   }
 }

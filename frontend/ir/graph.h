@@ -9,6 +9,7 @@
 #include <deque>
 #include <list>
 #include <memory>
+#include <memory_resource>
 #include <optional>
 #include <set>
 #include <string>
@@ -82,6 +83,9 @@ class Graph {
   const std::vector<ValueId>& outputs() const { return outputs_; }
   // A copy, so that a pass can change the graph as it goes. See Has.
   std::vector<NodeId> nodes() const { return {order_.begin(), order_.end()}; }
+  const std::set<NodeId>& nodes_with_bodies() const {
+    return nodes_with_bodies_;
+  }
   size_t value_count() const { return values_.size(); }
   // The id that the next node will get. Ids rise by one.
   NodeId next_node() const { return static_cast<NodeId>(nodes_.size()); }
@@ -117,7 +121,7 @@ class Graph {
  private:
   struct Entry {
     std::optional<Node> node;
-    std::list<NodeId>::iterator position;
+    std::pmr::list<NodeId>::iterator position;
   };
 
   template <typename Id>
@@ -130,9 +134,14 @@ class Graph {
 
   std::shared_ptr<SymbolTable> symbols_;
   bool is_body_;
-  std::deque<Value> values_;
-  std::deque<Entry> nodes_;
-  std::list<NodeId> order_;
+  // Each of these lies apart from the rest of the heap, so that a pass over a
+  // graph that outgrows the cache reads memory in order.
+  std::pmr::monotonic_buffer_resource value_memory_, node_memory_,
+      order_memory_;
+  std::pmr::deque<Value> values_{&value_memory_};
+  std::pmr::deque<Entry> nodes_{&node_memory_};
+  std::pmr::list<NodeId> order_{&order_memory_};
+  std::set<NodeId> nodes_with_bodies_;
   std::vector<ValueId> inputs_;
   std::vector<ValueId> captures_;
   std::vector<ValueId> outputs_;

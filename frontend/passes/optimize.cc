@@ -80,7 +80,7 @@ int64_t ConstantBytes(const ir::Graph& graph) {
 
 // Bodies go first, so that what they stop capturing can be erased.
 Status ApplyWithin(ir::Graph& graph, Pass pass, const Context& context) {
-  for (const ir::NodeId id : graph.nodes()) {
+  for (const ir::NodeId id : graph.nodes_with_bodies()) {
     for (const ir::Subgraph& body : graph.node(id).bodies) {
       TENON_TRY(ApplyWithin(*body.graph, pass, context));
     }
@@ -99,11 +99,12 @@ Status Prepare(ir::Graph& graph, const Context& context, bool optimize) {
   for (const Stage& stage : kStages) {
     if (!optimize && !stage.required) continue;
     TENON_TRY(ApplyWithin(graph, stage.pass, context));
-    // This costs far less than the passes do, and turns a fault in one into an
-    // error rather than a wrong answer.
+#ifndef NDEBUG
     TENON_TRY(ir::Verify(graph).At("after ", stage.name));
+#endif
   }
-  return Ok();
+  // This turns a fault in a pass into an error rather than a wrong answer.
+  return ir::Verify(graph).At("after the passes");
 }
 
 }  // namespace tenon::passes

@@ -133,6 +133,8 @@ Result<ValueId> ApplyFirst(ir::Graph& graph, ir::NodeId id,
   Search search(graph);
   ValueId result = kNoValue;
   for (const Rule& rule : rules) {
+    const OpDef* root = rule.pattern.term().op;
+    if (root != nullptr && root != &graph.node(id).op.def()) continue;
     const auto rewrite = [&] {
       if (!search.IsSelfContained()) return false;
       // An error is most likely about the innermost node: the product, and not
