@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cstdint>
+
 #include "ops/core/kernel.h"
 #include "ops/image/affine_grid_op.h"
 
@@ -21,9 +24,15 @@ class Coordinates {
 template <int kAxes, typename T>
 void FillLine(Coordinates x, int64_t width, const double* slopes,
               const double* shifts, T* __restrict points) {
-  for (int64_t i = 0; i < width; ++i) {
-    for (int axis = 0; axis < kAxes; ++axis)
-      *points++ = slopes[axis] * x[i] + shifts[axis];
+  // Vectors can convert integers of 32 bits, but not of 64.
+  for (int64_t first = 0; first < width; first += INT32_MAX) {
+    const auto count =
+        static_cast<int32_t>(std::min<int64_t>(width - first, INT32_MAX));
+    for (int32_t i = 0; i < count; ++i) {
+      const double position = x[static_cast<double>(first) + i];
+      for (int axis = 0; axis < kAxes; ++axis)
+        *points++ = slopes[axis] * position + shifts[axis];
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #include "ops/index/positions.h"
 
 #include <algorithm>
+#include <atomic>
 #include "ops/cpu/elementwise/loop_nest.h"
 #include "ops/cpu/wide_loop.h"
 
@@ -35,31 +36,38 @@ Status Resolve(std::span<const Index> indices, const Shape& data, size_t axis,
   return OutOfRange(*std::ranges::find_if(indices, is_outside), axis, data);
 }
 
+// For `count` of the indices and their positions, from `first` on.
+Status Resolve(const Tensor& indices, int64_t first, int64_t count,
+               const Shape& data, size_t axis, int64_t* positions) {
+  const auto part = [&](auto all) {
+    return Resolve(all.subspan(first, count), data, axis, positions + first);
+  };
+  return indices.type() == ElementType::kInt32
+             ? part(indices.values<int32_t>())
+             : part(indices.values<int64_t>());
+}
+
 }  // namespace
 
 Result<Positions> AxisPositions(const Tensor& indices, const Shape& data,
                                 size_t axis, std::byte* scratch) {
   auto* positions = reinterpret_cast<int64_t*>(scratch);
-  TENON_TRY(indices.type() == ElementType::kInt32
-                ? Resolve(indices.values<int32_t>(), data, axis, positions)
-                : Resolve(indices.values<int64_t>(), data, axis, positions));
+  TENON_TRY(Resolve(indices, 0, indices.size(), data, axis, positions));
   return Positions(positions, indices.size());
 }
 
 Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
                                    size_t axis, std::byte* scratch,
                                    ThreadPool& pool) {
-  TENON_ASSIGN(const Positions all,
-               AxisPositions(indices, data, axis, scratch));
+  auto* const positions = reinterpret_cast<int64_t*>(scratch);
   const Shape strides = Strides(data);
   cpu::LoopNest nest;
   for (size_t i = 0; i < data.size(); ++i) {
     nest.Append({indices.shape()[i], {i == axis ? 0 : strides[i]}});
   }
   const auto add_other_axes =
-      [positions = reinterpret_cast<int64_t*>(scratch), stride = strides[axis],
-       step = nest.loop(0).strides[0]](int64_t first, int64_t count,
-                                       cpu::Offsets at) {
+      [positions, stride = strides[axis], step = nest.loop(0).strides[0]](
+          int64_t first, int64_t count, cpu::Offsets at) {
         const int64_t scale = stride, advance = step;
         int64_t offset = at[0];
 #pragma clang loop vectorize(disable)
@@ -68,11 +76,18 @@ Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
           offset += advance;
         }
       };
-  pool.ForEachRange(nest.steps(), cpu::kCheapGrain,
-                    [&](int64_t begin, int64_t end) {
-                      nest.ForEachRun(begin, end, add_other_axes);
-                    });
-  return all;
+  std::atomic<bool> failed = false;
+  pool.ForEachRange(
+      nest.steps(), cpu::kCheapGrain, [&](int64_t begin, int64_t end) {
+        if (Resolve(indices, begin, end - begin, data, axis, positions).ok()) {
+          nest.ForEachRun(begin, end, add_other_axes);
+        } else {
+          failed = true;
+        }
+      });
+  // Again in order, so that the error is about the first bad index.
+  if (failed) return AxisPositions(indices, data, axis, scratch);
+  return Positions(positions, indices.size());
 }
 
 int64_t CountTuples(const Tensor& indices) {

@@ -97,9 +97,16 @@ struct Col2ImCpu {
           [&](const cpu::Stretch stretch) {
             for (const cpu::Tap tap : stretch.taps) {
               const T* row = columns + tap.index * blocks + stretch.output;
+              T* sums = images + tap.pixel;
+              // At an edge, a stretch is one pixel.
+              if (stretch.count == 1) {
+                for (int64_t i = 0; i < count; ++i)
+                  Accumulate(sums[i * pixels], row[i * terms]);
+                continue;
+              }
               for (int64_t i = 0; i < count; ++i)
-                AccumulateRow(images + i * pixels + tap.pixel, stretch.step,
-                              row + i * terms, stretch.count);
+                AccumulateRow(sums + i * pixels, stretch.step, row + i * terms,
+                              stretch.count);
             }
           });
     });

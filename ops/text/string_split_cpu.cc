@@ -23,22 +23,37 @@ bool IsSpace(char32_t code) {
          kOthers.find(code) != std::u32string_view::npos;
 }
 
+// Removes and returns the spaces that `text` starts with, or else what comes
+// before its first.
+template <bool kSpaces>
+std::string_view TakeWhile(std::string_view& text) {
+  size_t size = 0;
+  while (size < text.size()) {
+    const auto byte = static_cast<uint8_t>(text[size]);
+    if (byte < 0x80) {
+      if (IsSpace(byte) != kSpaces) break;
+      ++size;
+    } else {
+      const auto [code, bytes] = FirstCharacter(text.substr(size));
+      if (IsSpace(code) != kSpaces) break;
+      size += bytes.size();
+    }
+  }
+  const std::string_view taken = text.substr(0, size);
+  text.remove_prefix(size);
+  return taken;
+}
+
 // In both of these, a negative number of `cuts` is no limit.
 void SplitAtSpaces(std::string_view text, int64_t cuts, Pieces& pieces) {
-  const char* piece = nullptr;  // Where the last piece starts.
-  bool after_space = true;
-  for (int64_t started = 0; !text.empty();) {
-    const auto [code, bytes] = FirstCharacter(text);
-    text.remove_prefix(bytes.size());
-    const bool is_space = IsSpace(code);
-    if (!is_space) {
-      if (after_space && (cuts < 0 || started++ <= cuts)) {
-        piece = bytes.data();
-        pieces.emplace_back();
-      }
-      pieces.back() = {piece, bytes.data() + bytes.size()};
+  TakeWhile<true>(text);
+  for (int64_t started = 0; !text.empty(); TakeWhile<true>(text)) {
+    const std::string_view word = TakeWhile<false>(text);
+    if (cuts < 0 || started++ <= cuts) {
+      pieces.push_back(word);
+    } else {
+      pieces.back() = {pieces.back().begin(), word.end()};
     }
-    after_space = is_space;
   }
 }
 
