@@ -147,7 +147,11 @@ def test_an_output_for_training_is_refused_at_any_rank():
     parse(graph, opset=17, **inputs).refused("output 2 is not supported")
 
 
-def test_concat_gives_the_type_of_its_zero_point():
-    scale = np.float32(1)
-    inputs = [scale, np.int8(0), np.uint8([1, 2]), scale, np.uint8(0)]
-    contrib("QLinearConcat", inputs, axis=0).refused("must have the type of `Y_zero_point`")
+@pytest.mark.parametrize(
+    ("position", "why"),
+    [(1, "`Y_zero_point`"), (2, "`Y_zero_point`"), (3, "must be float32"), (4, "`Y_zero_point`")],
+)
+def test_the_types_of_what_concat_joins(position, why):
+    inputs = [np.float32(1), np.uint8(0), np.uint8([1, 2]), np.float32(1), np.uint8(0)]
+    inputs[position] = inputs[position].astype(np.int8)
+    contrib("QLinearConcat", inputs, axis=0).refused(why)

@@ -10,7 +10,16 @@ Status InferQLinearConcat(const Infer<QLinearConcatOp>& node) {
     return Invalid(
         "each tensor must be followed by its scale and its zero point");
   SmallVector<const Fact*> tensors;
-  for (size_t i = 0; i < inputs.size(); i += 3) tensors.push_back(&inputs[i]);
+  const ValueType codes = node.in.y_zero_point.type;
+  for (size_t i = 0; i < inputs.size(); i += 3) {
+    if (inputs[i].type != codes || inputs[i + 2].type != codes)
+      return Invalid(
+          "each tensor and zero point must have the type of `Y_zero_point`, ",
+          codes);
+    if (inputs[i + 1].type.element != ElementType::kFloat32)
+      return Invalid("each scale must be float32, not ", inputs[i + 1].type);
+    tensors.push_back(&inputs[i]);
+  }
   const ConcatOp concat = {.axis = node.op.axis};
   return ConcatOp::kBehavior.relation(&concat,
                                       {tensors, node.outputs, node.infer_body});
