@@ -13,6 +13,14 @@
 #include "runtime/compiled/program_builder.h"
 #include "runtime/executable.h"
 
+// Marks generated code, which is long and takes no time to speak of. It
+// compiles several times faster unoptimised.
+#if defined(__clang__) && !defined(__OPTIMIZE_SIZE__)
+#define TENON_GLUE [[clang::optnone]]
+#else
+#define TENON_GLUE
+#endif
+
 namespace tenon {
 
 // The start of the weights. The program knows where all else lies in them.

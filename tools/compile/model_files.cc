@@ -83,13 +83,12 @@ Result<Model> Model::Load(const ModelOptions& options) {{
   return model;
 }}
 
-Result<Outputs> Model::Run([[maybe_unused]] const Inputs& inputs) const {{
-  const std::array<Value, {input_count}> arguments = {{
-{arguments}  }};
-  TENON_TRY(executable_->signature().Check(arguments));
+TENON_GLUE Result<Outputs> Model::Run([[maybe_unused]] const Inputs& inputs) const {{
+  std::array<Value, {input_count}> arguments;
+{arguments}  TENON_TRY(executable_->signature().Check(arguments));
   TENON_ASSIGN(const std::vector<Value> values, executable_->Run(arguments));
-  return Outputs{{
-{results}  }};
+  Outputs outputs;
+{results}  return outputs;
 }}
 
 }}  // namespace build_{fingerprint:016x}
@@ -142,10 +141,13 @@ std::string Fields(const std::vector<ValueInfo>& infos, std::string_view kind) {
   return lines;
 }
 
+// These two print assignments, since the time to compile a list of initialisers
+// grows with the square of its length.
 std::string Arguments(const std::vector<ValueInfo>& inputs) {
   std::string lines;
+  size_t position = 0;
   for (const std::string& field : DistinctIdentifiers(inputs, "input")) {
-    lines += StrCat("      inputs.", field, ",\n");
+    lines += StrCat("  arguments[", position++, "] = inputs.", field, ";\n");
   }
   return lines;
 }
@@ -155,8 +157,8 @@ std::string Results(const std::vector<ValueInfo>& outputs) {
   const std::vector<std::string> fields =
       DistinctIdentifiers(outputs, "output");
   for (size_t i = 0; i < outputs.size(); ++i) {
-    lines += StrCat("      .", fields[i], " = values[", i, "]",
-                    IsTyped(outputs[i]) ? ".tensor()" : "", ",\n");
+    lines += StrCat("  outputs.", fields[i], " = values[", i, "]",
+                    IsTyped(outputs[i]) ? ".tensor()" : "", ";\n");
   }
   return lines;
 }

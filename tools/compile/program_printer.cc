@@ -14,7 +14,8 @@ namespace {
 constexpr size_t kStepsPerFunction = 64;
 
 std::string Function(std::string_view name, std::string_view body) {
-  return StrCat("void ", name, "(ProgramBuilder& program) {\n", body, "}\n\n");
+  return StrCat("TENON_GLUE void ", name, "(ProgramBuilder& program) {\n", body,
+                "}\n\n");
 }
 
 // Prints one graph, in a namespace of its own, after those of its bodies.
