@@ -47,8 +47,8 @@ std::string Escaped(std::string_view text) {
   std::string out;
   while (!text.empty()) {
     const uint8_t lead = text[0];
-    const std::string_view letter(
-        text.data(), std::clamp<size_t>(std::countl_one(lead), 1, text.size()));
+    const std::string_view letter =
+        text.substr(0, std::max(std::countl_one(lead), 1));
     const std::optional<std::u32string> decoded = FromUtf8(letter);
     if (decoded && !IsControl(decoded->front())) {
       out += letter;

@@ -27,7 +27,7 @@ Commands CommandFor(const Closure& closure, std::string_view data = {}) {
                 std::is_trivially_destructible_v<Closure>);
   const auto run = [](std::string_view bytes) {
     alignas(Closure) std::byte storage[sizeof(Closure)];
-    std::memcpy(storage, bytes.data(), sizeof storage);
+    bytes.copy(reinterpret_cast<char*>(storage), sizeof storage);
     const auto& copy = *reinterpret_cast<const Closure*>(storage);
     if constexpr (std::is_invocable_v<Closure>) {
       copy();

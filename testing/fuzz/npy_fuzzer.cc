@@ -10,9 +10,10 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace tenon;
-  const auto wanted = static_cast<ElementType>(size % (kLastElementType + 1));
-  const Result<Tensor> tensor =
+  namespace cli = tenon::cli;
+  const auto wanted =
+      static_cast<tenon::ElementType>(size % (tenon::kLastElementType + 1));
+  const tenon::Result<tenon::Tensor> tensor =
       cli::ParseNpy({reinterpret_cast<const char*>(data), size}, wanted);
   if (!tensor.ok()) return 0;
   for (const cli::Element& element : cli::Summarize(*tensor, 3).first)
