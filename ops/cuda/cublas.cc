@@ -18,44 +18,20 @@ constexpr uint64_t kMostWorkspaceBytes = uint64_t{32} << 20;
 
 struct Cublas {
   SharedLibrary library{"libcublasLt.so.13"};
-  decltype(cublasLtCreate)* create =
-      library.Find<decltype(cublasLtCreate)>("cublasLtCreate");
-  decltype(cublasLtGetStatusString)* get_status_string =
-      library.Find<decltype(cublasLtGetStatusString)>(
-          "cublasLtGetStatusString");
-  decltype(cublasLtMatmulDescCreate)* matmul_desc_create =
-      library.Find<decltype(cublasLtMatmulDescCreate)>(
-          "cublasLtMatmulDescCreate");
-  decltype(cublasLtMatmulDescDestroy)* matmul_desc_destroy =
-      library.Find<decltype(cublasLtMatmulDescDestroy)>(
-          "cublasLtMatmulDescDestroy");
-  decltype(cublasLtMatmulDescSetAttribute)* matmul_desc_set_attribute =
-      library.Find<decltype(cublasLtMatmulDescSetAttribute)>(
-          "cublasLtMatmulDescSetAttribute");
-  decltype(cublasLtMatrixLayoutCreate)* matrix_layout_create =
-      library.Find<decltype(cublasLtMatrixLayoutCreate)>(
-          "cublasLtMatrixLayoutCreate");
-  decltype(cublasLtMatrixLayoutDestroy)* matrix_layout_destroy =
-      library.Find<decltype(cublasLtMatrixLayoutDestroy)>(
-          "cublasLtMatrixLayoutDestroy");
-  decltype(cublasLtMatrixLayoutSetAttribute)* matrix_layout_set_attribute =
-      library.Find<decltype(cublasLtMatrixLayoutSetAttribute)>(
-          "cublasLtMatrixLayoutSetAttribute");
-  decltype(cublasLtMatmulPreferenceCreate)* matmul_preference_create =
-      library.Find<decltype(cublasLtMatmulPreferenceCreate)>(
-          "cublasLtMatmulPreferenceCreate");
-  decltype(cublasLtMatmulPreferenceDestroy)* matmul_preference_destroy =
-      library.Find<decltype(cublasLtMatmulPreferenceDestroy)>(
-          "cublasLtMatmulPreferenceDestroy");
-  decltype(cublasLtMatmulPreferenceSetAttribute)*
-      matmul_preference_set_attribute =
-          library.Find<decltype(cublasLtMatmulPreferenceSetAttribute)>(
-              "cublasLtMatmulPreferenceSetAttribute");
-  decltype(cublasLtMatmulAlgoGetHeuristic)* matmul_algo_get_heuristic =
-      library.Find<decltype(cublasLtMatmulAlgoGetHeuristic)>(
-          "cublasLtMatmulAlgoGetHeuristic");
-  decltype(cublasLtMatmul)* matmul =
-      library.Find<decltype(cublasLtMatmul)>("cublasLtMatmul");
+  TENON_IMPORT(create, cublasLtCreate);
+  TENON_IMPORT(get_status_string, cublasLtGetStatusString);
+  TENON_IMPORT(matmul_desc_create, cublasLtMatmulDescCreate);
+  TENON_IMPORT(matmul_desc_destroy, cublasLtMatmulDescDestroy);
+  TENON_IMPORT(matmul_desc_set_attribute, cublasLtMatmulDescSetAttribute);
+  TENON_IMPORT(matrix_layout_create, cublasLtMatrixLayoutCreate);
+  TENON_IMPORT(matrix_layout_destroy, cublasLtMatrixLayoutDestroy);
+  TENON_IMPORT(matrix_layout_set_attribute, cublasLtMatrixLayoutSetAttribute);
+  TENON_IMPORT(matmul_preference_create, cublasLtMatmulPreferenceCreate);
+  TENON_IMPORT(matmul_preference_destroy, cublasLtMatmulPreferenceDestroy);
+  TENON_IMPORT(matmul_preference_set_attribute,
+               cublasLtMatmulPreferenceSetAttribute);
+  TENON_IMPORT(matmul_algo_get_heuristic, cublasLtMatmulAlgoGetHeuristic);
+  TENON_IMPORT(matmul, cublasLtMatmul);
 
   Status Check(cublasStatus_t result) const {
     if (result == CUBLAS_STATUS_SUCCESS) return Ok();

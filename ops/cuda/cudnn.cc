@@ -19,67 +19,30 @@ constexpr cudnnConvolutionFwdAlgo_t kAlgorithm =
 
 struct Cudnn {
   SharedLibrary library{"libcudnn.so.9"};
-  decltype(cudnnCreate)* create =
-      library.Find<decltype(cudnnCreate)>("cudnnCreate");
-  decltype(cudnnDestroy)* destroy =
-      library.Find<decltype(cudnnDestroy)>("cudnnDestroy");
-  decltype(cudnnSetStream)* set_stream =
-      library.Find<decltype(cudnnSetStream)>("cudnnSetStream");
-  decltype(cudnnGetErrorString)* get_error_string =
-      library.Find<decltype(cudnnGetErrorString)>("cudnnGetErrorString");
-  decltype(cudnnCreateTensorDescriptor)* create_tensor_descriptor =
-      library.Find<decltype(cudnnCreateTensorDescriptor)>(
-          "cudnnCreateTensorDescriptor");
-  decltype(cudnnSetTensor4dDescriptor)* set_tensor4d_descriptor =
-      library.Find<decltype(cudnnSetTensor4dDescriptor)>(
-          "cudnnSetTensor4dDescriptor");
-  decltype(cudnnDestroyTensorDescriptor)* destroy_tensor_descriptor =
-      library.Find<decltype(cudnnDestroyTensorDescriptor)>(
-          "cudnnDestroyTensorDescriptor");
-  decltype(cudnnCreateFilterDescriptor)* create_filter_descriptor =
-      library.Find<decltype(cudnnCreateFilterDescriptor)>(
-          "cudnnCreateFilterDescriptor");
-  decltype(cudnnSetFilter4dDescriptor)* set_filter4d_descriptor =
-      library.Find<decltype(cudnnSetFilter4dDescriptor)>(
-          "cudnnSetFilter4dDescriptor");
-  decltype(cudnnDestroyFilterDescriptor)* destroy_filter_descriptor =
-      library.Find<decltype(cudnnDestroyFilterDescriptor)>(
-          "cudnnDestroyFilterDescriptor");
-  decltype(cudnnCreateConvolutionDescriptor)* create_convolution_descriptor =
-      library.Find<decltype(cudnnCreateConvolutionDescriptor)>(
-          "cudnnCreateConvolutionDescriptor");
-  decltype(cudnnSetConvolution2dDescriptor)* set_convolution2d_descriptor =
-      library.Find<decltype(cudnnSetConvolution2dDescriptor)>(
-          "cudnnSetConvolution2dDescriptor");
-  decltype(cudnnSetConvolutionGroupCount)* set_convolution_group_count =
-      library.Find<decltype(cudnnSetConvolutionGroupCount)>(
-          "cudnnSetConvolutionGroupCount");
-  decltype(cudnnSetConvolutionMathType)* set_convolution_math_type =
-      library.Find<decltype(cudnnSetConvolutionMathType)>(
-          "cudnnSetConvolutionMathType");
-  decltype(cudnnDestroyConvolutionDescriptor)* destroy_convolution_descriptor =
-      library.Find<decltype(cudnnDestroyConvolutionDescriptor)>(
-          "cudnnDestroyConvolutionDescriptor");
-  decltype(cudnnCreateActivationDescriptor)* create_activation_descriptor =
-      library.Find<decltype(cudnnCreateActivationDescriptor)>(
-          "cudnnCreateActivationDescriptor");
-  decltype(cudnnSetActivationDescriptor)* set_activation_descriptor =
-      library.Find<decltype(cudnnSetActivationDescriptor)>(
-          "cudnnSetActivationDescriptor");
-  decltype(cudnnDestroyActivationDescriptor)* destroy_activation_descriptor =
-      library.Find<decltype(cudnnDestroyActivationDescriptor)>(
-          "cudnnDestroyActivationDescriptor");
-  decltype(cudnnGetConvolutionForwardWorkspaceSize)*
-      get_convolution_forward_workspace_size =
-          library.Find<decltype(cudnnGetConvolutionForwardWorkspaceSize)>(
-              "cudnnGetConvolutionForwardWorkspaceSize");
-  decltype(cudnnConvolutionForward)* convolution_forward =
-      library.Find<decltype(cudnnConvolutionForward)>(
-          "cudnnConvolutionForward");
-  decltype(cudnnConvolutionBiasActivationForward)*
-      convolution_bias_activation_forward =
-          library.Find<decltype(cudnnConvolutionBiasActivationForward)>(
-              "cudnnConvolutionBiasActivationForward");
+  TENON_IMPORT(create, cudnnCreate);
+  TENON_IMPORT(destroy, cudnnDestroy);
+  TENON_IMPORT(set_stream, cudnnSetStream);
+  TENON_IMPORT(get_error_string, cudnnGetErrorString);
+  TENON_IMPORT(create_tensor_descriptor, cudnnCreateTensorDescriptor);
+  TENON_IMPORT(set_tensor4d_descriptor, cudnnSetTensor4dDescriptor);
+  TENON_IMPORT(destroy_tensor_descriptor, cudnnDestroyTensorDescriptor);
+  TENON_IMPORT(create_filter_descriptor, cudnnCreateFilterDescriptor);
+  TENON_IMPORT(set_filter4d_descriptor, cudnnSetFilter4dDescriptor);
+  TENON_IMPORT(destroy_filter_descriptor, cudnnDestroyFilterDescriptor);
+  TENON_IMPORT(create_convolution_descriptor, cudnnCreateConvolutionDescriptor);
+  TENON_IMPORT(set_convolution2d_descriptor, cudnnSetConvolution2dDescriptor);
+  TENON_IMPORT(set_convolution_group_count, cudnnSetConvolutionGroupCount);
+  TENON_IMPORT(set_convolution_math_type, cudnnSetConvolutionMathType);
+  TENON_IMPORT(destroy_convolution_descriptor,
+               cudnnDestroyConvolutionDescriptor);
+  TENON_IMPORT(create_activation_descriptor, cudnnCreateActivationDescriptor);
+  TENON_IMPORT(set_activation_descriptor, cudnnSetActivationDescriptor);
+  TENON_IMPORT(destroy_activation_descriptor, cudnnDestroyActivationDescriptor);
+  TENON_IMPORT(get_convolution_forward_workspace_size,
+               cudnnGetConvolutionForwardWorkspaceSize);
+  TENON_IMPORT(convolution_forward, cudnnConvolutionForward);
+  TENON_IMPORT(convolution_bias_activation_forward,
+               cudnnConvolutionBiasActivationForward);
 };
 
 const Cudnn& Api() {

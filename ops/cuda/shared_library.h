@@ -54,4 +54,9 @@ class SharedLibrary {
 
 }  // namespace tenon::cuda
 
+// Declares a pointer to `function`, in a struct that starts with a
+// SharedLibrary called `library`.
+#define TENON_IMPORT(member, function) \
+  decltype(function)* member = library.Find<decltype(function)>(#function)
+
 #endif  // TENON_OPS_CUDA_SHARED_LIBRARY_H_
