@@ -5,7 +5,6 @@
 #define TENON_TESTING_CUDA_COMMAND_H_
 
 #include <cstddef>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <type_traits>

@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <atomic>
+#include <cstring>
 #include <utility>
 
 #include "testing/cuda/coprocessor.h"
