@@ -121,8 +121,8 @@ Result<bool> ForkSplit(ir::Graph& graph, ir::NodeId id,
 Status ForkDenseLayers(ir::Graph& graph, const Context& context) {
   const std::vector<ir::NodeId> order = graph.nodes();
   std::set<ir::NodeId> later(order.begin(), order.end());
-  int64_t& splits = context.ledger.rewrites["fork_dense_layers.cc Split"];
-  int64_t& siblings = context.ledger.rewrites["fork_dense_layers.cc siblings"];
+  int64_t& splits = context.ledger.rewrites[{__FILE_NAME__, 0, 2}];
+  int64_t& siblings = context.ledger.rewrites[{__FILE_NAME__, 1, 2}];
   for (const ir::NodeId id : order) {
     later.erase(id);
     if (!graph.Has(id)) continue;

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 #include <map>
-#include <string>
+#include <string_view>
 
 // IWYU pragma: begin_exports
 #include "frontend/ir/builder.h"
@@ -19,13 +19,22 @@
 
 namespace tenon::passes {
 
+// A rule, by its place in a list that a file holds.
+struct RuleId {
+  std::string_view file;
+  size_t index;
+  size_t list_size;
+
+  auto operator<=>(const RuleId&) const = default;
+};
+
 // What the passes have done to a model so far.
 struct Ledger {
   // By how much folding may still enlarge the constants.
   int64_t spare_bytes = 0;
   double spare_work = 0;  // See FoldingWork.
   // How often each rule that was tried has applied.
-  std::map<std::string, int64_t> rewrites;
+  std::map<RuleId, int64_t> rewrites;
 };
 
 struct Context {

@@ -120,9 +120,8 @@ class Search {
   std::vector<Match::Binding> bindings_;
 };
 
-// As in "fuse_layer_norm.cc 2/4".
-std::string NameOf(const Rule& rule, const std::vector<Rule>& rules) {
-  return StrCat(rule.file, " ", &rule - rules.data() + 1, "/", rules.size());
+RuleId IdOf(const Rule& rule, const std::vector<Rule>& rules) {
+  return {rule.file, static_cast<size_t>(&rule - rules.data()), rules.size()};
 }
 
 // What has replaced the node's first output, or kNoValue if no rule applies.
@@ -149,7 +148,7 @@ Result<ValueId> ApplyFirst(ir::Graph& graph, ir::NodeId id,
       ValueIds results = graph.node(id).outputs;
       results[0] = result;
       TENON_TRY(builder.Replace(results));
-      ++context.ledger.rewrites[NameOf(rule, rules)];
+      ++context.ledger.rewrites[IdOf(rule, rules)];
       break;
     }
   }
@@ -213,7 +212,7 @@ double Match::number(const Pattern& pattern) const {
 Status ApplyRules(ir::Graph& graph, const Context& context,
                   const std::vector<Rule>& rules) {
   for (const Rule& rule : rules)
-    context.ledger.rewrites.try_emplace(NameOf(rule, rules));
+    context.ledger.rewrites.try_emplace(IdOf(rule, rules));
   for (std::optional<ir::NodeId> id : graph.nodes()) {
     while (id && graph.Has(*id)) {
       const ir::NodeId first_new = graph.next_node();

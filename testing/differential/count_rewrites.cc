@@ -14,7 +14,9 @@
 namespace tenon {
 namespace {
 
-Status Count(const std::string& path, std::map<std::string, int64_t>& counts) {
+using Counts = std::map<passes::RuleId, int64_t>;
+
+Status Count(const std::string& path, Counts& counts) {
   ThreadPool pool(1);
   passes::Ledger ledger;
   TENON_ASSIGN(onnx::Model model, onnx::ReadModel(path));
@@ -28,13 +30,15 @@ Status Count(const std::string& path, std::map<std::string, int64_t>& counts) {
 }  // namespace tenon
 
 int main() {
-  std::map<std::string, int64_t> counts;
+  tenon::Counts counts;
   for (std::string path; std::getline(std::cin, path);) {
     if (const tenon::Status status = tenon::Count(path, counts); !status.ok()) {
       std::cerr << path << ": " << status.message() << '\n';
       return 1;
     }
   }
-  for (const auto& [rule, count] : counts)
-    std::cout << count << ' ' << rule << '\n';
+  for (const auto& [rule, count] : counts) {
+    std::cout << count << ' ' << rule.file << ' ' << rule.index + 1 << '/'
+              << rule.list_size << '\n';
+  }
 }
