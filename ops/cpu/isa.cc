@@ -55,7 +55,8 @@ Isa ActiveIsa() {
 
 bool HasVnni() {
 #if defined(__x86_64__)
-  return ActiveIsa() == Isa::kAvx512 && __builtin_cpu_supports("avx512vnni");
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("avx512vnni");
 #else
   return false;
 #endif

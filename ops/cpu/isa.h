@@ -22,7 +22,7 @@ std::span<const Isa> SupportedIsas();
 // The widest that the machine can run and the variable TENON_ISA allows.
 Isa ActiveIsa();
 
-// Whether the active instruction set is AVX-512, with products of bytes.
+// Whether the machine's AVX-512 has products of bytes.
 bool HasVnni();
 
 // An error if TENON_ISA is set to something that is not an instruction set.

@@ -18,8 +18,10 @@ FIXED = [f"--dim={name}={size}" for name, size in PLAN["dims"].items()]
 TOLERANCE = 1e-4
 
 
-def run(*command):
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
+def run(*command, env=None):
+    return subprocess.run(
+        list(map(str, command)), env=env, capture_output=True, text=True, errors="replace"
+    )
 
 
 def engine(command, *options):
@@ -73,11 +75,13 @@ def assert_same(name, actual, expected):
 
 def test_it_gives_the_outputs_of_the_full_engine(tmp_path):
     program = [Path(PLAN[key]).absolute() for key in ("launcher", "program")]
+    # The cap makes the engine like a minimal program, which must not need it itself.
+    uncapped = {name: value for name, value in os.environ.items() if name != "TENON_ISA"}
     for index, inputs in enumerate(made_up_inputs(tmp_path)):
         first, second, own = (tmp_path / f"{name}_{index}" for name in ("first", "second", "own"))
         expected = outputs(engine("run", *inputs, "--output-dir", first), first)
         again = outputs(engine("run", *inputs, "--output-dir", second), second)
-        actual = outputs(run(*program, *inputs, "--output-dir", own), own)
+        actual = outputs(run(*program, *inputs, "--output-dir", own, env=uncapped), own)
 
         assert actual.keys() == expected.keys()
         for name, array in expected.items():

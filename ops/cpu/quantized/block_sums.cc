@@ -165,6 +165,9 @@ void SubtractProducts(const int32_t* rows, int64_t count,
   }
 }
 
+// A minimal program is compiled for one target, whatever the CPU has.
+bool UsesVnni() { return HWY_TARGET == HWY_AVX3 && HasVnni(); }
+
 // The sum of (a - p) * (b - q) is that of a * b, less p times that of b, less q
 // times that of a - p.
 void SumPanel(const ByteRows& a, const PackedWeights& b, int64_t columns,
@@ -175,8 +178,7 @@ void SumPanel(const ByteRows& a, const PackedWeights& b, int64_t columns,
   for (int64_t j = 0; j < kWidth; ++j)
     starts[j] = static_cast<int32_t>(-shared * column_sums[j]);
 
-  const auto& tiles =
-      HWY_TARGET == HWY_AVX3 && HasVnni() ? kTiles<VnniStep> : kTiles<WideStep>;
+  const auto& tiles = UsesVnni() ? kTiles<VnniStep> : kTiles<WideStep>;
   const int64_t strips = CeilDiv(a.rows, kRowsPerTile);
   const auto next_panel =
       reinterpret_cast<uintptr_t>(b.data) + ColumnBytes(a.depth) * kWidth;
@@ -219,7 +221,7 @@ void Widen(const uint8_t* __restrict bytes, int64_t count,
 int64_t PanelWidth() { return kWidth; }
 
 void PrepareEachRow(const ByteRows& a) {
-  if (!HasVnni()) Widen(a.data, a.rows * a.stride, a.widened);
+  if (!UsesVnni()) Widen(a.data, a.rows * a.stride, a.widened);
   for (int64_t row = 0; a.totals != nullptr && row < a.rows; ++row) {
     uint32_t total = -a.depth * a.zero_points[a.share_zero_point ? 0 : row];
     for (int64_t k = 0; k < a.stride; ++k) total += a.data[row * a.stride + k];
