@@ -217,6 +217,13 @@ def test_outputs_stay_apart_and_inside_their_folder():
     assert Path("out/deep/a.b.npy") in files
 
 
+def test_leading_zeros_do_not_make_a_number_octal():
+    save_echo(helper.make_tensor_type_proto(TensorProto.FLOAT, ["n"]))
+    line = "run model.onnx --random --dim n=020 --top 09 --json"
+    (output,) = json.loads(tenon(line).stdout)["outputs"]
+    assert (output["shape"], len(output["top"])) == ([20], 9)
+
+
 def test_a_sequence_is_saved_item_by_item():
     save_echo(FLOAT_LIST)
     Path("x.pb").write_bytes(numpy_helper.from_list([X, X[0]]).SerializeToString())

@@ -34,11 +34,19 @@ struct Command {
   std::function<ExitStatus()> run;
 };
 
+// Drops leading zeros from `text`, for which CLI11 would read it as octal.
+template <typename Number>
+bool Parse(std::string& text, Number& number) {
+  while (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9')
+    text.erase(0, 1);
+  return !text.empty() && CLI::detail::lexical_cast(text, number);
+}
+
 template <typename Number>
 CLI::Validator AtLeast(Number least) {
-  return {[least](const std::string& text) {
+  return {[least](std::string& text) {
             Number number;
-            if (CLI::detail::lexical_cast(text, number) && number >= least) {
+            if (Parse(text, number) && number >= least) {
               return std::string();
             }
             return StrCat("expected a ",
@@ -92,19 +100,17 @@ void AddGraphOptions(CLI::App& app, SessionOptions& options) {
   app.add_flag("--cpu-fallback", options.cpu_fallback,
                "Runs nodes that have no GPU kernel on the CPU");
   AddAssignments(app, "--dim", "NAME=N", "Fixes a named dimension",
-                 [&options](const std::string& name, const std::string& text) {
+                 [&options](const std::string& name, std::string text) {
                    int64_t& size = options.dims[name];
-                   return !text.empty() &&
-                          CLI::detail::lexical_cast(text, size) && size >= 0;
+                   return Parse(text, size) && size >= 0;
                  })
       ->allow_extra_args(false);
   AddAssignments(app, "--limit", "NAME=N",
                  "Sets nesting, rank, nodes, constant_bytes, run_bytes or "
                  "run_milliseconds",
-                 [&options](const std::string& name, const std::string& text) {
+                 [&options](const std::string& name, std::string text) {
                    int64_t value = 0;
-                   if (text.empty() || !CLI::detail::lexical_cast(text, value))
-                     return false;
+                   if (!Parse(text, value)) return false;
                    const Status set = SetLimit(options.limits, name, value);
                    if (!set.ok())
                      throw CLI::ValidationError(std::string(set.message()));
@@ -120,7 +126,7 @@ void AddSessionOptions(CLI::App& app, SessionOptions& options) {
   app.add_option("--threads", options.threads,
                  "Threads for one run (default: all that are available)")
       ->type_name("N")
-      ->check(AtLeast(0));
+      ->transform(AtLeast(0));
   app.add_flag("--tf32", options.tf32,
                "Lets the GPU round the factors of float32 products");
   AddGraphOptions(app, options);
@@ -146,7 +152,7 @@ Command AddRun(CLI::App& parent) {
       ->type_name("DIR");
   app.add_option("--top", arguments->report.top, "Lists the largest entries")
       ->type_name("K")
-      ->check(AtLeast(1));
+      ->transform(AtLeast(1));
   AddSessionOptions(app, arguments->session);
   AddJson(app, arguments->json);
   app.footer(R"(Examples:
@@ -165,10 +171,10 @@ Command AddVerify(CLI::App& parent) {
       ->type_name("");
   app.add_option("--rtol", arguments->options.rtol,
                  "Relative tolerance (default: from data.json, or 1e-3)")
-      ->check(AtLeast(0.0));
+      ->transform(AtLeast(0.0));
   app.add_option("--atol", arguments->options.atol,
                  "Absolute tolerance (default: from data.json, or 1e-7)")
-      ->check(AtLeast(0.0));
+      ->transform(AtLeast(0.0));
   AddSessionOptions(app, arguments->options.session);
   AddJson(app, arguments->json);
   app.footer(R"(Examples:
@@ -187,7 +193,7 @@ Command AddBench(CLI::App& parent) {
   app.add_option("--runs", arguments->runs,
                  "Timed runs (default: two seconds' worth, at least 10)")
       ->type_name("N")
-      ->check(AtLeast(1));
+      ->transform(AtLeast(1));
   AddSessionOptions(app, arguments->session);
   AddJson(app, arguments->json);
   app.footer(
@@ -207,7 +213,7 @@ Command AddProfile(CLI::App& parent) {
   AddInputs(app, arguments->inputs);
   app.add_option("--runs", arguments->runs, "Timed runs (default: 10)")
       ->type_name("N")
-      ->check(AtLeast(1));
+      ->transform(AtLeast(1));
   app.add_option("--trace", arguments->trace,
                  "Writes the last run as a Chrome trace")
       ->type_name("FILE");
@@ -249,13 +255,13 @@ Command AddOp(CLI::App& parent) {
   auto* list = app.add_flag("--list", "Lists all operators")->excludes(name);
   auto* opset = app.add_option("--opset", arguments->opset, "As of this opset")
                     ->type_name("N")
-                    ->check(AtLeast(1));
+                    ->transform(AtLeast(1));
   auto* diff = app.add_option("--diff", arguments->diff,
                               "What changed between two opsets")
                    ->option_text("A B")
                    ->expected(2)
                    ->allow_extra_args(false)
-                   ->check(AtLeast(1))
+                   ->transform(AtLeast(1))
                    ->excludes(list, opset);
   app.add_option("--model", arguments->model,
                  "With --diff, only the operators that it uses")
