@@ -16,7 +16,8 @@ constexpr size_t kLongestStem = 200;
 std::string Stem(const std::string& name, size_t position) {
   std::string stem;
   for (const uint8_t byte : name) {
-    if (byte < ' ' || byte == '/' || byte == '%' || byte == '@') {
+    if (byte < ' ' || byte == 0x7F || byte == '/' || byte == '%' ||
+        byte == '@') {
       char escape[4];
       std::snprintf(escape, sizeof escape, "%%%02X", byte);
       stem += escape;
