@@ -63,6 +63,16 @@ void Multiply(const BlockProduct<T>& product);
 template <>
 void Multiply(const BlockProduct<float>& product);
 
+// For an A of one run a row, and at most kBlockRows rows that lie `stride`
+// apart. It fills in `product.a`.
+template <typename T>
+void MultiplyRows(const T* first_row, int64_t stride, BlockProduct<T> product) {
+  const T* rows[kBlockRows];
+  for (int64_t i = 0; i < product.rows; ++i) rows[i] = first_row + i * stride;
+  product.a = rows;
+  Multiply(product);
+}
+
 }  // namespace tenon::cpu
 
 #endif  // TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_

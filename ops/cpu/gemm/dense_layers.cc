@@ -63,14 +63,6 @@ BlockProduct<float> ProductOf(const DenseLayer& layer, const ProductPart& block,
           .epilogue = layer.epilogue.From(block.row, block.column)};
 }
 
-void MultiplyRows(const float* first_row, BlockProduct<float> product) {
-  const float* rows[kBlockRows];
-  for (int64_t i = 0; i < product.rows; ++i)
-    rows[i] = first_row + i * product.run_length;
-  product.a = rows;
-  Multiply(product);
-}
-
 void MultiplyElements(const float* a, const float* b, int64_t count,
                       float* product) {
   RunWide([=] {
@@ -105,7 +97,7 @@ void MultiplyForked(const Rows& x, std::span<const DenseLayer> layers,
                    own.columns =
                        own_column(block.column + block.columns) - own.column;
                    if (own.columns > 0)
-                     MultiplyRows(x.data + block.row * x.depth,
+                     MultiplyRows(x.data + block.row * x.depth, x.depth,
                                   ProductOf(layer, own, x.depth));
                  }
                });
@@ -128,8 +120,8 @@ void MultiplyGated(const Rows& x, const DenseLayer& gate,
           BlockProduct<float> others = ProductOf(other, piece, x.depth);
           others.c = ScratchOf<float>(scratch, thread, x.depth);
           others.c_stride = std::min(step, gate.columns);
-          MultiplyRows(rows, others);
-          MultiplyRows(rows, gates);
+          MultiplyRows(rows, others.run_length, others);
+          MultiplyRows(rows, gates.run_length, gates);
           for (int64_t i = 0; i < piece.rows; ++i) {
             float* const row = gates.c + i * gates.c_stride;
             MultiplyElements(row, others.c + i * others.c_stride, piece.columns,
@@ -177,7 +169,7 @@ void MultiplyScaled(const Rows& x, const Rows& scales, const DenseLayer& layer,
                                     scales.data + row / share * depth, depth,
                                     scaled + i * depth);
                  }
-                 MultiplyRows(scaled, ProductOf(layer, block, depth));
+                 MultiplyRows(scaled, depth, ProductOf(layer, block, depth));
                });
 }
 

@@ -120,21 +120,17 @@ void GemmPlan<T>::MultiplyPanels(const GemmOperands<T>& matrices,
     if (copies) {
       CopyToRows(matrices.a + row, 1, a_stride, rows, depth, a_copy, depth);
     }
-    const T* a_rows[kBlockRows];
-    for (int64_t i = 0; i < rows; ++i) {
-      a_rows[i] =
-          copies ? a_copy + i * depth : matrices.a + (row + i) * a_stride;
-    }
-    Multiply<T>({.rows = rows,
-                 .columns = part.columns,
-                 .runs = 1,
-                 .run_length = depth,
-                 .a = a_rows,
-                 .b = panels,
-                 .c = matrices.c + row * shape_.c.stride + part.column,
-                 .c_stride = shape_.c.stride,
-                 .alpha = matrices.alpha,
-                 .epilogue = matrices.epilogue.From(row, part.column)});
+    MultiplyRows<T>(copies ? a_copy : matrices.a + row * a_stride,
+                    copies ? depth : a_stride,
+                    {.rows = rows,
+                     .columns = part.columns,
+                     .runs = 1,
+                     .run_length = depth,
+                     .b = panels,
+                     .c = matrices.c + row * shape_.c.stride + part.column,
+                     .c_stride = shape_.c.stride,
+                     .alpha = matrices.alpha,
+                     .epilogue = matrices.epilogue.From(row, part.column)});
   });
 }
 

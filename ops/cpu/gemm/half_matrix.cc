@@ -54,17 +54,15 @@ void HalfMatrix::Multiply(const float* a, int64_t rows, float* c,
       Widen(reinterpret_cast<const BFloat16*>(panels), wide, count);
     }
     ForEachRowBlock(piece, [&](int64_t row, int64_t height) {
-      const float* a_rows[kBlockRows];
-      for (int64_t i = 0; i < height; ++i) a_rows[i] = a + (row + i) * depth_;
-      cpu::Multiply<float>({.rows = height,
-                            .columns = piece.columns,
-                            .runs = 1,
-                            .run_length = depth_,
-                            .a = a_rows,
-                            .b = wide,
-                            .c = c + row * columns_ + piece.column,
-                            .c_stride = columns_,
-                            .epilogue = epilogue.From(row, piece.column)});
+      MultiplyRows<float>(a + row * depth_, depth_,
+                          {.rows = height,
+                           .columns = piece.columns,
+                           .runs = 1,
+                           .run_length = depth_,
+                           .b = wide,
+                           .c = c + row * columns_ + piece.column,
+                           .c_stride = columns_,
+                           .epilogue = epilogue.From(row, piece.column)});
     });
   };
   ForEachPart({1, rows, columns_, depth_}, PanelFormatOf<float>().width, pool,

@@ -122,20 +122,16 @@ void CodedMatrix::MultiplyPanels(const Operands& operands, std::byte* scratch,
                 RoundUp(width, panel.lanes));
           }
           ForEachRowBlock(part, [&](int64_t first, int64_t count) {
-            const float* a_rows[kBlockRows];
-            for (int64_t i = 0; i < count; ++i)
-              a_rows[i] = a + (first + i) * depth;
-            cpu::Multiply<float>(
-                {.rows = count,
-                 .columns = width,
-                 .runs = 1,
-                 .run_length = depth,
-                 .a = a_rows,
-                 .b = decoded,
-                 .c = c + first * columns_ + column,
-                 .c_stride = columns_,
-                 .epilogue =
-                     Epilogue<float>{.bias = bias}.From(first, column)});
+            MultiplyRows<float>(a + first * depth, depth,
+                                {.rows = count,
+                                 .columns = width,
+                                 .runs = 1,
+                                 .run_length = depth,
+                                 .b = decoded,
+                                 .c = c + first * columns_ + column,
+                                 .c_stride = columns_,
+                                 .epilogue = Epilogue<float>{.bias = bias}.From(
+                                     first, column)});
           });
         }
       });
