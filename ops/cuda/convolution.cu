@@ -67,8 +67,7 @@ bool IsPointwise(const WindowAxis& axis) {
 
 // Whether the same padding at both ends gives the same output.
 bool IsSymmetric(const WindowAxis& axis) {
-  const int64_t room =
-      axis.input + 2 * axis.pad_begin - (axis.kernel - 1) * axis.dilation - 1;
+  const int64_t room = axis.input + 2 * axis.pad_begin - axis.span();
   return room >= 0 && room / axis.stride + 1 == axis.output;
 }
 

@@ -16,8 +16,7 @@ Window WindowOf(const SlidingWindow& window, std::span<const int64_t> kernel,
                        .pad_begin = window.pad_begin(i),
                        .pad_end = window.pad_end(i)};
     if (window.keeps_size()) {
-      const int64_t reach = (axis.output - 1) * axis.stride +
-                            (axis.kernel - 1) * axis.dilation + 1;
+      const int64_t reach = (axis.output - 1) * axis.stride + axis.span();
       const int64_t padding = std::max<int64_t>(reach - axis.input, 0);
       axis.pad_begin =
           (padding + (window.auto_pad == AutoPad::kSameLower ? 1 : 0)) / 2;

@@ -17,6 +17,9 @@ namespace tenon {
 // Tap k of output o reads input o * stride + k * dilation - pad_begin. The
 // caller chooses `output`, so the last window may overhang even the padding.
 struct WindowAxis {
+  // From the first tap to the last, both included.
+  TENON_HOST_DEVICE int64_t span() const { return (kernel - 1) * dilation + 1; }
+
   int64_t input = 1;
   int64_t output = 1;
   int64_t kernel = 1;
@@ -30,7 +33,7 @@ struct WindowAxis {
 TENON_HOST_DEVICE inline int64_t TapsBefore(const WindowAxis& axis,
                                             int64_t start, int64_t limit) {
   if (limit <= start) return 0;
-  if (start + (axis.kernel - 1) * axis.dilation < limit) return axis.kernel;
+  if (start + axis.span() <= limit) return axis.kernel;
   return (limit - start + axis.dilation - 1) / axis.dilation;
 }
 

@@ -18,10 +18,6 @@ Window Pointwise(int64_t pixels) {
   return {.axes = {{.input = pixels, .output = pixels}}};
 }
 
-int64_t Reach(const WindowAxis& axis) {
-  return (axis.kernel - 1) * axis.dilation + 1;
-}
-
 void Convolve(const BottleneckLayer& layer, const Window& window,
               const float* input, float* output, int64_t first_pixel,
               std::byte* scratch, ThreadPool& pool) {
@@ -44,7 +40,7 @@ BottleneckPlan::BottleneckPlan(const Window& window, const Bottleneck& layers,
       layers.after.packed_filters != nullptr ? across.output * pixel_bytes : 0;
   // Neighbouring tasks both compute the lines that they share, which must be
   // few.
-  const int64_t shared = std::max<int64_t>(Reach(down) - down.stride, 0);
+  const int64_t shared = std::max<int64_t>(down.span() - down.stride, 0);
   parts_ = threads / std::gcd<int64_t>(threads, window.images);
   if (parts_ > 1 && down.input < 5 * shared * parts_) parts_ = 0;
   const int64_t fitting =
@@ -57,7 +53,7 @@ BottleneckPlan::BottleneckPlan(const Window& window, const Bottleneck& layers,
                      down.output);
 
   const int64_t read_lines =
-      std::min((band_lines_ - 1) * down.stride + Reach(down), down.input);
+      std::min((band_lines_ - 1) * down.stride + down.span(), down.input);
   read_bytes_ = RoundUp(read_lines * read_line, kAlignment);
   written_bytes_ = RoundUp(band_lines_ * written_line, kAlignment);
   const int sharers = parts_ == 0 ? threads : 1;
@@ -79,7 +75,7 @@ BottleneckPlan::Lines BottleneckPlan::Sources(Lines outputs) const {
     return std::clamp<int64_t>(line - down.pad_begin, 0, down.input);
   };
   return {on_input(outputs.begin * down.stride),
-          on_input((outputs.end - 1) * down.stride + Reach(down))};
+          on_input((outputs.end - 1) * down.stride + down.span())};
 }
 
 void BottleneckPlan::RunLines(const Bottleneck& layers, int64_t image,

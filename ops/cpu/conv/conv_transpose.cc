@@ -17,10 +17,6 @@ FilterShape Pointwise(const FilterShape& shape) {
           .channels = shape.channels};
 }
 
-int64_t Span(const WindowAxis& axis) {
-  return (axis.kernel - 1) * axis.dilation + 1;
-}
-
 // How many windows start before `position`.
 int64_t WindowsBefore(const WindowAxis& axis, int64_t position) {
   return CeilDiv(std::max<int64_t>(position + axis.pad_begin, 0), axis.stride);
@@ -150,7 +146,7 @@ void ConvTransposePlan<T>::Spread(const Terms& terms, T* image,
   };
   const int64_t top = std::max<int64_t>(start_of(terms.begin), 0);
   const int64_t bottom =
-      std::min(start_of(terms.end - 1) + Span(axis), axis.input);
+      std::min(start_of(terms.end - 1) + axis.span(), axis.input);
   if (top >= bottom) return;
 
   const int64_t tasks = std::min<int64_t>(
@@ -180,8 +176,8 @@ void ConvTransposePlan<T>::SpreadOnLines(Terms terms, int64_t top,
     const int64_t lines = std::min(WindowsBefore(axis, position), axis.output);
     return std::clamp(lines * line_pixels, terms.begin, terms.end);
   };
-  ForEachStretch(band, pixels_before(1 - Span(axis)), pixels_before(axis.input),
-                 taps, [&](const Stretch& stretch) {
+  ForEachStretch(band, pixels_before(1 - axis.span()),
+                 pixels_before(axis.input), taps, [&](const Stretch& stretch) {
                    const int64_t pixel = stretch.output - terms.begin;
                    AddStretch(stretch, shape_,
                               terms.values + pixel * pixel_terms_,

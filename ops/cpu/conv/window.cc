@@ -11,8 +11,7 @@ namespace {
 // How many windows from `position` on have the same taps as that one.
 int64_t AlikeWindows(const WindowAxis& axis, int64_t position) {
   const int64_t start = position * axis.stride - axis.pad_begin;
-  const int64_t room =
-      axis.input - 1 - (start + (axis.kernel - 1) * axis.dilation);
+  const int64_t room = axis.input - (start + axis.span());
   if (start < 0 || room < 0) return 1;
   return std::min(room / axis.stride + 1, axis.output - position);
 }

@@ -187,7 +187,7 @@ bool IsPointwise(const IntegerConv& conv) {
 // A thread's scratch space is a multiplier's, and then a window's taps.
 size_t ThreadBytes(const IntegerConv& conv) {
   return BlockMultiplier(conv.layout.depth()).bytes() +
-         RoundUp(conv.window.most_taps() * sizeof(Tap), kAlignment);
+         StretchScratchBytes(conv.window, 1);
 }
 
 }  // namespace
