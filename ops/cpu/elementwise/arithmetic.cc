@@ -12,6 +12,7 @@
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_loop-inl.h"
+#include "ops/cpu/elementwise/vector_math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -70,15 +71,13 @@ void DivideRun(const Run& run, float* output) {
 }
 
 void MaximumRun(const Run& run, float* output) {
-  Apply<0, 1>(run, output, [](auto a, auto b) HWY_ATTR {
-    return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(b)), b, a);
-  });
+  Apply<0, 1>(run, output,
+              [](auto a, auto b) HWY_ATTR { return MaxOrNan(a, b); });
 }
 
 void MinimumRun(const Run& run, float* output) {
-  Apply<0, 1>(run, output, [](auto a, auto b) HWY_ATTR {
-    return hn::IfThenElse(hn::Or(hn::Lt(b, a), hn::IsNaN(b)), b, a);
-  });
+  Apply<0, 1>(run, output,
+              [](auto a, auto b) HWY_ATTR { return MinOrNan(a, b); });
 }
 
 void SelectRun(const Run& run, float* output) {

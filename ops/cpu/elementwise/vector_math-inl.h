@@ -76,6 +76,17 @@ HWY_INLINE V ClampKeepingNan(V x, V low, V high) {
   return hn::IfThenElse(hn::Gt(raised, high), high, raised);
 }
 
+// NaN if either is.
+template <class V>
+HWY_INLINE V MaxOrNan(V a, V b) {
+  return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(b)), b, a);
+}
+
+template <class V>
+HWY_INLINE V MinOrNan(V a, V b) {
+  return hn::IfThenElse(hn::Or(hn::Lt(b, a), hn::IsNaN(b)), b, a);
+}
+
 template <class D, class V>
 HWY_INLINE V HardSwish(D d, V x) {
   // Unlike x / 6 + 1 / 2, this sum is exact where it nears zero.

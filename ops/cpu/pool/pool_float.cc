@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/pool/pool_float.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
+#include "ops/cpu/elementwise/vector_math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -20,11 +21,9 @@ struct Maximum {
   HWY_INLINE auto Start(D d) const {
     return hn::Neg(hn::Inf(d));
   }
-  // Once the maximum is a NaN, nothing compares greater.
   template <typename V>
   HWY_INLINE V Combine(V maximum, V value) const {
-    return hn::IfThenElse(hn::Or(hn::Gt(value, maximum), hn::IsNaN(value)),
-                          value, maximum);
+    return MaxOrNan(maximum, value);
   }
   template <typename D, typename V>
   HWY_INLINE V Finish(D d, V maximum) const {

@@ -42,8 +42,7 @@ template <bool kMax>
 struct Extreme {
   static constexpr float kIdentity = kMax ? kLowest<float> : kHighest<float>;
   HWY_INLINE FloatVector operator()(FloatVector a, FloatVector b) const {
-    const auto beyond = kMax ? hn::Gt(b, a) : hn::Lt(b, a);
-    return hn::IfThenElse(hn::Or(beyond, hn::IsNaN(b)), b, a);
+    return kMax ? MaxOrNan(a, b) : MinOrNan(a, b);
   }
   HWY_INLINE float operator()(FloatVector lanes) const {
     const FloatTag d;
