@@ -1,5 +1,5 @@
-// Softmax of one contiguous row, for primitives such as attention that make the
-// row themselves. The output may be the input.
+// The steps of a row's softmax that attention shares. The output may be the
+// input.
 
 #if defined(TENON_OPS_CPU_NORMALIZE_SOFTMAX_INL_H_) == \
     defined(HWY_TARGET_TOGGLE)
@@ -37,28 +37,6 @@ HWY_INLINE double StoreExponentials(const float* input, FloatVector max,
         ExpOfNonPositive(FloatTag(), hn::Sub(at.Load(input), max));
     at.Store(weight, output);
     return weight;
-  });
-}
-
-HWY_INLINE HWY_FLATTEN void SoftmaxRow(const float* input, float* output,
-                                       int64_t count) {
-  const double sum =
-      StoreExponentials(input, RowMax(input, count), output, count);
-  const FloatVector scale = Splat(1 / static_cast<float>(sum));
-  ForEachVector(count, [&](auto at) HWY_ATTR {
-    at.Store(hn::Mul(at.Load(output), scale), output);
-  });
-}
-
-HWY_INLINE HWY_FLATTEN void LogSoftmaxRow(const float* input, float* output,
-                                          int64_t count) {
-  const FloatVector max = RowMax(input, count);
-  const double sum = SumVectors(count, [&](auto at) HWY_ATTR {
-    return ExpOfNonPositive(FloatTag(), hn::Sub(at.Load(input), max));
-  });
-  const FloatVector log_sum = Splat(static_cast<float>(std::log(sum)));
-  ForEachVector(count, [&](auto at) HWY_ATTR {
-    at.Store(hn::Sub(hn::Sub(at.Load(input), max), log_sum), output);
   });
 }
 

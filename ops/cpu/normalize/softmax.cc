@@ -22,6 +22,28 @@ namespace {
 // Columns that are worked on together: a few cache lines of each row.
 constexpr int64_t kStripWidth = 64;
 
+HWY_INLINE HWY_FLATTEN void SoftmaxRow(const float* input, float* output,
+                                       int64_t count) {
+  const double sum =
+      StoreExponentials(input, RowMax(input, count), output, count);
+  const FloatVector scale = Splat(1 / static_cast<float>(sum));
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    at.Store(hn::Mul(at.Load(output), scale), output);
+  });
+}
+
+HWY_INLINE HWY_FLATTEN void LogSoftmaxRow(const float* input, float* output,
+                                          int64_t count) {
+  const FloatVector max = RowMax(input, count);
+  const double sum = SumVectors(count, [&](auto at) HWY_ATTR {
+    return ExpOfNonPositive(FloatTag(), hn::Sub(at.Load(input), max));
+  });
+  const FloatVector log_sum = Splat(static_cast<float>(std::log(sum)));
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    at.Store(hn::Sub(hn::Sub(at.Load(input), max), log_sum), output);
+  });
+}
+
 template <bool kLog>
 void Rows(const float* input, float* output, int64_t rows, int64_t extent) {
   for (int64_t i = 0; i < rows * extent; i += extent) {
