@@ -13,8 +13,10 @@
 //   HWY_AFTER_NAMESPACE();
 //
 //   #if HWY_ONCE
-//   namespace tenon::cpu { void Example(...) { TENON_DISPATCH(Example)(...); }
-//   } #endif
+//   namespace tenon::cpu {
+//   void Example(...) { TENON_DISPATCH(Example)(...); }
+//   }  // namespace tenon::cpu
+//   #endif
 
 #ifndef TENON_OPS_CPU_DISPATCH_H_
 #define TENON_OPS_CPU_DISPATCH_H_

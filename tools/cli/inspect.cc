@@ -26,7 +26,6 @@
 namespace tenon::cli {
 namespace {
 
-// What the file says, which can be shown even if the model cannot be loaded.
 // Weights may also lie in Constant nodes and in bodies.
 int64_t CountParameters(const onnx::Graph& graph) {
   int64_t count = 0;
@@ -44,6 +43,7 @@ int64_t CountParameters(const onnx::Graph& graph) {
   return count;
 }
 
+// What the file says, which can be shown even if the model cannot be loaded.
 ModelReport ReportAsStated(const onnx::Model& model) {
   const onnx::Metadata& metadata = model.metadata;
   ModelReport report{.producer = metadata.producer_name,

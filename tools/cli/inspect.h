@@ -35,7 +35,8 @@ struct ModelReport {
   std::string producer;
   int64_t ir_version = 0;
   onnx::Opsets opsets;
-  int64_t parameters = 0;  // The elements of the main graph's initializers.
+  // The elements of initializers and float constants, in bodies too.
+  int64_t parameters = 0;
   std::vector<ValueInfo> inputs;
   std::vector<ValueInfo> overridable;
   std::vector<ValueInfo> outputs;
