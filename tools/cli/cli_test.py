@@ -113,6 +113,12 @@ def test_profile_counts_calls_and_arithmetic_inside_bodies():
     assert "float32[3,5], float32[5,5] -> float32[3,5]" in tenon("profile model.onnx").stdout
 
 
+def test_profile_counts_a_transposed_convolution():
+    save_model("g (float[1,2,3,3] x, float[2,5,2,2] w) => (y) { y = ConvTranspose(x, w) }")
+    report = json.loads(tenon("profile model.onnx --runs 1 --json").stdout)
+    assert sum(each.get("operations", 0) for each in report["operators"]) == 2 * 18 * 20
+
+
 def test_run_summarises():
     assert tenon("run model.onnx --input x=x.npy z=x.npy --output inner").stdout == (
         "y: float32[2,2]  min 12  max 26  mean 20\n  12 24 18 26\n"

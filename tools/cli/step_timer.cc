@@ -48,7 +48,8 @@ int64_t Depth(std::string_view op, const Blueprint::Step& step,
   }
   if (op == "Gemm") return Product(shape(0)) / output.shape()[0];
   if (op == "tenon.ChannelLastConv" || op == "tenon.ChannelLastConvInteger" ||
-      op == "tenon.ChannelLastScaledConv")
+      op == "tenon.ChannelLastScaledConv" ||
+      op == "tenon.ChannelLastDeformConv")
     return Product(shape(1).slice(1));
   if (op == "tenon.ChannelLastQLinearConv") return Product(shape(3).slice(1));
   return 0;
@@ -66,6 +67,17 @@ double BottleneckProducts(Operands<const Value> inputs, const Tensor& output) {
   };
   return pixels(inputs[0]->tensor()) * size(3) +
          pixels(output) * (size(1) + size(5));
+}
+
+double Products(std::string_view op, const Blueprint::Step& step,
+                Operands<const Value> inputs, const Tensor& output) {
+  if (op == "tenon.ChannelLastBottleneck")
+    return BottleneckProducts(inputs, output);
+  // Each element of the input meets the filters of its channel.
+  if (op == "tenon.ChannelLastConvTranspose")
+    return static_cast<double>(inputs[0]->tensor().size()) *
+           Product(inputs[1]->tensor().shape().slice(1));
+  return static_cast<double>(output.size()) * Depth(op, step, inputs, output);
 }
 
 template <typename Values>
@@ -107,11 +119,8 @@ void StepTimer::AfterStep(const Blueprint::Step& step,
   cost.ms += ms - inner_ms;
   if (!outputs.empty() && outputs[0] != nullptr &&
       outputs[0]->tensor().size() > 0) {
-    const Tensor& output = outputs[0]->tensor();
-    cost.operations += 2 * (cost.op == "tenon.ChannelLastBottleneck"
-                                ? BottleneckProducts(inputs, output)
-                                : static_cast<double>(output.size()) *
-                                      Depth(cost.op, step, inputs, output));
+    cost.operations +=
+        2 * Products(cost.op, step, inputs, outputs[0]->tensor());
   }
   if (!is_last_) return;
   cost.shapes = StrCat(Listed(inputs), " -> ", Listed(outputs));
