@@ -150,3 +150,15 @@ def test_an_output_replaces_a_link_and_leaves_its_target():
     tenon("run", "model.onnx", "--random", "--output-dir=out")
     assert Path("kept").read_text() == "old"
     assert np.load("out/y.npy").shape == (1,)
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [("é\x7f\u009b\u202e", "é%7F%C2%9B%E2%80%AE"), ("a" + "é" * 150, "a" + "é" * 99 + "@@0")],
+)
+def test_the_name_of_an_output_file_is_plain_text(name, stem):
+    model = models.parse(NEGATE)
+    model.graph.output[0].name = model.graph.node[0].output[0] = name
+    onnx.save(model, "model.onnx")
+    tenon("run", "model.onnx", "--random", "--output-dir=out")
+    assert os.listdir("out") == [f"{stem}.npy"]

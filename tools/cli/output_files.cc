@@ -1,5 +1,7 @@
 #include "tools/cli/output_files.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstdio>
 
@@ -13,20 +15,28 @@ namespace {
 // Leaves room for suffixes within the 255 bytes that file systems allow.
 constexpr size_t kLongestStem = 200;
 
-std::string Stem(const std::string& name, size_t position) {
+std::string Stem(std::string_view name, size_t position) {
   std::string stem;
-  for (const uint8_t byte : name) {
-    if (byte < ' ' || byte == 0x7F || byte == '/' || byte == '%' ||
-        byte == '@') {
-      char escape[4];
-      std::snprintf(escape, sizeof escape, "%%%02X", byte);
-      stem += escape;
+  while (!name.empty()) {
+    const uint8_t lead = name[0];
+    const std::string_view letter =
+        name.substr(0, std::max(std::countl_one(lead), 1));
+    name.remove_prefix(letter.size());
+    const size_t before = stem.size();
+    if (lead != '/' && lead != '%' && lead != '@' &&
+        Escaped(letter) == letter) {
+      stem += letter;
     } else {
-      stem += static_cast<char>(byte);
+      for (const uint8_t byte : letter) {
+        char escape[4];
+        std::snprintf(escape, sizeof escape, "%%%02X", byte);
+        stem += escape;
+      }
     }
+    if (stem.size() > kLongestStem)
+      return StrCat(std::string_view(stem.data(), before), "@@", position);
   }
-  if (stem.size() <= kLongestStem) return stem;
-  return StrCat(std::string_view(stem.data(), kLongestStem), "@@", position);
+  return stem;
 }
 
 Status Save(const std::string& stem, const Value& value,
