@@ -142,14 +142,22 @@ def test_what_is_not_a_model_is_named(contents, what):
     assert what in tenon("run", "model.onnx", status=1).stderr
 
 
-def test_an_output_replaces_a_link_and_leaves_its_target():
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [
+        ("run model.onnx --random --output-dir=out", "y.npy"),
+        ("compile model.onnx --out=out", "model.h"),
+    ],
+)
+def test_an_output_replaces_a_link_and_leaves_its_target(line, file):
     onnx.save(models.parse(NEGATE), "model.onnx")
     Path("out").mkdir()
     Path("kept").write_text("old")
-    Path("out/y.npy").symlink_to("../kept")
-    tenon("run", "model.onnx", "--random", "--output-dir=out")
+    Path("out", file).symlink_to("../kept")
+    tenon(*line.split())
     assert Path("kept").read_text() == "old"
-    assert np.load("out/y.npy").shape == (1,)
+    assert not Path("out", file).is_symlink()
+    assert Path("out", file).stat().st_size > 100
 
 
 @pytest.mark.parametrize(

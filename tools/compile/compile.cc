@@ -77,11 +77,12 @@ Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
 Status Write(const ModelFiles& files, const std::string& folder) {
   TENON_TRY(cli::CreateFolders(folder));
   const std::string stem = std::filesystem::path(folder) / files.naming.name;
-  TENON_TRY(cli::WriteFile(stem + ".weights", {files.program.weights.bytes()}));
-  TENON_TRY(cli::WriteFile(stem + ".kernels", {files.KernelList()}));
-  TENON_TRY(cli::WriteFile(stem + ".h", {files.Header()}));
-  TENON_TRY(cli::WriteFile(stem + ".gen.cc", {files.Source()}));
-  return cli::WriteFile(stem + "_run.gen.cc", {files.Main()});
+  TENON_TRY(
+      cli::ReplaceFile(stem + ".weights", {files.program.weights.bytes()}));
+  TENON_TRY(cli::ReplaceFile(stem + ".kernels", {files.KernelList()}));
+  TENON_TRY(cli::ReplaceFile(stem + ".h", {files.Header()}));
+  TENON_TRY(cli::ReplaceFile(stem + ".gen.cc", {files.Source()}));
+  return cli::ReplaceFile(stem + "_run.gen.cc", {files.Main()});
 }
 
 }  // namespace
