@@ -6,7 +6,6 @@ import os
 import pickle
 import re
 import resource
-import signal
 import subprocess
 import zipfile
 from pathlib import Path
@@ -94,7 +93,6 @@ def test_bytes_that_are_not_utf8_are_escaped():
 
 def test_a_file_that_cannot_be_written_whole_leaves_the_old_one():
     def fill_the_disk():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     onnx.save(models.parse(NEGATE), "model.onnx")

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -14,6 +15,8 @@ namespace {
 
 bool Write(const std::string& path, const char* mode,
            std::initializer_list<std::string_view> parts) {
+  // Past `ulimit -f`, a write then fails, and does not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::FILE* file = std::fopen(path.c_str(), mode);
   if (file == nullptr) return false;
   for (const std::string_view part : parts) {
