@@ -98,6 +98,10 @@ Result<ExternalData> OpenExternalData(const onnx_TensorProto* tensor,
                    bytes.size(), " bytes, too few for ", size, " at offset ",
                    offset);
   }
+  // A page may be longer than the weights. A file of just this tensor's size is
+  // taken at its word, since a tensor of bytes may hold any text.
+  if (size != bytes.size())
+    TENON_TRY(RefuseFailedDownload(bytes, location, "file of weights"));
   return ExternalData{path, *std::move(file), bytes.subspan(offset, size)};
 }
 

@@ -1,5 +1,7 @@
 #include "frontend/onnx/foreign_format.h"
 
+#include <string>
+
 namespace tenon::onnx {
 namespace {
 
@@ -13,47 +15,71 @@ constexpr std::string_view kDownload =
     "download the file itself, not the page that shows it";
 constexpr std::string_view kExport = "export it to ONNX first";
 
-// No ONNX message starts with any of these.
-constexpr Format kFormats[] = {
+// Long enough that weights do not start so by chance.
+constexpr Format kFailedDownloads[] = {
     {"version https://git-lfs", "a Git LFS pointer", "run `git lfs pull`"},
-    {"<!DOCTYPE", "an HTML page", kDownload},
     {"<!doctype", "an HTML page", kDownload},
     {"<html", "an HTML page", kDownload},
-    {"<HTML", "an HTML page", kDownload},
+    {"<head", "an HTML page", kDownload},
+    {"<!-- ", "an HTML page", kDownload},
     {"<?xml", "an XML document", kDownload},
+};
+
+// No ONNX message starts with any of these.
+constexpr Format kFormats[] = {
     {"{\"", "a JSON document", kDownload},
     {"{\n", "a JSON document", kDownload},
+    {"{\r", "a JSON document", kDownload},
     {"PK\x03\x04", "a zip archive or a PyTorch checkpoint",
      "unpack it, or export it with torch.onnx.export"},
     {"\x1f\x8b", "a gzip archive", "unpack it first"},
     {"\x80\x02\x8a", "a PyTorch checkpoint", kExport},
-    {"\x80\x04\x95", "a Python pickle", kExport},
+    {"\x80\x02", "a Python pickle", kExport},
+    {"\x80\x03", "a Python pickle", kExport},
+    {"\x80\x04", "a Python pickle", kExport},
+    {"\x80\x05", "a Python pickle", kExport},
     {"\x89HDF", "an HDF5 or Keras file", kExport},
     {"GGUF", "a GGUF file", kExport},
     {"\x93NUMPY", "a NumPy array", "pass it as an input"},
 };
 
-}  // namespace
+std::string_view AsText(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
-Status RefuseForeignFormat(std::span<const std::byte> bytes,
-                           std::string_view source, std::string_view kind) {
-  std::string_view text(reinterpret_cast<const char*>(bytes.data()),
-                        bytes.size());
-  if (text.size() > 10 &&
-      text.substr(4, 6) == std::string_view("\0\0\0\0{\"", 6))
-    return Invalid(source, " is a safetensors file, not a ", kind, "; ",
-                   kExport);
-  // Web pages often open with a byte-order mark or blank lines.
-  const size_t first =
-      text.substr(0, 64).find_first_not_of(" \t\r\n\xef\xbb\xbf");
-  if (first != text.npos && text[first] == '<') text.remove_prefix(first);
-  for (const Format& format : kFormats) {
+Status Refuse(std::span<const Format> formats, std::string_view text,
+              std::string_view source, std::string_view kind) {
+  for (const Format& format : formats) {
     if (text.starts_with(format.start)) {
       return Invalid(source, " is ", format.name, ", not a ", kind, "; ",
                      format.advice);
     }
   }
   return Ok();
+}
+
+}  // namespace
+
+Status RefuseFailedDownload(std::span<const std::byte> bytes,
+                            std::string_view source, std::string_view kind) {
+  std::string start(AsText(bytes).substr(0, 1024));
+  // Web pages often open with a byte-order mark or blank lines.
+  start.erase(0, start.find_first_not_of(" \t\r\n\xef\xbb\xbf"));
+  for (char& letter : start) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return Refuse(kFailedDownloads, start, source, kind);
+}
+
+Status RefuseForeignFormat(std::span<const std::byte> bytes,
+                           std::string_view source, std::string_view kind) {
+  TENON_TRY(RefuseFailedDownload(bytes, source, kind));
+  const std::string_view text = AsText(bytes);
+  if (text.size() > 10 &&
+      text.substr(4, 6) == std::string_view("\0\0\0\0{\"", 6))
+    return Invalid(source, " is a safetensors file, not a ", kind, "; ",
+                   kExport);
+  return Refuse(kFormats, text, source, kind);
 }
 
 }  // namespace tenon::onnx

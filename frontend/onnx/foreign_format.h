@@ -16,6 +16,11 @@ namespace tenon::onnx {
 Status RefuseForeignFormat(std::span<const std::byte> bytes,
                            std::string_view source, std::string_view kind);
 
+// The same, for only what a download leaves in place of a file: a Git LFS
+// pointer or a web page.
+Status RefuseFailedDownload(std::span<const std::byte> bytes,
+                            std::string_view source, std::string_view kind);
+
 }  // namespace tenon::onnx
 
 #endif  // TENON_FRONTEND_ONNX_FOREIGN_FORMAT_H_

@@ -127,7 +127,10 @@ def checkpoint():
     [
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "a Git LFS pointer"),
         (b"\xef\xbb\xbf\n<!DOCTYPE html><html>", "an HTML page"),
+        (b" " * 99 + b"<Head>", "an HTML page"),
         (b'{"error": "Entry not found"}', "a JSON document"),
+        (b'{\r\n"error": 1}', "a JSON document"),
+        (pickle.dumps({}, 3), "a Python pickle"),
         (checkpoint(), "a PyTorch checkpoint"),
         (b'\x40\0\0\0\0\0\0\0{"weight": {"dtype": "F32"}}', "a safetensors file"),
         (models.busy().SerializeToString()[:9000], "truncated"),
@@ -168,3 +171,23 @@ def test_the_name_of_an_output_file_is_plain_text(name, stem):
     onnx.save(model, "model.onnx")
     tenon("run", "model.onnx", "--random", "--output-dir=out")
     assert os.listdir("out") == [f"{stem}.npy"]
+
+
+@pytest.mark.parametrize(
+    ("contents", "what"),
+    [
+        (b"version https://git-lfs.github.com/spec/v1\n", "a Git LFS pointer"),
+        (b"<!DOCTYPE html><html></html>", "an HTML page"),
+    ],
+)
+def test_a_failed_download_is_not_read_as_weights(contents, what):
+    model = models.parse("g () => (w) {}")
+    tensor = model.graph.initializer.add(name="w", data_type=onnx.TensorProto.UINT8, dims=[8])
+    tensor.data_location = tensor.EXTERNAL
+    tensor.external_data.add(key="location", value="data")
+    Path("data").write_bytes(contents)
+    Path("model.onnx").write_bytes(model.SerializeToString())
+    assert what in tenon("run", "model.onnx", status=1).stderr
+    tensor.dims[0] = len(contents)
+    Path("model.onnx").write_bytes(model.SerializeToString())
+    tenon("run", "model.onnx")
