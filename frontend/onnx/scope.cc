@@ -84,6 +84,7 @@ Result<Scope> Scope::Nested(ir::Graph& graph) const {
 }
 
 Status Scope::Define(const std::string& name, ValueId value) {
+  TENON_TRY(CountName(name));
   if (!values_.emplace(name, value).second) {
     return Invalid("\"", name, "\" is defined twice");
   }
@@ -139,6 +140,11 @@ Status Scope::CountCopy(const Node& node) {
       bytes += std::visit([](const auto& value) { return CopiedBytes(value); },
                           resolved->value);
   }
+  return CountCopy(bytes);
+}
+
+Status Scope::CountCopy(size_t bytes) {
+  if (prefix_.empty()) return Ok();
   // The graph, the program and their messages each hold some of it.
   constexpr int64_t kHolders = 4;
   shared_.copied_bytes += kHolders * static_cast<int64_t>(bytes);
@@ -146,6 +152,11 @@ Status Scope::CountCopy(const Node& node) {
   if (shared_.copied_bytes <= limit) return Ok();
   return PastLimit(StatusCode::kInvalid, "functions expand to too many bytes",
                    "constant_bytes", limit);
+}
+
+// Also an input, an output or an initializer, which belongs to no node.
+Status Scope::CountName(const std::string& name) {
+  return CountCopy(name.size() + sizeof(ir::Value));
 }
 
 Status Scope::AddNodes(std::span<const Node> nodes) {
@@ -248,6 +259,7 @@ Result<ValueIds> Scope::InlineCall(const Node& node, const Function& function) {
   TENON_TRY(call.AddNodes(function.nodes));
   ValueIds outputs(function.outputs.size());
   for (size_t i = 0; i < outputs.size(); ++i) {
+    TENON_TRY(call.CountName(function.outputs[i]));
     TENON_ASSIGN(outputs[i], call.Lookup(function.outputs[i]));
   }
   return outputs;
@@ -281,6 +293,7 @@ Result<ir::Subgraph> Scope::ImportBody(const Graph& body,
 
   TENON_TRY(scope.AddNodes(body.nodes));
   for (const ValueInfo& output : body.outputs) {
+    TENON_TRY(CountName(output.name));
     TENON_ASSIGN(const ValueId value, scope.Lookup(output.name));
     if (value == kNoValue) return Invalid("\"", output.name, "\" is left out");
     graph->AddOutput(value);

@@ -48,6 +48,8 @@ class Scope {
   Result<Scope> Nested(ir::Graph& graph) const;
   const Attribute* Resolve(const Attribute& attribute) const;
   Status CountCopy(const Node& node);
+  Status CountCopy(size_t bytes);
+  Status CountName(const std::string& name);
   Result<ValueIds> LookupInputs(const Node& node);
 
   Result<ValueIds> AddOperator(const Node& node);

@@ -187,6 +187,19 @@ def test_calls_may_not_copy_a_long_name_without_end():
     )
 
 
+def test_calls_may_not_copy_what_belongs_to_no_node_without_end():
+    unread = [f"v{i}" for i in range(1000)]
+    with_inputs, with_constants = models.nested_calls(8, 2), models.nested_calls(8, 2)
+    with_inputs.functions[-1].input.extend(unread)
+    constants = ", ".join(f"float {name} = {{1}}" for name in unread)
+    branching = models.parse(f"""g (x) => (y) {{ c = Constant<value = bool {{1}}>()
+        y = If(c) <then_branch = t () => (v0) <{constants}> {{}}, else_branch = e () => (x) {{}}> }}""")
+    del with_constants.functions[-1].node[:]
+    with_constants.functions[-1].node.extend(branching.graph.node)
+    for model in with_inputs, with_constants:
+        assert "limit `constant_bytes`" in refusal(model, "--limit=constant_bytes=9999999", x=X)
+
+
 def test_a_shared_weight_is_right_whether_or_not_it_is_packed():
     model = models.chain(["MatMul"], 5)
     model.graph.input[0].type.tensor_type.shape.dim[1].dim_value = 64
