@@ -25,10 +25,12 @@ Fact FactOf(const Tensor& tensor) {
 // fail is no error here: its outputs stay unknown.
 class Rehearsal {
  public:
-  Rehearsal(const Program& program, const KernelCall& call, int depth = 0)
+  Rehearsal(const Program& program, const KernelCall& call, int64_t max_rank,
+            int depth = 0)
       : program_(program),
         blueprint_(program.blueprint()),
         call_(call),
+        max_rank_(max_rank),
         depth_(depth),
         facts_(blueprint_.slots.size()) {}
 
@@ -36,6 +38,7 @@ class Rehearsal {
 
   void Set(SlotId slot, const Fact& fact) {
     facts_[slot] = fact;
+    if (fact.shape && std::ssize(fact.dims()) > max_rank_) facts_[slot] = {};
     facts_[slot].type = blueprint_.slots[slot].type;
   }
 
@@ -46,7 +49,7 @@ class Rehearsal {
       for (const SlotId slot : step.bodies[body.index].captures) {
         arguments.push_back(facts_[slot]);
       }
-      return Rehearsal(program_.body(index, body), call_, depth_ + 1)
+      return Rehearsal(program_.body(index, body), call_, max_rank_, depth_ + 1)
           .InferAll(arguments);
     };
     const SmallVector<Fact*> inputs = At(facts_, step.inputs);
@@ -153,6 +156,7 @@ class Rehearsal {
   const Program& program_;
   const Blueprint& blueprint_;
   const KernelCall& call_;
+  int64_t max_rank_;
   int depth_;
   std::vector<Fact> facts_;
   std::vector<Value> values_;  // The operands of what is computed.
@@ -161,9 +165,9 @@ class Rehearsal {
 }  // namespace
 
 Result<Tensor> BlankOutput(const Program& program, size_t step, SlotId output,
-                           const KernelCall& call,
+                           const KernelCall& call, int64_t max_rank,
                            FunctionRef<const Value&(SlotId)> value_in) {
-  Rehearsal rehearsal(program, call);
+  Rehearsal rehearsal(program, call, max_rank);
   ForEachRead(program.blueprint().steps[step], [&](SlotId slot) {
     const Value& value = value_in(slot);
     rehearsal.Set(slot, value.is_tensor() ? FactOf(value.tensor()) : Fact());

@@ -20,9 +20,9 @@ class Program;
 
 // `call` is that of the step, and `value_in` gives its inputs and captures by
 // slot. The result is filled with zeros, and any extent that stays unknown is
-// 0.
+// 0. A shape of more than `max_rank` axes counts as unknown.
 Result<Tensor> BlankOutput(const Program& program, size_t step, int32_t output,
-                           const KernelCall& call,
+                           const KernelCall& call, int64_t max_rank,
                            FunctionRef<const Value&(int32_t)> value_in);
 
 }  // namespace tenon

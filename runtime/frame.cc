@@ -271,8 +271,9 @@ Status Frame::AdoptOutputs(size_t index) {
       if (bodies.empty()) {
         return Internal("the kernel left an output unassigned");
       }
-      TENON_ASSIGN(value, bodies[0].blank_output(program_, index, slot,
-                                                 Call(index), value_in));
+      TENON_ASSIGN(value,
+                   bodies[0].blank_output(program_, index, slot, Call(index),
+                                          resources_.limits.rank, value_in));
     }
     const auto may_stay = [&](const Tensor& tensor) {
       return &tensor.device() == &place && tensor.owner() != nullptr;

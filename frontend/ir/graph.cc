@@ -21,8 +21,13 @@ void ForEachUse(const Node& node, FunctionRef<void(ValueId)> visit) {
   }
 }
 
-Graph::Graph(std::shared_ptr<SymbolTable> symbols, bool is_body)
-    : symbols_(std::move(symbols)), is_body_(is_body) {}
+Graph::Graph(std::shared_ptr<SymbolTable> symbols, const Limits& limits,
+             bool is_body)
+    : symbols_(std::move(symbols)), limits_(limits), is_body_(is_body) {}
+
+std::unique_ptr<Graph> Graph::NewBody() const {
+  return std::make_unique<Graph>(symbols_, limits_, /*is_body=*/true);
+}
 
 const Node* Graph::producer(ValueId id) const {
   if (id == kNoValue || !value(id).producer) return nullptr;

@@ -19,6 +19,7 @@
 #include "ops/core/op.h"
 #include "runtime/fact.h"
 #include "runtime/function_ref.h"
+#include "runtime/limits.h"
 
 namespace tenon::ir {
 
@@ -69,13 +70,16 @@ struct Node {
 
 class Graph {
  public:
-  // A body shares the symbols of the graph that encloses it.
-  explicit Graph(std::shared_ptr<SymbolTable> symbols, bool is_body = false);
+  explicit Graph(std::shared_ptr<SymbolTable> symbols,
+                 const Limits& limits = {}, bool is_body = false);
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
   const std::shared_ptr<SymbolTable>& symbols() const { return symbols_; }
+  const Limits& limits() const { return limits_; }
   bool is_body() const { return is_body_; }
+  // An empty one, with this graph's symbols and limits.
+  std::unique_ptr<Graph> NewBody() const;
 
   const std::vector<ValueId>& inputs() const { return inputs_; }
   // What a body reads of the graphs around it.
@@ -133,6 +137,7 @@ class Graph {
   void DropUse(ValueId id, NodeId user);
 
   std::shared_ptr<SymbolTable> symbols_;
+  Limits limits_;
   bool is_body_;
   // Each of these lies apart from the rest of the heap, so that a pass over a
   // graph that outgrows the cache reads memory in order.

@@ -66,6 +66,8 @@ Status Relate(Graph& graph, const Node& node, BodyRelation infer_body,
     if (!facts[i].type.known()) {
       return Internal("the relation gave output ", i, " no type");
     }
+    if (facts[i].shape)
+      TENON_TRY(CheckRankLimit(facts[i].rank(), graph.limits()));
     TENON_TRY(CheckSize(facts[i]));
   }
   InferContents(node, inference);

@@ -57,8 +57,8 @@ class Importer {
            const ImportOptions& options)
       : model_(model),
         options_(options),
-        result_{
-            std::make_unique<ir::Graph>(std::make_shared<ir::SymbolTable>())},
+        result_{std::make_unique<ir::Graph>(std::make_shared<ir::SymbolTable>(),
+                                            options.limits)},
         graph_(*result_.graph),
         shared_{model, table, options.limits},
         scope_(shared_, graph_) {}

@@ -267,7 +267,7 @@ Result<ValueIds> Scope::InlineCall(const Node& node, const Function& function) {
 
 Result<ir::Subgraph> Scope::ImportBody(const Graph& body,
                                        std::span<const Fact> inputs) {
-  auto graph = std::make_unique<ir::Graph>(graph_.symbols(), /*is_body=*/true);
+  auto graph = graph_.NewBody();
   TENON_ASSIGN(Scope scope, Nested(*graph));
   scope.outer_ = this;
 

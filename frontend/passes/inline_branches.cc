@@ -63,7 +63,7 @@ class Copier {
 
  private:
   static std::unique_ptr<ir::Graph> Clone(const ir::Graph& body) {
-    auto clone = std::make_unique<ir::Graph>(body.symbols(), /*is_body=*/true);
+    auto clone = body.NewBody();
     Copier copier(body, *clone);
     for (const ValueId input : body.inputs()) {
       copier.copies_[static_cast<size_t>(input)] =

@@ -82,6 +82,23 @@ def test_rank():
     assert "limit `rank` of 64" in refusal(reshape, x=X[0], s=np.ones(100_000, np.int64))
 
 
+DOUBLING = " ".join(f"v{i + 1} = Gather(v{i}, v{i})" for i in range(40))
+
+
+def test_a_rank_that_only_folding_reveals():
+    text = f"""g (int64[1] x) => (v40) <int64[2] ones = {{1, 1}}, int64[1] zero = {{0}}, float[1] four = {{4}}> {{
+        root = Sqrt(four) two = Cast<to = 7>(root) s = Slice(ones, zero, two)
+        v0 = Reshape(x, s) {DOUBLING} }}"""
+    assert "rank 65, past the limit `rank` of 64" in refusal(text, x=np.array([0]))
+
+
+def test_a_rank_in_a_loop_of_no_trips():
+    text = f"""g (int64[1] x, int64[n] s, int64 trips) => (y) {{ v0 = Reshape(x, s)
+        y = Loop(trips, ) <body = b (int64 i, bool c) => (c, v40) {{ {DOUBLING} }}> }}"""
+    output = first_output(text, x=np.array([0]), s=np.array([1, 1]), trips=np.array(0))
+    assert output["shape"][0] == 0
+
+
 def test_folding_stops_at_its_limit():
     steps = " ".join(f"v{i + 1} = Concat<axis = 0>(v{i}, v{i})" for i in range(40))
     text = f"g () => (v40) <float[1] v0 = {{1}}> {{ {steps} }}"
