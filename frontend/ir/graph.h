@@ -81,6 +81,11 @@ class Graph {
   // An empty one, with this graph's symbols and limits.
   std::unique_ptr<Graph> NewBody() const;
 
+  // Whether a node of this body refused its inputs' shapes when it was last
+  // inferred. Every run of the body then fails, if there is one.
+  bool has_misfit() const { return has_misfit_; }
+  void set_has_misfit(bool has_misfit) { has_misfit_ = has_misfit; }
+
   const std::vector<ValueId>& inputs() const { return inputs_; }
   // What a body reads of the graphs around it.
   const std::vector<ValueId>& captures() const { return captures_; }
@@ -139,6 +144,7 @@ class Graph {
   std::shared_ptr<SymbolTable> symbols_;
   Limits limits_;
   bool is_body_;
+  bool has_misfit_ = false;
   // Each of these lies apart from the rest of the heap, so that a pass over a
   // graph that outgrows the cache reads memory in order.
   std::pmr::monotonic_buffer_resource value_memory_, node_memory_,

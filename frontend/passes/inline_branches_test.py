@@ -1,6 +1,7 @@
 """An If whose condition is known at load gives way to its branch."""
 
 import numpy as np
+import pytest
 
 from testing.cases import constant, optional, parse
 
@@ -58,3 +59,27 @@ def test_branch_of_another_type_stays():
     case = parse(graph, opset=16, x=X, yes=constant(True))
     case.check(optional(X))
     assert case.optimized_ops() == ["If"]
+
+
+SPLIT = "t = Transpose(m) u, v = Split<axis = %d, num_outputs = 2>(t) a = Transpose(u)"
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        "a = Conv(one, w)",
+        "a = Conv(x, w)",
+        "a = MaxPool<kernel_shape = [2, 2]>(one)",
+        SPLIT % 2,
+        SPLIT % 10**9,
+        "p = Gemm(m, half) a = Mul(p, half)",
+    ],
+)
+def test_a_branch_whose_shapes_do_not_fit_fails_only_if_it_is_taken(nodes):
+    graph = f"""g (bool c, float[2] x, float one, float[2,2] m) => (y) {{
+        y = If(c) <then_branch = t () => (a) {{ {nodes} }}, else_branch = e () => (x) {{}}>
+    }}"""
+    inputs = {"x": X, "one": np.array(X[0]), "m": np.stack([X, X])}
+    inputs |= {"w": constant(np.ones((2, 3, 1, 1), np.float32)), "half": constant(0.5, np.float32)}
+    parse(graph, opset=21, c=np.array(False), **inputs).check(X)
+    parse(graph, opset=21, c=np.array(True), **inputs).refused("node ")

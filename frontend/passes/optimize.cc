@@ -79,13 +79,16 @@ int64_t ConstantBytes(const ir::Graph& graph) {
 }
 
 // Bodies go first, so that what they stop capturing can be erased.
-Status ApplyWithin(ir::Graph& graph, Pass pass, const Context& context) {
+Status ApplyWithin(ir::Graph& graph, const Stage& stage,
+                   const Context& context) {
   for (const ir::NodeId id : graph.nodes_with_bodies()) {
     for (const ir::Subgraph& body : graph.node(id).bodies) {
-      TENON_TRY(ApplyWithin(*body.graph, pass, context));
+      TENON_TRY(ApplyWithin(*body.graph, stage, context));
     }
   }
-  return pass(graph, context);
+  // An optimisation trusts that each node's inputs suit it.
+  if (graph.has_misfit() && !stage.required) return Ok();
+  return stage.pass(graph, context);
 }
 
 }  // namespace
@@ -98,7 +101,7 @@ Status Prepare(ir::Graph& graph, const Context& context, bool optimize) {
       8 * static_cast<double>(context.ledger.spare_bytes);
   for (const Stage& stage : kStages) {
     if (!optimize && !stage.required) continue;
-    TENON_TRY(ApplyWithin(graph, stage.pass, context));
+    TENON_TRY(ApplyWithin(graph, stage, context));
 #ifndef NDEBUG
     TENON_TRY(ir::Verify(graph).At("after ", stage.name));
 #endif
