@@ -176,34 +176,36 @@ struct Layer {
   const Fact& y;
 };
 
+// A larger factor might make weights overflow where the results would not.
+bool IsModerate(double factor) { return std::abs(factor) <= 0x1p32; }
+
 template <typename O>
 Rule Scale() {
   const Pattern source = Is<O>(Any(), AnyConstant());
   const Pattern scale = AnyConstant();
-  return {
-      source * scale, [=](const Match& match, Rewriter& rewriter) {
-        Layer<O> layer(match, source);
-        const Fact& factors = match.fact(scale);
-        // Narrow weights would be rounded again, and might overflow.
-        if (layer.is_activated() || layer.has(kResidual) ||
-            IsNarrowFloat(layer.y.type.element) ||
-            !(factors.rank() == 0 || IsPerChannel(factors, layer.y)) ||
-            !std::ranges::all_of(*Numbers(factors),
-                                 [](double x) { return std::isfinite(x); })) {
-          return kNoValue;
-        }
-        ValueId& weights = layer.inputs[kWeights];
-        const Shape shape = layer.ChannelsOfWeights(
-            *rewriter.fact(weights).constant, factors.constant->size());
-        weights = rewriter.Emit(
-            ops::MulOp{}, {weights, Reshaped(rewriter, match[scale], shape)});
-        if (layer.has(kBias)) {
-          layer.inputs[kBias] = rewriter.Emit(
-              ops::MulOp{},
-              {layer.inputs[kBias], AsVector(rewriter, match[scale])});
-        }
-        return rewriter.Emit(layer.op, layer.inputs);
-      }};
+  return {source * scale, [=](const Match& match, Rewriter& rewriter) {
+            Layer<O> layer(match, source);
+            const Fact& factors = match.fact(scale);
+            // Narrow weights would be rounded again, and might overflow.
+            if (layer.is_activated() || layer.has(kResidual) ||
+                IsNarrowFloat(layer.y.type.element) ||
+                !(factors.rank() == 0 || IsPerChannel(factors, layer.y)) ||
+                !std::ranges::all_of(*Numbers(factors), IsModerate)) {
+              return kNoValue;
+            }
+            ValueId& weights = layer.inputs[kWeights];
+            const Shape shape = layer.ChannelsOfWeights(
+                *rewriter.fact(weights).constant, factors.constant->size());
+            weights = rewriter.Emit(
+                ops::MulOp{},
+                {weights, Reshaped(rewriter, match[scale], shape)});
+            if (layer.has(kBias)) {
+              layer.inputs[kBias] = rewriter.Emit(
+                  ops::MulOp{},
+                  {layer.inputs[kBias], AsVector(rewriter, match[scale])});
+            }
+            return rewriter.Emit(layer.op, layer.inputs);
+          }};
 }
 
 template <typename O>

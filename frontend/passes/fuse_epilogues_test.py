@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from testing.cases import check_rewrite
+from testing.cases import check_rewrite, constant, parse
 
 CONV = "Transpose tenon.ChannelLastConv"
 SAME = "Conv<pads = [1, 1, 1, 1], group = 2>"
@@ -85,3 +86,9 @@ def test_a_relu_before_a_clip_still_clips_at_zero(bounds):
 def test_the_gate_of_a_swish_may_be_an_output():
     graph = "g (float[9] x) => (float[9] y, float[9] gate) { gate = Sigmoid(x) y = Mul(x, gate) }"
     check_rewrite(graph, "Sigmoid Mul")
+
+
+def test_a_factor_that_would_overflow_the_weights_stays_outside():
+    graph = "g (float[1,2] x) => (y) { p = MatMul(x, w) y = Mul(p, s) }"
+    x, w = np.float32([[1, 0]]) / 2.0**70, np.full((2, 2), 2.0**70, np.float32)
+    parse(graph, opset=18, x=x, w=constant(w), s=constant(w[0, 0])).check(w[:1])
