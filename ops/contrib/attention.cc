@@ -33,8 +33,7 @@ Result<ValueIds> ExpandAttention(const Expansion<AttentionOp>& node,
       rewriter, rewriter.Emit(MatMulOp{}, {in.input, in.weights}), in.bias);
   const ValueIds parts =
       op.qkv_hidden_sizes.empty()
-          ? rewriter.Emit(SplitOp{.axis = -1, .num_outputs = 3}, {all},
-                          {true, true, true})
+          ? rewriter.Emit(SplitOp{.axis = -1}, {all}, {true, true, true})
           : rewriter.Emit(SplitOp{.axis = -1},
                           {all, rewriter.Integers(op.qkv_hidden_sizes)},
                           {true, true, true});

@@ -155,3 +155,14 @@ def test_the_types_of_what_concat_joins(position, why):
     inputs = [np.float32(1), np.uint8(0), np.uint8([1, 2]), np.float32(1), np.uint8(0)]
     inputs[position] = inputs[position].astype(np.int8)
     contrib("QLinearConcat", inputs, axis=0).refused(why)
+
+
+def test_attention_needs_three_equal_parts():
+    inputs = [floats(1, 2, 4), floats(4, 10)]
+    contrib("Attention", inputs, num_heads=1).refused("cannot split 10")
+
+
+def test_qgemm_takes_one_scale_for_a():
+    zero, one = np.array(0, np.uint8), np.array(1, np.float32)
+    inputs = [codes(2, 2), floats(2), zero, codes(2, 2), one, zero]
+    contrib("QGemm", inputs).refused("a_scale must have one element|cannot reshape")
