@@ -32,7 +32,8 @@ struct DynamicQuantizeLinearCpu {
     constexpr float kSteps = 255;
     const Tensor& x = call.in.x;
     const auto [low, high] = FindExtremes(x, call.pool);
-    const float scale = high == low ? 1 : (high - low) / kSteps;
+    const float step = (high - low) / kSteps;
+    const float scale = step == 0 ? 1 : step;
     // Unlike std::clamp, these turn NaN into a number.
     const float zero_point =
         std::nearbyint(std::fmin(std::fmax(-low / scale, 0.0F), kSteps));

@@ -123,6 +123,11 @@ def test_dynamic_quantization_of_nothing():
     case.check(u8([]), f32(1), u8(0))
 
 
+def test_dynamic_quantization_never_gives_a_scale_of_zero():
+    case = node("DynamicQuantizeLinear", [f32([1e-45, 0])], opset=11, outputs=3)
+    case.check(u8([0, 0]), f32(1), u8(0))
+
+
 ONES = np.ones(7, f32)
 
 
