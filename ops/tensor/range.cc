@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -23,7 +24,12 @@ Result<Dim> CountFloats(const Infer<RangeOp>& node) {
   const std::optional<double> delta = KnownFloat(node.in.delta);
   if (delta == 0.0) return Invalid("delta is 0");
   if (!start || !limit || !delta) return Dim::Unknown();
-  const double count = std::ceil((*limit - *start) / *delta);
+  double distance = *limit - *start;
+  // ONNX's shape inference subtracts in the element's own type.
+  if (node.in.start.type.element == ElementType::kFloat32 &&
+      std::abs(distance) <= FLT_MAX)
+    distance = static_cast<float>(distance);
+  const double count = std::ceil(distance / *delta);
   if (std::isnan(count) || count >= 0x1p63) {
     return Invalid("cannot count from ", *start, " to ", *limit, " by ",
                    *delta);

@@ -75,6 +75,7 @@ def test_first_concat_joins_along_axis_one():
         (np.float32, 1, -0.1, -0.5, [1, 0.5, 0]),
         (np.float32, 0, 10000, 0.1, np.arange(100000) * float(np.float32(0.1))),
         (ml_dtypes.bfloat16, 0, 512, 1, np.arange(512)),
+        (np.float32, 0.2, 1.2, 0.5, [0.2, 0.7]),
     ],
 )
 def test_range(dtype, start, limit, delta, expected):
