@@ -220,3 +220,8 @@ REFUSALS = [
 @pytest.mark.parametrize(("case", "error"), REFUSALS, ids=[error for _, error in REFUSALS])
 def test_refusals(case, error):
     case.refused(error)
+
+
+def test_a_default_label_must_fit_the_values():
+    values = {"keys_int64s": [1], "values_tensor": np.int16([2])}
+    ml("LabelEncoder", [3], opset=4, default_int64=70000, **values).refused("cannot hold")

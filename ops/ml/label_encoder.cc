@@ -29,6 +29,13 @@ Result<Tensor> OnlyList(std::string_view attributes,
   return strings ? StringVector(*strings) : *tensor;
 }
 
+template <typename T>
+Result<Tensor> IntegerFallback(int64_t number) {
+  if (std::in_range<T>(number)) return Tensor::Scalar<T>(number);
+  return Invalid("`default_int64` is ", number,
+                 ", which the values' type cannot hold");
+}
+
 Result<Tensor> Fallback(const LabelEncoderOp& op, ElementType type) {
   if (const std::optional<Tensor>& given = op.default_tensor) {
     if (given->type() == type && given->size() == 1) return *given;
@@ -42,9 +49,9 @@ Result<Tensor> Fallback(const LabelEncoderOp& op, ElementType type) {
     case ElementType::kFloat64:
       return Tensor::Scalar<double>(op.default_float);
     case ElementType::kInt16:
-      return Tensor::Scalar<int16_t>(op.default_int64);
+      return IntegerFallback<int16_t>(op.default_int64);
     case ElementType::kInt32:
-      return Tensor::Scalar<int32_t>(op.default_int64);
+      return IntegerFallback<int32_t>(op.default_int64);
     case ElementType::kInt64:
       return Tensor::Scalar<int64_t>(op.default_int64);
     default:
