@@ -1,17 +1,14 @@
 #include "ops/control/scan_facts.h"
 
-#include <algorithm>
-
 #include "ops/control/body_facts.h"
+#include "ops/core/expected_shape.h"
 
 namespace tenon::ops {
 namespace {
 
 bool MayBeAlike(const Fact& a, const Fact& b) {
   if (a.type != b.type) return false;
-  return !a.shape || !b.shape ||
-         std::ranges::equal(a.dims(), b.dims(),
-                            [](Dim x, Dim y) { return !Conflict(x, y); });
+  return !a.shape || !b.shape || MayBeEqual(a.dims(), b.dims());
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
-// The check of an input whose whole shape follows from other inputs.
+// Checks of a whole shape against another.
 
 #ifndef TENON_OPS_CORE_EXPECTED_SHAPE_H_
 #define TENON_OPS_CORE_EXPECTED_SHAPE_H_
 
 #include <algorithm>
+#include <span>
 #include <string_view>
 
 #include "runtime/dim.h"
@@ -12,13 +13,14 @@
 
 namespace tenon::ops {
 
+inline bool MayBeEqual(std::span<const Dim> a, std::span<const Dim> b) {
+  return std::ranges::equal(a, b, [](Dim x, Dim y) { return !Conflict(x, y); });
+}
+
 // Passes an input that is absent.
 inline Status ExpectShape(std::string_view name, const Fact* input,
                           const Dims& expected) {
-  const auto agree = [](Dim a, Dim b) { return !Conflict(a, b); };
-  if (input == nullptr || std::ranges::equal(input->dims(), expected, agree)) {
-    return Ok();
-  }
+  if (input == nullptr || MayBeEqual(input->dims(), expected)) return Ok();
   return Invalid("input ", name, " must have shape ", expected, ", not ",
                  input->dims());
 }

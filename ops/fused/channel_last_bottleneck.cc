@@ -1,4 +1,4 @@
-#include "ops/fused/residual.h"
+#include "ops/core/expected_shape.h"
 #include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
@@ -24,7 +24,7 @@ Status InferChannelLastBottleneck(const Infer<ChannelLastBottleneckOp>& node) {
   TENON_ASSIGN(shape, ConvShape(SlidingWindow::Of(node.op), node.op.group,
                                 shape, in.w.dims(), in.b, Channels::kLast));
   TENON_ASSIGN(node.out.y.shape, AfterPointwise(shape, in.w_after, in.b_after));
-  return CheckResidual(in.residual, node.out.y.dims());
+  return ExpectShape("residual", in.residual, node.out.y.dims());
 }
 
 }  // namespace tenon::ops

@@ -1,5 +1,5 @@
+#include "ops/core/expected_shape.h"
 #include "ops/fused/channel_last_conv_op.h"
-#include "ops/fused/residual.h"
 #include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
@@ -9,7 +9,7 @@ Status InferChannelLastConv(const Infer<ChannelLastConvOp>& node) {
       node.out.y.shape,
       ConvShape(SlidingWindow::Of(node.op), node.op.group, node.in.x.dims(),
                 node.in.w.dims(), node.in.b, Channels::kLast));
-  return CheckResidual(node.in.residual, node.out.y.dims());
+  return ExpectShape("residual", node.in.residual, node.out.y.dims());
 }
 
 }  // namespace tenon::ops

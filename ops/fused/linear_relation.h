@@ -4,7 +4,7 @@
 #define TENON_OPS_FUSED_LINEAR_RELATION_H_
 
 #include "ops/core/definition.h"
-#include "ops/fused/residual.h"
+#include "ops/core/expected_shape.h"
 #include "ops/linalg/product_shape.h"
 
 namespace tenon::ops {
@@ -24,7 +24,7 @@ template <typename O>
 Status InferLinearLayer(const Infer<O>& node) {
   TENON_ASSIGN(node.out.y.shape, LayerShape(node.in.x.dims(), node.in.w,
                                             node.in.b, node.op.transposed));
-  return CheckResidual(node.in.residual, node.out.y.dims());
+  return ExpectShape("residual", node.in.residual, node.out.y.dims());
 }
 
 }  // namespace tenon::ops

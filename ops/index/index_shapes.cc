@@ -1,4 +1,5 @@
 #include "ops/index/index_shapes.h"
+#include "ops/core/expected_shape.h"
 
 #include <algorithm>
 
@@ -44,8 +45,7 @@ Result<std::optional<Dims>> ShapeOfSlices(const Dims& data, const Dims& indices,
 }
 
 Status CheckUpdates(const Dims& updates, const Dims& expected) {
-  const auto may_match = [](Dim a, Dim b) { return !Conflict(a, b); };
-  if (std::ranges::equal(updates, expected, may_match)) return Ok();
+  if (MayBeEqual(updates, expected)) return Ok();
   return Invalid("the updates must have shape ", expected, ", not ", updates);
 }
 

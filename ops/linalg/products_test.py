@@ -149,7 +149,12 @@ def permuted(**changes):
         ("Gemm", [(1, 3), (3, 4), (2, 4)], {}, "cannot broadcast"),
         ("tenon.Linear", [(2, 3), (4, 3)], {}, "3 columns meet 4 rows"),
         ("tenon.Linear", [(2, 3), (3, 4), (1,)], {}, "a bias of shape"),
-        ("tenon.Linear", [(2, 3), (3, 4), (4,), (4,)], {}, "a residual of shape"),
+        (
+            "tenon.Linear",
+            [(2, 3), (3, 4), (4,), (4,)],
+            {},
+            r"residual must have shape \[2,4\], not \[4\]",
+        ),
         ("tenon.PermutedMatMul", [(2, 2, 2)] * 2, permuted(perm_a=[0, 0, 2]), "does not permute"),
         ("tenon.PermutedMatMul", [(2, 2, 2)] * 2, permuted(perm_y=[0, 1]), "does not permute"),
         ("tenon.PermutedMatMul", [(2, 2, 2)] * 2, permuted(perm_b=[2, 0, 1]), "too far"),

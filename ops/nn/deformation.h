@@ -3,10 +3,10 @@
 #ifndef TENON_OPS_NN_DEFORMATION_H_
 #define TENON_OPS_NN_DEFORMATION_H_
 
-#include <algorithm>
 #include <string_view>
 
 #include "ops/core/definition.h"
+#include "ops/core/expected_shape.h"
 #include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
@@ -15,11 +15,7 @@ namespace tenon::ops {
 inline Status CheckField(std::string_view name, const Fact* field, Dims y,
                          Dim values, Channels channels) {
   y[ChannelAxis(y, channels)] = values;
-  const auto agree = [](Dim a, Dim b) { return !Conflict(a, b); };
-  if (field == nullptr || std::ranges::equal(field->dims(), y, agree)) {
-    return Ok();
-  }
-  return Invalid(name, " must have shape ", y, ", not ", field->dims());
+  return ExpectShape(name, field, y);
 }
 
 template <typename O>

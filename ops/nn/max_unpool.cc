@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "ops/core/expected_shape.h"
 #include "ops/nn/max_unpool_op.h"
 #include "ops/nn/transposed_window.h"
 #include "ops/tensor/stated_shape.h"
@@ -9,8 +10,7 @@ namespace tenon::ops {
 
 Status InferMaxUnpool(const Infer<MaxUnpoolOp>& node) {
   const Dims& x = node.in.x.dims();
-  const auto agree = [](Dim a, Dim b) { return !Conflict(a, b); };
-  if (!std::ranges::equal(x, node.in.i.dims(), agree)) {
+  if (!MayBeEqual(x, node.in.i.dims())) {
     return Invalid("indices of shape ", node.in.i.dims(),
                    " do not match values of shape ", x);
   }
@@ -29,7 +29,7 @@ Status InferMaxUnpool(const Infer<MaxUnpoolOp>& node) {
                  StatedShape(*node.in.output_shape));
     shape = stated.value_or(Dims(x.size(), Dim::Unknown()));
     if (shape.size() != x.size() ||
-        !std::ranges::equal(shape.slice(0, 2), x.slice(0, 2), agree)) {
+        !MayBeEqual(shape.slice(0, 2), x.slice(0, 2))) {
       return Invalid("output_shape ", shape,
                      " must keep the rank, batch and channels of ", x);
     }

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "ops/core/expected_shape.h"
 #include "ops/norm/batch_normalization_op.h"
-#include "ops/norm/channel_vector.h"
 #include "ops/shape/flatten_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
@@ -21,10 +21,10 @@ bool WantsAnyFrom(const Draft& node, size_t first) {
 
 Status InferBatchNormalization(const Infer<BatchNormalizationOp>& node) {
   const Dim channels = node.in.x.rank() > 1 ? node.in.x.dims()[1] : 1;
-  TENON_TRY(CheckChannelVector("scale", node.in.scale, channels));
-  TENON_TRY(CheckChannelVector("B", node.in.b, channels));
-  TENON_TRY(CheckChannelVector("input_mean", node.in.input_mean, channels));
-  TENON_TRY(CheckChannelVector("input_var", node.in.input_var, channels));
+  TENON_TRY(ExpectShape("scale", &node.in.scale, {channels}));
+  TENON_TRY(ExpectShape("B", &node.in.b, {channels}));
+  TENON_TRY(ExpectShape("input_mean", &node.in.input_mean, {channels}));
+  TENON_TRY(ExpectShape("input_var", &node.in.input_var, {channels}));
   node.out.y.shape = node.in.x.shape;
   for (Fact* running : {node.out.running_mean, node.out.running_var}) {
     if (running == nullptr) continue;

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "ops/core/expected_shape.h"
 #include "ops/math/div_op.h"
-#include "ops/norm/channel_vector.h"
 #include "ops/norm/group_normalization_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
@@ -15,8 +15,8 @@ Status InferGroupNormalization(const Infer<GroupNormalizationOp>& node) {
     return Invalid("cannot divide ", channels, " channels into ",
                    node.op.num_groups, " equal groups");
   }
-  TENON_TRY(CheckChannelVector("scale", node.in.scale, channels));
-  TENON_TRY(CheckChannelVector("bias", node.in.bias, channels));
+  TENON_TRY(ExpectShape("scale", &node.in.scale, {channels}));
+  TENON_TRY(ExpectShape("bias", &node.in.bias, {channels}));
   node.out.y.shape = node.in.x.shape;
   return Ok();
 }

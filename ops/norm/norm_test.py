@@ -290,7 +290,12 @@ X = ones(2, 6, 3)
         ("BatchNormalization", [X, *ones(4, 6)], {"outputs": 3}, "training_mode=1"),
         ("GroupNormalization", [X, *ones(2, 6)], {"num_groups": 4}, "4 equal groups"),
         ("GroupNormalization", [X, *ones(2, 6)], {"num_groups": 0}, "num_groups"),
-        ("GroupNormalization", [X, *ones(2, 2)], {"num_groups": 2}, "each channel"),
+        (
+            "GroupNormalization",
+            [X, *ones(2, 2)],
+            {"num_groups": 2},
+            r"scale must have shape \[6\], not \[2\]",
+        ),
         ("GroupNormalization", [X, *ones(2, 6)], {"num_groups": 2, "opset": 18}, "each group"),
         ("GroupNormalization", [X, *ones(2, 4)], {"num_groups": 4, "opset": 18}, "equal groups"),
         ("InstanceNormalization", [X, ones(6), ones(6, 1)], {}, "B must have shape"),

@@ -1,17 +1,12 @@
 #include "ops/quant/granularity.h"
 
-#include <algorithm>
-
 #include "ops/core/axis.h"
+#include "ops/core/expected_shape.h"
 
 namespace tenon::ops {
 namespace {
 
 bool MayBeSingle(const Dims& shape) { return !Conflict(Product(shape), 1); }
-
-bool MayBeEqual(const Dims& a, const Dims& b) {
-  return std::ranges::equal(a, b, [](Dim x, Dim y) { return !Conflict(x, y); });
-}
 
 Status CheckScale(const Dims& x, const Dims& scale, int64_t axis,
                   int64_t block_size) {

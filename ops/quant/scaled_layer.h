@@ -4,8 +4,8 @@
 #define TENON_OPS_QUANT_SCALED_LAYER_H_
 
 #include "ops/core/definition.h"
+#include "ops/core/expected_shape.h"
 #include "ops/core/one_element.h"
-#include "ops/fused/residual.h"
 #include "ops/quant/parameter_shapes.h"
 
 namespace tenon::ops {
@@ -29,7 +29,7 @@ Status InferScaledLayer(const Infer<O>& node, MakeShape shape) {
   TENON_TRY(CheckOneElement("x_zero_point", in.x_zero_point));
   TENON_TRY(CheckOneElement("y_scale", in.y_scale));
   TENON_TRY(CheckOneElement("y_zero_point", in.y_zero_point));
-  return CheckResidual(in.residual, node.out.y.dims());
+  return ExpectShape("residual", in.residual, node.out.y.dims());
 }
 
 }  // namespace tenon::ops

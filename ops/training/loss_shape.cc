@@ -1,7 +1,8 @@
 #include "ops/training/loss_shape.h"
 
 #include <algorithm>
-#include <functional>
+
+#include "ops/core/expected_shape.h"
 
 namespace tenon::ops {
 
@@ -9,7 +10,7 @@ Result<Dims> LossShape(const Dims& scores, const Dims& labels,
                        const Fact* weights, bool is_reduced) {
   Dims samples = scores;
   samples.erase(1);
-  if (!std::ranges::equal(samples, labels, std::not_fn(Conflict))) {
+  if (!MayBeEqual(samples, labels)) {
     return Invalid("scores of shape ", scores, " need labels of shape ",
                    samples, ", not ", labels);
   }
