@@ -3,16 +3,14 @@
 #ifndef TENON_OPS_MATH_CUMULATIVE_RELATION_H_
 #define TENON_OPS_MATH_CUMULATIVE_RELATION_H_
 
+#include "ops/core/one_element.h"
 #include "ops/core/relations.h"
 
 namespace tenon::ops {
 
 inline Status InferCumulative(const Inference& node, const Fact& x,
                               const Fact& axis) {
-  if (Conflict(Product(axis.dims()), 1)) {
-    return Invalid("input axis must have one element, but its shape is ",
-                   axis.dims());
-  }
+  TENON_TRY(CheckOneElement("axis", &axis));
   if (const std::optional<Shape> known = KnownIntegers(axis)) {
     TENON_TRY(CheckAxis(Axis((*known)[0]), x));
   }

@@ -3,15 +3,11 @@
 #include <optional>
 #include <vector>
 
+#include "ops/core/one_element.h"
 #include "ops/core/relations.h"
 
 namespace tenon::ops {
 namespace {
-
-Status CheckOneNumber(std::string_view name, const Fact& fact) {
-  if (!fact.shape || !Conflict(Product(fact.dims()), 1)) return Ok();
-  return Invalid("input ", name, " must be one number, not ", fact.dims());
-}
 
 // Nothing unless both ranks are known.
 Result<std::optional<Dims>> Together(const std::optional<Dims>& a,
@@ -24,8 +20,8 @@ Result<std::optional<Dims>> Together(const std::optional<Dims>& a,
 }  // namespace
 
 Status InferOptimizer(const Inference& node, size_t kinds_of_state) {
-  TENON_TRY(CheckOneNumber("R", *node.inputs[0]));
-  TENON_TRY(CheckOneNumber("T", *node.inputs[1]));
+  TENON_TRY(CheckOneElement("R", node.inputs[0]));
+  TENON_TRY(CheckOneElement("T", node.inputs[1]));
   const Operands<const Fact> inputs = node.inputs.subspan(2);
   const size_t count = inputs.size() / (kinds_of_state + 2);
   if (inputs.size() != count * (kinds_of_state + 2) ||

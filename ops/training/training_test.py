@@ -99,7 +99,7 @@ def test_tensors_differ_in_type_and_broadcast():
         (0, uniform(2, 2), 1, "needs 3 inputs"),
         (0, uniform(3, 2), 3, "2 outputs"),
         (0, [uniform(2), uniform(2), uniform(3)], 2, "broadcast"),
-        ([0, 1], uniform(3, 2), 2, "T must be one number"),
+        ([0, 1], uniform(3, 2), 2, "T must have one element"),
     ],
 )
 def test_bad_optimizers_are_refused(steps, tensors, outputs, error):
