@@ -6,6 +6,7 @@
 #include "ops/core/kernel.h"
 #include "ops/linalg/cpu_product.h"
 #include "ops/linalg/gemm_op.h"
+#include "ops/shared/real.h"
 
 namespace tenon::ops {
 
@@ -54,12 +55,7 @@ class GemmCpu {
       };
       return static_cast<T>(bits(alpha) * product + bits(beta) * c);
     } else {
-      // A long double holds any 64-bit integer.
-      using Wide = long double;
-      const Wide sum = Wide{alpha} * product + Wide{beta} * c;
-      if (std::isnan(sum)) return 0;
-      return static_cast<T>(std::clamp<Wide>(sum, std::numeric_limits<T>::min(),
-                                             std::numeric_limits<T>::max()));
+      return FromReal<T>(Real<T>{alpha} * product + Real<T>{beta} * c);
     }
   }
 

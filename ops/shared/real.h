@@ -1,4 +1,5 @@
-// The type in which a reduction takes roots and logarithms, and the way back.
+// The type in which integers meet fractions, roots and logarithms, and the way
+// back.
 
 #ifndef TENON_OPS_SHARED_REAL_H_
 #define TENON_OPS_SHARED_REAL_H_
