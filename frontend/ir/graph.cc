@@ -29,6 +29,14 @@ std::unique_ptr<Graph> Graph::NewBody() const {
   return std::make_unique<Graph>(symbols_, limits_, /*is_body=*/true);
 }
 
+std::vector<NodeId> Graph::NodesFrom(NodeId first) const {
+  std::vector<NodeId> ids;
+  for (size_t i = Index(first); i < nodes_.size(); ++i) {
+    if (nodes_[i].node) ids.push_back(static_cast<NodeId>(i));
+  }
+  return ids;
+}
+
 const Node* Graph::producer(ValueId id) const {
   if (id == kNoValue || !value(id).producer) return nullptr;
   return &node(*value(id).producer);

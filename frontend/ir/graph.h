@@ -99,6 +99,9 @@ class Graph {
   // The id that the next node will get. Ids rise by one.
   NodeId next_node() const { return static_cast<NodeId>(nodes_.size()); }
 
+  // Those that are left of the nodes added since next_node() was `first`.
+  std::vector<NodeId> NodesFrom(NodeId first) const;
+
   // References stay valid until what they refer to is erased.
   const Value& value(ValueId id) const { return values_[Index(id)]; }
   const Fact& fact(ValueId id) const { return value(id).fact; }

@@ -168,10 +168,8 @@ Status FoldConstants(ir::Graph& graph, const Context& context) {
 
 Status FoldNodesFrom(ir::Graph& graph, ir::NodeId first,
                      const Context& context) {
-  for (auto i = static_cast<int32_t>(first); ir::NodeId{i} != graph.next_node();
-       ++i) {
-    if (graph.Has(ir::NodeId{i}))
-      TENON_TRY(FoldNode(graph, ir::NodeId{i}, context));
+  for (const ir::NodeId id : graph.NodesFrom(first)) {
+    if (graph.Has(id)) TENON_TRY(FoldNode(graph, id, context));
   }
   return Ok();
 }

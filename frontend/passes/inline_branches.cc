@@ -111,12 +111,12 @@ Status InlineBranches(ir::Graph& graph, const Context& context) {
     const ir::Subgraph* branch =
         graph.Has(id) ? TakenBranch(graph, graph.node(id)) : nullptr;
     if (branch == nullptr) continue;
-    const auto first_new = static_cast<int32_t>(graph.next_node());
+    const ir::NodeId first_new = graph.next_node();
     const ValueIds results =
         Copier(*branch->graph, graph).Copy(branch->captures, id);
     TENON_TRY(ir::Builder(graph, id).Replace(results));
-    for (auto i = static_cast<int32_t>(graph.next_node()); i-- > first_new;)
-      pending.push_back(ir::NodeId{i});
+    const std::vector<ir::NodeId> added = graph.NodesFrom(first_new);
+    pending.insert(pending.end(), added.rbegin(), added.rend());
     inlined = true;
   }
   return Ok();

@@ -8,11 +8,7 @@ namespace tenon::passes {
 
 bool KeepIfRunnable(ir::Graph& graph, ir::NodeId first,
                     const Context& context) {
-  std::vector<ir::NodeId> added;
-  for (auto i = static_cast<int32_t>(first); ir::NodeId{i} != graph.next_node();
-       ++i) {
-    added.push_back(ir::NodeId{i});
-  }
+  const std::vector<ir::NodeId> added = graph.NodesFrom(first);
   const auto is_known = [&](ValueId input) {
     return input == kNoValue || graph.fact(input).constant;
   };
