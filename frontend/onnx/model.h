@@ -45,6 +45,16 @@ struct Attribute {
 };
 
 struct Node {
+  std::vector<const Graph*> bodies() const {
+    std::vector<const Graph*> graphs;
+    for (const Attribute& attribute : attributes) {
+      if (const auto* body =
+              std::get_if<std::shared_ptr<const Graph>>(&attribute.value))
+        graphs.push_back(body->get());
+    }
+    return graphs;
+  }
+
   std::string name;
   std::string domain;  // "ai.onnx" is read as "".
   std::string op_type;

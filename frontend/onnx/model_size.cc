@@ -37,11 +37,8 @@ class NodeCounter {
 
   Result<int64_t> CountBodies(const Node& node, int64_t depth) {
     int64_t count = 0;
-    for (const Attribute& attribute : node.attributes) {
-      const auto* body =
-          std::get_if<std::shared_ptr<const Graph>>(&attribute.value);
-      if (body == nullptr) continue;
-      TENON_ASSIGN(const int64_t nodes, Count((*body)->nodes, depth));
+    for (const Graph* body : node.bodies()) {
+      TENON_ASSIGN(const int64_t nodes, Count(body->nodes, depth));
       count += nodes;
     }
     return count;

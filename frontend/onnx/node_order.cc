@@ -29,12 +29,7 @@ Names FreeNames(const Graph& graph) {
 
 Names ReadNames(const Node& node) {
   Names names(node.inputs.begin(), node.inputs.end());
-  for (const Attribute& attribute : node.attributes) {
-    if (const auto* body =
-            std::get_if<std::shared_ptr<const Graph>>(&attribute.value)) {
-      names.merge(FreeNames(**body));
-    }
-  }
+  for (const Graph* body : node.bodies()) names.merge(FreeNames(*body));
   names.erase("");
   return names;
 }

@@ -39,12 +39,8 @@ std::vector<OperatorUse> CountOperators(const Model& model,
     const auto [nodes, opsets] = pending.back();
     pending.pop_back();
     for (const Node& node : *nodes) {
-      for (const Attribute& attribute : node.attributes) {
-        if (const auto* body =
-                std::get_if<std::shared_ptr<const Graph>>(&attribute.value)) {
-          pending.emplace_back(&(*body)->nodes, opsets);
-        }
-      }
+      for (const Graph* body : node.bodies())
+        pending.emplace_back(&body->nodes, opsets);
       const Function* function = CalledFunction(model, node);
       if (function == nullptr) {
         const auto opset = opsets->find(node.domain);

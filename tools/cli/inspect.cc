@@ -35,10 +35,9 @@ int64_t CountParameters(const onnx::Graph& graph) {
       const auto* tensor = std::get_if<Tensor>(&value);
       if (tensor != nullptr && IsFloat(tensor->type()) && tensor->rank() > 0)
         count += tensor->size();
-      if (const auto* body =
-              std::get_if<std::shared_ptr<const onnx::Graph>>(&value))
-        count += CountParameters(**body);
     }
+    for (const onnx::Graph* body : node.bodies())
+      count += CountParameters(*body);
   }
   return count;
 }
