@@ -19,12 +19,6 @@ bool MayBeShapeArithmetic(const Fact& fact) {
          (!fact.shape || fact.rank() <= 1);
 }
 
-// The elements of a string tensor point at the host's memory.
-bool HoldsStrings(const Fact& fact) {
-  return fact.type.element == ElementType::kString ||
-         fact.type.map_key == ElementType::kString;
-}
-
 // The nodes that have no kernel, and the targets that would give them one.
 struct Missing {
   std::vector<std::string> nodes;

@@ -5,11 +5,9 @@
 namespace tenon::lower {
 namespace {
 
-// Their elements point at the host's memory.
 bool HasStrings(const ir::Graph& graph, const ir::Node& node) {
   const auto is_string = [&](ValueId value) {
-    return value != kNoValue &&
-           graph.fact(value).type.element == ElementType::kString;
+    return value != kNoValue && HoldsStrings(graph.fact(value));
   };
   return std::ranges::any_of(node.inputs, is_string) ||
          std::ranges::any_of(node.outputs, is_string);

@@ -36,6 +36,12 @@ struct Target {
   bool falls_back = false;
 };
 
+// Such a value stays on the host, at whose memory its elements point.
+inline bool HoldsStrings(const Fact& fact) {
+  return fact.type.element == ElementType::kString ||
+         fact.type.map_key == ElementType::kString;
+}
+
 }  // namespace tenon::lower
 
 #endif  // TENON_FRONTEND_LOWER_TARGET_H_
