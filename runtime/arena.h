@@ -43,7 +43,6 @@ class Arena {
   Status Reserve(const Device& device, size_t bytes);
 
   std::byte* at(size_t offset) const { return buffer_.get() + offset; }
-  size_t capacity() const { return capacity_; }
 
  private:
   MemoryBudget::Claim claim_;
