@@ -14,8 +14,7 @@ Status FoldConstants(ir::Graph& graph, const Context& context);
 // The same for one node.
 Status InferAndFold(ir::Graph& graph, ir::NodeId id, const Context& context);
 
-// The same, for only the nodes that were added since graph.next_node() was
-// `first`.
+// Folds the nodes that were added since graph.next_node() was `first`.
 Status FoldNodesFrom(ir::Graph& graph, ir::NodeId first,
                      const Context& context);
 

@@ -1,5 +1,7 @@
 // Moves what follows a convolution or a product with constant weights into it:
-// a scale and a bias for each channel, a residual, and an activation.
+// a scale and a bias for each channel, a residual, an activation and a
+// quantisation. For that, such a product becomes a Linear, which later passes
+// look for.
 
 #ifndef TENON_FRONTEND_PASSES_FUSE_EPILOGUES_H_
 #define TENON_FRONTEND_PASSES_FUSE_EPILOGUES_H_

@@ -1,4 +1,5 @@
-// Recognises LayerNormalization as exporters wrote it before opset 17.
+// Recognises LayerNormalization and RMSNormalization where they are spelled
+// out.
 
 #ifndef TENON_FRONTEND_PASSES_FUSE_LAYER_NORM_H_
 #define TENON_FRONTEND_PASSES_FUSE_LAYER_NORM_H_

@@ -1,10 +1,10 @@
 // A small matcher, in which a fusion reads like the formula that it replaces:
 //
 //   const Pattern x = Any();
-//   const Rule swish = {x * Is<SigmoidOp>(x), [=](const Match& m, Rewriter& r)
-//   {
-//                         return r.Emit(SwishOp{}, {m[x]});
-//                       }};
+//   const auto rewrite = [=](const Match& match, Rewriter& rewriter) {
+//     return rewriter.Emit(SwishOp{}, {match[x]});
+//   };
+//   const Rule swish = {x * Is<SigmoidOp>(x), rewrite};
 //
 // A pattern that occurs twice matches the same value both times. A match is
 // refused if anything else needs one of the values that it would replace.

@@ -43,6 +43,7 @@ void FillUniform(const RandomSource& source, float low, float high,
                           std::span<double> values) {
     turn.Uniform(values);
     const bool has_room = least <= most;
+    // No store can alias these copies, as it could the captures.
     const double start = low, scale = width,
                  floor = has_room ? least : -HUGE_VAL,
                  ceiling = has_room ? most : HUGE_VAL;

@@ -17,6 +17,7 @@ struct RangeCpu {
     T* output = call.out.output.mutable_data<T>();
     call.pool.ForEachRange(
         call.out.output.size(), GrainFor(1), [=](int64_t begin, int64_t end) {
+          // No store can alias these copies, as it could the captures.
           const Wide step = delta, first = start;
           Wide sum = first + begin * step;
           T* const y = output;
