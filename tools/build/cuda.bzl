@@ -43,7 +43,7 @@ def _nvcc_objects(ctx):
             inputs = depset([source, ctx.file._nvcc, ctx.file._host_compiler] + ctx.files.hdrs, transitive = [context.headers]),
             outputs = [output],
             mnemonic = "Nvcc",
-            progress_message = "Compiling %{input} with nvcc",
+            progress_message = "Compiling {} with nvcc".format(source.short_path),
             use_default_shell_env = True,
         )
         objects.append(output)
