@@ -170,7 +170,7 @@ def test_the_name_of_an_output_file_is_plain_text(name, stem):
     model.graph.output[0].name = model.graph.node[0].output[0] = name
     onnx.save(model, "model.onnx")
     tenon("run", "model.onnx", "--random", "--output-dir=out")
-    assert os.listdir("out") == [f"{stem}.npy"]
+    assert list(Path("out").iterdir()) == [Path(f"out/{stem}.npy")]
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,8 @@ DOUBLING = " ".join(f"v{i + 1} = Gather(v{i}, v{i})" for i in range(40))
 
 
 def test_a_rank_that_only_folding_reveals():
-    text = f"""g (int64[1] x) => (v40) <int64[2] ones = {{1, 1}}, int64[1] zero = {{0}}, float[1] four = {{4}}> {{
+    text = f"""g (int64[1] x) => (v40)
+        <int64[2] ones = {{1, 1}}, int64[1] zero = {{0}}, float[1] four = {{4}}> {{
         root = Sqrt(four) two = Cast<to = 7>(root) s = Slice(ones, zero, two)
         v0 = Reshape(x, s) {DOUBLING} }}"""
     assert "rank 65, past the limit `rank` of 64" in refusal(text, x=np.array([0]))
@@ -210,7 +211,8 @@ def test_calls_may_not_copy_what_belongs_to_no_node_without_end():
     with_inputs.functions[-1].input.extend(unread)
     constants = ", ".join(f"float {name} = {{1}}" for name in unread)
     branching = models.parse(f"""g (x) => (y) {{ c = Constant<value = bool {{1}}>()
-        y = If(c) <then_branch = t () => (v0) <{constants}> {{}}, else_branch = e () => (x) {{}}> }}""")
+        y = If(c) <then_branch = t () => (v0) <{constants}> {{}},
+                   else_branch = e () => (x) {{}}> }}""")
     del with_constants.functions[-1].node[:]
     with_constants.functions[-1].node.extend(branching.graph.node)
     for model in with_inputs, with_constants:
