@@ -91,7 +91,7 @@ def main() -> int:
         for what, value, bound in (*_serving(), *_chains(Path(scratch))):
             print(f"{value:8.2f}  {'under' if value < bound else 'PAST'} {bound:<3} {what}")
             failed |= value >= bound
-    return failed
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":
