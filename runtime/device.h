@@ -70,6 +70,9 @@ class Device {
 
   virtual Result<std::unique_ptr<Stream>> CreateStream() const = 0;
 
+  // Waits for the work on every stream of the process, other libraries' too.
+  virtual Status Synchronize() const { return Ok(); }
+
  protected:
   ~Device() = default;
 };
