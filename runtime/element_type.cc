@@ -41,6 +41,8 @@ constexpr Traits kTraits[] = {
     {"float8e8m0", 8, kFloat},
     {"uint2", 2, kInteger},
     {"int2", 2, kInteger},
+    {"float6e2m3", 6, kFloat},
+    {"float6e3m2", 6, kFloat},
 };
 static_assert(std::size(kTraits) == kLastElementType + 1);
 

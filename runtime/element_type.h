@@ -1,9 +1,9 @@
 // The types of tensor elements, and the C++ types that hold them.
 //
-// Every element has its own address: the 4- and 2-bit types take a byte each,
-// with the value in its low bits and zeros above, as in ml_dtypes. A string is
-// a view of bytes that something else keeps alive. So every element is
-// trivially copyable, and operators that only move data need only its size.
+// Every element has its own address: the types of under 8 bits take a byte
+// each, with the value in its low bits and zeros above, as in ml_dtypes. A
+// string is a view of bytes that something else keeps alive. So every element
+// is trivially copyable, and operators that only move data need only its size.
 
 #ifndef TENON_RUNTIME_ELEMENT_TYPE_H_
 #define TENON_RUNTIME_ELEMENT_TYPE_H_
@@ -45,9 +45,12 @@ enum class ElementType : uint8_t {
   kFloat8E8M0 = 24,
   kUint2 = 25,
   kInt2 = 26,
+  kFloat6E2M3 = 27,
+  kFloat6E3M2 = 28,
 };
 
-inline constexpr int kLastElementType = static_cast<int>(ElementType::kInt2);
+inline constexpr int kLastElementType =
+    static_cast<int>(ElementType::kFloat6E3M2);
 
 // "float32", "int64", "float8e4m3fn" and so on.
 std::string_view Name(ElementType type);
@@ -82,6 +85,8 @@ using Float4E2M1 = Encoded<ElementType::kFloat4E2M1, uint8_t>;
 using Float8E8M0 = Encoded<ElementType::kFloat8E8M0, uint8_t>;
 using Uint2 = Encoded<ElementType::kUint2, uint8_t>;
 using Int2 = Encoded<ElementType::kInt2, uint8_t>;
+using Float6E2M3 = Encoded<ElementType::kFloat6E2M3, uint8_t>;
+using Float6E3M2 = Encoded<ElementType::kFloat6E3M2, uint8_t>;
 
 template <typename T>
 struct Complex {

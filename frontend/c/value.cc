@@ -11,7 +11,7 @@
 namespace tenon::c {
 namespace {
 
-static_assert(TENON_INT2 == kLastElementType);
+static_assert(TENON_FLOAT6E3M2 == kLastElementType);
 static_assert(TENON_MAP == static_cast<int>(Value::Kind::kMap));
 
 const Value& ValueOf(const tenon_value* value) {

@@ -100,6 +100,10 @@ TENON_HOST_DEVICE inline FloatFormat FloatFormat::Of(ElementType type) {
       return {0x80, 2, 15, 0x7B, kInfinityAndNan};
     case ElementType::kFloat8E5M2FNUZ:
       return {0x80, 2, 16, 0x7F, kNanAsMinusZero};
+    case ElementType::kFloat6E2M3:
+      return {0x20, 3, 1, 0x1F, kNone};
+    case ElementType::kFloat6E3M2:
+      return {0x20, 2, 3, 0x1F, kNone};
     default:
       assert(type == ElementType::kFloat4E2M1);
       return {0x8, 1, 1, 0x7, kNone};

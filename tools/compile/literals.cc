@@ -44,6 +44,8 @@ constexpr TypeSpelling kTypes[] = {
     {"Float8E8M0"},
     {"Uint2"},
     {"Int2"},
+    {"Float6E2M3"},
+    {"Float6E3M2"},
 };
 static_assert(std::size(kTypes) == kLastElementType + 1);
 

@@ -77,6 +77,8 @@ enum {
   TENON_FLOAT8E8M0 = 24,
   TENON_UINT2 = 25,
   TENON_INT2 = 26,
+  TENON_FLOAT6E2M3 = 27,
+  TENON_FLOAT6E3M2 = 28,
 };
 
 // Kinds of value. An optional is either nothing or the value that it holds.

@@ -35,6 +35,8 @@ _TYPES: dict[int, tuple[str, Any]] = {
     24: ("float8e8m0", ml_dtypes.float8_e8m0fnu),
     25: ("uint2", ml_dtypes.uint2),
     26: ("int2", ml_dtypes.int2),
+    27: ("float6e2m3", ml_dtypes.float6_e2m3fn),
+    28: ("float6e3m2", ml_dtypes.float6_e3m2fn),
 }
 
 NAMES = {0: "undefined"} | {number: name for number, (name, _) in _TYPES.items()}
