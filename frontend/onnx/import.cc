@@ -13,14 +13,14 @@
 namespace tenon::onnx {
 namespace {
 
-// Those of ONNX 1.22.
+// Those of ONNX 1.24.
 constexpr std::pair<std::string_view, int64_t> kNewestOpsets[] = {
-    {"", 27},
+    {"", 29},
     {"ai.onnx.ml", 5},
     {"ai.onnx.preview", 1},
     {"ai.onnx.preview.training", 1},
 };
-constexpr int64_t kNewestIrVersion = 13;
+constexpr int64_t kNewestIrVersion = 14;
 constexpr int64_t kFirstIrVersionWithDefaults = 4;
 
 std::optional<std::vector<Dimension>> Describe(

@@ -1,6 +1,7 @@
-"""ONNX's backend test suite, which comes with the `onnx` package."""
+"""ONNX's backend test suite, which comes with the toolchain's `onnx` package."""
 
 import json
+import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from onnx import numpy_helper
 
 from testing.cases.command import tenon
 
-DATA = Path(onnx.__file__).parent / "backend/test/data"
+DATA = Path(sysconfig.get_path("purelib"), "onnx/backend/test/data")
 FOLDERS = sorted(
     path
     for part in ("node", "simple", "pytorch-converted", "pytorch-operator")

@@ -13,6 +13,7 @@ runfiles="$0.runfiles"
 [[ -d "$runfiles" ]] || runfiles="${{RUNFILES_DIR:-$TEST_SRCDIR}}"
 runfiles=$(cd "$runfiles" && pwd)
 export PYTHONPATH="{path}" PYTHONSAFEPATH=1 PYTHONNOUSERSITE=1 PYTHONDONTWRITEBYTECODE=1
+export ORT_DISABLE_TELEMETRY=1
 cd "${{BUILD_WORKING_DIRECTORY:-.}}"
 exec "{python}" {arguments} "$@"
 """
@@ -24,9 +25,9 @@ def _collect(ctx):
     runfiles = ctx.runfiles(ctx.files.srcs + ctx.files.data).merge_all(
         [target[DefaultInfo].default_runfiles for target in ctx.attr.deps + ctx.attr.data],
     )
-    repository = _repository(ctx, ctx.label)
+    repository = "$runfiles/" + _repository(ctx, ctx.label)
     roots = depset(
-        [repository] + ["/".join([repository, ctx.label.package, root]) for root in ctx.attr.imports],
+        [repository] + [root if root.startswith("/") else "/".join([repository, ctx.label.package, root]) for root in ctx.attr.imports],
         transitive = [target[_ImportsInfo].roots for target in ctx.attr.deps],
     )
     return runfiles, roots
@@ -39,7 +40,7 @@ def _launch(ctx, arguments):
     runfiles, roots = _collect(ctx)
     launcher = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.write(launcher, is_executable = True, content = _LAUNCHER.format(
-        path = ":".join(["$runfiles/" + root for root in roots.to_list()]),
+        path = ":".join(roots.to_list()),
         python = PREFIX + "/bin/python",
         arguments = " ".join(arguments),
     ))
@@ -59,7 +60,7 @@ def _py_test(ctx):
 _ATTRIBUTES = {
     "data": attr.label_list(allow_files = True),
     "deps": attr.label_list(providers = [_ImportsInfo]),
-    "imports": attr.string_list(doc = "Import roots, relative to the package."),
+    "imports": attr.string_list(doc = "Import roots, absolute or relative to the package."),
     "srcs": attr.label_list(allow_files = [".py", ".pyi"]),
 }
 
