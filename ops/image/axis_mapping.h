@@ -9,8 +9,7 @@
 
 namespace tenon::ops {
 
-// Input pixels are at the whole numbers. Each position takes one division, so
-// that one which falls on a pixel or halfway between two does so exactly.
+// Input pixels are at the whole numbers.
 struct AxisMapping {
   bool is_identity() const {
     return input == output && length == input && start == 0 && end == 1;
@@ -27,10 +26,11 @@ struct AxisMapping {
   const ResampleOp& op;
   int64_t input;
   int64_t output;
-  // The output's extent before rounding.
+  // As in ResizedExtent.
   double length;
-  // Whether that came from `scales`.
-  bool is_scaled;
+  float inexact_scale;
+  // Of the tensor, whose positions are then not rounded to float32.
+  bool is_float64;
   // Of a crop, as fractions of the input.
   double start = 0;
   double end = 1;

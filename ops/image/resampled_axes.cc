@@ -11,18 +11,22 @@
 namespace tenon::ops {
 namespace {
 
+bool Crops(const ResampleOp& op) {
+  return op.coordinate_transformation_mode ==
+         ResampleOp::CoordinateTransformationMode::kTfCropAndResize;
+}
+
 AxisMapping MappingOf(const Call<ResampleOp>& call,
                       const SmallVector<ResizedExtent>& extents, size_t index) {
   const auto& [x, roi, scales, sizes] = call.in;
-  const auto& [axis, extent, length] = extents[index];
+  const auto& [axis, extent, length, inexact_scale] = extents[index];
   AxisMapping mapping = {.op = call.op,
                          .input = x.shape()[axis],
                          .output = extent.number(),
                          .length = length,
-                         .is_scaled = scales != nullptr && scales->size() > 0};
-  if (call.op.coordinate_transformation_mode ==
-          ResampleOp::CoordinateTransformationMode::kTfCropAndResize &&
-      roi != nullptr && roi->size() > 0) {
+                         .inexact_scale = inexact_scale,
+                         .is_float64 = x.type() == ElementType::kFloat64};
+  if (Crops(call.op) && roi != nullptr && roi->size() > 0) {
     const auto bound = [&](size_t i) -> double {
       if (IsNarrowFloat(roi->type()))
         return FloatFormat::Of(roi->type())
@@ -69,11 +73,21 @@ Result<SmallVector<ResizedExtent>> ExtentsOf(const Call<ResampleOp>& call) {
       static_cast<AspectPolicy>(call.op.keep_aspect_ratio_policy));
 }
 
+// Where scales are too near 1 to change any extent, ONNX Runtime copies the
+// input. So does PyTorch, except in a plain cubic and a 1-D `nearest`.
+bool IsCopy(const Call<ResampleOp>& call) {
+  const ResampleOp& op = call.op;
+  if (call.in.x.shape() != call.out.y.shape() || Crops(op)) return false;
+  if (op.mode == ResampleOp::Mode::kNearest) return call.in.x.rank() > 3;
+  return op.mode == ResampleOp::Mode::kLinear || op.antialias;
+}
+
 }  // namespace
 
 Result<ResampledAxes> ResampledAxes::Of(const Call<ResampleOp>& call) {
   TENON_ASSIGN(const SmallVector<ResizedExtent> extents, ExtentsOf(call));
   ResampledAxes resampled;
+  if (IsCopy(call)) return resampled;
   for (size_t axis = 0; axis < call.in.x.rank(); ++axis) {
     const auto* found = std::ranges::find(extents, axis, &ResizedExtent::axis);
     if (found == extents.end()) continue;

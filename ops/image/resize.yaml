@@ -3,7 +3,11 @@ summary: Resamples a tensor to other extents, by the nearest element or by inter
 since: 10
 inputs:
   X: {type: T, doc: Interpolated integers are rounded and saturated. Strings need `nearest`.}
-  scales: {type: float32, rank: 1, use: decides_shape, doc: "Each extent times its scale, floored."}
+  scales:
+    type: float32
+    rank: 1
+    use: decides_shape
+    doc: Each extent times its scale, floored. For a scale such as 0.7 the product is a float32.
 outputs: {Y: T}
 attributes:
   mode: {type: enum, values: [nearest, linear], default: nearest}

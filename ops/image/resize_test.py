@@ -1,5 +1,7 @@
 """Resize and Upsample."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,24 @@ from testing.cases import Shapes, constant, node, onnxruntime_outputs, parse, re
 
 F = np.float32
 CROP = "tf_crop_and_resize"
+DECIMALS = [
+    0.1,
+    0.3,
+    1 / 3,
+    0.35,
+    0.6,
+    2 / 3,
+    0.7,
+    0.8,
+    0.9,
+    1.1,
+    1.2,
+    1.3,
+    2**0.5,
+    1.7,
+    2.2,
+    10 / 3,
+]
 
 
 def noise(*shape):
@@ -94,9 +114,118 @@ def test_thirds_hit_pixels_exactly(target):
     resize(x, coordinates="asymmetric", nearest_mode="floor", **target).check(x[::3])
 
 
-def test_the_extent_is_the_floor_of_the_exact_product():
-    assert float(F(0.7)) < 0.7
-    resize(np.ones(10, F), scales=[0.7]).check(np.ones(6, F))
+@pytest.mark.parametrize(
+    ("extent", "scale", "expected"),
+    [
+        (10, 0.7, 7),
+        (10, 0.9, 9),
+        (11, 0.9, 9),
+        (3, 10 / 3, 10),
+        (20, 1.15, 23),
+        (30_000_000, 0.7, 21_000_000),
+        # The float32 nearest to these products is too large.
+        (2**24 + 3, 0.5, 2**23 + 1),
+        (2**24 + 1, 3, 3 * 2**24 + 3),
+    ],
+)
+def test_declared_extents_are_those_of_the_scale_that_was_meant(extent, scale, expected):
+    case = resize(np.broadcast_to(np.uint8(0), extent), scales=[scale])
+    assert case.inspect("--optimized")["nodes"][-1]["outputs"][0]["shape"] == [expected]
+
+
+@pytest.mark.parametrize("width", ["10", "w"])
+def test_the_shape_of_the_result_is_that_of_the_run(width):
+    case = parse(
+        f"""g (float[{width}] x) => (float[?] y, int64[1] shape) {{
+            y = Resize (x, "", scales)
+            shape = Shape (y)
+        }}""",
+        opset=19,
+        x=np.ones(10, F),
+        scales=constant([0.7], F),
+    )
+    case.check(np.ones(7, F), np.int64([7]))
+
+
+def sweep(op, opset, scales, **attributes):
+    """One node for each scale and each of several widths, all of which it changes."""
+    feeds = {f"x{n}": F(np.arange(n) % 7).reshape(1, 1, 1, n) / 7 for n in (30, 77, 2000)}
+    factors = {f"s{index}": constant([1, 1, 1, each], F) for index, each in enumerate(scales)}
+    listed = ", ".join(f"{name} = {json.dumps(value)}" for name, value in attributes.items())
+    roi = '"", ' if opset > 10 else ""
+    nodes = {f"{x}{s}": f"{op} <{listed}> ({x}, {roi}{s})" for x in feeds for s in factors}
+    return parse(
+        f"""g ({", ".join(f"float[1, 1, 1, ?] {x}" for x in feeds)})
+            => ({", ".join(f"float[1, 1, 1, ?] {y}" for y in nodes)}) {{
+            {" ".join(f"{y} = {call}" for y, call in nodes.items())}
+        }}""",
+        opset=opset,
+        **feeds,
+        **factors,
+    )
+
+
+@pytest.mark.parametrize("coordinates", ["half_pixel", "pytorch_half_pixel", "asymmetric"])
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        {"nearest_mode": each}
+        for each in ("floor", "ceil", "round_prefer_floor", "round_prefer_ceil")
+    ]
+    + [{"mode": "linear"}, {"mode": "cubic"}],
+    ids=str,
+)
+def test_decimal_scales_as_in_onnxruntime(coordinates, attributes):
+    case = sweep("Resize", 19, DECIMALS, coordinate_transformation_mode=coordinates, **attributes)
+    case.check(*onnxruntime_outputs(case), atol=1e-5)
+
+
+@pytest.mark.parametrize("mode", ["nearest", "linear"])
+@pytest.mark.parametrize(("op", "opset", "least"), [("Upsample", 9, 1), ("Resize", 10, 0)])
+def test_decimal_scales_in_old_versions(op, opset, least, mode):
+    case = sweep(op, opset, [each for each in DECIMALS if each > least], mode=mode)
+    case.check(*onnxruntime_outputs(case), atol=1e-5)
+
+
+def test_align_corners_puts_the_last_pixel_on_the_last():
+    case = sweep(
+        "Resize", 19, DECIMALS, coordinate_transformation_mode="align_corners", mode="linear"
+    )
+    rows = [x.ravel() for x in case.feeds.values() for _ in DECIMALS]
+    expected = [
+        np.interp(np.linspace(0, row.size - 1, y.size), range(row.size), row).reshape(y.shape)
+        for row, y in zip(rows, onnxruntime_outputs(case), strict=True)
+    ]
+    # Positions may be rounded to float32.
+    case.check(*map(F, expected), atol=np.spacing(F(max(map(len, rows)))))
+
+
+@pytest.mark.parametrize(
+    ("extent", "size", "early"),
+    [(62, 194, [97]), (195, 125, [75]), (14, 2, []), (2, 82, [])],
+    ids=["both slip growing", "both slip shrinking", "ONNX Runtime slips", "PyTorch slips"],
+)
+def test_nearest_is_exact_unless_pytorch_and_onnxruntime_slip_alike(extent, size, early):
+    expected = np.arange(size) * extent // size
+    expected[early] -= 1
+    x = np.arange(extent, dtype=F)
+    resize(x, sizes=[size], coordinates="asymmetric", nearest_mode="floor").check(F(expected))
+
+
+@pytest.mark.parametrize(
+    ("attributes", "is_copy"),
+    [
+        ({"mode": "nearest", "coordinates": "asymmetric", "nearest_mode": "floor"}, True),
+        ({"mode": "linear"}, True),
+        ({"mode": "cubic", "antialias": 1}, True),
+        ({"mode": "cubic"}, False),
+    ],
+    ids=str,
+)
+def test_scales_that_change_no_extent_as_in_pytorch(attributes, is_copy):
+    x = noise(1, 1, 2, 6)
+    case = resize(x, scales=[1, 1, 1.15, 1.15], **attributes)
+    case.check(*([x] if is_copy else reference_outputs(case)), atol=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 #include "ops/image/resized_shape.h"
 
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <string_view>
@@ -33,7 +34,14 @@ Status SetLength(ResizedExtent& resized, double length, double rounded) {
   return Ok();
 }
 
-Status Scale(Dim input, double scale, ResizedExtent& resized) {
+// A scale with few binary digits, such as 0.75, is taken to be the one meant.
+bool IsExact(float scale) {
+  constexpr uint32_t kLastDigits = 0xFFF;
+  return scale == std::floor(scale) ||
+         (std::bit_cast<uint32_t>(scale) & kLastDigits) == 0;
+}
+
+Status Scale(Dim input, float scale, ResizedExtent& resized) {
   if (!(scale > 0 && scale < kLongest)) {
     return Invalid("axis ", resized.axis, " cannot be scaled by ", scale);
   }
@@ -43,12 +51,12 @@ Status Scale(Dim input, double scale, ResizedExtent& resized) {
     }
     return Ok();
   }
-  // A scale such as 1/3 is a little off in float32. That must not move the
-  // pixels which it means to hit exactly.
-  const double length = input.number() * scale;
-  const double whole = std::floor(length);
-  return SetLength(resized,
-                   static_cast<float>(length) == whole ? whole : length, whole);
+  double length = input.number() * double{scale};
+  if (!IsExact(scale)) {
+    resized.inexact_scale = scale;
+    length = static_cast<float>(input.number()) * scale;
+  }
+  return SetLength(resized, length, std::floor(length));
 }
 
 Status ApplyScales(const Dims& x, const Fact& scales, Extents& extents) {

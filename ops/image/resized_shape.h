@@ -20,6 +20,10 @@ struct ResizedExtent {
   // The input's extent times the scale, before it is rounded to `extent`. Only
   // if that is a number.
   double length = 0;
+  // A scale that float32 holds only nearly, such as 0.7 or 1/3, or else 0.
+  // Arithmetic with it rounds to float32, as ONNX Runtime's does. That cancels
+  // its error, so that 10 pixels times 0.7 are 7, as they are in PyTorch.
+  float inexact_scale = 0;
 };
 
 // One for each of `axes`, or for every axis. An empty `scales` or `sizes` is
