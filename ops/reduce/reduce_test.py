@@ -218,6 +218,19 @@ def test_bad_axes_are_refused(axes, error):
     node("ReduceMin", [uniform((2, 3)), np.array(axes)], opset=18).refused(error)
 
 
+@pytest.mark.parametrize("keepdims", [0, 1])
+@pytest.mark.parametrize("axis", [0, -1])
+def test_a_scalar_has_an_axis_as_in_pytorch(axis, keepdims):
+    x = np.array(1.5, np.float32)
+    check_all(x, [axis], attributes=f"keepdims = {keepdims}", means=[])
+    node("ReduceSumSquare", [x], opset=13, axes=[axis], keepdims=keepdims).check(x * x)
+
+
+@pytest.mark.parametrize("axes", [[1], [-2]])
+def test_a_scalar_has_no_other_axis(axes):
+    node("ReduceMin", [uniform(()), np.array(axes)], opset=18).refused("out of range for a scalar")
+
+
 @pytest.mark.parametrize("last", [0, 1])
 @pytest.mark.parametrize("dtype", FLOATS)
 @pytest.mark.parametrize("axis", [0, 1])

@@ -1,11 +1,18 @@
 #include "ops/reduce/reduced_shape.h"
 
+#include <algorithm>
+
 namespace tenon::ops {
 
 Result<SmallVector<bool>> ReducedAxes(std::span<const int64_t> listed,
                                       size_t rank, bool noop_with_empty_axes) {
   if (listed.empty()) return SmallVector<bool>(rank, !noop_with_empty_axes);
-  return MarkAxes(listed, rank);
+  if (rank > 0) return MarkAxes(listed, rank);
+  // As in PyTorch, 0 and -1 are axes of a scalar too, and name its one element.
+  if (listed.size() > 1 || (listed[0] != 0 && listed[0] != -1)) {
+    return Invalid("axes ", listed, " are out of range for a scalar");
+  }
+  return SmallVector<bool>();
 }
 
 Result<std::optional<Dims>> ReducedShape(const Dims& data, const Fact* axes,
@@ -13,12 +20,12 @@ Result<std::optional<Dims>> ReducedShape(const Dims& data, const Fact* axes,
                                          bool noop_with_empty_axes) {
   const std::optional<Dims> listed =
       axes != nullptr ? axes->Integers() : Dims();
-  if (listed && listed->size() > data.size()) {
+  if (listed && listed->size() > std::max<size_t>(data.size(), 1)) {
     return Invalid("cannot reduce ", listed->size(), " axes of ", data);
   }
   const std::optional<Shape> known = listed ? ToNumbers(*listed) : std::nullopt;
   if (!known) {
-    if (keepdims) return Dims(data.size(), Dim::Unknown());
+    if (keepdims || data.empty()) return Dims(data.size(), Dim::Unknown());
     if (listed) return Dims(data.size() - listed->size(), Dim::Unknown());
     return std::nullopt;
   }
