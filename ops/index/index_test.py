@@ -80,6 +80,15 @@ def test_repeated_indices(reduction, dtype, data, updates, expected):
     node("ScatterND", [data, at[:, None], updates], opset=18, reduction=reduction).check(expected)
 
 
+@pytest.mark.parametrize("opset", [16, 17])
+@pytest.mark.parametrize(("reduction", "expected"), [("max", [3, 5]), ("min", [1, 5])])
+def test_extremes_before_the_standard_had_them(opset, reduction, expected):
+    data, at, updates = np.float32([2, 5]), np.int64([0, 0]), np.float32([3, 1])
+    for op, indices in ("ScatterElements", at), ("ScatterND", at[:, None]):
+        case = node(op, [data, indices, updates], opset=opset, reduction=reduction)
+        case.check(np.float32(expected))
+
+
 def test_scatter_nd_of_wide_slices():
     x, at, updates = numbers(4, 5000), random(0, 4, (20, 1)), numbers(20, 5000)
     summed, replaced = x.copy(), x.copy()
@@ -277,7 +286,7 @@ CACHE, STEPS = numbers(2, 3, 1), numbers(2, 2, 1)
         ("ScatterElements", [COMPLEX, [0], COMPLEX], {"reduction": "max"}, "no maximum"),
         ("ScatterND", [X, [2], X[0]], {}, "index 2 is out of range"),
         ("ScatterND", [X, [0], X], {}, "updates must have shape"),
-        ("ScatterND", [X, [0], X[0]], {"reduction": "max", "opset": 16}, "not one of"),
+        ("ScatterND", [X, [0], X[0]], {"reduction": "mean"}, "not one of"),
         ("TensorScatter", [CACHE, STEPS, [0, 2]], {}, "from 2 on do not fit"),
         ("TensorScatter", [CACHE, STEPS, [-1, 0]], {}, "from -1 on"),
         ("TensorScatter", [CACHE, STEPS, [0]], {}, "1 write indices"),

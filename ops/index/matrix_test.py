@@ -10,7 +10,7 @@ REDUCTIONS = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.mi
 def reductions(cell):
     if cell.opset < 16 or cell.element("T") == "string":
         return []
-    is_ordered = cell.opset >= 18 and "complex" not in cell.element("T")
+    is_ordered = "complex" not in cell.element("T")
     return list(REDUCTIONS) if is_ordered else ["add", "mul"]
 
 

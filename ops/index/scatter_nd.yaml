@@ -15,9 +15,9 @@ history:
       attributes:
         reduction:
           type: enum
-          values: [none, add, mul]
+          values: [none, add, mul, max, min]
           default: none
           doc: How an update combines with what is there. Updates apply in row-major order.
   18:
-    change: {reduction: {values: [none, add, mul, max, min]}}
+    note: Adds `max` and `min` to the standard. PyTorch writes them from 16 on, and so they run there.
 kernels: {cpu: untyped, cuda: {by: T, only: numbers}}
