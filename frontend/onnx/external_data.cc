@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <span>
 #include <string_view>
 #include <system_error>
 
@@ -47,7 +48,7 @@ bool IsUnder(const fs::path& file, const fs::path& folder) {
 
 // The file's real path.
 Result<fs::path> Locate(const fs::path& location, const fs::path& model,
-                        const fs::path& named_folder) {
+                        const fs::path& folder) {
   if (location.empty()) return Invalid("external data has no location");
   if (location.is_absolute() ||
       location.native().find('\0') != std::string::npos ||
@@ -55,8 +56,6 @@ Result<fs::path> Locate(const fs::path& location, const fs::path& model,
     return Invalid("external data \"", location.native(),
                    "\" must be a relative path inside the model's folder");
   }
-  const fs::path folder =
-      named_folder.empty() ? model.parent_path() : named_folder;
   std::error_code error;
   fs::path target = fs::canonical(folder / location, error);
   if (error)
@@ -70,12 +69,46 @@ Result<fs::path> Locate(const fs::path& location, const fs::path& model,
   return target;
 }
 
+// Fails unless `file` has `size` bytes of weights at `offset`.
+Status CheckContents(const InputFile& file, std::string_view location,
+                     size_t offset, size_t size) {
+  std::byte buffer[kFormatBytes];
+  const std::span start(buffer, std::min(sizeof buffer, file.size()));
+  TENON_TRY(file.ReadInto(start, 0));
+  if (offset > file.size() || size > file.size() - offset) {
+    TENON_TRY(RefuseForeignFormat(start, location, "file of weights"));
+    return Invalid("external data \"", location, "\" is truncated: it has ",
+                   file.size(), " bytes, too few for ", size, " at offset ",
+                   offset);
+  }
+  // A page may be longer than the weights. A file of just this tensor's size is
+  // taken at its word, since a tensor of bytes may hold any text.
+  if (size == file.size()) return Ok();
+  return RefuseFailedDownload(start, location, "file of weights");
+}
+
 }  // namespace
+
+Status FileVersions::Note(const std::string& path,
+                          const InputFile::Version& version) {
+  return by_path_.emplace(path, version).first->second == version
+             ? Ok()
+             : InputFile::Changed(path);
+}
+
+Status FileVersions::CheckUnchanged() const {
+  for (const auto& [path, version] : by_path_) {
+    TENON_ASSIGN(const InputFile file, InputFile::Open(path));
+    if (file.version() != version) return InputFile::Changed(path);
+  }
+  return Ok();
+}
 
 Result<ExternalData> OpenExternalData(const onnx_TensorProto* tensor,
                                       size_t size,
                                       const std::string& model_path,
-                                      const std::string& folder) {
+                                      const std::string& folder,
+                                      FileVersions& versions) {
   const std::string_view location = Entry(tensor, "location");
   if (model_path.empty() && folder.empty()) {
     return Invalid(
@@ -88,21 +121,14 @@ Result<ExternalData> OpenExternalData(const onnx_TensorProto* tensor,
     return Invalid("external data has length ", length,
                    ", but the type and shape need ", size, " bytes");
   }
-  TENON_ASSIGN(const fs::path path, Locate(location, model_path, folder));
-  Result<MappedFile> file = MappedFile::Open(path);
+  const fs::path base =
+      folder.empty() ? fs::path(model_path).parent_path() : fs::path(folder);
+  TENON_ASSIGN(const fs::path path, Locate(location, model_path, base));
+  Result<InputFile> file = InputFile::Open(path);
   TENON_TRY(file.status().At("external data"));
-  const std::span<const std::byte> bytes = file->bytes();
-  if (offset > bytes.size() || size > bytes.size() - offset) {
-    TENON_TRY(RefuseForeignFormat(bytes, location, "file of weights"));
-    return Invalid("external data \"", location, "\" is truncated: it has ",
-                   bytes.size(), " bytes, too few for ", size, " at offset ",
-                   offset);
-  }
-  // A page may be longer than the weights. A file of just this tensor's size is
-  // taken at its word, since a tensor of bytes may hold any text.
-  if (size != bytes.size())
-    TENON_TRY(RefuseFailedDownload(bytes, location, "file of weights"));
-  return ExternalData{path, *std::move(file), bytes.subspan(offset, size)};
+  TENON_TRY(versions.Note(base / location, file->version()));
+  TENON_TRY(CheckContents(*file, location, offset, size));
+  return ExternalData{path, *std::move(file), offset};
 }
 
 }  // namespace tenon::onnx

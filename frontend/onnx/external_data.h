@@ -8,19 +8,32 @@
 #define TENON_FRONTEND_ONNX_EXTERNAL_DATA_H_
 
 #include <cstddef>
-#include <span>
+#include <map>
 #include <string>
 
 #include "frontend/onnx/wire.h"
-#include "runtime/mapped_file.h"
+#include "runtime/input_file.h"
 #include "runtime/status.h"
 
 namespace tenon::onnx {
 
+// The files that one load has opened. A model may have too many to keep open.
+class FileVersions {
+ public:
+  // Fails if the path has led to another version before.
+  Status Note(const std::string& path, const InputFile::Version& version);
+
+  // Fails unless each path still leads to the version that was noted.
+  Status CheckUnchanged() const;
+
+ private:
+  std::map<std::string, InputFile::Version> by_path_;
+};
+
 struct ExternalData {
   std::string path;  // With every link resolved.
-  MappedFile file;
-  std::span<const std::byte> bytes;  // The tensor's part of `file`.
+  InputFile file;
+  size_t offset;  // Of the tensor in `file`.
 };
 
 // Fails unless the tensor's entries describe exactly `size` bytes that exist.
@@ -28,7 +41,8 @@ struct ExternalData {
 Result<ExternalData> OpenExternalData(const onnx_TensorProto* tensor,
                                       size_t size,
                                       const std::string& model_path,
-                                      const std::string& folder);
+                                      const std::string& folder,
+                                      FileVersions& versions);
 
 }  // namespace tenon::onnx
 

@@ -62,7 +62,7 @@ Status Refuse(std::span<const Format> formats, std::string_view text,
 
 Status RefuseFailedDownload(std::span<const std::byte> bytes,
                             std::string_view source, std::string_view kind) {
-  std::string start(AsText(bytes).substr(0, 1024));
+  std::string start(AsText(bytes).substr(0, kFormatBytes));
   // Web pages often open with a byte-order mark or blank lines.
   start.erase(0, start.find_first_not_of(" \t\r\n\xef\xbb\xbf"));
   for (char& letter : start) {

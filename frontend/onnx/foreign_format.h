@@ -11,6 +11,9 @@
 
 namespace tenon::onnx {
 
+// How much of a file's start these look at.
+inline constexpr size_t kFormatBytes = 1024;
+
 // Fails with "`source` is a zip archive, not a `kind`; ..." or the like, if
 // `bytes` start as a known format does.
 Status RefuseForeignFormat(std::span<const std::byte> bytes,

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/onnx/message_file.h"
 #include "frontend/onnx/tensor_reader.h"
 #include "frontend/onnx/type_reader.h"
 #include "frontend/onnx/wire.h"
-#include "runtime/mapped_file.h"
 
 namespace tenon::onnx {
 namespace {
@@ -257,17 +257,21 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
   if (onnx_ModelProto_ir_version(proto) <= 0) {
     return Invalid(source, " is not an ONNX model: it has no IR version");
   }
-  // Decoding touched pages all over the file.
-  if (origin.file != nullptr) origin.file->Release(bytes);
+  if (origin.file != nullptr) origin.file->ReleaseNumbers();
   Model model;
   TENON_TRY(ModelReader(origin).Read(proto, model).At(source));
+  // Files that were read one after another must have existed side by side.
+  if (origin.file != nullptr && !origin.data_files.empty())
+    TENON_TRY(origin.versions.Note(origin.path, origin.file->version()));
+  TENON_TRY(origin.versions.CheckUnchanged());
   return model;
 }
 
 }  // namespace
 
 Result<Model> ReadModel(const std::string& path, const ReadOptions& options) {
-  TENON_ASSIGN(const MappedFile file, MappedFile::Open(path));
+  TENON_ASSIGN(const MessageFile file,
+               MessageFile::Open(path, onnx__ModelProto_msg_init));
   return Parse(file.bytes(), path,
                {path, &file, options.data_folder, options.limits});
 }

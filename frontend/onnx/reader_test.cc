@@ -238,6 +238,31 @@ TEST(Reader, ModelOutlivesItsFile) {
   EXPECT_TRUE(model->graph.initializers[0].tensor == Tensor::Scalar("kept"sv));
 }
 
+// Large raw data stays in the file while the rest is decoded.
+TEST(Reader, TensorsOfAFileAreWholeWhateverTheirSizeAndPlace) {
+  for (const int64_t size : {1, 4095, 4096, 4097, 70000}) {
+    std::vector<uint8_t> letters(size);
+    for (int64_t i = 0; i < size; ++i) letters[i] = 'a' + i % 23;
+    const std::string text(letters.begin(), letters.end());
+    const std::string start = StrCat("data_type: 2 dims: ", size);
+    const std::string raw = StrCat("{", start, " raw_data: '", text, "'}");
+    const std::vector<int64_t> numbers(letters.begin(), letters.end());
+    const auto model = ReadModel(
+        Write("model",
+              ModelWith(StrCat("node {attribute {t ", raw, "} attribute {s: '",
+                               text, "'}} initializer ", raw, " initializer {",
+                               start, " int32_data: [", StrJoin(numbers, ","),
+                               "]} initializer ", raw))));
+    ASSERT_TRUE(model.ok()) << ErrorOf(model);
+    const auto& attributes = model->graph.nodes[0].attributes;
+    EXPECT_TRUE(std::get<Tensor>(attributes[0].value) ==
+                Tensor::Vector(letters));
+    EXPECT_EQ(std::get<std::string>(attributes[1].value), text);
+    for (const Initializer& each : model->graph.initializers)
+      EXPECT_TRUE(each.tensor == Tensor::Vector(letters)) << size;
+  }
+}
+
 // A model whose one initializer is three external bytes.
 std::string ExternalModel(std::string_view location,
                           std::string_view offset = "",

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "frontend/onnx/external_data.h"
+#include "runtime/function_ref.h"
 #include "runtime/shape.h"
 #include "runtime/weight_heap.h"
 
@@ -16,9 +17,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little,
               "ONNX stores tensors little-endian");
-
-// How much of a file is resident while it is copied.
-constexpr size_t kPieceBytes = size_t{4} << 20;
 
 // What a message says of its tensor. Nothing is allocated for one until the
 // message has shown that much data.
@@ -53,19 +51,25 @@ Tensor Unpacked(Tensor tensor) {
   return tensor;
 }
 
-Result<Tensor> FromBytes(const Layout& layout, std::span<const std::byte> bytes,
-                         const MappedFile* file) {
-  TENON_TRY(layout.Expect(layout.stored_bytes(), bytes.size(), "bytes"));
+// `copy` puts the stored bytes at the address that it is given.
+Result<Tensor> FromBytes(const Layout& layout,
+                         FunctionRef<Status(std::byte*)> copy) {
   Tensor tensor = Tensor::Borrow(layout.type, layout.shape, nullptr);
   TENON_ASSIGN(const Buffer buffer, WeightHeap::Allocate(tensor.bytes()));
   tensor.Bind(buffer.get(), buffer);
-  for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
-    const auto piece =
-        bytes.subspan(done, std::min(kPieceBytes, bytes.size() - done));
-    std::memcpy(tensor.mutable_raw() + done, piece.data(), piece.size());
-    if (file != nullptr) file->Release(piece);
-  }
+  TENON_TRY(copy(buffer.get()));
   return Unpacked(tensor);
+}
+
+Result<Tensor> FromRawData(const Layout& layout,
+                           std::span<const std::byte> bytes,
+                           const MessageFile* file) {
+  TENON_TRY(layout.Expect(layout.stored_bytes(), bytes.size(), "bytes"));
+  return FromBytes(layout, [&](std::byte* target) {
+    if (file != nullptr) return file->CopyRawData(bytes, target);
+    std::ranges::copy(bytes, target);
+    return Ok();
+  });
 }
 
 // Each number carries as many of the stored bytes as fit one element, in its
@@ -125,6 +129,20 @@ Status CountExpansion(size_t bytes, Origin& origin) {
       StatusCode::kInvalid,
       StrCat("constants expand to ", origin.expanded_bytes, " bytes"),
       "constant_bytes", limit);
+}
+
+Result<Tensor> FromExternalData(const Layout& layout,
+                                const onnx_TensorProto* proto, Origin& origin) {
+  const size_t bytes = layout.stored_bytes();
+  TENON_ASSIGN(const ExternalData data,
+               OpenExternalData(proto, bytes, origin.path, origin.data_folder,
+                                origin.versions));
+  if (origin.data_files.insert(data.path).second)
+    origin.stored_bytes += data.file.version().size;
+  TENON_TRY(CountExpansion(bytes, origin));
+  return FromBytes(layout, [&](std::byte* target) {
+    return data.file.ReadInto({target, bytes}, data.offset);
+  });
 }
 
 // Where the `item`th value of a sparse tensor goes in the dense one. `indices`
@@ -189,17 +207,11 @@ Result<Tensor> ReadTensor(const onnx_TensorProto* proto, Origin& origin) {
     return FromStrings(layout, Repeated(onnx_TensorProto_string_data, proto));
   }
   if (onnx_TensorProto_data_location(proto) == onnx_TensorProto_EXTERNAL) {
-    TENON_ASSIGN(const ExternalData data,
-                 OpenExternalData(proto, layout.stored_bytes(), origin.path,
-                                  origin.data_folder));
-    if (origin.data_files.insert(data.path).second)
-      origin.stored_bytes += std::ssize(data.file.bytes());
-    TENON_TRY(CountExpansion(data.bytes.size(), origin));
-    return FromBytes(layout, data.bytes, &data.file);
+    return FromExternalData(layout, proto, origin);
   }
   const std::string_view raw = Text(onnx_TensorProto_raw_data(proto));
   if (raw.empty()) return FromTypedField(layout, proto);
-  return FromBytes(layout, std::as_bytes(std::span(raw)), origin.file);
+  return FromRawData(layout, std::as_bytes(std::span(raw)), origin.file);
 }
 
 Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto, Origin& origin) {

@@ -7,10 +7,11 @@
 #include <set>
 #include <string>
 
+#include "frontend/onnx/external_data.h"
+#include "frontend/onnx/message_file.h"
 #include "frontend/onnx/wire.h"
 #include "runtime/element_type.h"
 #include "runtime/limits.h"
-#include "runtime/mapped_file.h"
 #include "runtime/status.h"
 #include "runtime/tensor.h"
 
@@ -18,8 +19,9 @@ namespace tenon::onnx {
 
 // Where messages were decoded from, and what reading them has taken so far.
 struct Origin {
-  std::string path;                  // Empty for bytes in memory.
-  const MappedFile* file = nullptr;  // Released as its tensors are copied.
+  // Empty and null for bytes in memory.
+  std::string path;
+  const MessageFile* file = nullptr;
   // Where external data lies. If empty, beside `path`.
   std::string data_folder;
   Limits limits;
@@ -29,6 +31,7 @@ struct Origin {
   int64_t stored_bytes = 0;
   int64_t expanded_bytes = 0;
   std::set<std::string> data_files;
+  FileVersions versions;  // Of the external data.
 };
 
 // From a TensorProto.DataType. Zero gives kUndefined.

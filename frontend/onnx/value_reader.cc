@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/onnx/message_file.h"
 #include "frontend/onnx/tensor_reader.h"
 #include "frontend/onnx/wire.h"
-#include "runtime/mapped_file.h"
 
 namespace tenon::onnx {
 namespace {
@@ -117,13 +117,14 @@ Result<Value> Read(const onnx_MapProto* proto, Origin& origin) {
 // `use`.
 template <typename T, typename Use>
 Result<T> WithMessage(const std::string& path, const ValueType& type, Use use) {
-  TENON_ASSIGN(const MappedFile file, MappedFile::Open(path));
   const auto decode = [&]<typename Proto>(upb_StringView (*name)(const Proto*),
                                           const upb_MiniTable& layout,
                                           std::string_view kind) -> Result<T> {
+    TENON_ASSIGN(const MessageFile file, MessageFile::Open(path, layout));
     Decoder decoder;
     TENON_ASSIGN(const Proto* proto,
                  decoder.Decode<Proto>(layout, file.bytes(), path, kind));
+    file.ReleaseNumbers();
     Origin origin{path, &file};
     Result<T> result = use(proto, Text(name(proto)), origin);
     TENON_TRY(result.status().At(path));

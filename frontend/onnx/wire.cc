@@ -1,7 +1,6 @@
 #include "frontend/onnx/wire.h"
 
 #include <cstdint>
-#include <limits>
 
 #include "frontend/onnx/foreign_format.h"
 
@@ -12,7 +11,7 @@ Result<const upb_Message*> Decoder::DecodeAny(const upb_MiniTable& layout,
                                               std::string_view source,
                                               std::string_view kind) {
   TENON_TRY(RefuseForeignFormat(bytes, source, kind));
-  if (bytes.size() > std::numeric_limits<int32_t>::max()) {
+  if (bytes.size() > kMostMessageBytes) {
     return Invalid(source, " is over protobuf's limit of 2 GiB; save it with ",
                    "its tensors as external data");
   }

@@ -4,6 +4,7 @@
 #define TENON_FRONTEND_ONNX_WIRE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -13,6 +14,9 @@
 #include "runtime/status.h"
 
 namespace tenon::onnx {
+
+// Protobuf's limit.
+inline constexpr size_t kMostMessageBytes = INT32_MAX;
 
 // Owns the messages that it decodes. Their strings and raw tensor data point
 // into the encoded bytes, which must outlive them.

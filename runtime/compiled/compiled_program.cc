@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "runtime/mapped_file.h"
+#include "runtime/input_file.h"
 
 namespace tenon {
 namespace {
@@ -23,20 +23,17 @@ Result<std::string> FolderOfThisProgram() {
   return std::string(path, std::string_view(path, size).rfind('/') + 1);
 }
 
-Status CheckWeights(const CompiledProgram& program,
-                    std::span<const std::byte> bytes) {
-  const WeightsHeader expected{.fingerprint = program.fingerprint};
-  if (bytes.size() < sizeof expected ||
-      std::memcmp(bytes.data(), expected.magic, sizeof expected.magic) != 0) {
+Status CheckWeights(const CompiledProgram& program, const WeightsHeader& found,
+                    size_t bytes) {
+  if (std::memcmp(found.magic, WeightsHeader().magic, sizeof found.magic) != 0)
     return Invalid("it is not a file of Tenon's weights");
-  }
-  if (std::memcmp(bytes.data(), &expected, sizeof expected) != 0) {
+  if (found.fingerprint != program.fingerprint) {
     return Invalid("these weights are from another build; use the ",
                    program.name, ".weights that was built with this program");
   }
-  if (bytes.size() != program.weight_bytes) {
-    return Invalid("it is damaged: it has ", bytes.size(),
-                   " bytes, and should have ", program.weight_bytes);
+  if (bytes != program.weight_bytes) {
+    return Invalid("it is damaged: it has ", bytes, " bytes, and should have ",
+                   program.weight_bytes);
   }
   return Ok();
 }
@@ -68,8 +65,11 @@ Result<std::unique_ptr<Executable>> CompiledProgram::Load(
     TENON_ASSIGN(const std::string folder, FolderOfThisProgram());
     path = StrCat(folder, name, ".weights");
   }
-  TENON_ASSIGN(const MappedFile file, MappedFile::Open(path));
-  TENON_TRY(CheckWeights(*this, file.bytes()).At(path));
+  TENON_ASSIGN(const InputFile file, InputFile::Open(path));
+  WeightsHeader header{.magic = {}};
+  if (file.size() >= sizeof header)
+    TENON_TRY(file.ReadInto(std::as_writable_bytes(std::span(&header, 1)), 0));
+  TENON_TRY(CheckWeights(*this, header, file.size()).At(path));
   return Start(*this, ProgramBuilder(file), options);
 }
 

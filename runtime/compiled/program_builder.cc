@@ -1,6 +1,7 @@
 #include "runtime/compiled/program_builder.h"
 #include "runtime/transfer.h"
 
+#include <numeric>
 #include <span>
 
 namespace tenon {
@@ -22,10 +23,9 @@ ValueInfo Describe(std::string_view name, ValueType type, Extents shape) {
 }  // namespace
 
 ProgramBuilder::ProgramBuilder(const std::byte* weights)
-    : weights_(weights), forever_(Tensor::Scalar(0).owner()) {}
+    : embedded_(Tensor::Scalar(0).owner(), const_cast<std::byte*>(weights)) {}
 
-ProgramBuilder::ProgramBuilder(const MappedFile& weights)
-    : weights_(weights.bytes().data()), file_(&weights) {}
+ProgramBuilder::ProgramBuilder(const InputFile& weights) : file_(&weights) {}
 
 void ProgramBuilder::DeclareInput(std::string_view name, ValueType type,
                                   Extents shape) {
@@ -71,24 +71,24 @@ void ProgramBuilder::Outputs(List<SlotId> slots) {
 
 Tensor ProgramBuilder::TensorAt(ElementType type, List<int64_t> shape,
                                 size_t offset) {
-  Tensor tensor = Tensor::Borrow(type, shape, weights_ + offset);
-  std::vector<std::string_view> views;
-  if (type == ElementType::kString) {
-    views = ViewsAt(tensor.size(), offset);
-    tensor = Tensor::Borrow(type, shape, views.data());
-  } else if (file_ == nullptr) {
-    tensor.Bind(tensor.raw(), forever_);
+  Tensor tensor = Tensor::Borrow(type, shape, nullptr);
+  if (type != ElementType::kString) {
+    const Buffer bytes = BytesAt(offset, tensor.bytes());
+    tensor.Bind(bytes.get(), bytes);
     return tensor;
   }
+  Buffer text;
+  const auto views = ViewsAt(tensor.size(), offset, text);
+  tensor.Bind(reinterpret_cast<const std::byte*>(views.data()));
   const Result<Tensor> copy = tensor.Clone();
-  if (file_ != nullptr) file_->Release({tensor.raw(), tensor.bytes()});
   if (status_.ok()) status_ = copy.status();
   return copy.ok() ? *copy : Tensor();
 }
 
 std::vector<std::string> ProgramBuilder::StringsAt(int64_t count,
                                                    size_t offset) {
-  const std::vector<std::string_view> views = ViewsAt(count, offset);
+  Buffer text;
+  const std::vector<std::string_view> views = ViewsAt(count, offset, text);
   return {views.begin(), views.end()};
 }
 
@@ -120,14 +120,28 @@ Blueprint::Slot& ProgramBuilder::Define(TypedSlot slot) {
   return slots[slot.id];
 }
 
+Buffer ProgramBuilder::BytesAt(size_t offset, size_t bytes) {
+  if (file_ == nullptr) return {embedded_, embedded_.get() + offset};
+  if (!status_.ok()) return nullptr;
+  Result<Buffer> read = file_->Read(offset, bytes);
+  status_ = read.status();
+  return read.ok() ? *std::move(read) : nullptr;
+}
+
 std::vector<std::string_view> ProgramBuilder::ViewsAt(int64_t count,
-                                                      size_t offset) const {
-  const auto* length = reinterpret_cast<const uint64_t*>(weights_ + offset);
-  const auto* text = reinterpret_cast<const char*>(length + count);
+                                                      size_t offset,
+                                                      Buffer& text) {
   std::vector<std::string_view> views(count);
+  const Buffer table = BytesAt(offset, count * sizeof(uint64_t));
+  if (table == nullptr) return views;
+  const auto* length = reinterpret_cast<const uint64_t*>(table.get());
+  text = BytesAt(offset + count * sizeof(uint64_t),
+                 std::accumulate(length, length + count, size_t{0}));
+  if (text == nullptr) return views;
+  const auto* next = reinterpret_cast<const char*>(text.get());
   for (std::string_view& view : views) {
-    view = {text, *length++};
-    text += view.size();
+    view = {next, *length++};
+    next += view.size();
   }
   return views;
 }

@@ -18,7 +18,7 @@
 
 #include "runtime/blueprint.h"
 #include "runtime/executable.h"
-#include "runtime/mapped_file.h"
+#include "runtime/input_file.h"
 #include "runtime/signature.h"
 
 namespace tenon {
@@ -41,7 +41,7 @@ class ProgramBuilder {
   // Weights that last as long as the process are used where they are.
   explicit ProgramBuilder(const std::byte* weights);
   // Those of a file are copied, as people write over a file that is in use.
-  explicit ProgramBuilder(const MappedFile& weights);
+  explicit ProgramBuilder(const InputFile& weights);
 
   // The signature. Without `shape`, the rank is open.
   void DeclareInput(std::string_view name, ValueType type,
@@ -76,9 +76,10 @@ class ProgramBuilder {
   Tensor TensorAt(ElementType type, List<int64_t> shape, size_t offset);
   std::vector<std::string> StringsAt(int64_t count, size_t offset);
   template <typename T>
-  std::vector<T> ListAt(int64_t count, size_t offset) const {
-    const auto* first = reinterpret_cast<const T*>(weights_ + offset);
-    return {first, first + count};
+  std::vector<T> ListAt(int64_t count, size_t offset) {
+    const Buffer bytes = BytesAt(offset, count * sizeof(T));
+    const auto* first = reinterpret_cast<const T*>(bytes.get());
+    return {first, first == nullptr ? first : first + count};
   }
 
   Result<std::unique_ptr<Executable>> Finish(
@@ -89,13 +90,16 @@ class ProgramBuilder {
                void (*destroy)(const void*), List<SlotId> inputs,
                List<TypedSlot> outputs);
   Blueprint::Slot& Define(TypedSlot slot);
-  std::vector<std::string_view> ViewsAt(int64_t count, size_t offset) const;
+  // Null after a failure.
+  Buffer BytesAt(size_t offset, size_t bytes);
+  // They point into `text`, and are empty after a failure.
+  std::vector<std::string_view> ViewsAt(int64_t count, size_t offset,
+                                        Buffer& text);
 
-  const std::byte* weights_;
-  const MappedFile* file_ = nullptr;
-  // Stands as the owner of embedded weights, which the executor would otherwise
-  // take for passing memory, and copy.
-  Buffer forever_;
+  const InputFile* file_ = nullptr;
+  // Embedded weights have an owner that frees nothing of them. The executor
+  // would otherwise take them for passing memory, and copy them.
+  Buffer embedded_;
   Blueprint blueprint_;  // Of the graph or body that is being built.
   Signature signature_;
   Status status_;  // The first failure.

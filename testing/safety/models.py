@@ -94,4 +94,10 @@ def nested_calls(depth: int, calls: int) -> onnx.ModelProto:
 
 if __name__ == "__main__":
     onnx.save(busy(), Path(sys.argv[1], "busy.onnx"))
+    onnx.save(
+        busy(), Path(sys.argv[1], "split.onnx"), save_as_external_data=True, location="split.data"
+    )
+    table = np.ones((64, 64), np.float32)
+    np.save(Path(sys.argv[1], "table.npy"), table)
+    onnx.save_tensor(numpy_helper.from_array(table), Path(sys.argv[1], "table.pb"))
     onnx.save(parse(ENDLESS), Path(sys.argv[1], "endless.onnx"))

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/mapped_file.h"
+#include "runtime/input_file.h"
 #include "runtime/shape.h"
 #include "runtime/utf8.h"
 #include "tools/cli/elements.h"
@@ -192,8 +192,9 @@ Result<Tensor> ParseNpy(std::string_view data, ElementType wanted) {
 }
 
 Result<Tensor> ReadNpy(const std::string& path, ElementType wanted) {
-  TENON_ASSIGN(const auto file, MappedFile::Open(path));
-  Result<Tensor> tensor = ParseNpy(AsText(file.bytes()), wanted);
+  TENON_ASSIGN(const auto file, InputFile::Open(path));
+  TENON_ASSIGN(const Buffer bytes, file.Read(0, file.size()));
+  Result<Tensor> tensor = ParseNpy(AsText({bytes.get(), file.size()}), wanted);
   TENON_TRY(tensor.status().At(path));
   return tensor;
 }

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <span>
+#include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
 #include "frontend/onnx/value_reader.h"
-#include "runtime/mapped_file.h"
+#include "runtime/input_file.h"
 #include "runtime/text.h"
 #include "tools/cli/compare.h"
 
@@ -59,9 +61,9 @@ Result<fs::path> FindModel(const fs::path& folder) {
 Result<Tolerance> ReadTolerance(const fs::path& path) {
   Tolerance tolerance;
   if (std::error_code ignored; !fs::exists(path, ignored)) return tolerance;
-  TENON_ASSIGN(const auto file, MappedFile::Open(path));
-  const std::string_view text(
-      reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size());
+  TENON_ASSIGN(const auto file, InputFile::Open(path));
+  std::string text(file.size(), '\0');
+  TENON_TRY(file.ReadInto(std::as_writable_bytes(std::span(text)), 0));
   const auto data =
       nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!data.is_object()) return Invalid("data.json is not a JSON object");

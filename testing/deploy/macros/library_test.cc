@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <filesystem>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -11,6 +13,7 @@
 #include "testing/deploy/macros/namesake.h"
 #include "testing/deploy/macros/triple.h"
 #include "testing/deploy/macros/twice.h"
+#include "testing/safety/read_hook.h"
 
 namespace tenon::models {
 namespace {
@@ -58,6 +61,24 @@ TEST(CompiledModel, EachHasItsOwnWeightsOnAnyThreadAndShape) {
   };
   const std::jthread other(check, 50);
   check(1);
+}
+
+TEST(CompiledModel, WeightsThatChangeDuringTheLoadAreRefused) {
+  namespace fs = std::filesystem;
+  const std::string path = testing::TempDir() + "twice.weights";
+  for (const auto change : {CutShort, RewriteInPlace}) {
+    // Before its header, and before its one tensor.
+    for (const int reads : {0, 1}) {
+      fs::remove(path);
+      fs::copy_file("testing/deploy/macros/twice.weights", path);
+      fs::permissions(path, fs::perms::owner_all);
+      Status status;
+      EXPECT_TRUE(InterruptRead(
+          reads, [&] { change(path); },
+          [&] { status = twice::Model::Load({.weights = path}).status(); }));
+      EXPECT_THAT(status.message(), HasSubstr("changed while it was being"));
+    }
+  }
 }
 
 TEST(CompiledModel, WrongInputsAreRefused) {
