@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "frontend/onnx/foreign_format.h"
+#include "frontend/onnx/hub_cache.h"
 
 namespace tenon::onnx {
 namespace {
@@ -46,6 +47,16 @@ bool IsUnder(const fs::path& file, const fs::path& folder) {
          std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
+// Whether `data` is a file of the cached repository that the model, or the
+// folder of its data, belongs to.
+bool IsOfSameRepository(const fs::path& data, const fs::path& model,
+                        const fs::path& folder) {
+  const fs::path repository = HubRepositoryOf(data);
+  return !repository.empty() &&
+         (IsUnder(Resolved(folder / "."), repository / "snapshots") ||
+          HubRepositoryOf(model) == repository);
+}
+
 // The file's real path.
 Result<fs::path> Locate(const fs::path& location, const fs::path& model,
                         const fs::path& folder) {
@@ -62,7 +73,8 @@ Result<fs::path> Locate(const fs::path& location, const fs::path& model,
     return IoError("external data: cannot read ", (folder / location).native(),
                    ": ", error.message());
   if (!IsUnder(target, Resolved(folder / ".")) &&
-      !IsUnder(target, Resolved(model).parent_path())) {
+      !IsUnder(target, Resolved(model).parent_path()) &&
+      !IsOfSameRepository(folder / location, model, folder)) {
     return Invalid("external data \"", location.native(),
                    "\" is a link that leads out of the model's folder");
   }

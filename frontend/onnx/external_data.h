@@ -1,8 +1,9 @@
 // Finds the bytes of a tensor that is stored beside its model.
 //
 // A model may come from anyone, so it cannot name files elsewhere: the data
-// must lie under the model's folder or, when the model is a symbolic link as in
-// the Hugging Face cache, under the folder of the file that the link leads to.
+// must lie under the model's folder or, when the model is a symbolic link,
+// under the folder of the file that the link leads to. In the Hugging Face
+// cache it may also be any blob of the model's own repository.
 
 #ifndef TENON_FRONTEND_ONNX_EXTERNAL_DATA_H_
 #define TENON_FRONTEND_ONNX_EXTERNAL_DATA_H_

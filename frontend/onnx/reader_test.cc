@@ -293,6 +293,81 @@ TEST(ExternalData, FollowsTheLinksOfTheHuggingFaceCache) {
   EXPECT_EQ(ErrorOf(ReadModel(snapshot / "model")), "no error");
 }
 
+// A cache as huggingface_hub 1.32 lays it out.
+class HubCache : public testing::Test {
+ protected:
+  HubCache() {
+    fs::remove_all(hub_);
+    Write("hub/blobs/.huggingface-shared-blobs", "1\n");
+  }
+
+  static void Link(const fs::path& link, const fs::path& target) {
+    fs::create_directories(link.parent_path());
+    fs::remove(link);
+    fs::create_symlink(target.lexically_relative(link.parent_path()), link);
+  }
+
+  // Returns the blob, in the repository, that `name` leads to.
+  fs::path Add(const fs::path& name, std::string_view contents, bool shared) {
+    const std::string hash(64, next_digit_++);
+    fs::path blob = repository_ / "blobs" / hash;
+    if (shared) {
+      Link(blob, Write(hub_ / "blobs" / hash.substr(0, 2) / hash, contents));
+    } else {
+      Write(blob, contents);
+    }
+    Link(snapshot_ / name, blob);
+    return blob;
+  }
+
+  const fs::path hub_ = testing::TempDir() + "hub";
+  const fs::path repository_ = hub_ / "models--owner--name";
+  const fs::path snapshot_ = repository_ / "snapshots/0123";
+  char next_digit_ = '0';
+};
+
+TEST_F(HubCache, EitherFileMayBeInTheSharedStore) {
+  const std::string bytes = ExternalModel("weights");
+  const fs::path folder = snapshot_ / "onnx", own = hub_ / "project";
+  for (const int shared : {0, 1, 2, 3}) {
+    Add("onnx/model", bytes, (shared & 1) != 0);
+    Add("onnx/weights", "abc", (shared & 2) != 0);
+    for (const char* name : {"model", "weights"})
+      Link(own / name, folder / name);
+    EXPECT_EQ(ErrorOf(ReadModel(folder / "model")), "no error") << shared;
+    EXPECT_EQ(ErrorOf(ReadModel(own / "model")), "no error") << shared;
+    EXPECT_EQ(ErrorOf(ParseModel(std::as_bytes(std::span(bytes)),
+                                 {.data_folder = folder})),
+              "no error")
+        << shared;
+  }
+}
+
+TEST_F(HubCache, LinksThatLeadElsewhereAreRefused) {
+  const auto expect_refusal = [&] {
+    EXPECT_THAT(ErrorOf(ReadModel(snapshot_ / "model")),
+                HasSubstr("leads out of the model's folder"));
+  };
+  Add("model", ExternalModel("weights"), true);
+  const fs::path blob = Add("weights", "abc", true);
+  const fs::path stored = fs::canonical(blob);
+  const fs::path token = Write("hub/token", "abc");
+  const fs::path others = Write("hub/models--other--name/blobs/a", "abc");
+  for (const fs::path& target : {token, others, stored}) {
+    Link(snapshot_ / "weights", target);
+    expect_refusal();
+  }
+  Link(snapshot_ / "weights", blob);
+  const fs::path manifest = Write(stored.native() + ".refs", "abc");
+  for (const fs::path& target : {token, others, manifest}) {
+    Link(blob, target);
+    expect_refusal();
+  }
+  Link(blob, stored);
+  fs::remove(hub_ / "blobs/.huggingface-shared-blobs");
+  expect_refusal();
+}
+
 TEST(ExternalData, Refusals) {
   const std::string outside = Write("outside", "abc");
   const fs::path weights = Write("refused/weights", "abcd");
