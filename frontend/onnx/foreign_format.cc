@@ -1,6 +1,7 @@
 #include "frontend/onnx/foreign_format.h"
 
 #include <string>
+#include <utility>
 
 namespace tenon::onnx {
 namespace {
@@ -43,6 +44,18 @@ constexpr Format kFormats[] = {
     {"\x93NUMPY", "a NumPy array", "pass it as an input"},
 };
 
+// How ONNX's text forms start once they are squeezed, and the name that
+// `onnx.load` has for each.
+constexpr std::pair<std::string_view, std::string_view> kTextForms[] = {
+    {"ir_version:", "textproto"},   {"producer_name:", "textproto"},
+    {"opset_import{", "textproto"}, {"graph{", "textproto"},
+    {"{\"ir_version\"", "json"},    {"{\"irVersion\"", "json"},
+    {"{\"graph\":{", "json"},       {"<ir_version:", "onnxtxt"},
+    {"<opset_import:", "onnxtxt"},  {"<producer_name:", "onnxtxt"},
+};
+
+constexpr std::string_view kBlanks = " \t\r\n\xef\xbb\xbf";
+
 std::string_view AsText(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
@@ -58,13 +71,44 @@ Status Refuse(std::span<const Format> formats, std::string_view text,
   return Ok();
 }
 
+// Without blanks, a byte-order mark and comments.
+std::string Squeezed(std::string_view text) {
+  std::string squeezed;
+  bool in_comment = false;
+  for (const char letter : text.substr(0, kFormatBytes)) {
+    in_comment = letter == '#' || (in_comment && letter != '\n');
+    if (!in_comment && kBlanks.find(letter) == kBlanks.npos) squeezed += letter;
+  }
+  return squeezed;
+}
+
+// These are sound models, which Tenon does not read.
+Status RefuseOtherForms(std::string_view text, std::string_view source) {
+  // A flatbuffer names its schema in its second word.
+  if (text.size() >= 8 && text.substr(4, 4) == "ORTM") {
+    return Invalid(source,
+                   " is in ONNX Runtime's own .ort format, which Tenon does "
+                   "not read; use the .onnx file that it was made from");
+  }
+  const std::string squeezed = Squeezed(text);
+  for (const auto& [start, form] : kTextForms) {
+    if (!squeezed.starts_with(start)) continue;
+    return Invalid(source, " is an ONNX model as ",
+                   form == "json" ? "JSON" : form,
+                   " text, and Tenon reads only the binary form; convert it "
+                   "with onnx.save(onnx.load(PATH, \"",
+                   form, "\"), \"model.onnx\")");
+  }
+  return Ok();
+}
+
 }  // namespace
 
 Status RefuseFailedDownload(std::span<const std::byte> bytes,
                             std::string_view source, std::string_view kind) {
   std::string start(AsText(bytes).substr(0, kFormatBytes));
   // Web pages often open with a byte-order mark or blank lines.
-  start.erase(0, start.find_first_not_of(" \t\r\n\xef\xbb\xbf"));
+  start.erase(0, start.find_first_not_of(kBlanks));
   for (char& letter : start) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
@@ -75,6 +119,7 @@ Status RefuseForeignFormat(std::span<const std::byte> bytes,
                            std::string_view source, std::string_view kind) {
   TENON_TRY(RefuseFailedDownload(bytes, source, kind));
   const std::string_view text = AsText(bytes);
+  if (kind == "model") TENON_TRY(RefuseOtherForms(text, source));
   if (text.size() > 10 &&
       text.substr(4, 6) == std::string_view("\0\0\0\0{\"", 6))
     return Invalid(source, " is a safetensors file, not a ", kind, "; ",

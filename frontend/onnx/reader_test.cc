@@ -222,6 +222,11 @@ TEST(Reader, BadFiles) {
   }
 }
 
+TEST(Reader, OtherFormsOfAModelAreNamedInBytesToo) {
+  EXPECT_THAT(ErrorOf(Parse("\x14\0\0\0ORTM"sv)), HasSubstr(".ort format"));
+  EXPECT_THAT(ErrorOf(Parse("ir_version: 10")), HasSubstr("as textproto"));
+}
+
 TEST(Reader, EveryTruncationIsReported) {
   const std::string bytes =
       ModelWith("initializer {data_type: 2 dims: 3 raw_data: 'abc'}");

@@ -134,6 +134,9 @@ def checkpoint():
         (checkpoint(), "a PyTorch checkpoint"),
         (b'\x40\0\0\0\0\0\0\0{"weight": {"dtype": "F32"}}', "a safetensors file"),
         (models.busy().SerializeToString()[:9000], "truncated"),
+        (b"\x14\0\0\0ORTM" + bytes(64), ".ort format, which Tenon does not read; use the .onnx"),
+        (b"# A comment\n\nir_version : 10", "as textproto text"),
+        (b'{"irVersion": "10"}', "as JSON text"),
         (b"", "empty"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -141,6 +144,16 @@ def checkpoint():
 def test_what_is_not_a_model_is_named(contents, what):
     Path("model.onnx").write_bytes(contents)
     assert what in tenon("run", "model.onnx", status=1).stderr
+
+
+@pytest.mark.filterwarnings("ignore:The onnxtxt format is experimental")
+@pytest.mark.parametrize("form", ["textproto", "json", "onnxtxt"])
+def test_a_model_as_text_is_told_how_to_become_binary(form):
+    onnx.save(models.parse(NEGATE), "text.onnx", form)
+    error = tenon("run", "text.onnx", status=1).stderr
+    assert f'convert it with onnx.save(onnx.load(PATH, "{form}"), "model.onnx")' in error
+    onnx.save(onnx.load("text.onnx", form), "model.onnx")
+    tenon("run", "model.onnx", "--random")
 
 
 @pytest.mark.parametrize(
