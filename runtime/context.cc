@@ -30,18 +30,14 @@ struct Context::State {
         std::unique_ptr<Stream> stream, const Limits& limits)
       : resources{pool, std::move(stream), limits}, frame(program, resources) {}
 
-  Status Run(std::span<const Value> inputs, OutputBuffers offers,
+  Status Run(std::span<const Value> inputs, OutputOffers* offers,
              OutputPlace place, std::vector<Value>& outputs) {
     TENON_TRY(resources.stream->Begin());
     const ThreadPool::KeepAwake awake(resources.pool);
     const MemoryBudget budget(resources.limits.run_bytes);
-    for (size_t i = 0; i < offers.size(); ++i) frame.Offer(i, offers[i]);
-    TENON_TRY(frame.Run(inputs, outputs));
+    TENON_TRY(frame.Run(inputs, outputs, offers));
     for (size_t i = 0; i < outputs.size(); ++i) {
-      if (i < offers.size() && !offers[i].empty() &&
-          offers[i].data() == outputs[i].tensor().raw()) {
-        continue;
-      }
+      if (offers != nullptr && offers->Holds(i, outputs[i])) continue;
       TENON_ASSIGN(outputs[i], outputs[i].Transform([&](const Tensor& tensor) {
         return Detach(tensor, place, resources);
       }));
@@ -66,7 +62,7 @@ Result<std::unique_ptr<Context>> Context::Create(const Program& program,
 }
 
 Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
-                                        OutputBuffers offers,
+                                        OutputOffers* offers,
                                         StepObserver* observer,
                                         OutputPlace place) {
   state_->resources.observer = observer;

@@ -4,12 +4,12 @@
 #ifndef TENON_RUNTIME_CONTEXT_H_
 #define TENON_RUNTIME_CONTEXT_H_
 
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "runtime/limits.h"
+#include "runtime/output_offers.h"
 #include "runtime/program.h"
 #include "runtime/status.h"
 #include "runtime/step_observer.h"
@@ -17,9 +17,6 @@
 #include "runtime/value.h"
 
 namespace tenon {
-
-// Memory for each of a program's outputs.
-using OutputBuffers = std::span<const std::span<std::byte>>;
 
 // Where a run leaves its outputs.
 enum class OutputPlace : bool { kHost, kWhereComputed };
@@ -32,14 +29,11 @@ class Context {
                                                  const Limits& limits = {});
   ~Context();
 
-  // `inputs` have the types of the program's. The outputs
-  // share memory with nothing. After a failure the context can run again,
-  // unless it was for want of memory.
-  //
-  // An output is instead computed in its entry of `offers`, and borrows that,
-  // if it fits and an ordinary step makes it. Offers overlap nothing else.
+  // `inputs` have the types of the program's. The outputs share memory with
+  // nothing but `offers`. After a failure the context can run again, unless it
+  // was for want of memory.
   Result<std::vector<Value>> Run(std::span<const Value> inputs,
-                                 OutputBuffers offers = {},
+                                 OutputOffers* offers = nullptr,
                                  StepObserver* observer = nullptr,
                                  OutputPlace place = OutputPlace::kHost);
 

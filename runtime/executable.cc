@@ -45,7 +45,7 @@ Result<std::unique_ptr<Context>> Executable::TakeContext() {
 }
 
 Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
-                                           OutputBuffers offers,
+                                           OutputOffers* offers,
                                            StepObserver* observer,
                                            OutputPlace place) {
   TENON_ASSIGN(std::unique_ptr<Context> context, TakeContext());

@@ -31,10 +31,9 @@ class Executable {
   const Limits& limits() const { return limits_; }
   int threads() const { return pool_->threads(); }
 
-  // The signature has bound or checked `arguments`. See Context::Run for
-  // `offers`.
+  // The signature has bound or checked `arguments`.
   Result<std::vector<Value>> Run(std::span<const Value> arguments,
-                                 OutputBuffers offers = {},
+                                 OutputOffers* offers = nullptr,
                                  StepObserver* observer = nullptr,
                                  OutputPlace place = OutputPlace::kHost);
 

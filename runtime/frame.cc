@@ -26,15 +26,6 @@ Status CheckPresent(const Value& value, ValueType type) {
   return Invalid("expected ", type, ", but got an empty optional");
 }
 
-// A cache that has to grow cannot be continued where it lies.
-bool HoldsOtherShape(const std::byte* memory, const Shape& shape,
-                     Operands<const Value> inputs) {
-  return std::ranges::any_of(inputs, [&](const Value* input) {
-    return input != nullptr && input->is_tensor() &&
-           input->tensor().raw() == memory && input->tensor().shape() != shape;
-  });
-}
-
 bool AllTensors(const Value& value, FunctionRef<bool(const Tensor&)> holds) {
   if (value.is_tensor()) return holds(value.tensor());
   return std::ranges::all_of(value.items(), [&](const Value& item) {
@@ -96,7 +87,9 @@ Frame::Frame(const Program& program, RunResources& resources)
   }
 }
 
-Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs) {
+Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
+                  OutputOffers* offers) {
+  offers_ = offers;
   Status status = Bind(blueprint_.inputs, inputs);
   if (status.ok()) status = RunSegments(outputs);
   if (status.ok()) {
@@ -105,18 +98,7 @@ Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs) {
   } else {
     for (SlotId slot = 0; slot < std::ssize(slots_); ++slot) Release(slot);
   }
-  for (const SlotId slot : blueprint_.outputs) {
-    slots_[schedule_.slots[slot].root].offered = {};
-  }
   return status;
-}
-
-void Frame::Offer(size_t output, std::span<std::byte> memory) {
-  const SlotId root = schedule_.slots[blueprint_.outputs[output]].root;
-  if (!memory.empty() && !schedule_.slots[root].lasting &&
-      !blueprint_.slots[root].on_device) {
-    slots_[root].offered = memory;
-  }
 }
 
 Status Frame::Bind(std::span<const SlotId> slots,
@@ -151,6 +133,11 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
   for (size_t segment = 0; segment < segments_.size(); ++segment) {
     TENON_TRY(PlanSegment(segment));
     const auto [begin, end] = schedule_.segments[segment];
+    if (offers_ != nullptr) {
+      TENON_TRY(offers_->AfterPlanning(end, [&](SlotId slot) -> const Value& {
+        return slots_[slot].value;
+      }));
+    }
     for (size_t i = begin; i < end;) {
       size_t next = schedule_.steps[i].repeats_until;
       if (next != 0 && (observer == nullptr || !observer->TimesSteps())) {
@@ -237,11 +224,12 @@ Status Frame::BindOutputs(size_t index) {
     } else if (schedule_.slots[slot].in_arena) {
       const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
       tensor.Bind(arena.at(slots_[slot].offset));
-    } else if (const std::span<std::byte> offered = slots_[slot].offered;
-               !offered.empty() && offered.size() >= tensor.bytes() &&
-               !HoldsOtherShape(offered.data(), tensor.shape(),
-                                steps_[index].inputs)) {
-      tensor.Bind(offered.data());
+    } else if (std::byte* const offered =
+                   offers_ == nullptr
+                       ? nullptr
+                       : offers_->MemoryFor(slot, tensor,
+                                            steps_[index].inputs)) {
+      tensor.Bind(offered);
     } else {
       Recycler* const recycler = slots_[slot].recycler.get();
       TENON_ASSIGN(const Buffer buffer,

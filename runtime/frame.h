@@ -15,6 +15,7 @@
 #include "runtime/kernel.h"
 #include "runtime/limits.h"
 #include "runtime/memory_budget.h"
+#include "runtime/output_offers.h"
 #include "runtime/program.h"
 #include "runtime/recycler.h"
 #include "runtime/step_observer.h"
@@ -46,10 +47,8 @@ class Frame final : private KernelServices {
   Frame(const Program& program, RunResources& resources);
 
   // The outputs may share memory with the inputs and the program's constants.
-  Status Run(std::span<const Value> inputs, std::vector<Value>& outputs);
-
-  // Memory on the host that the next run may compute an output in.
-  void Offer(size_t output, std::span<std::byte> memory);
+  Status Run(std::span<const Value> inputs, std::vector<Value>& outputs,
+             OutputOffers* offers = nullptr);
 
  private:
   // Counts changes to shapes and watched contents. A plan is stale if one of
@@ -62,8 +61,7 @@ class Frame final : private KernelServices {
     // The shape that the plans assume, and the contents too if it is watched.
     Tensor assumed;
     Time changed = kNever;
-    size_t offset = 0;  // In the arena.
-    std::span<std::byte> offered;
+    size_t offset = 0;                   // In the arena.
     std::unique_ptr<Recycler> recycler;  // For an output on the host.
   };
 
@@ -118,7 +116,8 @@ class Frame final : private KernelServices {
   std::vector<Slot> slots_;
   std::vector<Step> steps_;
   std::vector<Segment> segments_;
-  Arena arenas_[2];  // The host's and the device's.
+  Arena arenas_[2];                 // The host's and the device's.
+  OutputOffers* offers_ = nullptr;  // Of the run in progress.
   Time now_ = 1;
   size_t running_ = 0;  // The step that a service is for.
 };

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
+#include "runtime/output_offers.h"
 #include "runtime/schedule.h"
 
 namespace tenon {
@@ -50,9 +52,8 @@ std::optional<size_t> CacheBehind(const Blueprint& blueprint, size_t output) {
   return input - blueprint.inputs.begin();
 }
 
-bool MayComputeIn(Bytes buffer, size_t output, const Blueprint& blueprint,
-                  std::span<const Value> arguments) {
-  if (!OverlapsAny(buffer, arguments)) return true;
+bool IsOwnCache(Bytes buffer, size_t output, const Blueprint& blueprint,
+                std::span<const Value> arguments) {
   const std::optional<size_t> past = CacheBehind(blueprint, output);
   return past && arguments[*past].is_tensor() &&
          arguments[*past].tensor().raw() == buffer.data() &&
@@ -75,17 +76,91 @@ Status CheckBuffer(Bytes buffer, ValueType type, OutputBuffers earlier) {
   return Ok();
 }
 
-Status MoveInto(std::span<std::byte> buffer, Tensor& tensor) {
-  if (tensor.bytes() > buffer.size()) {
-    return Invalid("its buffer has ", buffer.size(), " bytes, but ", tensor,
-                   " takes ", tensor.bytes());
+// For each slot, how many steps must be planned before its shape is known. A
+// step that sizes its own outputs must have run, as it has once the next is
+// planned.
+std::vector<size_t> StepsUntilShapes(const Program& program) {
+  const Blueprint& blueprint = program.blueprint();
+  std::vector<size_t> steps(blueprint.slots.size());
+  for (size_t i = 0; i < blueprint.steps.size(); ++i) {
+    const bool dynamic =
+        program.schedule().steps[i].phase == Schedule::Phase::kDynamic;
+    for (const SlotId slot : blueprint.steps[i].outputs) {
+      if (slot != kNoSlot) steps[slot] = i + (dynamic ? 2 : 1);
+    }
   }
-  if (tensor.raw() != buffer.data()) {
-    std::copy_n(tensor.raw(), tensor.bytes(), buffer.data());
-  }
-  tensor.Bind(buffer.data());
-  return Ok();
+  return steps;
 }
+
+// Checks each buffer as soon as its output has a shape, and holds back the
+// offers until then.
+class CheckedOffers final : public OutputOffers {
+ public:
+  CheckedOffers(const Executable& executable, std::span<const Value> arguments,
+                OutputBuffers buffers, const ShapeCheck& check)
+      : OutputOffers(executable.program()),
+        executable_(executable),
+        arguments_(arguments),
+        buffers_(buffers),
+        check_(check),
+        steps_until_shapes_(StepsUntilShapes(executable.program())) {
+    for (size_t i = 0; i < buffers.size(); ++i) {
+      if (buffers[i].data() != nullptr) unchecked_.push_back(i);
+    }
+  }
+
+  Status AfterPlanning(size_t end,
+                       FunctionRef<const Value&(SlotId)> value_in) override {
+    const Blueprint& blueprint = executable_.program().blueprint();
+    for (const size_t output : std::exchange(unchecked_, {})) {
+      const SlotId slot = blueprint.outputs[output];
+      if (steps_until_shapes_[slot] > end) {
+        unchecked_.push_back(output);
+        continue;
+      }
+      TENON_TRY(Check(output, value_in(slot).tensor()));
+      if (!OverlapsAny(buffers_[output], arguments_)) {
+        held_back_.push_back(output);
+      } else if (IsOwnCache(buffers_[output], output, blueprint, arguments_)) {
+        Offer(output, buffers_[output]);
+      }
+    }
+    if (!unchecked_.empty()) return Ok();
+    for (const size_t output : std::exchange(held_back_, {}))
+      Offer(output, buffers_[output]);
+    return Ok();
+  }
+
+  // Checks those that only the end of the run has sized.
+  Status AfterRun(std::span<const Value> outputs) const {
+    for (const size_t output : unchecked_)
+      TENON_TRY(Check(output, outputs[output].tensor()));
+    return Ok();
+  }
+
+ private:
+  Status Check(size_t output, const Tensor& tensor) const {
+    const size_t bytes = buffers_[output].size();
+    Status status;
+    if (tensor.bytes() > bytes) {
+      status = Invalid("its buffer has ", bytes, " bytes, but ", tensor,
+                       " takes ", tensor.bytes());
+    } else if (check_) {
+      status = check_(output, tensor);
+    }
+    return status.At("output \"",
+                     executable_.signature().outputs()[output].name, "\"");
+  }
+
+  const Executable& executable_;
+  std::span<const Value> arguments_;
+  OutputBuffers buffers_;
+  const ShapeCheck& check_;
+  std::vector<size_t> steps_until_shapes_;
+  // Positions of outputs.
+  std::vector<size_t> unchecked_;
+  std::vector<size_t> held_back_;
+};
 
 }  // namespace
 
@@ -99,27 +174,28 @@ bool IsAligned(const void* data, ElementType type) {
 Result<std::vector<Value>> RunIntoBuffers(Executable& executable,
                                           std::span<const Value> arguments,
                                           OutputBuffers buffers,
+                                          const ShapeCheck& check,
                                           StepObserver* observer) {
   const std::vector<ValueInfo>& infos = executable.signature().outputs();
   if (buffers.size() != infos.size()) {
     return Invalid("the model has ", infos.size(), " output(s), but there are ",
                    buffers.size(), " buffer(s)");
   }
-  std::vector<std::span<std::byte>> offers(buffers.size());
   for (size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].data() == nullptr) continue;
     TENON_TRY(CheckBuffer(buffers[i], infos[i].type, buffers.first(i))
                   .At("output \"", infos[i].name, "\""));
-    if (MayComputeIn(buffers[i], i, executable.program().blueprint(),
-                     arguments))
-      offers[i] = buffers[i];
   }
+  CheckedOffers offers(executable, arguments, buffers, check);
   TENON_ASSIGN(std::vector<Value> outputs,
-               executable.Run(arguments, offers, observer));
+               executable.Run(arguments, &offers, observer));
+  TENON_TRY(offers.AfterRun(outputs));
   for (size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].data() == nullptr) continue;
-    TENON_TRY(MoveInto(buffers[i], outputs[i].tensor())
-                  .At("output \"", infos[i].name, "\""));
+    Tensor& tensor = outputs[i].tensor();
+    if (tensor.raw() != buffers[i].data())
+      std::copy_n(tensor.raw(), tensor.bytes(), buffers[i].data());
+    tensor.Bind(buffers[i].data());
   }
   return outputs;
 }

@@ -7,7 +7,6 @@
 #include "frontend/lower/lower.h"
 #include "frontend/passes/optimize.h"
 #include "runtime/allocation_failure.h"
-#include "runtime/output_buffers.h"
 
 namespace tenon {
 namespace {
@@ -105,8 +104,8 @@ Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
     TENON_TRY(watchdog.MayGoOn());
     return settings.buffers
                ? RunIntoBuffers(*executable_, arguments, *settings.buffers,
-                                watchdog.observer())
-               : executable_->Run(arguments, {}, watchdog.observer(),
+                                settings.check_shape, watchdog.observer())
+               : executable_->Run(arguments, nullptr, watchdog.observer(),
                                   settings.place);
   });
 }

@@ -17,6 +17,7 @@
 #include "ops/core/op_table.h"
 #include "runtime/device.h"
 #include "runtime/executable.h"
+#include "runtime/output_buffers.h"
 #include "runtime/signature.h"
 #include "runtime/thread_pool.h"
 #include "tenon/tenon.h"
@@ -35,7 +36,9 @@ ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
 Signature SignatureOf(const onnx::ImportedModel& model);
 
 struct RunSettings {
-  std::optional<OutputBuffers> buffers;    // See RunIntoBuffers.
+  // For these two, see RunIntoBuffers.
+  std::optional<OutputBuffers> buffers;
+  ShapeCheck check_shape;
   OutputPlace place = OutputPlace::kHost;  // Without buffers.
   const std::atomic<bool>* cancel = nullptr;
   StepObserver* observer = nullptr;

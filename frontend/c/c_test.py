@@ -206,6 +206,16 @@ def test_bad_buffers_are_refused_and_the_session_goes_on(x):
     assert run(session, x=borrow(x))[0] == (-x).tolist()
 
 
+@pytest.mark.parametrize("last", ["Abs(x)", "Unique(y)"])
+def test_a_short_buffer_leaves_every_buffer_as_it_was(x, last):
+    session = load(f"g (float[n, 2] x) => (y, z) {{ y = Neg(x)  z = {last} }}")
+    y, z = np.zeros(4, np.float32), np.zeros(3, np.float32)
+    with pytest.raises(Refused, match='output "z": its buffer has 12 bytes'):
+        run(session, [y, z], x=borrow(x))
+    assert not y.any()
+    assert not z.any()
+
+
 DATA = np.zeros(4, np.float32)
 FOUR = array_of(c.c_int64, [4])
 

@@ -90,7 +90,7 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
                tenon::Context::Create(*program, host.pool, limits));
   // The results are weights, and take the pages that earlier ones have left.
   std::vector<Buffer> buffers(single.outputs().size());
-  std::vector<std::span<std::byte>> offers(buffers.size());
+  OutputOffers offers(*program);
   for (size_t i = 0; i < buffers.size(); ++i) {
     const Fact& fact = single.fact(single.outputs()[i]);
     const Dim size = fact.shape ? Product(fact.dims()) : Dim::Unknown();
@@ -98,9 +98,9 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
       continue;
     const size_t bytes = size.number() * SizeOf(fact.type.element);
     TENON_ASSIGN(buffers[i], WeightHeap::Allocate(bytes));
-    offers[i] = {buffers[i].get(), bytes};
+    offers.Offer(i, {buffers[i].get(), bytes});
   }
-  TENON_ASSIGN(std::vector<Value> results, run->Run({}, offers));
+  TENON_ASSIGN(std::vector<Value> results, run->Run({}, &offers));
   for (size_t i = 0; i < results.size(); ++i) {
     Tensor& result = results[i].tensor();
     if (result.owner() == nullptr) result.Bind(result.raw(), buffers[i]);

@@ -86,6 +86,38 @@ def test_an_unsuitable_output_is_refused(x, target, why):
         session.run_with_iobinding(binding)
 
 
+@pytest.mark.parametrize("wrong", [(2,), (4,), (3, 1), (0,)])
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        "y = Neg(x)  z = Abs(x)",
+        "y = Neg(x)  z = Unique(y)",
+        "y = Neg(x)  u = Unique(y)  z = Abs(u)",
+        "u = Unique(x)  y = Neg(u)  z = Abs(u)",
+        "y = Neg(x)  z = Identity(y)",
+    ],
+)
+def test_no_buffer_is_written_if_one_has_the_wrong_shape(x, nodes, wrong):
+    text = f'<ir_version: 10, opset_import: ["": 21]> g (float[n] x) => (y, z) {{ {nodes} }}'
+    session = tenon.InferenceSession(onnx.parser.parse_model(text).SerializeToString())
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", x)
+
+    def bind(name, shape):
+        array = np.full(shape, 7, np.float32)
+        binding.bind_ortvalue_output(name, tenon.OrtValue.ortvalue_from_numpy(array))
+        return array
+
+    y, z = bind("y", 3), bind("z", wrong)
+    with pytest.raises(tenon.InvalidError, match='output "z"'):
+        session.run_with_iobinding(binding)
+    assert (y == 7).all()
+    assert (z == 7).all()
+    z = bind("z", 3)
+    session.run_with_iobinding(binding)
+    np.testing.assert_array_equal([y, z], session.run(None, {"x": x}))
+
+
 def test_a_strided_tensor_is_neither_an_output_nor_an_address():
     value = tenon.OrtValue.from_dlpack(np.zeros(6, np.float32)[::2])
     with pytest.raises(tenon.InvalidError, match="contiguous"):

@@ -7,6 +7,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
@@ -15,6 +16,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -253,27 +255,43 @@ class Interrupter final : public StepObserver {
   Clock::time_point due_ = Clock::now() + kInterval;
 };
 
-// `buffers` is empty, or has an address and a size for each output.
+// Where an output is bound, and as what shape. The address is 0 if it is not.
+using Target = std::tuple<uintptr_t, size_t, std::vector<int64_t>>;
+
+Status CheckBoundShape(const Tensor& output, const Shape& bound) {
+  if (output.shape() == bound) return Ok();
+  const auto as_tuple = [&](const Shape& shape) {
+    return StrCat(output.type(), "(", StrJoin(shape, ", "),
+                  shape.size() == 1 ? ",)" : ")");
+  };
+  return Invalid("it is ", as_tuple(output.shape()), ", but is bound to ",
+                 as_tuple(bound));
+}
+
+// `targets` is empty, or has an entry for each output.
 std::vector<Value> Run(const Session& session,
                        const std::vector<std::pair<std::string, Value>>& feeds,
-                       const StopFlag* flag,
-                       const std::vector<std::pair<uintptr_t, size_t>>& buffers,
+                       const StopFlag* flag, const std::vector<Target>& targets,
                        bool keeps_on_gpu) {
   std::vector<NamedValue> inputs;
   inputs.reserve(feeds.size());
   for (const auto& [name, value] : feeds) inputs.push_back({name, value});
-  std::vector<std::span<std::byte>> spans;
-  spans.reserve(buffers.size());
-  for (const auto& [address, bytes] : buffers)
-    spans.emplace_back(reinterpret_cast<std::byte*>(address), bytes);
-  return CallUnlocked([&] {
-    Interrupter interrupter(flag);
-    RunSettings settings = {.place = keeps_on_gpu ? OutputPlace::kWhereComputed
-                                                  : OutputPlace::kHost,
-                            .observer = &interrupter};
-    if (!spans.empty()) settings.buffers = spans;
-    return SessionAccess::EngineOf(session).Run(inputs, settings);
-  });
+  std::vector<std::span<std::byte>> buffers;
+  buffers.reserve(targets.size());
+  for (const auto& [address, bytes, shape] : targets)
+    buffers.emplace_back(reinterpret_cast<std::byte*>(address), bytes);
+  Interrupter interrupter(flag);
+  RunSettings settings = {
+      .place = keeps_on_gpu ? OutputPlace::kWhereComputed : OutputPlace::kHost,
+      .observer = &interrupter};
+  if (!buffers.empty()) {
+    settings.buffers = buffers;
+    settings.check_shape = [&](size_t output, const Tensor& tensor) {
+      return CheckBoundShape(tensor, Shape(std::get<2>(targets[output])));
+    };
+  }
+  return CallUnlocked(
+      [&] { return SessionAccess::EngineOf(session).Run(inputs, settings); });
 }
 
 void SetLimitOrRaise(SessionOptions& options, const std::string& name,

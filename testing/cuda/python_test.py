@@ -158,6 +158,19 @@ def test_outputs_go_where_they_are_bound():
     assert binding.copy_outputs_to_cpu()[2].tolist() == [2, 4]
 
 
+def test_no_output_on_the_gpu_is_written_if_one_has_the_wrong_shape():
+    session = load("g (float[n, 4] x) => (a, b) { a = Neg(x) b = Abs(x) }")
+    a, b = (tenon.OrtValue.ortvalue_from_shape_and_type([n, 4], np.float32, "cuda") for n in (2, 3))
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", rows(2))
+    binding.bind_ortvalue_output("a", a)
+    binding.bind_ortvalue_output("b", b)
+    with pytest.raises(tenon.InvalidError, match=r"bound to float32\(3, 4\)"):
+        session.run_with_iobinding(binding)
+    assert not a.numpy().any()
+    assert not b.numpy().any()
+
+
 def test_a_session_on_the_cpu_refuses_a_tensor_on_the_gpu():
     with pytest.raises(tenon.InvalidError, match="runs on the CPU"):
         load(CHAIN, [CPU]).run(None, {"x": tenon.OrtValue.ortvalue_from_numpy(rows(1), "cuda")})

@@ -92,7 +92,9 @@ class Session {
 
   // The same, but output `i` is written to `buffers[i]` and borrows it, unless
   // that is null. A buffer may be larger than its output, and may be an input.
-  // It cannot hold strings or containers. After a failure it holds anything.
+  // It cannot hold strings or containers. If one is refused, none is written,
+  // but for a KV cache that is continued in place while the size of another
+  // output is still open. After any other failure they hold anything.
   Result<std::vector<Value>> Run(
       const std::vector<NamedValue>& inputs,
       std::span<const std::span<std::byte>> buffers) const;

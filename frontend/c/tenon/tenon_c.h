@@ -199,8 +199,9 @@ typedef struct tenon_buffer {
 
 // The same, but output `i` is written to `buffers[i]` and borrows it, unless
 // its `data` is null. A buffer may be larger than its output, and may be an
-// input. It cannot hold strings or containers. After a failure it holds
-// anything.
+// input. It cannot hold strings or containers. If one is refused, none is
+// written, but for a KV cache that is continued in place while the size of
+// another output is still open. After any other failure they hold anything.
 tenon_error* tenon_session_run_into(const tenon_session* session,
                                     const char* const* names,
                                     const tenon_value* const* inputs,

@@ -77,11 +77,11 @@ class Session:
         self,
         feeds: Sequence[tuple[str, Value]],
         flag: StopFlag | None,
-        buffers: Sequence[tuple[int, int]],
+        targets: Sequence[tuple[int, int, Sequence[int]]],
         keeps_on_gpu: bool,
         /,
     ) -> list[Value]:
-        """`buffers` is empty, or has each output's address, which may be 0, and its bytes."""
+        """`targets` is empty, or has each output's address, which may be 0, bytes and shape."""
 
 class StopFlag:
     is_set: bool

@@ -3,7 +3,7 @@
 import copy
 import ctypes
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -78,6 +78,20 @@ class IOBinding:
         self._targets[name] = target
         self._on_gpu = self._on_gpu | {name} if on_gpu else self._on_gpu - {name}
 
+    def _place(self, outputs: Mapping[str, Any]) -> None:
+        """Takes a run's outputs, and writes none unless each suits its target."""
+        for name, target in self._targets.items():
+            output = outputs[name]
+            if target is not None and (target.dtype, target.shape) != (output.dtype, output.shape):
+                raise InvalidError(
+                    f'output "{name}": it is {output.dtype}{output.shape},'
+                    f" but is bound to {target.dtype}{target.shape}"
+                )
+        self._outputs = [
+            _place_output(outputs[name], target, name in self._on_gpu)
+            for name, target in self._targets.items()
+        ]
+
     def get_outputs(self) -> list[OrtValue]:
         """Those of the last run, in the order in which they were bound."""
         return list(self._outputs)
@@ -103,18 +117,13 @@ class IOBinding:
         """A run returns only when its outputs are complete."""
 
 
-def place_output(name: str, output: Any, target: Tensor | None, on_gpu: bool) -> OrtValue:
+def _place_output(output: Any, target: Tensor | None, on_gpu: bool) -> OrtValue:
     """Puts an output where it is bound, unless the run already has."""
     if target is None:
         value = OrtValue(output)
         if not value.is_tensor() or on_gpu == isinstance(output, GpuTensor):
             return value
         return OrtValue.ortvalue_from_numpy(value.numpy(), "cuda" if on_gpu else "cpu")
-    if (target.dtype, target.shape) != (output.dtype, output.shape):
-        raise InvalidError(
-            f'output "{name}" is {output.dtype}{output.shape},'
-            f" but it is bound to {target.dtype}{target.shape}"
-        )
     if OrtValue(output).data_ptr() != OrtValue(target).data_ptr():
         OrtValue(target).update_inplace(OrtValue(output))
     return OrtValue(target)

@@ -12,12 +12,14 @@ from tenon import _core, _options, _values
 from tenon._element_types import DTYPES, NAMES
 from tenon._errors import InvalidError
 from tenon._gpu import Tensor
-from tenon._io_binding import IOBinding, place_output
+from tenon._io_binding import IOBinding
 from tenon._options import RunOptions, SessionOptions
 from tenon._ort_value import OrtValue, unwrap
 from tenon._providers import Provider, choose_providers
 
 _ERRORS_ONLY = 3
+# An address, a number of bytes and a shape.
+_Buffer = tuple[int, int, tuple[int, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,22 +125,19 @@ class InferenceSession:
         targets = {self._position(name): array for name, array in iobinding._targets.items()}
         if not targets:
             raise InvalidError("no output is bound")
-        buffers = [(0, 0)] * len(self._outputs)
+        buffers: list[_Buffer] = [(0, 0, ())] * len(self._outputs)
         for position, array in targets.items():
             if array is not None:
                 _check_element(self._outputs[position], array)
             if isinstance(array, np.ndarray):
-                buffers[position] = (array.ctypes.data, array.nbytes)
+                buffers[position] = (array.ctypes.data, array.nbytes, array.shape)
         # The engine writes only into the host's buffers, and only if all outputs go there.
         keeps = bool(iobinding._on_gpu)
         values = self._run(iobinding._inputs, run_options, () if keeps else buffers, keeps)
         convert = _values.from_core_in_place if keeps else _values.from_core
-        iobinding._outputs = [
-            place_output(
-                name, convert(values[self._position(name)]), target, name in iobinding._on_gpu
-            )
-            for name, target in iobinding._targets.items()
-        ]
+        iobinding._place(
+            {name: convert(values[self._position(name)]) for name in iobinding._targets}
+        )
 
     def get_inputs(self) -> list[NodeArg]:
         """What a run must be given. An input of optional type may be left out."""
@@ -184,7 +183,7 @@ class InferenceSession:
         self,
         input_feed: Mapping[str, Any],
         run_options: object,
-        buffers: Sequence[tuple[int, int]],
+        buffers: Sequence[_Buffer],
         keeps_on_gpu: bool = False,
     ) -> list[_core.Value]:
         if not isinstance(input_feed, dict | Mapping):
