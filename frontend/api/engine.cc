@@ -102,11 +102,16 @@ Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
                       settings.observer);
     TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
     TENON_TRY(watchdog.MayGoOn());
-    return settings.buffers
-               ? RunIntoBuffers(*executable_, arguments, *settings.buffers,
-                                settings.check_shape, watchdog.observer())
-               : executable_->Run(arguments, nullptr, watchdog.observer(),
-                                  settings.place);
+    TENON_ASSIGN(
+        std::vector<Value> outputs,
+        settings.buffers
+            ? RunIntoBuffers(*executable_, arguments, *settings.buffers,
+                             settings.check_shape, watchdog.observer())
+            : executable_->Run(arguments, nullptr, watchdog.observer(),
+                               settings.place));
+    // No step follows the last, or waits for what a device has queued.
+    TENON_TRY(watchdog.CheckDeadline());
+    return outputs;
   });
 }
 

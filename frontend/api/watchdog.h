@@ -26,14 +26,19 @@ class Watchdog final : public StepObserver {
     return milliseconds_ > 0 || cancel_ != nullptr ? this : next_;
   }
 
+  Status CheckDeadline() const {
+    if (milliseconds_ == 0 ||
+        std::chrono::floor<std::chrono::milliseconds>(Clock::now() - start_)
+                .count() < milliseconds_)
+      return Ok();
+    return PastLimit(StatusCode::kCancelled, "the run took too long",
+                     "run_milliseconds", milliseconds_);
+  }
+
   Status MayGoOn() override {
     if (cancel_ != nullptr && *cancel_)
       return {StatusCode::kCancelled, "the run was cancelled"};
-    if (milliseconds_ > 0 &&
-        std::chrono::floor<std::chrono::milliseconds>(Clock::now() - start_)
-                .count() >= milliseconds_)
-      return PastLimit(StatusCode::kCancelled, "the run took too long",
-                       "run_milliseconds", milliseconds_);
+    TENON_TRY(CheckDeadline());
     return next_ != nullptr ? next_->MayGoOn() : Ok();
   }
   bool TimesSteps() const override {
