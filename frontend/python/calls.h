@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "frontend/python/gil.h"
 #include "runtime/status.h"
 
 namespace tenon {
@@ -54,7 +55,7 @@ T ValueOrRaise(Result<T> result) {
 template <typename Call>
 auto CallUnlocked(Call call) {
   return ValueOrRaise([&] {
-    const nb::gil_scoped_release unlocked;
+    const ReleasedGil unlocked;
     return call();
   }());
 }

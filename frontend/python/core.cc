@@ -22,6 +22,7 @@
 
 #include "frontend/api/engine.h"
 #include "frontend/python/calls.h"
+#include "frontend/python/gil.h"
 #include "frontend/python/gpu.h"
 #include "runtime/step_observer.h"
 #include "tenon/tenon.h"
@@ -232,7 +233,8 @@ struct StopFlag {
   std::atomic<bool> is_set = false;
 };
 
-// Ends a run when its flag is set, or when a signal's handler raises.
+// Ends a run when its flag is set, or when a signal's handler raises. It is
+// made with the GIL, and called without.
 class Interrupter final : public StepObserver {
  public:
   explicit Interrupter(const StopFlag* flag) : flag_(flag) {}
@@ -242,9 +244,11 @@ class Interrupter final : public StepObserver {
       return {StatusCode::kCancelled, "RunOptions.terminate is set"};
     // Taking the GIL may mean waiting for another thread, so it is rare.
     if (Clock::now() < due_) return Ok();
-    const nb::gil_scoped_acquire locked;
+    RetakeGil(thread_);
+    const bool raised = PyErr_CheckSignals() != 0;
+    PyEval_SaveThread();
     due_ = Clock::now() + kInterval;
-    return PyErr_CheckSignals() == 0 ? Ok() : Internal("interrupted");
+    return raised ? Internal("interrupted") : Ok();
   }
 
  private:
@@ -252,6 +256,7 @@ class Interrupter final : public StepObserver {
   static constexpr auto kInterval = std::chrono::milliseconds(100);
 
   const StopFlag* flag_;
+  PyThreadState* thread_ = PyThreadState_Get();
   Clock::time_point due_ = Clock::now() + kInterval;
 };
 

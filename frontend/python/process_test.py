@@ -1,8 +1,10 @@
-"""Stopping a run, and running after a fork."""
+"""Stopping a run, running after a fork, and exiting during a run."""
 
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -68,6 +70,52 @@ def test_a_child_runs_and_frees_sessions_that_its_parent_is_running():
     finally:
         done.set()
         busy.join()
+
+
+# Its last object is freed once the interpreter is past the point where threads may go on, and
+# then lets go of the GIL for longer than a run goes without asking for it.
+DAEMON = """
+import sys, threading, time, types
+import numpy as np, tenon
+
+class Lingers:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+
+model = sys.stdin.buffer.read()
+session, started = tenon.InferenceSession(model), threading.Event()
+feed = lambda trips: {{"trips": np.array(trips), "x": np.array(1, np.float32)}}
+
+def serve():
+    while True:
+        started.set()
+        {work}
+
+sys.modules["lingering"] = types.ModuleType("lingering")
+sys.modules["lingering"].last = Lingers()
+threading.Thread(target=serve, daemon=True).start()
+started.wait()
+time.sleep(0.05)
+sys.exit(7)
+"""
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "session.run(None, feed(1000))",
+        "session.run(None, feed(2**62))",
+        "tenon.InferenceSession(model)",
+    ],
+)
+def test_the_interpreter_exits_while_a_daemon_thread_works(work):
+    done = subprocess.run(
+        [sys.executable, "-c", DAEMON.format(work=work)],
+        input=onnx.parser.parse_model(HEADER + LOOP).SerializeToString(),
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+    )
+    assert (done.returncode, done.stderr) == (7, b"")
 
 
 def test_a_limit_ends_a_run():

@@ -86,7 +86,7 @@ class Session:
 class StopFlag:
     is_set: bool
 
-def bfloat16_bits(tensor: object, /) -> npt.NDArray[Any] | None:
+def bfloat16_bits(capsule: object, /) -> npt.NDArray[Any] | None:
     """A DLPack tensor as uint16, or None unless it is of bfloat16."""
 
 def has_gpu_kernels() -> bool: ...

@@ -52,8 +52,9 @@ def from_dlpack(tensor: Any) -> npt.NDArray[Any]:
     try:
         return np.from_dlpack(tensor)
     except (BufferError, RuntimeError, TypeError) as error:
-        with contextlib.suppress(TypeError):
-            if (bits := _core.bfloat16_bits(tensor)) is not None:
+        with contextlib.suppress(BufferError, RuntimeError, TypeError):
+            # Python code must not run under C++, where a daemon thread cannot end at exit.
+            if (bits := _core.bfloat16_bits(tensor.__dlpack__())) is not None:
                 return bits.view(DTYPES[BFLOAT16])
         raise ValueError(f"cannot read the tensor through DLPack: {error}") from None
 
