@@ -72,6 +72,45 @@ def test_a_child_runs_and_frees_sessions_that_its_parent_is_running():
         busy.join()
 
 
+# Few texts lead this pattern through the same states, so RE2 keeps adding to its automaton.
+REGEX = 'g (string[n] x) => (y) { y = RegexFullMatch<pattern = "[ab]*a[ab]{20}">(x) }'
+TEXTS = ["".join(each) for each in np.random.default_rng(0).choice(["a", "b"], (300, 60))]
+
+
+@pytest.mark.parametrize(
+    ("graph", "x"),
+    [
+        ("g (float[n] x) => (y) { y = RandomNormalLike(x) }", np.zeros(100_000, np.float32)),
+        (REGEX, np.array(TEXTS, object)),
+    ],
+    ids=["random", "regex"],
+)
+def test_a_child_gets_no_lock_that_a_kernel_held(graph, x):
+    session, done = load(graph, intra_op_num_threads=1), threading.Event()
+
+    def keep_running():
+        while not done.is_set():
+            session.run(None, {"x": x})
+
+    def child():
+        signal.alarm(60)  # Ends it if it hangs.
+        session.run(None, {"x": x})
+
+    busy = [threading.Thread(target=keep_running) for _ in range(2)]
+    for thread in busy:
+        thread.start()
+    try:
+        for _ in range(10):
+            process = multiprocessing.get_context("fork").Process(target=child)
+            process.start()
+            process.join()
+            assert process.exitcode == 0
+    finally:
+        done.set()
+        for thread in busy:
+            thread.join()
+
+
 # Its last object is freed once the interpreter is past the point where threads may go on, and
 # then lets go of the GIL for longer than a run goes without asking for it.
 DAEMON = """

@@ -14,6 +14,7 @@
 #include <span>
 
 #include "runtime/element_type.h"
+#include "runtime/fork_guard.h"
 #include "runtime/function_ref.h"
 #include "runtime/status.h"
 #include "runtime/tensor.h"
@@ -25,7 +26,8 @@ class RandomSource {
 
  public:
   // While one of these lives, other runs wait to draw. So runs that overlap get
-  // what they would have got one after another, in some order.
+  // what they would have got one after another, in some order. A fork
+  // waits too, so that its child goes on from between two turns.
   class Turn {
    public:
     explicit Turn(const RandomSource& source);
@@ -40,6 +42,7 @@ class RandomSource {
     void Normal(std::span<double> values);
 
    private:
+    ForkGuard guard_;
     State& state_;
   };
 

@@ -1,6 +1,10 @@
 #include "ops/random/random_source.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <latch>
 #include <random>
 #include <thread>
 #include <vector>
@@ -44,6 +48,33 @@ TEST(TwisterTest, GivesTheStandardLibrarysWords) {
 
 TEST(RandomSourceTest, OverlappingRunsDrawAsIfInTurn) {
   EXPECT_TRUE(DrawOnThreads(4) == DrawOnThreads(1));
+}
+
+TEST(RandomSourceTest, TheChildOfAForkGoesOnAfterTheTurnInProgress) {
+  RandomSource source;
+  ASSERT_TRUE(source.Seed(std::optional<int64_t>(9)).ok());
+  std::latch drawing(1);
+  std::vector<double> values(1 << 22);
+  std::thread drawer([&] {
+    RandomSource::Turn turn(source);
+    drawing.count_down();
+    turn.Uniform(values);
+  });
+  int pipe_ends[2];
+  ASSERT_EQ(pipe(pipe_ends), 0);
+  drawing.wait();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);  // Ends it if it hangs.
+    const double next = RandomSource::Turn(source).Uniform();
+    _exit(write(pipe_ends[1], &next, sizeof next) < 0 ? 1 : 0);
+  }
+  drawer.join();
+  close(pipe_ends[1]);
+  double in_child = -1;
+  EXPECT_GT(read(pipe_ends[0], &in_child, sizeof in_child), 0);
+  EXPECT_EQ(in_child, RandomSource::Turn(source).Uniform());
+  waitpid(child, nullptr, 0);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cwctype>
 
 #include "ops/text/utf8.h"
+#include "runtime/fork_guard.h"
 
 namespace tenon::ops {
 namespace {
@@ -15,11 +16,21 @@ bool IsTurkic(std::string_view locale) {
   return language == "tr" || language == "az";
 }
 
+// The C library has one lock for making and freeing locales.
+locale_t OpenUnicodeLocale() {
+  const ForkGuard guard;
+  return newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+}
+
 }  // namespace
 
 CaseMapper::CaseMapper(std::string_view locale)
-    : unicode_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)),
-      keeps_dots_(IsTurkic(locale)) {}
+    : unicode_(OpenUnicodeLocale()), keeps_dots_(IsTurkic(locale)) {}
+
+void CaseMapper::FreeLocale::operator()(locale_t locale) const {
+  const ForkGuard guard;
+  freelocale(locale);
+}
 
 char32_t CaseMapper::Lower(char32_t code) const {
   if (code > kLastAscii) return towlower_l(code, unicode_.get());

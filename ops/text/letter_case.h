@@ -31,7 +31,7 @@ class CaseMapper {
 
  private:
   struct FreeLocale {
-    void operator()(locale_t locale) const { freelocale(locale); }
+    void operator()(locale_t locale) const;
   };
 
   char32_t Lower(char32_t code) const;

@@ -7,18 +7,22 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/map.h"
 #include "ops/text/regex_full_match_op.h"
+#include "runtime/fork_guard.h"
 
 namespace tenon::ops {
 
 class RegexFullMatchCpu {
  public:
   Status Create(const Setup<RegexFullMatchOp>& setup) {
+    const ForkGuard guard;
     regex_.emplace(RespellNamedGroups(setup.op.pattern), RE2::Quiet);
     if (regex_->ok()) return Ok();
     return Invalid("`pattern` is not in the syntax of RE2: ", regex_->error());
   }
 
   Status Run(const Call<RegexFullMatchOp>& call) const {
+    // RE2 builds its automaton as it matches, under a lock.
+    const ForkGuard guard;
     cpu::Map(
         call.in.x.data<std::string_view>(), call.out.y.mutable_data<bool>(),
         call.in.x.size(), call.pool,
