@@ -10,7 +10,10 @@ types: {T: numbers}
 relation: InferArgMax
 history:
   11:
-    note: A negative axis counts from the back.
+    note: >-
+      A negative axis counts from the back. Before, PyTorch could search a scalar along axis 0 or
+      -1, which gives 0.
+    upgrade: AnswerForScalar
   12:
     add:
       attributes:

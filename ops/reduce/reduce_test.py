@@ -261,3 +261,10 @@ def test_search_of_an_empty_batch():
 )
 def test_bad_searches_are_refused(shape, axis, error):
     node("ArgMax", [uniform(shape)], opset=13, axis=axis).refused(error)
+
+
+@pytest.mark.parametrize("op", ["ArgMax", "ArgMin"])
+@pytest.mark.parametrize(("axis", "keepdims"), [(0, 1), (-1, 0)])
+def test_the_first_version_searches_a_scalar(op, axis, keepdims):
+    case = node(op, [uniform(())], opset=9, shapes=[Shapes.FIXED], axis=axis, keepdims=keepdims)
+    case.check(np.array(0))
