@@ -5,6 +5,7 @@
 
 #include "frontend/ir/verify.h"
 #include "frontend/passes/allow_winograd.h"
+#include "frontend/passes/cast_before_softmax.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/fold_constants.h"
 #include "frontend/passes/fold_cost.h"
@@ -42,6 +43,7 @@ constexpr Stage kStages[] = {
     {"expansion", Expand, /*required=*/true},
     // What an expansion built for an unread output would block fusions.
     {"dead code removal", RemoveDeadCode},
+    {"casting before Softmax", CastBeforeSoftmax, /*required=*/true},
     {"integer multiplication", MultiplyIntegers},
     {"constant folding", FoldConstants},
     {"branch inlining", InlineBranches},
