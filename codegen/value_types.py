@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from codegen.source import Node, unknown
 
 # The newest opset of the default domain. Specs in other domains see the sets as of this one.
-NEWEST_OPSET = 27
+NEWEST_OPSET = 29
 
 # Each element type, in the order of the docs, with the opset that first had it.
 ELEMENT_TYPES = {
@@ -17,6 +17,7 @@ ELEMENT_TYPES = {
     "bfloat16": 13,
     **dict.fromkeys(("float8e4m3fn", "float8e4m3fnuz", "float8e5m2", "float8e5m2fnuz"), 19),
     "float8e8m0": 24,
+    **dict.fromkeys(("float6e2m3", "float6e3m2"), 28),
     "float4e2m1": 23,
     **dict.fromkeys(("int8", "int16", "int32", "int64"), 1),
     **dict.fromkeys(("uint8", "uint16", "uint32", "uint64"), 1),
@@ -29,8 +30,10 @@ _FLOATS = ("float16", "float32", "float64", "bfloat16")
 _SIGNED = ("int8", "int16", "int32", "int64")
 _UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
 
+# A set never gains a member, since users' specs name it, and their kernels would be given a type
+# that they were not written for. A later type comes in a set of its own.
 NAMED_SETS = {
-    "all_tensors": tuple(ELEMENT_TYPES),
+    "all_tensors": tuple(element for element, since in ELEMENT_TYPES.items() if since <= 25),
     "numbers": _FLOATS + _SIGNED + _UNSIGNED,
     "integers": _SIGNED + _UNSIGNED,
     "floats": _FLOATS,
@@ -39,6 +42,7 @@ NAMED_SETS = {
     "wide_integers": ("int32", "int64", "uint32", "uint64"),
     "narrow_integers": ("int8", "int16", "uint8", "uint16"),
     "float8": ("float8e4m3fn", "float8e4m3fnuz", "float8e5m2", "float8e5m2fnuz"),
+    "float6": ("float6e2m3", "float6e3m2"),
     "complex": ("complex64", "complex128"),
 }
 
