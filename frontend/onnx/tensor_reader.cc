@@ -45,7 +45,9 @@ Tensor Unpacked(Tensor tensor) {
   } else if (const int bits = BitsOf(tensor.type()); bits < 8) {
     // Backwards, so that no byte is overwritten before it is read.
     for (int64_t i = size; i-- > 0;) {
-      bytes[i] = (bytes[i * bits / 8] >> (i * bits % 8)) & ((1 << bits) - 1);
+      const int64_t first = i * bits / 8, shift = i * bits % 8;
+      const int next = shift + bits > 8 ? bytes[first + 1] : 0;
+      bytes[i] = ((next << 8 | bytes[first]) >> shift) & ((1 << bits) - 1);
     }
   }
   return tensor;
@@ -94,6 +96,20 @@ Result<Tensor> FromNumbers(const Layout& layout,
   return Unpacked(tensor);
 }
 
+// Unlike the other small types, the 6-bit ones are not packed into numbers.
+Result<Tensor> FromSixBitCodes(const Layout& layout,
+                               std::span<const int32_t> codes) {
+  TENON_TRY(layout.Expect(Product(layout.shape), codes.size(), "values"));
+  TENON_ASSIGN(Tensor tensor, Tensor::Allocate(layout.type, layout.shape));
+  std::byte* next = tensor.mutable_raw();
+  for (const int32_t code : codes) {
+    if (code < 0 || code >= 64)
+      return Invalid(code, " is not a code of ", layout.type);
+    *next++ = static_cast<std::byte>(code);
+  }
+  return tensor;
+}
+
 Result<Tensor> FromStrings(const Layout& layout,
                            std::span<const upb_StringView> strings) {
   TENON_TRY(layout.Expect(Product(layout.shape), strings.size(), "strings"));
@@ -116,6 +132,10 @@ Result<Tensor> FromTypedField(const Layout& layout,
     case ElementType::kUint32:
     case ElementType::kUint64:
       return FromNumbers(layout, Repeated(onnx_TensorProto_uint64_data, proto));
+    case ElementType::kFloat6E2M3:
+    case ElementType::kFloat6E3M2:
+      return FromSixBitCodes(layout,
+                             Repeated(onnx_TensorProto_int32_data, proto));
     default:
       return FromNumbers(layout, Repeated(onnx_TensorProto_int32_data, proto));
   }

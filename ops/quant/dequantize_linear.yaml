@@ -43,4 +43,5 @@ history:
     widen: {T: float4e2m1}
   24: {widen: {T2: float8e8m0}}
   25: {widen: {T: [int2, uint2]}}
+  28: {widen: {T: float6}}
 kernels: {cpu: untyped}

@@ -58,4 +58,7 @@ history:
     widen: {T2: float4e2m1}
   24: {widen: {TS: float8e8m0}}
   25: {widen: {T2: [int2, uint2]}}
+  28:
+    change: {output_dtype: {max: 28}}
+    widen: {T2: float6}
 kernels: {cpu: untyped}

@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 from onnx import TensorProto
 
-from testing.cases import constant, node, onnxruntime_outputs
+from testing.cases import constant, node, onnxruntime_outputs, parse
 
 f32, i8, u8, i32 = np.float32, np.int8, np.uint8, np.int32
 e4m3 = ml_dtypes.float8_e4m3fn
 X = np.random.default_rng(0).uniform(-40, 40, (3, 7, 5)).astype(f32)
 
 
-def quantize(*inputs, opset=25, **attributes):
+def quantize(*inputs, opset=28, **attributes):
     return node("QuantizeLinear", inputs, opset=opset, **attributes)
 
 
-def dequantize(*inputs, opset=25, **attributes):
+def dequantize(*inputs, opset=28, **attributes):
     return node("DequantizeLinear", inputs, opset=opset, **attributes)
 
 
@@ -44,12 +44,24 @@ def test_integers_saturate_and_nan_gives_the_lowest(dtype, precision):
         (ml_dtypes.float8_e5m2, 1, 57344),
         (ml_dtypes.float8_e5m2, 0, np.inf),
         (ml_dtypes.float8_e4m3fnuz, 0, np.nan),
+        (ml_dtypes.float6_e2m3fn, 0, 7.5),
+        (ml_dtypes.float6_e3m2fn, 0, 28),
         (ml_dtypes.float4_e2m1fn, 0, 6),
     ],
 )
 def test_floats_out_of_range(dtype, saturate, beyond):
     case = quantize(f32([1e6, -1e6, 1]), f32(2), np.array(0, dtype), saturate=saturate)
     case.check(np.array([beyond, -beyond, 0.5], dtype))
+
+
+@pytest.mark.parametrize("code", [TensorProto.FLOAT4E2M1, TensorProto.FLOAT6E3M2])
+def test_without_a_zero_point_a_negative_zero_keeps_its_sign(code):
+    graph = f"""g (float[2] x) => (float[2] y) {{
+        q = QuantizeLinear<output_dtype = {code}>(x, scale)
+        zero = Cast<to = 1>(q)
+        y = Reciprocal(zero)
+    }}"""
+    parse(graph, opset=28, x=f32([0.0, -0.0]), scale=constant(2, f32)).check(f32([np.inf, -np.inf]))
 
 
 def test_a_float_zero_point_counts():

@@ -15,5 +15,14 @@ types:
     - not optional(sequence(bfloat16))
 relation: InferOptional
 any_rank: true
+history:
+  28:
+    widen:
+      V: [all_tensors, float6, sequence(all_tensors), sequence(float6)]
+      O:
+        - optional(all_tensors)
+        - optional(float6)
+        - optional(sequence(all_tensors))
+        - optional(sequence(float6))
 kernels: {portable: untyped}
 sizes_outputs: true

@@ -41,4 +41,5 @@ history:
           doc: How a value becomes a power of two, for float8e8m0.
     widen: {T1: float8e8m0, T2: float8e8m0}
   25: {widen: {T1: [int2, uint2], T2: [int2, uint2]}}
+  28: {widen: {T1: float6, T2: float6}}
 kernels: {cpu: {by: T2, narrow_floats: true}, cuda: untyped}

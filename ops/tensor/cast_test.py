@@ -1,18 +1,20 @@
 import ml_dtypes
 import numpy as np
 import pytest
-from onnx import helper
+from onnx import helper, numpy_helper
 
-from testing.cases import node, parse
+from testing.cases import constant, node, parse
 
 INTEGERS = [
     *(np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32, np.uint64),
     *(ml_dtypes.int4, ml_dtypes.uint4, ml_dtypes.int2, ml_dtypes.uint2),
 ]
+FLOAT6 = [ml_dtypes.float6_e2m3fn, ml_dtypes.float6_e3m2fn]
 FLOATS = [
     *(np.float16, np.float32, np.float64, ml_dtypes.bfloat16, ml_dtypes.float4_e2m1fn),
     *(ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e4m3fnuz, ml_dtypes.float8_e8m0fnu),
     *(ml_dtypes.float8_e5m2, ml_dtypes.float8_e5m2fnuz),
+    *FLOAT6,
 ]
 TYPES = [*INTEGERS, *FLOATS, np.bool_, object]
 
@@ -22,7 +24,7 @@ def code(dtype):
 
 
 def cast(x, dtype, **attributes):
-    return node("Cast", [x], opset=25, to=code(dtype), **attributes)
+    return node("Cast", [x], opset=28, to=code(dtype), **attributes)
 
 
 def texts(*values):
@@ -43,7 +45,7 @@ def test_every_pair_of_types(source):
     outputs = ", ".join(f"y{i}" for i in range(len(TYPES)))
     casts = " ".join(f"y{i} = Cast<to = {code(each)}>(x0)" for i, each in enumerate(TYPES))
     x = converted(values, source)
-    case = parse(f"g () => ({outputs}) {{ {casts} }}", opset=25, x0=x)
+    case = parse(f"g () => ({outputs}) {{ {casts} }}", opset=28, x0=x)
     case.model.graph.input.append(helper.make_tensor_value_info("x0", code(source), x.shape))
     case.check(*(converted(values, each) for each in TYPES), rtol=0, atol=0)
 
@@ -123,3 +125,46 @@ def test_bit_cast(x, expected):
 @pytest.mark.parametrize("dtype", [np.int16, ml_dtypes.int4])
 def test_bit_cast_keeps_the_width(dtype):
     node("BitCast", [np.int8([1, 2])], opset=26, to=code(dtype)).refused("int8 has 8 bits")
+
+
+def six_bit_codes(dtype, count):
+    return (np.arange(count, dtype=np.uint8) * 37 % 64).view(dtype)
+
+
+@pytest.mark.parametrize("dtype", FLOAT6)
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 4, 5, 67])
+def test_six_bit_floats_are_read_across_bytes_and_from_numbers(dtype, count):
+    x = six_bit_codes(dtype, count)
+    assert len(numpy_helper.from_array(x).raw_data) == (6 * count + 7) // 8
+    cast(x, np.float32).check(x.astype(np.float32), rtol=0, atol=0)
+    case = cast(constant(x), np.float32)
+    for model in case.forms.values():
+        model.graph.initializer[0].ClearField("raw_data")
+        model.graph.initializer[0].int32_data.extend(x.view(np.uint8).tolist())
+    case.check(x.astype(np.float32), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "error"), [([1, 64], "64 is not a code of float6e2m3"), ([1], "needs 2 values")]
+)
+def test_bad_six_bit_numbers_are_refused(numbers, error):
+    case = cast(constant(six_bit_codes(FLOAT6[0], 2)), np.float32)
+    for model in case.forms.values():
+        model.graph.initializer[0].ClearField("raw_data")
+        model.graph.initializer[0].int32_data.extend(numbers)
+    case.refused(error)
+
+
+@pytest.mark.parametrize("dtype", FLOAT6)
+@pytest.mark.parametrize("saturate", [0, 1])
+def test_six_bit_floats_round_to_even_and_always_saturate(dtype, saturate):
+    x = np.float32([*np.arange(-32, 32, 1 / 32), np.inf, -np.inf])
+    cast(x, dtype, saturate=saturate).check(x.astype(dtype), rtol=0, atol=0)
+
+
+def test_a_transpose_stays_before_a_cast_to_a_type_that_it_does_not_take():
+    graph = """g (float[2,3] x) => (y, float[2,3] z) {
+        t = Transpose(x)  y = Cast<to = 27>(t)  wide = Cast<to = 1>(y)  z = Transpose(wide)
+    }"""
+    x = np.float32([[1, 2, 3], [4, 5, 6]])
+    parse(graph, opset=28, x=x).check(x.T.astype(FLOAT6[0]), x)

@@ -179,6 +179,7 @@ CUBE = np.arange(24).reshape(2, 3, 4)
         (np.array([b"\xff", b"a\0b"]), None),
         (np.array([-2, 0.5], ml_dtypes.bfloat16), None),
         (np.array([-2, 0.5], ml_dtypes.float8_e5m2), None),
+        (np.array([-7.5, 0.125], ml_dtypes.float6_e2m3fn), None),
         (np.array([-8, 7], ml_dtypes.int4), None),
     ],
 )

@@ -51,6 +51,8 @@ constexpr Format kFormats[] = {
     {kFloat8E4M3FNUZ, 0x7F, 0x1p-10, 240, 0x80, 0x80, 0x80, 0},
     {kFloat8E5M2, 0x7B, 0x1p-16, 57344, 0x7C, 0xFC, 0x7E, 0x80},
     {kFloat8E5M2FNUZ, 0x7F, 0x1p-17, 57344, 0x80, 0x80, 0x80, 0},
+    {kFloat6E2M3, 0x1F, 0.125, 7.5, 0x1F, 0x3F, 0x20, 0x20},
+    {kFloat6E3M2, 0x1F, 0.0625, 28, 0x1F, 0x3F, 0x20, 0x20},
     {kFloat4E2M1, 0x7, 0.5, 6, 0x7, 0xF, 0x8, 0x8},
 };
 
@@ -91,7 +93,7 @@ void CheckSpecialValues(const Format& format) {
               BitsOf(type) == 16 ? -kInfinity : -format.largest);
   }
   EXPECT_EQ(Bits(T{NAN}, type), format.nan);
-  EXPECT_EQ(std::isnan(Decoded<T>(type, format.nan)), type != kFloat4E2M1);
+  EXPECT_EQ(std::isnan(Decoded<T>(type, format.nan)), BitsOf(type) >= 8);
   EXPECT_EQ(Bits(T{-0.0}, type), format.minus_zero);
 }
 

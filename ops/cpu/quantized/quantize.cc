@@ -157,7 +157,9 @@ void Quantize(const Quantization<Real>& quantization, ElementType from,
     Real values[kChunkSize];
     Convert(from, chunk.In(from, input), kReal, values, chunk.count);
     Divide(chunk, options.precision, values);
-    AddZeroPoints(chunk, to, values);
+    // Adding 0 would take the sign from -0.
+    if (!IsFloat(to) || quantization.zero_points != nullptr)
+      AddZeroPoints(chunk, to, values);
     Convert(kReal, values, to, chunk.In(to, output), chunk.count,
             {.saturate = options.saturate});
   });

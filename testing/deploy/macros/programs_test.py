@@ -37,6 +37,12 @@ def labels(error):
     return re.findall(r'^  "(.*)",$', error, re.MULTILINE)
 
 
+def test_six_bit_floats_are_compiled_in():
+    np.save("x.npy", np.float32([1, 1, 1, 9]))
+    run(BUILT / "six_bits_run", "--input=x=x.npy", "--output-dir=out")
+    assert np.load("out/y.npy").tolist() == [0.625, -0.5, 3.5, 7.5]
+
+
 def test_weights_are_found_beside_the_program():
     Path("elsewhere").mkdir()
     shutil.copy(BUILT / "twice_run", "elsewhere")

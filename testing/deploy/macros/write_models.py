@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import ml_dtypes
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
@@ -45,10 +46,24 @@ def namesake() -> onnx.ModelProto:
     )
 
 
+def six_bits() -> onnx.ModelProto:
+    """A weight and an output of 6-bit floats."""
+    model = onnx.parser.parse_model(
+        """<ir_version: 14, opset_import: ["": 28]>
+        g (float[4] x) => (y) <float[4] scale = {2, 2, 2, 2}> {
+            y = QuantizeLinear<axis = 0>(x, scale, zero_point)
+        }"""
+    )
+    zero_point = np.array([0.125, -1, 3, 7], ml_dtypes.float6_e2m3fn)
+    model.graph.initializer.append(numpy_helper.from_array(zero_point, "zero_point"))
+    return model
+
+
 def main() -> None:
     folder = Path(sys.argv[1])
     onnx.save(awkward(), folder / "awkward.onnx")
     onnx.save(namesake(), folder / "namesake.onnx")
+    onnx.save(six_bits(), folder / "six_bits.onnx")
     onnx.save(product(3), folder / "triple.onnx")
     onnx.save(product(2), folder / "twice.onnx", save_as_external_data=True, location="twice.data")
 
