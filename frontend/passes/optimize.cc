@@ -16,6 +16,7 @@
 #include "frontend/passes/fuse_dense_inputs.h"
 #include "frontend/passes/fuse_epilogues.h"
 #include "frontend/passes/fuse_layer_norm.h"
+#include "frontend/passes/fuse_log_softmax.h"
 #include "frontend/passes/fuse_mat_mul.h"
 #include "frontend/passes/fuse_rotary.h"
 #include "frontend/passes/inline_branches.h"
@@ -44,6 +45,7 @@ constexpr Stage kStages[] = {
     // What an expansion built for an unread output would block fusions.
     {"dead code removal", RemoveDeadCode},
     {"casting before Softmax", CastBeforeSoftmax, /*required=*/true},
+    {"LogSoftmax fusion", FuseLogSoftmax, /*required=*/true},
     {"integer multiplication", MultiplyIntegers},
     {"constant folding", FoldConstants},
     {"branch inlining", InlineBranches},

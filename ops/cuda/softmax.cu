@@ -22,13 +22,23 @@ __global__ void SoftmaxKernel(const __grid_constant__ Teams teams,
       top = std::fmax(top, Widen(x));
   });
   top = team.Combine(top, MaxKeepingNan());
-  Wide<T> sum = 0;
+  // The logarithm counts the maxima apart, or their weights of 1 would swallow
+  // the small terms.
+  Wide<T> sum = 0, maxima = 0;
   team.ForEach<kWidth>([&](int64_t at, int64_t /*index*/) {
-    for (const Items pack = Items::At(input + at); const T x : pack.items)
-      sum += std::exp(Widen(x) - top);
+    for (const Items pack = Items::At(input + at); const T x : pack.items) {
+      const Wide<T> shifted = Widen(x) - top;
+      if (logarithm && shifted == 0) {
+        ++maxima;
+      } else {
+        sum += std::exp(shifted);
+      }
+    }
   });
   sum = team.Combine(sum, Plus());
-  const Wide<T> norm = logarithm ? std::log(sum) : 1 / sum;
+  const Wide<T> norm =
+      logarithm ? std::log1p(sum + (team.Combine(maxima, Plus()) - 1))
+                : 1 / sum;
   team.ForEach<kWidth>([&](int64_t at, int64_t /*index*/) {
     Items pack = Items::At(input + at);
     for (T& x : pack.items)

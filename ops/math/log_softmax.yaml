@@ -1,5 +1,5 @@
 op: LogSoftmax
-summary: The logarithm of Softmax, accurate even where Softmax would round to zero.
+summary: The logarithm of Softmax, accurate even where Softmax would round to 0 or to 1.
 since: 1
 inputs: {input: T}
 outputs: {output: T}

@@ -64,6 +64,13 @@ def normalize(x: Term, shape: Shape) -> tuple[Term, Shape]:
     return scale * (x / root if graph.chance(0.5) else x * root.op("Reciprocal")), shape
 
 
+def log_softmax(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    axis = x.graph.pick(-1, 1, 2)
+    shifted = x - x.op("ReduceMax", [axis])
+    total = shifted.op("Exp").op("ReduceSum", [-2 if x.graph.spoils() else axis])
+    return shifted - total.op("Log"), shape
+
+
 def _rotate(x: Term, length: int, size: int) -> Term:
     graph = x.graph
     angles = graph.uniform([1, 1, length, size], 0, 6)
@@ -111,4 +118,4 @@ def attend(x: Term, shape: Shape) -> tuple[Term, Shape]:
     return _project(y, heads * size, depth) + x, shape
 
 
-BLOCKS = (layer, layer, gated, normalize, attend)
+BLOCKS = (layer, layer, gated, normalize, attend, log_softmax)

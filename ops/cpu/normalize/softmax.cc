@@ -32,13 +32,20 @@ HWY_INLINE HWY_FLATTEN void SoftmaxRow(const float* input, float* output,
   });
 }
 
+// Each form of LogSoftmax counts the maxima apart from the other terms, and
+// takes log1p. Added to their weight of 1, small terms would be lost.
 HWY_INLINE HWY_FLATTEN void LogSoftmaxRow(const float* input, float* output,
                                           int64_t count) {
   const FloatVector max = RowMax(input, count);
-  const double sum = SumVectors(count, [&](auto at) HWY_ATTR {
-    return ExpOfNonPositive(FloatTag(), hn::Sub(at.Load(input), max));
+  int64_t maxima = 0;
+  const double rest = SumVectors(count, [&](auto at) HWY_ATTR {
+    const FloatVector shifted = at.Pad(hn::Sub(at.Load(input), max), Splat(-1));
+    const auto is_max = hn::Eq(shifted, Splat(0));
+    maxima += hn::CountTrue(FloatTag(), is_max);
+    return hn::IfThenZeroElse(is_max, ExpOfNonPositive(FloatTag(), shifted));
   });
-  const FloatVector log_sum = Splat(static_cast<float>(std::log(sum)));
+  const FloatVector log_sum =
+      Splat(static_cast<float>(std::log1p(rest + (maxima - 1))));
   ForEachVector(count, [&](auto at) HWY_ATTR {
     at.Store(hn::Sub(hn::Sub(at.Load(input), max), log_sum), output);
   });
@@ -78,10 +85,17 @@ HWY_FLATTEN void Strip(const float* input, float* output, AxisSplit shape,
   // Kahan's summation keeps long columns accurate.
   float sum[kStripWidth] = {};
   float excess[kStripWidth] = {};
+  float maxima[kStripWidth] = {};
   ForEachVectorOfStrip(shape, width, [&](auto at, int64_t offset) HWY_ATTR {
     const FloatVector shifted = hn::Sub(at.Load(input + offset), at.Load(max));
-    const FloatVector weight = ExpOfNonPositive(FloatTag(), shifted);
+    FloatVector weight = ExpOfNonPositive(FloatTag(), shifted);
     at.Store(kLog ? shifted : weight, output + offset);
+    if constexpr (kLog) {
+      const auto is_max = hn::Eq(shifted, Splat(0));
+      at.Store(hn::Add(at.Load(maxima), hn::IfThenElseZero(is_max, Splat(1))),
+               maxima);
+      weight = hn::IfThenZeroElse(is_max, weight);
+    }
     const FloatVector term = hn::Sub(weight, at.Load(excess));
     const FloatVector total = hn::Add(at.Load(sum), term);
     at.Store(hn::Sub(hn::Sub(total, at.Load(sum)), term), excess);
@@ -90,7 +104,7 @@ HWY_FLATTEN void Strip(const float* input, float* output, AxisSplit shape,
 
   float normalizer[kStripWidth];
   for (int64_t i = 0; i < width; ++i)
-    normalizer[i] = kLog ? std::log(sum[i]) : 1 / sum[i];
+    normalizer[i] = kLog ? std::log1p(sum[i] + (maxima[i] - 1)) : 1 / sum[i];
   ForEachVectorOfStrip(shape, width, [&](auto at, int64_t offset) HWY_ATTR {
     const FloatVector value = at.Load(output + offset);
     const FloatVector by = at.Load(normalizer);
@@ -117,12 +131,18 @@ void PlainStrip(const double* input, double* output, AxisSplit shape,
     double max = -HUGE_VAL;
     for (int64_t i = column; i < end; i += step) max = std::max(max, input[i]);
     double sum = 0;
+    int64_t maxima = 0;
     for (int64_t i = column; i < end; i += step) {
-      const double weight = std::exp(input[i] - max);
-      output[i] = kLog ? input[i] - max : weight;
-      sum += weight;
+      const double shifted = input[i] - max;
+      const double weight = std::exp(shifted);
+      output[i] = kLog ? shifted : weight;
+      if (kLog && shifted == 0) {
+        ++maxima;
+      } else {
+        sum += weight;
+      }
     }
-    const double log_sum = std::log(sum);
+    const double log_sum = kLog ? std::log1p(sum + (maxima - 1)) : 0;
     for (int64_t i = column; i < end; i += step) {
       output[i] = kLog ? output[i] - log_sum : output[i] / sum;
     }
