@@ -30,6 +30,7 @@ def tenon_workspace():
         "notices": "notices",
         "patchelf": "bin/patchelf",
     })
+    _prefix("tenon_gguf", "gguf", {"notices": "notices"})
     _prefix("tenon_standard", "standard")
     _prefix("tenon_aarch64", "aarch64")
     _prefix("tenon_consumers", "consumers", {"cmake": "bin/cmake"})

@@ -3,6 +3,7 @@
 import ml_dtypes
 import numpy as np
 
+from testing.cases import node, reference_outputs
 from testing.matrix import SHAPES, Matrix, Oracle
 
 matrix = Matrix(__file__)
@@ -54,6 +55,30 @@ def dequantize(cell):
             output_dtype=cell.code(output) if cell.has("output_dtype") else None,
             expected=[np.array(y).astype(cell.dtype(output))],
         )
+
+
+@matrix.recipe("Pack", "Unpack")
+def pack(cell):
+    codes = cell.tensor("uint8", (2, 13, 3), 0, 2)
+    for how in ({"bits": 3, "axis": 1}, {"radix": 3, "group_size": 5, "axis": 1}):
+        packing = node("Pack", [codes], opset=29, output_type=cell.code("TStorage"), **how)
+        (words,) = reference_outputs(packing)
+        if cell.op == "Pack":
+            yield cell.node([codes], output_type=cell.code("TStorage"), expected=[words], **how)
+        else:
+            yield cell.node([words, np.array(13)], expected=[codes], **how)
+
+
+@matrix.recipe("DequantizePacked")
+def dequantize_packed(cell):
+    scales, codes = cell.tensor("float16", (4, 1)), cell.tensor("uint8", (4, 16), 0, 255)
+    yield cell.node(
+        [np.hstack([scales.view(np.uint8), codes]).ravel()],
+        format="gguf:q4_0",
+        shape=[2, 64],
+        output_dtype=cell.code("T"),
+        oracle=REFERENCE,
+    )
 
 
 @matrix.recipe("DynamicQuantizeLinear")

@@ -49,7 +49,7 @@ def test_it_needs_nothing_of_the_build_machine(prefix):
 
 def test_it_has_the_notices(prefix):
     notices = {file.stem: file.read_text() for file in prefix.glob("share/doc/tenon/notices/*")}
-    assert notices.keys() == {"gcc-runtime", "highway", "onnx", "protobuf", "re2"}
+    assert notices.keys() == {"gcc-runtime", "gguf", "highway", "onnx", "protobuf", "re2"}
     assert all("Copyright" in text for text in notices.values())
 
 
