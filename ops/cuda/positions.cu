@@ -78,13 +78,13 @@ Result<Positions> SlicePositions(const KernelCall& call, size_t batch_axes,
   const int64_t count = Product(tuples.shape().slice(0, tuples.rank() - 1));
   const int64_t per_batch =
       Product(tuples.shape().slice(batch_axes, tuples.rank() - 1));
-  const int64_t* const indices = tuples.data<int64_t>();
+  const AnyArray indices = AnyArray::Of(&tuples);
   auto* const positions = reinterpret_cast<int64_t*>(call.scratch);
   TENON_TRY(ForEach(call.stream, count, [=] __device__(int64_t i) {
     int64_t position = i / per_batch;
     for (int64_t axis = 0; axis < tuple.length && position >= 0; ++axis) {
-      const int64_t index =
-          faults.Resolve(indices[i * tuple.length + axis], tuple.extents[axis]);
+      const int64_t index = faults.Resolve(
+          indices.Read<int64_t>(i * tuple.length + axis), tuple.extents[axis]);
       position = index < 0 ? -1 : position * tuple.extents[axis] + index;
     }
     positions[i] = position;

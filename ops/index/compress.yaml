@@ -13,4 +13,5 @@ sizes_outputs: true
 history:
   11:
     note: A negative axis counts from the back.
+  28: {widen: {T: bfloat16}}
 kernels: {cpu: untyped}

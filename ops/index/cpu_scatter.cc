@@ -7,6 +7,7 @@
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/copy/dense_copy.h"
 #include "ops/cpu/elementwise/element_size.h"
+#include "ops/index/grouped_order.h"
 #include "ops/shared/extremes.h"
 #include "ops/shared/wrapping.h"
 
@@ -114,6 +115,53 @@ void Apply(const Band& whole, ElementType type, ScatterReduction reduction,
   });
 }
 
+// Replaces the slice at `target` with the mean of it and the listed slices of
+// `updates`. Elements are read as Wide and summed as Total, which cannot
+// overflow.
+template <typename Wide, typename Total>
+void Average(const Tensor& updates, std::span<const int64_t> listed,
+             int64_t slice, std::byte* target) {
+  constexpr int64_t kChunk = 256;
+  const ElementType type = updates.type();
+  const size_t size = SizeOf(type);
+  const Total terms = listed.size() + 1;
+  for (int64_t begin = 0; begin < slice; begin += kChunk) {
+    const int64_t count = std::min(kChunk, slice - begin);
+    Wide values[kChunk];
+    Total totals[kChunk];
+    cpu::Convert(type, target + begin * size, kElementTypeOf<Wide>, values,
+                 count);
+    std::copy_n(values, count, totals);
+    for (const int64_t update : listed) {
+      cpu::Convert(type, updates.raw() + (update * slice + begin) * size,
+                   kElementTypeOf<Wide>, values, count);
+      for (int64_t i = 0; i < count; ++i) totals[i] += values[i];
+    }
+    for (int64_t i = 0; i < count; ++i) {
+      values[i] = static_cast<Wide>(totals[i] / terms);
+      if constexpr (std::is_integral_v<Wide>)
+        values[i] -= totals[i] % terms < 0;
+    }
+    cpu::Convert(kElementTypeOf<Wide>, values, type, target + begin * size,
+                 count);
+  }
+}
+
+void ApplyMean(std::span<const int64_t> positions, const Tensor& updates,
+               int64_t slice, Tensor& output, std::byte* scratch) {
+  const ElementType type = output.type();
+  const auto average = IsFloat(type) ? Average<double, long double>
+                       : type == ElementType::kUint64
+                           ? Average<uint64_t, __int128>
+                           : Average<int64_t, __int128>;
+  ForEachGroup(positions, reinterpret_cast<int64_t*>(scratch),
+               [&](int64_t position, std::span<const int64_t> listed) {
+                 average(
+                     updates, listed, slice,
+                     output.mutable_raw() + position * slice * SizeOf(type));
+               });
+}
+
 // 16-bit floats are only moved as they are. They are reduced in float32.
 bool Widens(const Scattering& scattering) {
   return scattering.reduction != kNone && IsNarrowFloat(scattering.data.type());
@@ -122,6 +170,7 @@ bool Widens(const Scattering& scattering) {
 }  // namespace
 
 size_t Scattering::ScratchBytes() const {
+  if (reduction == kMean) return updates.size() * sizeof(int64_t);
   return Widens(*this) ? (data.size() + updates.size()) * sizeof(float) : 0;
 }
 
@@ -130,6 +179,11 @@ void Scattering::Run(std::span<const int64_t> positions, Tensor& output,
   const ElementType type = data.type();
   const int64_t slice =
       updates.size() / std::max<int64_t>(std::ssize(positions), 1);
+  if (reduction == kMean) {
+    cpu::DenseCopy(data.raw(), output.mutable_raw(), data.bytes(), pool);
+    if (slice > 0) ApplyMean(positions, updates, slice, output, scratch);
+    return;
+  }
   if (!Widens(*this)) {
     cpu::DenseCopy(data.raw(), output.mutable_raw(), data.bytes(), pool);
     return Apply({positions, updates.raw(), output.mutable_raw(), slice}, type,

@@ -13,4 +13,8 @@ history:
       attributes:
         batch_dims: {type: int, default: 0, min: 0, doc: How many leading axes the inputs share.}
   13: {widen: {T: bfloat16}}
+  29:
+    add:
+      types: {Tind: [int32, int64]}
+    change: {indices: Tind}
 kernels: {cpu: untyped, cuda: untyped}

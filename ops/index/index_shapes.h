@@ -36,6 +36,9 @@ Status CheckReduction(Reduction reduction, ElementType type) {
       (type == kComplex64 || type == kComplex128)) {
     return Invalid("complex numbers have no maximum or minimum");
   }
+  if (reduction == Reduction::kMean && !IsFloat(type) && !IsInteger(type)) {
+    return Invalid("a mean needs integers or floats, not ", type);
+  }
   return Ok();
 }
 

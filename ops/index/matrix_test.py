@@ -26,6 +26,15 @@ def scatters(cell, inputs, where, **attributes):
         expected = data.copy()
         expected[where] = REDUCTIONS[name](data[where], updates)
         yield cell.node(inputs, reduction=name, expected=[expected], **attributes)
+    if cell.opset >= 29 and cell.element("T").startswith(("int", "uint", "float", "bfloat")):
+        mean = (np.float64(data[where]) + np.float64(updates)) / 2
+        expected = data.copy()
+        expected[where] = np.floor(mean) if data.dtype.kind in "iu" else mean
+        yield cell.node(inputs, reduction="mean", expected=[expected], **attributes)
+
+
+def tuples(cell):
+    return np.array([[1, 2], [0, -1]], cell.dtype(cell.version.inputs[1].type))
 
 
 def comparable(x):
@@ -48,7 +57,7 @@ def gather_elements(cell):
 
 @matrix.recipe("GatherND")
 def gather_nd(cell):
-    x, indices = cell.tensor("T", (2, 4, 3)), np.array([[1, 2], [0, -1]])
+    x, indices = cell.tensor("T", (2, 4, 3)), tuples(cell)
     yield cell.node([x, indices], expected=[x[[1, 0], [2, -1]]])
     if cell.has("batch_dims"):
         yield cell.node([x, indices], batch_dims=1, expected=[x[[0, 1], [1, 0], [2, -1]]])
@@ -79,7 +88,7 @@ def scatter_elements(cell):
 
 @matrix.recipe("ScatterND")
 def scatter_nd(cell):
-    inputs = [cell.tensor("T", (2, 4, 3)), np.array([[1, 2], [0, -1]]), cell.tensor("T", (2, 3))]
+    inputs = [cell.tensor("T", (2, 4, 3)), tuples(cell), cell.tensor("T", (2, 3))]
     yield from scatters(cell, inputs, ([1, 0], [2, -1]))
 
 

@@ -14,4 +14,5 @@ history:
   11:
     note: A negative index counts from the back. Before, it was out of range.
     upgrade: PutNegativesOutOfRange
+  28: {widen: {T3: bfloat16}}
 kernels: {cpu: T1}

@@ -101,12 +101,14 @@ Result<Positions> SlicePositions(const Tensor& indices, const Shape& data,
   const int64_t per_batch =
       Product(indices.shape().slice(batch_axes, indices.rank() - 1));
   const size_t end_axis = batch_axes + indices.shape().back();
-  const auto* next = indices.data<int64_t>();
+  const bool is_int32 = indices.type() == ElementType::kInt32;
+  int64_t next = 0;
   for (int64_t tuple = 0, batch = 0; tuple < count; ++batch) {
     for (const int64_t end = tuple + per_batch; tuple < end; ++tuple) {
       int64_t position = batch;
       for (size_t axis = batch_axes; axis < end_axis; ++axis) {
-        const int64_t index = *next++;
+        const int64_t index = is_int32 ? indices.data<int32_t>()[next++]
+                                       : indices.data<int64_t>()[next++];
         const int64_t extent = data[axis];
         if (index < -extent || index >= extent) {
           return OutOfRange(index, axis, data);

@@ -33,7 +33,6 @@ Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
 int64_t CountTuples(const Tensor& indices);
 
 // For each tuple, the slice that it names within its batch, counted in slices.
-// The indices are int64.
 Result<Positions> SlicePositions(const Tensor& indices, const Shape& data,
                                  size_t batch_axes, std::byte* scratch);
 

@@ -24,4 +24,7 @@ history:
           doc: How an update combines with what is there. Updates apply in row-major order.
   18:
     note: Adds `max` and `min` to the standard. PyTorch writes them from 16 on, and so they run there.
+  29:
+    note: A mean takes in the element that is there. For integers it rounds down.
+    change: {reduction: {values: [none, add, mul, max, min, mean]}}
 kernels: {cpu: untyped, cuda: {by: T, only: numbers}}

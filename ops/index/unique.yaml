@@ -13,4 +13,6 @@ attributes:
 types: {T: all_tensors}
 relation: InferUnique
 sizes_outputs: true
+history:
+  28: {widen: {T: bfloat16}}
 kernels: {cpu: untyped}

@@ -16,4 +16,6 @@ attributes:
       letters that occur once, capitals first and in alphabetical order.
 types: {T: numbers}
 relation: InferEinsum
+history:
+  28: {widen: {T: bfloat16}}
 kernels: {cpu: T}

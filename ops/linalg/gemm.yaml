@@ -1,6 +1,6 @@
 op: Gemm
 summary: >
-  alpha * A @ B + beta * C, where A and B are matrices that may be transposed first.
+  alpha * A @ B + beta * C, where A and the matrix B may be transposed first.
   Integers are exact, and wrap, if alpha and beta are whole; otherwise they round towards zero.
 since: 1
 inputs:
@@ -25,4 +25,8 @@ history:
   9: {widen: {T: wide_integers}}
   11: {change: {C: {optional: true}}}
   13: {widen: {T: bfloat16}}
+  29:
+    note: A may be a vector or a stack of matrices, as in MatMul. `transA` swaps its last two axes.
+    change: {A: {rank: 1..}}
+    upgrade: RequireMatrix
 kernels: {cpu: T, cuda: {by: T, only: floats}}

@@ -1,5 +1,6 @@
 #include "ops/cuda/map.h"
 #include "ops/cuda/product.h"
+#include "ops/linalg/gemm_stack.h"
 
 namespace tenon::ops {
 
@@ -13,9 +14,8 @@ struct GemmCuda {
   }
 
   Result<Plan> Reshape(const Call<GemmOp>& call) const {
-    return Plan::Create(MatrixProduct(call.in.a.shape(), call.op.trans_a,
-                                      call.in.b.shape(), call.op.trans_b),
-                        call.stream, {.residual = Adds(call)});
+    return Plan::Create(EachProduct(call), call.stream,
+                        {.residual = Adds(call)});
   }
 
   Status Run(const Call<GemmOp>& call, const Plan& plan) const {
@@ -26,10 +26,13 @@ struct GemmCuda {
       TENON_TRY(cuda::MapTensors<T, T>(
           call.stream, [=] __device__(auto c) { return beta * c; }, call.out.y,
           *call.in.c));
-    return plan.Run(call.in.a.data<T>(), call.in.b.data<T>(), y, call.op.alpha,
-                    {.residual = Adds(call) ? y : nullptr,
-                     .residual_stride = call.out.y.shape()[1]},
-                    call.scratch, call.stream);
+    return ForEachProduct(call, [&](int64_t in_a, int64_t in_y) {
+      return plan.Run(call.in.a.data<T>() + in_a, call.in.b.data<T>(), y + in_y,
+                      call.op.alpha,
+                      {.residual = Adds(call) ? y + in_y : nullptr,
+                       .residual_stride = call.out.y.shape().back()},
+                      call.scratch, call.stream);
+    });
   }
 };
 

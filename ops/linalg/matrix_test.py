@@ -46,6 +46,17 @@ def gemm(cell):
         )
 
 
+@matrix.recipe("GroupedMatMul")
+def grouped_mat_mul(cell):
+    x, w, bias = (cell.tensor("T", shape) for shape in [(6, 4), (3, 4, 5), (3, 5)])
+    groups = cell.tensor("Tind", (6, 2), 0, 2)
+    expected = exactly(
+        lambda x, w, b: np.einsum("mk,mskn->msn", x, w[groups]) + b[groups], x, w, bias
+    )
+    for weights in [w, constant(w)]:
+        yield cell.node([x, weights, groups, bias], expected=expected)
+
+
 @matrix.recipe("MatMul")
 def mat_mul(cell):
     for shapes in [((2, 1, 3, 4), (3, 4, 5)), ((4,), (4, 7)), ((2, 0), (0, 3))]:

@@ -1,4 +1,4 @@
-"""CumSum, CumProd, Softmax, LogSoftmax and Hardmax."""
+"""CumSum, CumProd, LogCumSumExp, Softmax, LogSoftmax and Hardmax."""
 
 import numpy as np
 import pytest
@@ -173,3 +173,26 @@ def test_a_masked_score_has_no_weight_even_after_a_long_masked_prefix():
     x = sample(3, 40)
     mask = np.where(np.arange(40) < [[1], [17], [39]], -INF, 0).astype(np.float32)
     parse(graph, opset=13, x=x, mask=mask).check(NORMALIZERS["Softmax"](x + mask, 1), atol=0)
+
+
+@pytest.mark.parametrize(("shape", "axis"), [((2, 5000), 1), ((40, 70), 0), ((2, 9, 3), -2)])
+def test_log_cum_sum_exp_neither_overflows_nor_loses_an_early_prefix(shape, axis):
+    x = np.sort(sample(*shape, low=-2000, high=2000), axis)
+    expected = np.logaddexp.accumulate(np.float64(x), axis)
+    node("LogCumSumExp", [x], opset=29, axis=axis).check(np.float32(expected), rtol=2e-7)
+
+
+def test_log_cum_sum_exp_of_special_values():
+    x = np.float32([[-INF, -INF, 0, -40], [1, INF, INF, -INF], [INF, NAN, INF, 0]])
+    y = np.float32([[-INF, -INF, 0, np.exp(-40)], [1, INF, INF, INF], [INF, NAN, NAN, NAN]])
+    node("LogCumSumExp", [x], opset=29, axis=1).check(y, atol=0)
+
+
+@pytest.mark.parametrize(("dtype", "gap"), [(np.float32, 30), (np.float64, 60)])
+@pytest.mark.parametrize(("shape", "axis"), [((3, 5), 1), ((3, 2100), 1), ((37, 70), 0)])
+def test_log_softmax_is_accurate_near_zero_and_counts_tied_maxima(dtype, gap, shape, axis):
+    x = sample(*shape).round(1).astype(dtype) - gap
+    lines = np.moveaxis(x, axis, -1)
+    lines[:, -1] = lines[0, 1] = 0
+    expected = x - np.logaddexp.reduce(np.float64(x), axis, keepdims=True)
+    node("LogSoftmax", [x], opset=13, axis=axis).check(expected.astype(dtype), atol=0)

@@ -1,7 +1,5 @@
-#include <limits>
-
 #include "ops/cuda/map.h"
-#include "ops/shared/wrapping.h"
+#include "ops/math/shifted.h"
 
 namespace tenon::ops {
 
@@ -10,8 +8,7 @@ struct BitShiftCuda {
   Status Run(const Call<BitShiftOp>& call) const {
     const bool left = call.op.direction == BitShiftOp::Direction::kLeft;
     return cuda::RunBinary<T>(call, [=] __device__(T x, T places) -> T {
-      if (places >= std::numeric_limits<T>::digits) return 0;
-      return left ? Modular(x) << places : Modular(x) >> places;
+      return left ? ShiftedLeft(x, places) : ShiftedRight(x, places);
     });
   }
 };

@@ -83,6 +83,8 @@ def test_old_broadcasting_takes_a_run_of_axes_or_one_element(shape, axis, aligne
         ("Max", [(2, 3), (3,)], 6, {}, "needs opset 8"),
         ("Sum", [(3,), (3,), (1,)], 6, {}, "needs opset 8"),
         ("Mod", [(3,), (3,)], 13, {}, "floats need fmod=1"),
+        ("SwiGLU", [(2, 3), (3,)], 28, {}, "B must have shape"),
+        ("GeGLU", [(2, 3), (1, 3)], 29, {}, "B must have shape"),
     ],
 )
 def test_refusals(op, shapes, opset, attributes, error):
@@ -140,6 +142,18 @@ def test_fmod_takes_the_sign_of_the_dividend():
     case.check(floats(-1.5, NAN, NAN, 2))
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_from_opset_28_a_float_remainder_takes_the_sign_of_the_divisor(dtype):
+    values = np.array([0.0, -0.0, 1.5, -1.5, 4, -4, 6, -6, INF, -INF, NAN], dtype)
+    # The reciprocal shows the sign of a zero.
+    graph = "g () => (c, inverse) { c = Mod(a, b)  inverse = Reciprocal(c) }"
+    a, b = values[:, None], values
+    with np.errstate(all="ignore"):
+        node("Mod", [a, b], opset=28).check(np.mod(a, b), rtol=0, atol=0)
+        case = parse(graph, opset=28, a=constant(a), b=constant(b))
+        case.check(np.mod(a, b), 1 / np.mod(a, b))
+
+
 def test_fmod_of_floats_is_exact_at_any_quotient():
     a, b = np.random.default_rng(0).normal(size=(2, 4000))
     a, b = np.float32(a * np.logspace(-3, 12, 4000)), np.float32(b)
@@ -179,6 +193,16 @@ def test_a_shift_by_the_width_or_more_gives_zero(dtype):
     left = np.array([ones, 2 ** (width - 1), 0, 0], dtype)
     node("BitShift", inputs, opset=11, direction="LEFT").check(left)
     node("BitShift", inputs, opset=11, direction="RIGHT").check(np.array([ones, 1, 0, 0], dtype))
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.int16, np.int32, np.int64])
+def test_a_signed_shift_keeps_the_sign_to_the_right_and_wraps_to_the_left(dtype):
+    width, lowest = np.iinfo(dtype).bits, np.iinfo(dtype).min
+    inputs = [np.array([[-5], [5]], dtype), np.array([1, width - 1, width, -1, lowest], dtype)]
+    left = np.array([[-10, lowest, 0, 0, 0], [10, lowest, 0, 0, 0]], dtype)
+    right = np.array([[-3, -1, -1, -1, -1], [2, 0, 0, 0, 0]], dtype)
+    node("BitShift", inputs, opset=28, direction="LEFT").check(left)
+    node("BitShift", inputs, opset=28, direction="RIGHT").check(right)
 
 
 @pytest.mark.parametrize("direction", [None, "UP"])

@@ -1,15 +1,20 @@
+#include <cmath>
+
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/math/celu_op.h"
+#include "ops/math/elementwise_kernel.h"
 
 namespace tenon::ops {
 
+template <typename T>
 struct CeluCpu {
   Status Run(const Call<CeluOp>& call) const {
-    cpu::Elu(call.in.x.data<float>(), call.out.y.mutable_data<float>(),
-             call.in.x.size(),
-             {.depth = call.op.alpha, .rate = 1 / call.op.alpha}, call.pool);
-    return Ok();
+    const float alpha = call.op.alpha;
+    return RunUnary<T>(
+        call,
+        [alpha](T x) { return x < 0 ? alpha * std::expm1(x / alpha) : x; },
+        cpu::Elu, cpu::EluCurve{.depth = alpha, .rate = 1 / alpha});
   }
 };
 

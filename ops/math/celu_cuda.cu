@@ -4,10 +4,11 @@
 
 namespace tenon::ops {
 
+template <typename T>
 struct CeluCuda {
   Status Run(const Call<CeluOp>& call) const {
     const float alpha = call.op.alpha;
-    return cuda::RunUnary<float>(call, [=] __device__(auto x) {
+    return cuda::RunUnary<T>(call, [=] __device__(auto x) {
       return x < 0 ? alpha * std::expm1(x / alpha) : x;
     });
   }

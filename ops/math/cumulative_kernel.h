@@ -1,4 +1,4 @@
-// The CPU kernel that CumSum and CumProd share.
+// The CPU kernel that the running totals along an axis share.
 
 #ifndef TENON_OPS_MATH_CUMULATIVE_KERNEL_H_
 #define TENON_OPS_MATH_CUMULATIVE_KERNEL_H_
@@ -47,13 +47,19 @@ struct Strip {
   int64_t width;
 };
 
+struct Accumulation {
+  AxisSplit split;
+  bool exclusive = false;
+  bool reverse = false;
+};
+
 template <typename T, typename O, typename Combine>
-Status RunCumulative(const Call<O>& call, T identity, Combine combine) {
+Status RunCumulative(const Call<O>& call, const Accumulation& how, T identity,
+                     Combine combine) {
   const Tensor& input = call.in.x;
-  TENON_ASSIGN(const AxisSplit split, SplitAtGivenAxis(input, call.in.axis));
-  const auto [outer, extent, inner] = split;
-  const int64_t first = call.op.reverse ? (extent - 1) * inner : 0;
-  const int64_t step = call.op.reverse ? -inner : inner;
+  const auto [outer, extent, inner] = how.split;
+  const int64_t first = how.reverse ? (extent - 1) * inner : 0;
+  const int64_t step = how.reverse ? -inner : inner;
   const T* x = input.data<T>() + first;
   T* y = call.out.y.template mutable_data<T>() + first;
 
@@ -67,7 +73,7 @@ Status RunCumulative(const Call<O>& call, T identity, Combine combine) {
                         std::min(width, inner - line)};
       // The inclusive results, one row later. Undoing each element instead
       // would fail on a huge one.
-      if (call.op.exclusive) {
+      if (how.exclusive) {
         std::fill_n(strip.y, strip.width, identity);
         if (--strip.rows == 0) continue;
         strip.y += step;
@@ -77,6 +83,15 @@ Status RunCumulative(const Call<O>& call, T identity, Combine combine) {
   };
   call.pool.ForEachRange(outer * strips, GrainFor(extent * width), accumulate);
   return Ok();
+}
+
+// For an operator whose axis is an input, and which has both attributes.
+template <typename T, typename O, typename Combine>
+Status RunCumulative(const Call<O>& call, T identity, Combine combine) {
+  TENON_ASSIGN(const AxisSplit split,
+               SplitAtGivenAxis(call.in.x, call.in.axis));
+  return RunCumulative<T>(call, {split, call.op.exclusive, call.op.reverse},
+                          identity, combine);
 }
 
 }  // namespace tenon::ops

@@ -16,6 +16,7 @@ DOMAINS = {
     "Asin": (-1, 1),
     "Atanh": (-0.9, 0.9),
     "Log": (0.1, 9),
+    "Log1p": (-0.9, 9),
     "Reciprocal": (0.1, 9),
     "Sqrt": (0, 9),
     "Tan": (-1.5, 1.5),
@@ -47,7 +48,7 @@ def newest(cell):
     *ATTRIBUTES,
     *("Abs", "Asinh", "Atan", "BitwiseNot", "Ceil", "Cos", "Cosh", "Exp", "Floor"),
     *("Mish", "Neg", "Not", "Relu", "Round", "Sigmoid", "Sign", "Sin", "Sinh"),
-    *("Softplus", "Softsign", "Tanh"),
+    *("Expm1", "Softplus", "Softsign", "Tanh"),
 )
 def unary(cell):
     for shape in SHAPES:
@@ -101,7 +102,7 @@ def binary(cell):
 def mod(cell):
     for inputs in pairs(cell, (1, 3)):
         yield cell.node(inputs, fmod=1)
-        if "int" in cell.element("T"):
+        if "int" in cell.element("T") or cell.opset >= 28:
             yield cell.node(inputs)
 
 
@@ -164,6 +165,25 @@ def cumulative(cell):
         x = operand(cell, shape)
         expected = accumulate(x.astype(np.float64), 1).astype(x.dtype)
         yield cell.node([x, np.array(1, cell.dtype("T2"))], expected=[expected])
+
+
+@matrix.recipe("SwiGLU", "GeGLU")
+def gated(cell):
+    gate = np.vectorize(FORMULAS["Gelu"], otypes=[float])
+    for shape in SHAPES:
+        a, b = operand(cell, shape), operand(cell, shape)
+        x = a.astype(np.float64)
+        y = (gate(x) if cell.op == "GeGLU" else x / (1 + np.exp(-1.5 * x))) * b.astype(np.float64)
+        alpha = 1.5 if cell.has("alpha") else None
+        yield cell.node([a, b], alpha=alpha, expected=[np.asarray(y).astype(a.dtype)])
+
+
+@matrix.recipe("LogCumSumExp")
+def log_cum_sum_exp(cell):
+    for shape in ((3, 7, 5), (2, 0, 3)):
+        x = operand(cell, shape)
+        expected = np.logaddexp.accumulate(x.astype(np.float64), 1).astype(x.dtype)
+        yield cell.node([x], axis=1, expected=[expected])
 
 
 @matrix.recipe("Softmax", "LogSoftmax", "Hardmax")

@@ -28,10 +28,6 @@ struct ModCpu : BinaryKernel {
 
 template <std::floating_point T>
 struct ModCpu<T> : BinaryKernel {
-  Status Create(const Setup<ModOp>& setup) {
-    return setup.op.fmod ? Ok() : Invalid("floats need fmod=1");
-  }
-
   // Inlined, it would be computed whether or not it is needed.
   [[gnu::noinline]] static T AnyRemainder(T a, T b) { return std::fmod(a, b); }
 
@@ -47,7 +43,12 @@ struct ModCpu<T> : BinaryKernel {
   }
 
   Status Run(const Call<ModOp>& call, const Plan& plan) const {
-    return RunBinary<T>(call, plan, [](T a, T b) { return Remainder(a, b); });
+    if (call.op.fmod) {
+      return RunBinary<T>(call, plan, [](T a, T b) { return Remainder(a, b); });
+    }
+    return RunBinary<T>(call, plan, [](T a, T b) {
+      return TowardsDivisor(Remainder(a, b), b);
+    });
   }
 };
 

@@ -21,13 +21,12 @@ struct ModCuda {
 
 template <cuda::Floating T>
 struct ModCuda<T> {
-  Status Create(const Setup<ModOp>& setup) {
-    return setup.op.fmod ? Ok() : Invalid("floats need fmod=1");
-  }
-
   Status Run(const Call<ModOp>& call) const {
-    return cuda::RunBinary<T>(
-        call, [] __device__(auto a, auto b) { return std::fmod(a, b); });
+    const bool fmod = call.op.fmod;
+    return cuda::RunBinary<T>(call, [=] __device__(auto a, auto b) {
+      const auto remainder = std::fmod(a, b);
+      return fmod ? remainder : TowardsDivisor(remainder, b);
+    });
   }
 };
 

@@ -1,8 +1,10 @@
-// The two remainders of a division of integers. The divisor is not 0.
+// The two remainders of a division. An integer divisor is not 0.
 
 #ifndef TENON_OPS_MATH_REMAINDER_H_
 #define TENON_OPS_MATH_REMAINDER_H_
 
+#include <cmath>
+#include <concepts>
 #include <type_traits>
 
 #include "ops/shared/host_device.h"
@@ -20,6 +22,13 @@ TENON_HOST_DEVICE T WithSignOfDivisor(T a, T b) {
   const T remainder = WithSignOfDividend(a, b);
   return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b
                                                       : remainder;
+}
+
+// Gives the result of std::fmod the sign of the divisor.
+template <std::floating_point T>
+TENON_HOST_DEVICE T TowardsDivisor(T remainder, T b) {
+  if (remainder == 0) return std::copysign(remainder, b);
+  return (remainder < 0) != (b < 0) ? remainder + b : remainder;
 }
 
 }  // namespace tenon::ops

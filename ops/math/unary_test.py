@@ -33,15 +33,18 @@ FUNCTIONS = {
     "Atan": np.arctan,
     "Atanh": np.arctanh,
     "Ceil": np.ceil,
+    "Celu": elu,
     "Cos": np.cos,
     "Cosh": np.cosh,
     "Elu": elu,
     "Erf": np.vectorize(math.erf),
     "Exp": np.exp,
+    "Expm1": np.expm1,
     "Floor": np.floor,
     "HardSigmoid": lambda x: np.clip(np.float32(0.2) * x + 0.5, 0, 1),
     "HardSwish": lambda x: x * (np.clip(x + 3, 0, 6) / 6),
     "Log": np.log,
+    "Log1p": np.log1p,
     "Mish": lambda x: x * np.tanh(softplus(x)),
     "Neg": np.negative,
     "Reciprocal": np.reciprocal,
@@ -70,7 +73,14 @@ def test_the_relative_error_is_small_at_every_magnitude(op, dtype, rtol):
     x = np.concatenate([MAGNITUDES, -MAGNITUDES, [NAN]]).astype(dtype)
     with np.errstate(all="ignore"):
         expected = FUNCTIONS[op](x.astype(np.float64)).astype(dtype)
-    node(op, [x], opset=24).check(expected, rtol=rtol, atol=0)
+    node(op, [x], opset=29).check(expected, rtol=rtol, atol=0)
+
+
+@pytest.mark.parametrize("op", ["Expm1", "Log1p"])
+def test_the_relative_error_is_small_all_the_way_to_zero(op):
+    small = np.geomspace(1e-42, 1 - 2**-24, 3000)
+    x = np.float32([*small, *-small, *np.linspace(-0.999, 88, 3000)])
+    node(op, [x], opset=29).check(np.float32(FUNCTIONS[op](np.float64(x))), rtol=4e-7, atol=0)
 
 
 @pytest.mark.parametrize("alpha", [2, -0.5])
@@ -88,10 +98,10 @@ def test_round_takes_halves_to_even_and_leaves_near_halves(dtype):
     node("Round", [x], opset=11).check(expected, rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("op", ["Ceil", "Floor", "Round", "Sin"])
+@pytest.mark.parametrize("op", ["Ceil", "Expm1", "Floor", "Log1p", "Round", "Sin"])
 def test_a_negative_zero_keeps_its_sign(op):
     graph = f"g (float[2] x) => (float[2] y) {{ zero = {op}(x)  y = Reciprocal(zero) }}"
-    parse(graph, opset=13, x=floats(0.0, -0.0)).check(floats(INF, -INF))
+    parse(graph, opset=29, x=floats(0.0, -0.0)).check(floats(INF, -INF))
 
 
 @pytest.mark.parametrize(("dtype", "rtol"), [(np.float32, 1e-5), (np.float64, 1e-12)])

@@ -6,14 +6,11 @@
 #include "ops/tensor/cast_op.h"
 
 namespace tenon::ops {
-namespace {
 
 ValueId Widened(ValueId value, Rewriter& rewriter) {
   if (!IsNarrowFloat(rewriter.fact(value).type.element)) return value;
   return rewriter.Emit(CastOp{.to = ElementType::kFloat32}, {value});
 }
-
-}  // namespace
 
 ValueId WideSum(Variadic<const ValueId, const ValueId> terms,
                 Rewriter& rewriter) {

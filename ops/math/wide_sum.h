@@ -9,6 +9,9 @@
 
 namespace tenon::ops {
 
+// A narrow float as float32, and any other value as it is.
+ValueId Widened(ValueId value, Rewriter& rewriter);
+
 // The sum of floats of one type. That of 16-bit floats is a float32, so that no
 // partial sum rounds or overflows.
 ValueId WideSum(Variadic<const ValueId, const ValueId> terms,

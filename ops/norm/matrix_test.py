@@ -89,8 +89,9 @@ def mean_variance_normalization(cell):
         data = cell.tensor("T", (2, 3, 2, 7))
         (x,) = wide(data)
         pooled = {"axis": tuple(axes or (0, 2, 3)), "keepdims": True}
-        y = (x - x.mean(**pooled)) / (x.std(**pooled) + 1e-9)
-        yield cell.node([data], expected=[y.astype(data.dtype)], axes=axes)
+        epsilon = 0.5 if axes and cell.has("epsilon") else None
+        y = (x - x.mean(**pooled)) / (x.std(**pooled) + (epsilon or 1e-9))
+        yield cell.node([data], expected=[y.astype(data.dtype)], axes=axes, epsilon=epsilon)
 
 
 @matrix.recipe("RMSNormalization")

@@ -16,7 +16,8 @@ struct MeanVarianceNormalizationCpu
     const cpu::Moments* moments = plan.Measure<T>(call);
     plan.Rescale<T>(call, [&](int64_t index) {
       const auto [mean, variance] = moments[index];
-      return cpu::Coefficients{mean, 1 / (std::sqrt(variance) + kEpsilon), 0};
+      return cpu::Coefficients{mean,
+                               1 / (std::sqrt(variance) + call.op.epsilon), 0};
     });
     return Ok();
   }

@@ -11,9 +11,10 @@ struct MeanVarianceNormalizationCuda
     TENON_TRY(plan.Measure<T>(call));
     const double *const means = plan.means.In(call.scratch),
                         *const variances = plan.variances.In(call.scratch);
+    const double epsilon = call.op.epsilon;
     return plan.Rescale<T>(call, [=] __device__(int64_t i) {
       return cuda::Coefficients{means[i],
-                                1 / (std::sqrt(variances[i]) + kEpsilon), 0};
+                                1 / (std::sqrt(variances[i]) + epsilon), 0};
     });
   }
 };

@@ -13,8 +13,6 @@ template <typename Standardizer>
 struct MeanVarianceNormalizationKernel {
   using Plan = Standardizer;
 
-  static constexpr double kEpsilon = 1e-9F;
-
   Result<Plan> Reshape(const Call<MeanVarianceNormalizationOp>& call) const {
     const Shape& shape = call.in.x.shape();
     TENON_ASSIGN(const SmallVector<bool> listed,

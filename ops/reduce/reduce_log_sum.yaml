@@ -21,4 +21,5 @@ history:
           type: bool
           default: false
           doc: Makes an absent or empty `axes` mean no axis rather than all.
+  28: {narrow: {T: wide_integers}}
 kernels: {cpu: T, cuda: {by: T, only: floats}}

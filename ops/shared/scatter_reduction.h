@@ -8,7 +8,7 @@
 namespace tenon {
 
 // In the order that both specs list them.
-enum class ScatterReduction : uint8_t { kNone, kAdd, kMul, kMax, kMin };
+enum class ScatterReduction : uint8_t { kNone, kAdd, kMul, kMax, kMin, kMean };
 
 }  // namespace tenon
 

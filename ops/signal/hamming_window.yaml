@@ -1,5 +1,5 @@
 op: HammingWindow
-summary: (25 - 21 cos(x)) / 46, at even steps of x from 0 to 2 pi.
+summary: alpha - beta cos(x), at even steps of x from 0 to 2 pi.
 since: 17
 inputs:
   size: {type: T1, use: decides_shape}
@@ -15,4 +15,12 @@ types:
   T1: [int32, int64]
   T2: numbers
 relation: InferHammingWindow
+history:
+  29:
+    note: The coefficients are 0.54 and 0.46 by default. Before, they were 25/46 and 21/46.
+    add:
+      attributes:
+        alpha: {type: float, default: 0.54}
+        beta: {type: float, default: 0.46}
+    upgrade: KeepRationalCoefficients
 kernels: {cpu: untyped}

@@ -6,8 +6,8 @@ namespace tenon::ops {
 
 struct HammingWindowCpu {
   Status Run(const Call<HammingWindowOp>& call) const {
-    constexpr CosineWindow kWindow = {25.0 / 46, 1 - 25.0 / 46};
-    kWindow.Fill(call.op.periodic, call.out.output, call.pool);
+    const CosineWindow window = {call.op.alpha, call.op.beta};
+    window.Fill(call.op.periodic, call.out.output, call.pool);
     return Ok();
   }
 };

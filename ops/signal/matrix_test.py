@@ -19,12 +19,15 @@ def stft(cell):
     yield cell.node(inputs, oracle=Oracle.REFERENCE)
 
 
-@matrix.recipe("BlackmanWindow", "HammingWindow", "HannWindow")
+@matrix.recipe("BlackmanWindow", "HammingWindow", "HannWindow", "RationalHammingWindow")
 def window(cell):
     x = np.arange(8) * np.pi / 4
+    rational = (25 - 21 * np.cos(x)) / 46
+    decimal = np.float32(0.54) - np.float32(0.46) * np.cos(x)
     expected = {
         "BlackmanWindow": np.blackman(9)[:8].round(15),
-        "HammingWindow": (25 - 21 * np.cos(x)) / 46,
+        "HammingWindow": decimal if cell.has("alpha") else rational,
+        "RationalHammingWindow": rational,
         "HannWindow": np.hanning(9)[:8],
     }[cell.op]
     yield cell.node(

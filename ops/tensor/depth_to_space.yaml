@@ -18,4 +18,6 @@ history:
           default: DCR
           doc: DCR reads the channels as [row, column, channel], and CRD as [channel, row, column].
   13: {widen: {T: bfloat16}}
+  28:
+    note: The meaning is the same. The standard adds a function body.
 kernels: {cpu: untyped, cuda: untyped}

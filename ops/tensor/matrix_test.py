@@ -151,7 +151,9 @@ def slice_(cell):
 
 @matrix.recipe("SpaceToDepth")
 def space_to_depth(cell):
-    yield cell.node([cell.tensor("T", (2, 3, 4, 6))], blocksize=2, oracle=Oracle.REFERENCE)
+    x = cell.tensor("T", (2, 3, 4, 6))
+    for mode in ("DCR", "CRD") if cell.has("mode") else [None]:
+        yield cell.node([x], blocksize=2, mode=mode, oracle=Oracle.REFERENCE)
 
 
 @matrix.recipe("Split")

@@ -10,4 +10,6 @@ attributes:
   time_axis: {type: int, default: 0, min: 0, max: 1}
 types: {T: all_tensors}
 relation: InferReverseSequence
+history:
+  28: {widen: {T: bfloat16}}
 kernels: {cpu: untyped}

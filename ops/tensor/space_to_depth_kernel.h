@@ -16,8 +16,11 @@ struct SpaceToDepthKernel {
     const Shape& input = call.in.input.shape();
     const Shape& output = call.out.output.shape();
     const int64_t block = call.op.blocksize;
+    const Shape order = call.op.mode == SpaceToDepthOp::Mode::kDcr
+                            ? Shape{0, 3, 5, 1, 2, 4}
+                            : Shape{0, 1, 3, 5, 2, 4};
     return Plan(Shape{input[0], input[1], output[2], block, output[3], block},
-                Shape{0, 3, 5, 1, 2, 4}, SizeOf(call.in.input.type()));
+                order, SizeOf(call.in.input.type()));
   }
 
   Status Run(const Call<SpaceToDepthOp>& call, const Plan& plan) const {

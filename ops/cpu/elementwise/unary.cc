@@ -174,6 +174,26 @@ HWY_FLATTEN void GeluTanhRun(const float* input, float* output, int64_t count) {
         [](FloatVector x) HWY_ATTR { return GeluTanh(FloatTag(), x); });
 }
 
+// This and the next have the sign of x, which keeps that of a zero.
+HWY_FLATTEN void Expm1Run(const float* input, float* output, int64_t count) {
+  Apply(input, output, count, [](FloatVector x) HWY_ATTR {
+    return hn::CopySign(Expm1(FloatTag(), x), x);
+  });
+}
+
+// Within 3 ulp. What the sum loses is added back, times the slope of the
+// logarithm.
+HWY_FLATTEN void Log1pRun(const float* input, float* output, int64_t count) {
+  Apply(input, output, count, [](FloatVector x) HWY_ATTR {
+    const FloatVector sum = hn::Add(x, Splat(1));
+    const FloatVector lost = hn::Sub(x, hn::Sub(sum, Splat(1)));
+    const FloatVector log = Log(FloatTag(), sum);
+    const FloatVector correction =
+        hn::IfThenElseZero(hn::IsFinite(log), hn::Div(lost, sum));
+    return hn::CopySign(hn::Add(log, correction), x);
+  });
+}
+
 HWY_FLATTEN void SoftplusRun(const float* input, float* output, int64_t count) {
   Apply(input, output, count,
         [](FloatVector x) HWY_ATTR { return Softplus(FloatTag(), x); });
@@ -325,6 +345,14 @@ void Gelu(const float* input, float* output, int64_t count, ThreadPool& pool) {
 void GeluTanh(const float* input, float* output, int64_t count,
               ThreadPool& pool) {
   Spread(TENON_DISPATCH(GeluTanhRun), kCostlyGrain, input, output, count, pool);
+}
+
+void Expm1(const float* input, float* output, int64_t count, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(Expm1Run), kCostlyGrain, input, output, count, pool);
+}
+
+void Log1p(const float* input, float* output, int64_t count, ThreadPool& pool) {
+  Spread(TENON_DISPATCH(Log1pRun), kCostlyGrain, input, output, count, pool);
 }
 
 void Softplus(const float* input, float* output, int64_t count,

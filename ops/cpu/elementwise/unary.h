@@ -57,6 +57,8 @@ void Reciprocal(const float* input, float* output, int64_t count,
 void Sqrt(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Exp(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Log(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Expm1(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Log1p(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Sin(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Cos(const float* input, float* output, int64_t count, ThreadPool& pool);
 void Asin(const float* input, float* output, int64_t count, ThreadPool& pool);

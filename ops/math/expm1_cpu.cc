@@ -1,0 +1,17 @@
+#include <cmath>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/elementwise/unary.h"
+#include "ops/math/elementwise_kernel.h"
+#include "ops/math/expm1_op.h"
+
+namespace tenon::ops {
+
+template <typename T>
+struct Expm1Cpu {
+  Status Run(const Call<Expm1Op>& call) const {
+    return RunUnary<T>(call, [](T x) { return std::expm1(x); }, cpu::Expm1);
+  }
+};
+
+}  // namespace tenon::ops
