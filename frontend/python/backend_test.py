@@ -6,11 +6,10 @@ import pytest
 from onnx import helper
 
 import tenon.backend
-from testing.conformance.suite import CANNOT_PASS, FOLDERS
+from testing.conformance.suite import CANNOT_PASS
 
 RUNNER = onnx.backend.test.BackendTest(tenon.backend, __name__)
 RUNNER.exclude("_cuda$")
-RUNNER.include(f"^({'|'.join(each.name for each in FOLDERS)})_cpu$")
 # The runner's own comparison raises on the last one's expected output.
 for name in [*CANNOT_PASS, "test_loop16_seq_none"]:
     RUNNER.xfail(f"^{name}_cpu$")

@@ -1,17 +1,17 @@
-"""ONNX's backend test suite, which comes with the toolchain's `onnx` package."""
+"""ONNX's backend test suite, as write_suite.py lays it out."""
 
 import json
-import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import onnx
+import onnx_suite
 from onnx import numpy_helper
 
 from testing.cases.command import tenon
 
-DATA = Path(sysconfig.get_path("purelib"), "onnx/backend/test/data")
+DATA = Path(onnx_suite.PATH)
 FOLDERS = sorted(
     path
     for part in ("node", "simple", "pytorch-converted", "pytorch-operator")

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -32,5 +33,10 @@ def test_case(folder):
 
 
 def test_the_suite_is_whole_and_holds_every_listed_case():
-    assert len(FOLDERS) == 1905
+    assert Counter(folder.parent.name for folder in FOLDERS) == {
+        "node": 2228,
+        "simple": 23,
+        "pytorch-converted": 82,
+        "pytorch-operator": 35,
+    }
     assert {folder.name for folder in FOLDERS} >= CANNOT_PASS
