@@ -1,5 +1,10 @@
+#include <optional>
+#include <type_traits>
+
 #include "ops/core/kernel.h"
 #include "ops/cpu/conv/conv.h"
+#include "ops/cpu/conv/filter_profile.h"
+#include "ops/cpu/conv/guarded_conv.h"
 #include "ops/fused/channel_last_conv_op.h"
 #include "ops/fused/cpu_filters.h"
 #include "ops/fused/epilogue_of.h"
@@ -9,22 +14,33 @@ namespace tenon::ops {
 
 template <typename T>
 class ChannelLastConvCpu {
+  static constexpr bool kHasWinograd = std::is_same_v<T, float>;
+  using ConvPlan =
+      std::conditional_t<kHasWinograd, cpu::GuardedConvPlan, cpu::ConvPlan<T>>;
+
  public:
   struct Plan {
-    cpu::ConvPlan<T> conv;
+    ConvPlan conv;
     size_t scratch_bytes;
   };
 
   Status Create(const Setup<ChannelLastConvOp>& setup) {
-    return filters_.Create(setup);
+    TENON_TRY(filters_.Create(setup));
+    if constexpr (kHasWinograd) {
+      if (setup.op.winograd && filters_.packed() != nullptr) {
+        profile_ = cpu::FilterProfile::Of(
+            filters_.packed(),
+            filters_.ShapeOf(*setup.in.w.constant, setup.op));
+      }
+    }
+    return Ok();
   }
 
   Result<Plan> Reshape(const Call<ChannelLastConvOp>& call) const {
-    const cpu::ConvPlan<T> conv(
-        WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
-                 call.in.x.shape(), call.out.y.shape()),
-        filters_.ShapeOf(call.in.w, call.op), call.pool.threads(),
-        call.op.winograd);
+    const ConvPlan conv =
+        PlanFor(WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
+                         call.in.x.shape(), call.out.y.shape()),
+                filters_.ShapeOf(call.in.w, call.op), call.pool.threads());
     return Plan{conv, conv.scratch_bytes() + filters_.ScratchBytes(call)};
   }
 
@@ -39,7 +55,17 @@ class ChannelLastConvCpu {
   }
 
  private:
+  ConvPlan PlanFor(const Window& window, const cpu::FilterShape& shape,
+                   int threads) const {
+    if constexpr (kHasWinograd) {
+      return {window, shape, threads, profile_};
+    } else {
+      return {window, shape, threads};
+    }
+  }
+
   CpuFilters<ChannelLastConvOp, T> filters_;
+  std::optional<cpu::FilterProfile> profile_;
 };
 
 }  // namespace tenon::ops

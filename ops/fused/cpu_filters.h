@@ -34,6 +34,9 @@ class CpuFilters {
     return Ok();
   }
 
+  // Null unless they are constant.
+  const T* packed() const { return packed_ ? packed_->data() : nullptr; }
+
   size_t ScratchBytes(const Call<O>& call) const {
     return packed_ ? 0 : Packed::Bytes(ShapeOf(call.in.w, call.op));
   }

@@ -5,7 +5,6 @@
 
 #include "ops/cpu/conv/depthwise.h"
 #include "ops/cpu/conv/depthwise_strips.h"
-#include "ops/cpu/conv/winograd.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
@@ -14,6 +13,8 @@
 
 namespace tenon::cpu {
 namespace {
+
+constexpr int64_t kListedRows = 16 * kTileRows;
 
 template <typename T>
 bool IsDepthwise(const FilterShape& shape) {
@@ -51,18 +52,27 @@ class PatchTable {
                    kAlignment);
   }
 
-  const T* const* Fill(const T* input, int64_t pixel, int64_t pixels,
-                       std::byte* scratch) const {
+  // With `listed`, row i is for pixel listed[first + i], and else for first +
+  // i.
+  const T* const* Fill(const T* input, int64_t first, int64_t rows,
+                       std::byte* scratch,
+                       const int64_t* listed = nullptr) const {
     Tap* const taps = reinterpret_cast<Tap*>(scratch);
     const T** table = reinterpret_cast<const T**>(taps + window_.most_taps());
     T* const zeros = reinterpret_cast<T*>(table + rows_ * runs_);
     T* copies = std::fill_n(zeros, run_taps_ * channels_, T());
-    std::fill_n(table, pixels * runs_, zeros);
-    ForEachStretch(
-        window_, pixel, pixel + pixels, taps, [&](const Stretch& stretch) {
-          FillStretch(input, stretch, table + (stretch.output - pixel) * runs_,
-                      copies);
-        });
+    std::fill_n(table, rows * runs_, zeros);
+    for (int64_t row = 0, count = 0; row < rows; row += count) {
+      const int64_t pixel = listed != nullptr ? listed[first + row] : first;
+      count = listed != nullptr ? 1 : rows;
+      while (row + count < rows && listed[first + row + count] == pixel + count)
+        ++count;
+      ForEachStretch(
+          window_, pixel, pixel + count, taps, [&](const Stretch& stretch) {
+            FillStretch(input, stretch,
+                        table + (row + stretch.output - pixel) * runs_, copies);
+          });
+    }
     return table;
   }
 
@@ -140,17 +150,13 @@ void PackedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
 
 template <typename T>
 ConvPlan<T>::ConvPlan(const Window& window, const FilterShape& shape,
-                      int threads, bool allows_winograd)
+                      int threads)
     : window_(window), shape_(shape) {
   if (IsDepthwise<T>(shape)) {
     scratch_bytes_ = StretchScratchBytes(window, threads);
   } else {
     thread_bytes_ = PatchTable<T>(window, shape).bytes();
-    if (allows_winograd && std::is_same_v<T, float> && shape.groups == 1)
-      winograd_ = WinogradPlan::For(window, shape.channels, shape.filters);
-    scratch_bytes_ =
-        threads *
-        std::max(thread_bytes_, winograd_ ? winograd_->thread_bytes() : 0);
+    scratch_bytes_ = threads * thread_bytes_;
   }
 }
 
@@ -167,13 +173,6 @@ void ConvPlan<T>::Run(const ConvOperands<T>& operands, std::byte* scratch,
                             [&](const Stretch& stretch) {
                               ConvolveDepthwise(depthwise, stretch);
                             });
-    }
-    if (winograd_ && operands.epilogue.residual != operands.output &&
-        ConvolveWinograd(*winograd_,
-                         {operands.input, operands.packed_filters,
-                          operands.output, operands.epilogue},
-                         scratch, pool)) {
-      return;
     }
   }
   // A part takes its columns from every group, so that they share one table.
@@ -210,6 +209,53 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
                    .epilogue = operands.epilogue.From(row, column)});
     }
   });
+}
+
+template <typename T>
+size_t ConvPlan<T>::listed_thread_bytes() const {
+  return thread_bytes_ +
+         RoundUp(kListedRows * shape_.filters * sizeof(T), kAlignment);
+}
+
+template <typename T>
+void ConvPlan<T>::RunListed(const ConvOperands<T>& operands,
+                            std::span<const int64_t> pixels, std::byte* scratch,
+                            ThreadPool& pool) const {
+  const PatchTable<T> patches(window_, shape_);
+  const int64_t depth = shape_.channels * shape_.taps;
+  const auto run_part = [&](const ProductPart& part, int thread) {
+    std::byte* const own = scratch + thread * listed_thread_bytes();
+    // The rows of a product are evenly spaced, so it is made here.
+    T* const sums = reinterpret_cast<T*>(own + thread_bytes_);
+    const auto run_block = [&](int64_t row, int64_t rows) {
+      Epilogue<T> epilogue = operands.epilogue.From(0, part.column);
+      if (epilogue.residual != nullptr) {
+        for (int64_t i = 0; i < rows; ++i)
+          std::copy_n(epilogue.From(pixels[row + i], 0).residual, part.columns,
+                      sums + i * part.columns);
+        epilogue.residual = sums;
+        epilogue.residual_stride = part.columns;
+      }
+      Multiply<T>(
+          {.rows = rows,
+           .columns = part.columns,
+           .runs = patches.runs(),
+           .run_length = patches.run_taps() * shape_.channels,
+           .a = patches.Fill(operands.input, row, rows, own, pixels.data()),
+           .b = operands.packed_filters + part.column * depth,
+           .c = sums,
+           .c_stride = part.columns,
+           .epilogue = epilogue});
+      for (int64_t i = 0; i < rows; ++i)
+        std::copy_n(
+            sums + i * part.columns, part.columns,
+            operands.output + pixels[row + i] * shape_.filters + part.column);
+    };
+    ForEachRowBlock(part, run_block, kListedRows);
+  };
+  ForEachPart(
+      {.rows = std::ssize(pixels), .columns = shape_.filters, .depth = depth},
+      PanelFormatOf<T>().width, pool, run_part);
 }
 
 template class PackedFilters<float>;

@@ -4,19 +4,17 @@
 // It is a product whose rows are output pixels and whose columns are filters.
 // The rows are read where they lie in the input, through a table of pointers
 // that is filled for a block of pixels at a time. For a 1x1 kernel that is
-// exactly a GEMM. In float, depthwise convolution has kernels of its own, and
-// Winograd's is taken where it is allowed and pays.
+// exactly a GEMM. In float, depthwise convolution has kernels of its own.
 
 #ifndef TENON_OPS_CPU_CONV_CONV_H_
 #define TENON_OPS_CPU_CONV_CONV_H_
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <utility>
 
 #include "ops/cpu/conv/window.h"
-#include "ops/cpu/conv/winograd_plan.h"
 #include "ops/shared/epilogue.h"
 #include "runtime/device.h"
 #include "runtime/status.h"
@@ -70,8 +68,7 @@ class ConvPlan {
  public:
   ConvPlan() = default;
   // For pools of at most `threads` threads.
-  ConvPlan(const Window& window, const FilterShape& shape, int threads,
-           bool allows_winograd = false);
+  ConvPlan(const Window& window, const FilterShape& shape, int threads);
 
   size_t scratch_bytes() const { return scratch_bytes_; }
 
@@ -79,13 +76,19 @@ class ConvPlan {
   void Run(const ConvOperands<T>& operands, std::byte* scratch,
            ThreadPool& pool) const;
 
+  // Computes only these output pixels, of a convolution of one group, and gives
+  // them the bits that Run would. Each thread takes so much scratch space.
+  size_t listed_thread_bytes() const;
+  void RunListed(const ConvOperands<T>& operands,
+                 std::span<const int64_t> pixels, std::byte* scratch,
+                 ThreadPool& pool) const;
+
  private:
   void RunPart(const ConvOperands<T>& operands, const ProductPart& part,
                std::byte* scratch) const;
 
   Window window_;
   FilterShape shape_;
-  std::optional<WinogradPlan> winograd_;
   size_t thread_bytes_ = 0;
   size_t scratch_bytes_ = 0;
 };

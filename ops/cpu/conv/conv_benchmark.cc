@@ -4,6 +4,7 @@
 
 #include "benchmark/benchmark.h"
 #include "ops/cpu/conv/conv.h"
+#include "ops/cpu/conv/guarded_conv.h"
 #include "ops/cpu/conv/test_windows.h"
 #include "ops/cpu/gemm/test_values.h"
 #include "runtime/shape.h"
@@ -44,7 +45,8 @@ void Measure(benchmark::State& state, FilterShape shape) {
   const auto copies = ColdFilters(shape);
 
   ThreadPool pool(1);
-  const ConvPlan<float> plan(window, shape, 1, /*allows_winograd=*/true);
+  const auto profile = FilterProfile::Of(copies[0].data(), shape);
+  const GuardedConvPlan plan(window, shape, 1, profile);
   const Buffer scratch = *Host().Allocate(plan.scratch_bytes());
   size_t turn = 0;
   for (auto _ : state) {

@@ -3,9 +3,12 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "ops/cpu/conv/guarded_conv.h"
+#include "ops/cpu/conv/plain_conv.h"
 #include "ops/cpu/conv/test_windows.h"
 #include "ops/cpu/conv/winograd_plan.h"
 #include "ops/cpu/gemm/test_values.h"
@@ -103,24 +106,13 @@ std::vector<double> PlainLoop(const Window& window, const FilterShape& shape,
                               const std::vector<T>& input,
                               const std::vector<T>& weights,
                               const Epilogue<T>& epilogue) {
-  std::vector<double> output;
-  for (int64_t p = 0; p < window.images * window.output_pixels(); ++p) {
-    const std::vector<PlainTap> taps = PlainTaps(window, p);
-    for (int64_t m = 0; m < shape.groups * shape.filters; ++m) {
-      double sum = 0;
-      for (int64_t t = 0; t < shape.taps; ++t) {
-        if (!taps[t].on_input) continue;
-        const int64_t first =
-            (taps[t].pixel * shape.groups + m / shape.filters) * shape.channels;
-        for (int64_t c = 0; c < shape.channels; ++c) {
-          sum += double{input[first + c]} *
-                 weights[(m * shape.channels + c) * shape.taps + t];
-        }
-      }
-      if (epilogue.bias != nullptr) sum += epilogue.bias[m];
-      if (epilogue.residual != nullptr) sum += epilogue.residual[output.size()];
-      output.push_back(Activated(epilogue.activation, sum));
-    }
+  std::vector<double> output =
+      ConvolvePlainly(window, shape, input, weights).sums;
+  for (size_t i = 0; i < output.size(); ++i) {
+    if (epilogue.bias != nullptr)
+      output[i] += epilogue.bias[i % (shape.groups * shape.filters)];
+    if (epilogue.residual != nullptr) output[i] += epilogue.residual[i];
+    output[i] = Activated(epilogue.activation, output[i]);
   }
   return output;
 }
@@ -153,10 +145,17 @@ void Check(const Case& test, Extras extras, const Activation& activation,
   const auto packed = *PackedFilters<T>::Pack(weights.data(), shape, packers);
   const auto run = [&](int threads) {
     ThreadPool pool(threads);
-    const ConvPlan<T> plan(window, shape, threads, /*allows_winograd=*/true);
     std::vector<T> output(residual.size(), 99);
-    plan.Run({input.data(), packed.data(), output.data(), epilogue},
-             Host().Allocate(plan.scratch_bytes())->get(), pool);
+    const auto follow = [&](const auto& plan) {
+      plan.Run({input.data(), packed.data(), output.data(), epilogue},
+               Host().Allocate(plan.scratch_bytes())->get(), pool);
+    };
+    if constexpr (std::is_same_v<T, float>) {
+      const auto profile = FilterProfile::Of(packed.data(), shape);
+      follow(GuardedConvPlan(window, shape, threads, profile));
+    } else {
+      follow(ConvPlan<T>(window, shape, threads));
+    }
     return output;
   };
   const std::vector<T> actual = run(1);
@@ -198,7 +197,7 @@ TEST_P(ConvTest, WinogradMatchesPlainLoop) {
 
 TEST_P(ConvTest, AnInfinityReachesOnlyItsOwnWindows) {
   for (const Case& test : WinogradCases())
-    Check<float>(test, Extras::kBias, {}, INFINITY);
+    Check<float>(test, Extras::kBiasAndResidual, {}, INFINITY);
 }
 
 TEST_P(ConvTest, AppliesEveryActivation) {

@@ -1,7 +1,6 @@
 #include "ops/cpu/conv/winograd.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <cstdint>
 
@@ -39,7 +38,7 @@ HWY_INLINE Vectors<kCount> Gather(Make make) {
 template <bool kSquare, int kPoints>
 class Block {
  public:
-  Block(const WinogradPlan& plan, const WinogradOperands& operands,
+  Block(const WinogradPlan& plan, const ConvOperands<float>& operands,
         int64_t first, int64_t tiles, std::byte* scratch)
       : plan_(plan),
         operands_(operands),
@@ -55,9 +54,8 @@ class Block {
         rows_(reinterpret_cast<const float**>(filters_ + plan.filter_planes() *
                                                              filter_plane_)) {}
 
-  // Computes the filters in [begin, end), and returns whether all sums were
-  // moderate.
-  bool Convolve(int64_t begin, int64_t end) const {
+  // Computes the filters in [begin, end).
+  void Convolve(int64_t begin, int64_t end) const {
     std::fill_n(zeros_, plan_.channels, 0);
     for (Place place = PlaceOf(0); place.tile < tiles_ + plan_.extra_tiles();
          Advance(place))
@@ -67,7 +65,6 @@ class Block {
         rows_[tile * plan_.runs + run] =
             inputs_ + (tile + run * plan_.across.dilation) * plan_.channels;
     }
-    bool moderate = true;
     for (int64_t filter = begin; filter < end; filter += kPanelWidth) {
       Slice slice = {.filter = filter,
                      .width = std::min(kPanelWidth, end - filter)};
@@ -77,9 +74,8 @@ class Block {
         MultiplySlice(slice);
       }
       for (Place place = PlaceOf(0); place.tile < tiles_; Advance(place))
-        moderate &= TransformProducts(place, slice);
+        TransformProducts(place, slice);
     }
-    return moderate;
   }
 
  private:
@@ -172,7 +168,7 @@ class Block {
   // TapStride.
   const float* Weights(const Slice& slice) const {
     const int64_t taps = plan_.down.kernel * plan_.across.kernel;
-    return operands_.panels + slice.filter * taps * plan_.channels +
+    return operands_.packed_filters + slice.filter * taps * plan_.channels +
            slice.channel * slice.width;
   }
   int64_t TapStride(const Slice& slice) const {
@@ -301,7 +297,7 @@ class Block {
     }
   }
 
-  HWY_NOINLINE bool TransformProducts(const Place& place,
+  HWY_NOINLINE void TransformProducts(const Place& place,
                                       const Slice slice) const {
     constexpr int kOutputs = kOutputRows * kTileOutputs;
     HWY_ALIGN float sums[kOutputs][kPanelWidth];
@@ -330,7 +326,6 @@ class Block {
     }
 
     const TileAxis &down = plan_.down, &across = plan_.across;
-    bool moderate = true;
 #pragma nounroll
     for (int i = 0; i < kOutputRows; ++i) {
       const int64_t y = place.y + i * down.dilation;
@@ -342,13 +337,12 @@ class Block {
       if (count == 0) break;
       const int64_t pixel =
           (place.image * down.output + y) * across.output + place.x;
-      moderate &= Finish(sums[i * kTileOutputs], pixel, count, slice);
+      Finish(sums[i * kTileOutputs], pixel, count, slice);
     }
-    return moderate;
   }
 
   // Applies the epilogue to some outputs of a tile's row, and stores them.
-  HWY_INLINE bool Finish(const float* sums, int64_t pixel, int64_t count,
+  HWY_INLINE void Finish(const float* sums, int64_t pixel, int64_t count,
                          const Slice& slice) const {
     const Epilogue<float> epilogue =
         operands_.epilogue.From(pixel, slice.filter);
@@ -359,13 +353,10 @@ class Block {
     const int64_t stride = step * plan_.filters;
     float* const output =
         operands_.output + pixel * plan_.filters + slice.filter;
-    // From 2^20 on, the first product overflows, and zero times that is NaN.
-    FloatVector check = Splat(0);
     for (int64_t i = 0; i < count; ++i) {
 #pragma nounroll
       for (WholeVector at = {0}; at.index < slice.width; at.index += kLanes) {
         FloatVector x = at.Load(sums + i * kPanelWidth);
-        check = hn::Or(check, hn::Mul(hn::Mul(x, Splat(0x1p108f)), Splat(0)));
         if (epilogue.bias != nullptr) x = hn::Add(x, at.Load(epilogue.bias));
         if (epilogue.residual != nullptr)
           x = hn::Add(x, at.Load(epilogue.residual +
@@ -375,11 +366,10 @@ class Block {
     }
     if (epilogue.activation.needs_pass())
       Activate(epilogue.activation, output, count, slice.width, stride);
-    return hn::AllFalse(FloatTag(), hn::IsNaN(check));
   }
 
   const WinogradPlan& plan_;
-  const WinogradOperands& operands_;
+  const ConvOperands<float>& operands_;
   const int64_t first_;
   const int64_t tiles_;
   const int64_t input_plane_;
@@ -392,8 +382,10 @@ class Block {
   const float** const rows_;
 };
 
-bool ConvolveBlocks(const WinogradPlan& plan, const WinogradOperands& operands,
-                    std::byte* scratch, ThreadPool& pool) {
+void ConvolveBlocks(const WinogradGuard& guard,
+                    const ConvOperands<float>& operands, std::byte* scratch,
+                    ThreadPool& pool) {
+  const WinogradPlan& plan = guard.plan;
   // Blocks repeat the transform of the filters, and parts that of the inputs.
   const int64_t tiles = plan.tiles(),
                 panels = CeilDiv(plan.filters, kPanelWidth);
@@ -403,7 +395,6 @@ bool ConvolveBlocks(const WinogradPlan& plan, const WinogradOperands& operands,
   const int64_t blocks =
       std::min(tiles, RoundUp(fewest_blocks * parts, pool.threads()) / parts);
   const size_t thread_bytes = plan.thread_bytes();
-  std::atomic<bool> moderate = true;
   pool.ForEach(blocks * parts, [&](int64_t task, int thread) {
     const int64_t block = task / parts, part = task % parts;
     const int64_t first = tiles * block / blocks,
@@ -412,16 +403,15 @@ bool ConvolveBlocks(const WinogradPlan& plan, const WinogradOperands& operands,
     const int64_t end =
         std::min(plan.filters, panels * (part + 1) / parts * kPanelWidth);
     std::byte* const own = scratch + thread * thread_bytes;
-    const bool is_moderate =
-        plan.is_square ? Block<true, 6>(plan, operands, first, count, own)
-                             .Convolve(begin, end)
-        : plan.points == 6 ? Block<false, 6>(plan, operands, first, count, own)
-                                 .Convolve(begin, end)
-                           : Block<false, 8>(plan, operands, first, count, own)
-                                 .Convolve(begin, end);
-    if (!is_moderate) moderate = false;
+    guard.Measure(operands.input, task, blocks * parts);
+    if (plan.is_square) {
+      Block<true, 6>(plan, operands, first, count, own).Convolve(begin, end);
+    } else if (plan.points == 6) {
+      Block<false, 6>(plan, operands, first, count, own).Convolve(begin, end);
+    } else {
+      Block<false, 8>(plan, operands, first, count, own).Convolve(begin, end);
+    }
   });
-  return moderate;
 }
 
 }  // namespace
@@ -431,10 +421,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-bool ConvolveWinograd(const WinogradPlan& plan,
-                      const WinogradOperands& operands, std::byte* scratch,
+void ConvolveWinograd(const WinogradGuard& guard,
+                      const ConvOperands<float>& operands, std::byte* scratch,
                       ThreadPool& pool) {
-  return TENON_DISPATCH(ConvolveBlocks)(plan, operands, scratch, pool);
+  TENON_DISPATCH(ConvolveBlocks)(guard, operands, scratch, pool);
 }
 
 }  // namespace tenon::cpu

@@ -9,24 +9,16 @@
 
 #include <cstddef>
 
-#include "ops/cpu/conv/winograd_plan.h"
-#include "ops/shared/epilogue.h"
+#include "ops/cpu/conv/conv.h"
+#include "ops/cpu/conv/winograd_guard.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
 
-struct WinogradOperands {
-  const float* input;
-  const float* panels;
-  float* output;
-  // Its residual is not the output.
-  Epilogue<float> epilogue;
-};
-
-// Returns false if a sum was huge or not finite. The output is then to be
-// computed directly, because such a value's rounding spreads over its tile.
-bool ConvolveWinograd(const WinogradPlan& plan,
-                      const WinogradOperands& operands, std::byte* scratch,
+// Follows the guard's plan, and has it measure the input while that is in the
+// cache. The residual is not the output.
+void ConvolveWinograd(const WinogradGuard& guard,
+                      const ConvOperands<float>& operands, std::byte* scratch,
                       ThreadPool& pool);
 
 }  // namespace tenon::cpu

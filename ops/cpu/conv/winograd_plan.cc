@@ -42,21 +42,23 @@ bool Pays(const WinogradPlan& plan) {
 
 }  // namespace
 
+bool WinogradPlan::MaySuit(int64_t taps, int64_t channels, int64_t filters) {
+  return taps >= 3 && taps <= kMostWinogradTaps && channels > 0 &&
+         channels % kLine == 0 && filters > 0 && filters % kLine == 0;
+}
+
 std::optional<WinogradPlan> WinogradPlan::For(const Window& window,
                                               int64_t channels,
                                               int64_t filters) {
-  constexpr int64_t kMostTaps = 17, kMostDilation = 32;
+  constexpr int64_t kMostDilation = 32;
   const WindowAxis& across = window.axes.back();
   const WindowAxis down =
       window.axes.size() == 2 ? window.axes[0] : WindowAxis();
   const bool is_square = down.kernel == 3 && across.kernel == 3;
-  const bool is_line =
-      down.kernel == 1 && across.kernel >= 3 && across.kernel <= kMostTaps;
-  if (window.axes.size() > 2 || !(is_square || is_line) || down.stride != 1 ||
-      across.stride != 1 ||
+  if (window.axes.size() > 2 || !(is_square || down.kernel == 1) ||
+      down.stride != 1 || across.stride != 1 ||
       std::max(down.dilation, across.dilation) > kMostDilation ||
-      channels == 0 || channels % kLine != 0 || filters == 0 ||
-      filters % kLine != 0) {
+      !MaySuit(down.kernel * across.kernel, channels, filters)) {
     return std::nullopt;
   }
   const int64_t runs = CeilDiv(across.kernel - 1, kTileOutputs);
@@ -75,9 +77,14 @@ std::optional<WinogradPlan> WinogradPlan::For(const Window& window,
   plan.block_tiles =
       std::clamp<int64_t>(kTileElements / plan.planes() / (channels + width),
                           5 * kTileRows, 16 * kTileRows);
-  plan.block_channels = std::min(
-      channels,
-      RoundUp(kFilterElements / plan.filter_planes() / runs / width, kLine));
+  // A longer sum would round more, and the guard would doubt more pixels.
+  constexpr int64_t kLongestSum = 128;
+  plan.block_channels =
+      std::min(channels,
+               RoundUp(std::min(kLongestSum, kFilterElements /
+                                                 plan.filter_planes() / width) /
+                           runs,
+                       kLine));
   if (!Pays(plan)) return std::nullopt;
   plan.block_tiles = std::min(plan.block_tiles, plan.tiles());
   return plan;

@@ -17,6 +17,7 @@
 namespace tenon::cpu {
 
 inline constexpr int kTileOutputs = 4;
+inline constexpr int kMostWinogradTaps = 17;
 
 // With a dilation, as many neighbouring tiles are interleaved.
 struct TileAxis : WindowAxis {
@@ -29,6 +30,9 @@ struct TileAxis : WindowAxis {
 };
 
 struct WinogradPlan {
+  // Whether filters of this shape can have a plan, for some window.
+  static bool MaySuit(int64_t taps, int64_t channels, int64_t filters);
+
   // Nothing where the direct convolution is as fast.
   static std::optional<WinogradPlan> For(const Window& window, int64_t channels,
                                          int64_t filters);

@@ -1,6 +1,6 @@
 // The three transforms of Winograd's convolution along one axis, for four
-// outputs. They evaluate and interpolate polynomials at 0, infinity, and pairs
-// of opposite points, and their results come in that order.
+// outputs. They evaluate and interpolate polynomials, and their results come in
+// the order of the points.
 
 #if defined(TENON_OPS_CPU_CONV_WINOGRAD_POINTS_INL_H_) == \
     defined(HWY_TARGET_TOGGLE)
@@ -13,7 +13,7 @@
 #include <array>
 
 #include "hwy/highway.h"
-#include "ops/cpu/conv/winograd_plan.h"
+#include "ops/cpu/conv/winograd_interpolation.h"
 #include "ops/cpu/elementwise/vector_loop-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -22,11 +22,16 @@ namespace tenon::cpu::HWY_NAMESPACE {
 template <int kCount>
 using Vectors = std::array<FloatVector, kCount>;
 
-// Six points serve three taps, and eight serve five.
 template <int kPoints>
-class WinogradPoints {
+class WinogradPoints : WinogradInterpolation<kPoints> {
+  using Base = WinogradInterpolation<kPoints>;
+  using Base::Divisor;
+  using Base::kPairs;
+  using Base::kVanishing;
+  using Base::Point;
+
  public:
-  static constexpr int kTaps = kPoints - kTileOutputs + 1;
+  using Base::kTaps;
   using Taps = Vectors<kTaps>;
 
   static HWY_INLINE Vectors<kPoints> OfInputs(const Vectors<kPoints>& x) {
@@ -80,41 +85,9 @@ class WinogradPoints {
   }
 
  private:
-  static constexpr int kPairs = kPoints / 2 - 1;
-  using Polynomial = std::array<double, kPairs + 1>;
-
-  // Nearly reciprocal points round far less than 1, 2 and 3 would.
-  static constexpr double Point(int j) {
-    if (kPairs == 2) return j == 0 ? 0.625 : 1.5;
-    return 0.5 * (1 << j);
-  }
-
-  // Entry j is the polynomial in x^2 whose roots are all pairs but the j-th.
-  static constexpr std::array<Polynomial, kPairs + 1> kVanishing = [] {
-    std::array<Polynomial, kPairs + 1> all = {};
-    for (int j = 0; j <= kPairs; ++j) {
-      Polynomial& p = all[j] = {1};
-      for (int root = 0; root < kPairs; ++root) {
-        for (int i = kPairs; i >= 0 && root != j; --i)
-          p[i] = (i > 0 ? p[i - 1] : 0) - p[i] * Point(root) * Point(root);
-      }
-    }
-    return all;
-  }();
-
-  // The product of a point's distances to the others.
-  static constexpr double Divisor(int j) {
-    const double square = Point(j) * Point(j);
-    double product = 2 * square;
-#pragma unroll
-    for (int other = 0; other < kPairs; ++other)
-      product *= other == j ? 1 : square - Point(other) * Point(other);
-    return product;
-  }
-
   // Every other vector, times the coefficients of a monic polynomial.
   template <int kDegree>
-  static HWY_INLINE FloatVector Weigh(const Polynomial& p,
+  static HWY_INLINE FloatVector Weigh(const Base::Polynomial& p,
                                       const FloatVector* x) {
     FloatVector sum = x[2 * kDegree];
 #pragma unroll

@@ -1,0 +1,40 @@
+// How the magnitudes of a convolution's weights are spread, which is all that
+// the guard of Winograd's method knows of them.
+//
+// A kernel is one filter's weights for one channel. Each filter is measured
+// against its own scale, since that changes no relative error.
+
+#ifndef TENON_OPS_CPU_CONV_FILTER_PROFILE_H_
+#define TENON_OPS_CPU_CONV_FILTER_PROFILE_H_
+
+#include <optional>
+#include <vector>
+
+#include "ops/cpu/conv/conv.h"
+
+namespace tenon::cpu {
+
+struct FilterProfile {
+  // From filters as PackedFilters holds them. Nothing if Winograd's method does
+  // not suit them: by their shape, by weights that are huge or not finite, or
+  // because so many kernels are nearly zero that the guard would trust little.
+  static std::optional<FilterProfile> Of(const float* panels,
+                                         const FilterShape& shape);
+
+  // For each channel, a mean magnitude that every filter's kernel comes near,
+  // its square, and the largest mean square of any filter's kernel.
+  std::vector<float> lower;
+  std::vector<float> lower_squared;
+  std::vector<float> upper_squared;
+  // For each tap, the share of `lower` that every filter comes near there.
+  std::vector<float> tap_shares;
+  // Up to 1, if a filter's weights have one sign and so its terms pile up.
+  float coherence = 0;
+  // A window whose weight lies in fewer inputs than the square of this may meet
+  // only weights that are nearly zero.
+  float spread = 0;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_CONV_FILTER_PROFILE_H_
