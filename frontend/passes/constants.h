@@ -16,6 +16,15 @@ std::optional<std::vector<double>> Numbers(const Fact& fact);
 // Nothing unless it is such a constant with exactly one element.
 std::optional<double> SoleNumber(const Fact& fact);
 
+// The least and the greatest magnitude among some numbers that are not zero.
+struct Magnitudes {
+  double least;
+  double greatest;
+};
+
+// Of float32 or float64. With a NaN among them, the greatest is NaN.
+Magnitudes MagnitudesOf(const Tensor& tensor);
+
 }  // namespace tenon::passes
 
 #endif  // TENON_FRONTEND_PASSES_CONSTANTS_H_

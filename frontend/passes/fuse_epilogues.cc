@@ -1,7 +1,7 @@
 #include "frontend/passes/fuse_epilogues.h"
 
 #include <algorithm>
-#include <cmath>
+#include <cfloat>
 #include <optional>
 #include <type_traits>
 #include <vector>
@@ -176,8 +176,33 @@ struct Layer {
   const Fact& y;
 };
 
-// A larger factor might make weights overflow where the results would not.
-bool IsModerate(double factor) { return std::abs(factor) <= 0x1p32; }
+// Whether each of these constants, times any factor, is zero or keeps all the
+// precision of its type.
+bool ScalesInRange(const Fact& scaled, const Magnitudes& factors) {
+  if (!scaled.constant) return false;
+  const auto [least, greatest] = MagnitudesOf(*scaled.constant);
+  const bool is_single = scaled.type.element == ElementType::kFloat32;
+  return least * factors.least >= (is_single ? FLT_MIN : DBL_MIN) &&
+         greatest * factors.greatest <= (is_single ? FLT_MAX : DBL_MAX);
+}
+
+template <typename O>
+bool CanTakeScale(const Layer<O>& layer, const Fact& scale,
+                  const Rewriter& rewriter) {
+  // Narrow weights would be rounded again.
+  if (layer.is_activated() || layer.has(kResidual) ||
+      IsNarrowFloat(layer.y.type.element) ||
+      !(scale.rank() == 0 || IsPerChannel(scale, layer.y))) {
+    return false;
+  }
+  // With a larger factor, terms might overflow whose sum would not.
+  constexpr double kLargestFactor = 0x1p32;
+  const Magnitudes factors = MagnitudesOf(*scale.constant);
+  return factors.greatest <= kLargestFactor &&
+         ScalesInRange(rewriter.fact(layer.inputs[kWeights]), factors) &&
+         (!layer.has(kBias) ||
+          ScalesInRange(rewriter.fact(layer.inputs[kBias]), factors));
+}
 
 template <typename O>
 Rule Scale() {
@@ -186,13 +211,7 @@ Rule Scale() {
   return {source * scale, [=](const Match& match, Rewriter& rewriter) {
             Layer<O> layer(match, source);
             const Fact& factors = match.fact(scale);
-            // Narrow weights would be rounded again, and might overflow.
-            if (layer.is_activated() || layer.has(kResidual) ||
-                IsNarrowFloat(layer.y.type.element) ||
-                !(factors.rank() == 0 || IsPerChannel(factors, layer.y)) ||
-                !std::ranges::all_of(*Numbers(factors), IsModerate)) {
-              return kNoValue;
-            }
+            if (!CanTakeScale(layer, factors, rewriter)) return kNoValue;
             ValueId& weights = layer.inputs[kWeights];
             const Shape shape = layer.ChannelsOfWeights(
                 *rewriter.fact(weights).constant, factors.constant->size());

@@ -92,3 +92,33 @@ def test_a_factor_that_would_overflow_the_weights_stays_outside():
     graph = "g (float[1,2] x) => (y) { p = MatMul(x, w) y = Mul(p, s) }"
     x, w = np.float32([[1, 0]]) / 2.0**70, np.full((2, 2), 2.0**70, np.float32)
     parse(graph, opset=18, x=x, w=constant(w), s=constant(w[0, 0])).check(w[:1])
+
+
+@pytest.mark.parametrize("layer", ["MatMul(x, w)", "Conv(x, w)"])
+@pytest.mark.parametrize(
+    ("dtype", "x", "w", "scale"),
+    [
+        (np.float32, 1e-20, 1e30, 1e9),
+        (np.float32, 1e30, 1e-30, 1e-20),
+        (np.float32, 1e30, 1e-30, 1e-13),
+        (np.float32, 1e38, 1e-43, 0.3),
+        (np.float64, 1e-200, 1e305, 1e9),
+        (np.float64, 1e300, 1e-300, 1e-20),
+    ],
+)
+def test_a_factor_stays_outside_weights_that_it_would_take_out_of_range(layer, dtype, x, w, scale):
+    shape = (1, 1, 2) if "Conv" in layer else (2, 1)
+    x, w = np.array([x, 0], dtype), np.array([w, 1], dtype)
+    expected = np.full((1,) * len(shape), x[0] * w[0] * dtype(scale))
+    x = x.reshape(shape if "Conv" in layer else (1, 2))
+    name = "float" if dtype == np.float32 else "double"
+    graph = f"g ({name}{list(x.shape)} x) => (y) {{ p = {layer} y = Mul(p, s) }}"
+    case = parse(graph, opset=18, x=x, w=constant(w.reshape(shape)), s=constant(scale, dtype))
+    case.check(expected, atol=0)
+
+
+def test_a_factor_stays_outside_a_bias_that_it_would_overflow():
+    graph = "g (float[1,1] x) => (y) { p = Gemm(x, w, b) y = Mul(p, s) }"
+    one, large = np.float32([[1]]), np.float32([2.0**120])
+    weights = {"w": constant(one), "b": constant(large), "s": constant(1024, np.float32)}
+    parse(graph, opset=18, x=-large[None], **weights).check(0 * one)
