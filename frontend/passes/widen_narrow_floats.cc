@@ -3,48 +3,90 @@
 #include <algorithm>
 #include <map>
 
+#include "ops/math/ceil_op.h"
+#include "ops/math/floor_op.h"
+#include "ops/math/hardmax_op.h"
+#include "ops/math/mod_op.h"
+#include "ops/math/round_op.h"
+#include "ops/math/shrink_op.h"
+#include "ops/math/sign_op.h"
+#include "ops/math/thresholded_relu_op.h"
 #include "ops/tensor/cast_op.h"
 
 namespace tenon::passes {
 namespace {
 
-// The float32 that a widened node gave, by the narrow value that was cast from
-// it. A chain of such nodes then rounds only at its end.
-using Unrounded = std::map<ValueId, ValueId>;
-
-Status Widen(ir::Graph& graph, ir::NodeId id,
-             FunctionRef<bool(ValueId)> is_narrow, Unrounded& unrounded) {
-  const ir::Node& node = graph.node(id);
-  ir::Builder builder(graph, id);
-  ValueIds inputs = node.inputs;
-  for (ValueId& input : inputs) {
-    if (!is_narrow(input)) continue;
-    const auto wide = unrounded.find(input);
-    input =
-        wide != unrounded.end()
-            ? wide->second
-            : builder.Emit(ops::CastOp{.to = ElementType::kFloat32}, {input});
-  }
-  ValueIds results = builder.EmitInstead(node.op, inputs);
-  for (size_t i = 0; i < node.outputs.size(); ++i) {
-    const ValueType type = builder.fact(node.outputs[i]).type;
-    if (type.known() && builder.fact(results[i]).type != type) {
-      const ValueId wide = results[i];
-      results[i] = builder.Emit(ops::CastOp{.to = type.element}, {wide});
-      unrounded[results[i]] = wide;
-    }
-  }
-  return builder.Replace(results);
+// Whether the last bits of an input can move a result by more than its own.
+bool HasJumps(const Op& op) {
+  return op.Is<ops::CeilOp>() || op.Is<ops::FloorOp>() ||
+         op.Is<ops::HardmaxOp>() || op.Is<ops::ModOp>() ||
+         op.Is<ops::RoundOp>() || op.Is<ops::ShrinkOp>() ||
+         op.Is<ops::SignOp>() || op.Is<ops::ThresholdedReluOp>();
 }
+
+class Widener {
+ public:
+  explicit Widener(ir::Graph& graph) : graph_(graph) {}
+
+  bool IsNarrow(ValueId value) const {
+    return value != kNoValue && graph_.fact(value).type.is_tensor() &&
+           IsNarrowFloat(graph_.fact(value).type.element);
+  }
+
+  Status Widen(ir::NodeId id) {
+    const ir::Node& node = graph_.node(id);
+    ir::Builder builder(graph_, id);
+    ValueIds inputs = node.inputs;
+    for (ValueId& input : inputs) {
+      if (IsNarrow(input)) input = Widened(input, builder);
+    }
+    ValueIds results = builder.EmitInstead(node.op, inputs);
+    for (size_t i = 0; i < node.outputs.size(); ++i) {
+      const ValueType type = builder.fact(node.outputs[i]).type;
+      if (type.known() && builder.fact(results[i]).type != type) {
+        const ValueId wide = results[i];
+        results[i] = builder.Emit(ops::CastOp{.to = type.element}, {wide});
+        if (MayStayUnrounded(node.outputs[i])) widened_[results[i]] = wide;
+      }
+    }
+    return builder.Replace(results);
+  }
+
+ private:
+  ValueId Widened(ValueId narrow, Rewriter& rewriter) {
+    if (const auto found = widened_.find(narrow); found != widened_.end())
+      return found->second;
+    const ValueId wide =
+        rewriter.Emit(ops::CastOp{.to = ElementType::kFloat32}, {narrow});
+    // A product can take over the Cast of its weights only if that is its own.
+    if (!graph_.value(narrow).is_constant()) widened_[narrow] = wide;
+    return wide;
+  }
+
+  // A second reader could tell the two numbers apart, and so could one that
+  // compares, tests or counts.
+  bool MayStayUnrounded(ValueId narrow) const {
+    const ir::Value& value = graph_.value(narrow);
+    if (value.is_output || value.users.empty() ||
+        *value.users.begin() != *value.users.rbegin())
+      return false;
+    const ir::Node& reader = graph_.node(*value.users.begin());
+    return !HasJumps(reader.op) &&
+           std::ranges::all_of(reader.outputs, [&](ValueId output) {
+             return output == kNoValue || IsNarrow(output);
+           });
+  }
+
+  ir::Graph& graph_;
+  // The float32 that widened nodes read in the place of a narrow value.
+  std::map<ValueId, ValueId> widened_;
+};
 
 }  // namespace
 
 Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
-  const auto is_narrow = [&](ValueId value) {
-    return value != kNoValue && graph.fact(value).type.is_tensor() &&
-           IsNarrowFloat(graph.fact(value).type.element);
-  };
-  Unrounded unrounded;
+  Widener widener(graph);
+  const auto is_narrow = [&](ValueId value) { return widener.IsNarrow(value); };
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
     const ir::Node& node = graph.node(id);
@@ -53,7 +95,7 @@ Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
         target.table.Kernels(node.op.def(), target.backend);
     if (kernels != nullptr && !kernels->takes_narrow_floats &&
         std::ranges::any_of(node.inputs, is_narrow)) {
-      TENON_TRY(Widen(graph, id, is_narrow, unrounded));
+      TENON_TRY(widener.Widen(id));
     }
   }
   return Ok();

@@ -1,6 +1,6 @@
 // Casts floats of under 32 bits to float32 and back around each kernel that
-// does not take them. A chain of such kernels stays in float32, and is rounded
-// to the narrow type only at its end.
+// does not take them. A value stays in float32 only on its way to a single
+// reader that goes on computing with it, so all who read one see one number.
 
 #ifndef TENON_FRONTEND_PASSES_WIDEN_NARROW_FLOATS_H_
 #define TENON_FRONTEND_PASSES_WIDEN_NARROW_FLOATS_H_

@@ -1,11 +1,13 @@
+import ml_dtypes
 import numpy as np
+import pytest
 
 from testing.cases import parse
 
 LARGE_AND_SMALL = {"x": np.float16([2048]), "z": np.float16([1])}
 
 
-def test_a_chain_rounds_only_at_its_end():
+def test_a_chain_of_sole_readers_rounds_only_at_its_end():
     graph = "g (float16[1] x, float16[1] z) => (float16[1] y) { a = Add(x, z) y = Sub(a, x) }"
     parse(graph, opset=18, **LARGE_AND_SMALL).check(np.float16([1]))
 
@@ -20,3 +22,50 @@ def test_a_cast_of_the_model_still_rounds():
 def test_leaves_operators_that_only_move_data():
     graph = "g (float16[2, 3] x) => (float16[3, 2] y) { y = Transpose(x) }"
     assert parse(graph, opset=18, x=np.zeros((2, 3), np.float16)).optimized_ops() == ["Transpose"]
+
+
+HALVES = [np.float16, ml_dtypes.bfloat16]
+
+
+def half_case(dtype, outputs, body, **inputs):
+    name = np.dtype(dtype).name
+    inputs = {key: np.array(value).astype(dtype) for key, value in inputs.items()}
+    declared = ", ".join(f"{name}{list(value.shape)} {key}" for key, value in inputs.items())
+    return parse(f"g ({declared}) => ({outputs}) {{ {body} }}", opset=22, **inputs)
+
+
+@pytest.mark.parametrize("dtype", HALVES)
+@pytest.mark.parametrize(
+    "test",
+    [
+        "y = Equal(a, column)",
+        "d = Sub(a, column) n = Neg(d) y = GreaterOrEqual(d, n)",
+    ],
+)
+def test_a_maximum_is_one_of_the_elements(dtype, test):
+    x = np.random.default_rng(0).permuted(np.tile(np.linspace(-2, 1, 7), (9, 1)), axis=1)
+    x += np.linspace(0, 0.5, 9)[:, None]
+    body = f"""axis = Constant<value_ints = [1]>() a = Sigmoid(x)
+        top = ReduceMax<keepdims = 0>(a, axis) column = Unsqueeze(top, axis) {test}"""
+    half_case(dtype, "y", body, x=x).check(x == x.max(1, keepdims=True))
+
+
+@pytest.mark.parametrize("dtype", HALVES)
+def test_an_output_is_what_the_other_readers_see(dtype):
+    case = half_case(dtype, "a, y", "a = Add(x, z) y = Sub(a, x)", x=[4096], z=[1])
+    case.check(np.array([4096], dtype), np.array([0], dtype), rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("body", "x", "expected"),
+    [
+        ("a = Mul(x, x) y = IsInf(a)", [300, 200], np.array([True, False])),
+        # The two results differ, and round to the same number.
+        ("a = Softplus(x) y = ArgMax(a)", [1e-4, 2e-4], np.array([0])),
+        # The second square is 9.9989, and rounds to 10.
+        ("a = Mul(x, x) y = Floor(a)", [1.7314, 3.1621], np.float16([2, 10])),
+        ("a = Mul(x, x) y = Sign(a)", [1e-5, 1], np.float16([0, 1])),
+    ],
+)
+def test_a_reader_that_decides_sees_the_rounded_number(body, x, expected):
+    half_case(np.float16, "y", body, x=x).check(expected, rtol=0)
