@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "frontend/ir/computed_reshape.h"
 #include "frontend/ir/inference.h"
 #include "frontend/onnx/model_size.h"
 #include "frontend/onnx/operator_census.h"
@@ -68,6 +69,8 @@ class Importer {
     TENON_TRY(AddInputsAndInitializers());
     TENON_TRY(CheckDimOptions());
     TENON_TRY(scope_.AddNodes(model_.graph.nodes));
+    if (options_.trust_dim_names)
+      TENON_TRY(ir::InferAsIfNotEmpty(*result_.graph));
     for (const ValueInfo& output : model_.graph.outputs) {
       TENON_TRY(AddOutput(output).At("output \"", output.name, "\""));
     }

@@ -26,7 +26,8 @@ struct ImportOptions {
   std::vector<std::string> extra_outputs;
   // Whether inputs' dimensions of one name are taken to be equal, as the
   // standard says. Real files reuse a name for extents that differ, so a graph
-  // that is to be optimised and run must not rely on it.
+  // that is to be optimised and run must not rely on it. Nor on what is assumed
+  // along with it: that a Reshape to a computed target has elements.
   bool trust_dim_names = true;
   Limits limits;
 };

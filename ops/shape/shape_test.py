@@ -76,6 +76,41 @@ def test_reshape_of_symbols(op, target, expected):
     assert inferred(case) == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "order", "expected"),
+    [
+        ((2, 3, 4), [0, 2, 1], (2, 4, 3)),
+        ((0, 5, 0), [0, 2, 1], (0, 5, 5)),
+        ((0, 0, 5), [2, 1, 0], (5, 0, 5)),
+        ((0, 2, 5), [0, 2, 1], (0, 5, 2)),
+        ((2, 5, 0), [2, 3], (2, 0)),
+        ((2, 5, 0), [3, 2], (0, 5)),
+        ((2, 0, 5), [1, 3, 0], (2, 0, 2)),
+        ((0, 5, 0), [4, 2], (0, 5)),
+    ],
+)
+def test_what_follows_a_computed_reshape_sees_its_real_shape(source, order, expected):
+    """`order` picks the target from the three extents, -1 and the product of the first two."""
+    graph = """g (float[a,b,c] x) => (r, shape, size, filled)
+        <int64[1] rest = {-1}, int64[1] first = {0}, int64[1] second = {1}> {
+        s = Shape(x) a = Gather(s, first) b = Gather(s, second) ab = Mul(a, b)
+        choices = Concat<axis = 0>(s, rest, ab) target = Gather(choices, order)
+        r = Reshape(x, target) shape = Shape(r) last = Gather(shape, rest)
+        size = Cast<to = 1>(last) filled = ConstantOfShape(shape)
+    }"""
+    x = numbers(*source)
+    case = parse(graph, opset=18, x=x, order=constant(order))
+    r = x.reshape(expected)
+    case.check(r, ints(r.shape), np.float32(r.shape[-1:]), np.zeros_like(r))
+
+
+def test_a_computed_reshape_is_described_by_its_target():
+    graph = """g (float[a,b,c] x) => (y) <int64[3] order = {0, 2, 1}> {
+        s = Shape(x) target = Gather(s, order) y = Reshape(x, target)
+    }"""
+    assert inferred(parse(graph, opset=18, x=numbers(2, 3, 4))) == ["a", "c", "b"]
+
+
 def with_axes(op, x, axes, form, **options):
     if form == "attribute":
         return node(op, [x], opset=11, axes=axes, **options)

@@ -1,18 +1,28 @@
 #include "ops/shape/target_shape.h"
 
+#include <algorithm>
+
 namespace tenon::ops {
 namespace {
 
-// A formula that is 0 at run time copies an extent. That changes nothing if it
-// is that extent, and no element's place if it is a factor of the whole size.
-bool MeansWhatItSays(Dim formula, const std::optional<Dims>& source,
-                     int64_t copied) {
-  if (formula.is_number() || (formula - 1).NeverNegative()) return true;
+bool IsPositive(Dim dim) { return (dim - 1).NeverNegative(); }
+
+bool Divides(Dim factor, Dim whole) {
+  return FloorDivide(whole, factor) * factor == whole;
+}
+
+// A formula that is 0 at run time copies an extent. So it means what it says
+// only if that extent is then 0 too, or if the run then fails.
+bool MeansWhatItSays(const Dims& target, size_t axis,
+                     const std::optional<Dims>& source, int64_t copied) {
+  const Dim formula = target[axis];
+  if (formula.is_number() || IsPositive(formula)) return true;
   if (!source) return false;
-  const Dim size = Product(*source);
-  return copied < 0 || copied >= std::ssize(*source) ||
-         formula == (*source)[copied] ||
-         FloorDivide(size, formula) * formula == size;
+  if (copied < 0 || copied >= std::ssize(*source) ||
+      Divides(formula, (*source)[copied]))
+    return true;
+  const size_t positives = std::ranges::count_if(target, IsPositive);
+  return positives + 1 == target.size() && Divides(formula, Product(*source));
 }
 
 }  // namespace
@@ -33,7 +43,7 @@ Result<Dims> ResolveTargetShape(const std::optional<Dims>& source,
       return Invalid("shape ", target, " may have no negative but a single -1");
     } else if (target[i] != 0 || !shift) {
       if (!target[i].NeverNegative() ||
-          (shift && !MeansWhatItSays(target[i], source,
+          (shift && !MeansWhatItSays(target, i, source,
                                      static_cast<int64_t>(i) + *shift))) {
         result[i] = Dim::Unknown();
       }
