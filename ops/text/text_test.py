@@ -159,6 +159,7 @@ def test_tf_idf_of_random_pools(seed):
         (np.zeros((0, 3), np.int64), {}, np.zeros((0, 2))),
         (7, {}, [1, 0]),
         ([7, 7, 8], {"mode": "IDF"}, [1, 1]),
+        ([7, 7, 8], {"mode": "TFIDF", "ngram_indexes": [1, 0], "weights": [3.0, 5.0]}, [5, 6]),
         ([7, 7, 8], {"mode": "TFIDF", "ngram_indexes": [2, 0], "weights": [3.0, 5.0]}, [5, 0, 6]),
         ([7, 7, 8], {"mode": "TFIDF", "ngram_indexes": [0, 0], "weights": [3.0, 5.0]}, [9]),
     ],

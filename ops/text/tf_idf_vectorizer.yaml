@@ -28,8 +28,8 @@ attributes:
   weights:
     type: floats
     doc: >-
-      One for each n-gram, or none for all ones. They go by column, as in ONNX Runtime and ONNX's
-      reference. If there are more columns than weights, they go in the order of the pool.
+      One for each n-gram in the order of the pool, or none for all ones. N-grams that share a column
+      have the weight of the first.
 types: {T: [int32, int64, string]}
 relation: InferTfIdfVectorizer
 any_rank: true

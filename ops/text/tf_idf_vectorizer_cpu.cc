@@ -29,13 +29,10 @@ NgramTrie TrieOf(const TfIdfVectorizerOp& op, std::span<const int64_t> pool) {
 
 // Each column that is in use, once, with its weight.
 std::vector<std::pair<int64_t, float>> WeightsOf(const TfIdfVectorizerOp& op) {
-  const bool by_column =
-      std::ranges::max(op.ngram_indexes) < std::ssize(op.weights);
   std::vector<std::pair<int64_t, float>> weights;
   for (size_t i = 0; i < op.ngram_indexes.size(); ++i) {
-    const int64_t column = op.ngram_indexes[i];
-    weights.emplace_back(
-        column, op.weights.empty() ? 1 : op.weights[by_column ? column : i]);
+    weights.emplace_back(op.ngram_indexes[i],
+                         op.weights.empty() ? 1 : op.weights[i]);
   }
   const auto column_of = &std::pair<int64_t, float>::first;
   std::ranges::stable_sort(weights, {}, column_of);
