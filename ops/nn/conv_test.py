@@ -78,7 +78,6 @@ TRANSPOSED = {
     "odd SAME_UPPER": ((1, 2, 3, 4), (2, 3, 3, 5), {"auto_pad": "SAME_UPPER", "strides": [2, 2]}),
     "odd SAME_LOWER": ((1, 2, 3, 4), (2, 3, 3, 5), {"auto_pad": "SAME_LOWER", "strides": [2, 2]}),
     "output_shape": ((1, 2, 3, 4), (2, 3, 3, 3), {"output_shape": [6, 6], "strides": [2, 2]}),
-    "whole output_shape": ((1, 2, 3), (2, 3, 3), {"output_shape": [1, 3, 6], "strides": [2]}),
     "output_shape and SAME_UPPER": (
         (1, 2, 4),
         (2, 3, 4),
@@ -92,6 +91,15 @@ TRANSPOSED = {
 def test_conv_transpose(x, w, attributes):
     filters = w[1] * attributes.get("group", 1)
     check_with_fed_and_constant_weights("ConvTranspose", x, w, filters, **attributes)
+
+
+def test_the_output_shape_of_conv_transpose_may_have_the_batch_and_the_channels():
+    def case(output_shape):
+        inputs = [eighths(1, 2, 3), eighths(2, 3, 3)]
+        return node("ConvTranspose", inputs, opset=22, strides=[2], output_shape=output_shape)
+
+    # Only older releases of ONNX Runtime take the whole shape.
+    case([1, 3, 6]).check(*onnxruntime_outputs(case([6])))
 
 
 @pytest.mark.parametrize("auto_pad", ["SAME_UPPER", "SAME_LOWER"])
