@@ -12,7 +12,9 @@ from onnx import helper, numpy_helper
 from testing.cases import Case
 from testing.cases.values import element_code
 
-OPSET, IR_VERSION = 20, 9
+OPSET, IR_VERSION = 22, 10
+# The doc strings of a node that never rounds, and of a float32 graph whose inputs are all alike.
+EXACT, ORDINARY = "exact", "ordinary"
 
 Shape = tuple[int, ...]
 T = TypeVar("T")
@@ -67,6 +69,10 @@ class Builder:
         self._names = 0
         # How likely each step is to be spoilt.
         self._mischief = self.pick(0, 0, 0.03, 0.1)
+        # What new inputs and constants have in the place of float32, and whether new nodes round.
+        self.dtype: DTypeLike = np.float32
+        self.is_exact = False
+        self.has_infinities = False
         self._open_batch = self.chance(0.5)
 
     def pick(self, *choices: T) -> T:
@@ -82,6 +88,7 @@ class Builder:
         return [items[i] for i in self.random.permutation(len(items))]
 
     def input(self, array: NDArray[Any]) -> Term:
+        array = array.astype(self.dtype) if array.dtype == np.float32 else array
         term = self._term()
         shape: list[int | str] = list(array.shape)
         if self._open_batch:
@@ -91,9 +98,9 @@ class Builder:
         self._feeds[term.name] = array
         return term
 
-    def constant(self, values: ArrayLike, dtype: DTypeLike = np.float32) -> Term:
-        term = self._term()
-        self._graph.initializer.append(numpy_helper.from_array(np.array(values, dtype), term.name))
+    def constant(self, values: ArrayLike, dtype: DTypeLike | None = None) -> Term:
+        term, array = self._term(), np.array(values).astype(dtype or self.dtype)
+        self._graph.initializer.append(numpy_helper.from_array(array, term.name))
         return term
 
     def uniform(self, shape: Sequence[int], low: float = -1, high: float = 1) -> NDArray[Any]:
@@ -116,14 +123,16 @@ class Builder:
         inputs = [self._name_of(each) for each in operands]
         results = [self._term() for _ in range(count)]
         names = [each.name for each in results]
-        self._graph.node.append(helper.make_node(op, inputs, names, **attributes))
+        doc = EXACT if self.is_exact else None
+        self._graph.node.append(helper.make_node(op, inputs, names, doc_string=doc, **attributes))
         return results
 
     def output(self, term: Term) -> None:
         if all(each.name != term.name for each in self._graph.output):
             self._graph.output.append(helper.make_empty_tensor_value_info(term.name))
 
-    def case(self) -> Case:
+    def case(self, is_ordinary: bool) -> Case:
+        self._graph.doc_string = ORDINARY if is_ordinary else ""
         return Case({"random": make_model(self._graph)}, dict(self._feeds))
 
     def _term(self) -> Term:

@@ -6,11 +6,13 @@ As a program, it joins those of some seeds into one model: graphs.py FIRST COUNT
 import sys
 from collections.abc import Callable, Iterable, Sequence
 
+import ml_dtypes
+import numpy as np
 import onnx
 
 from testing.cases import Case
 from testing.cases.values import Value
-from testing.differential import images, narrow, sequences
+from testing.differential import images, inputs, narrow, sequences
 from testing.differential.builder import Builder, Shape, Term, make_model
 
 
@@ -25,13 +27,18 @@ def random_case(seed: int) -> Case:
     else:
         blocks = sequences.BLOCKS
         shape = (batch, graph.pick(1, 3, 7, 20), graph.pick(*sequences.WIDTHS))
-    x = graph.input(graph.uniform(shape, -2, 2))
+    is_half = graph.chance(0.2)
+    if is_half:
+        graph.dtype = graph.pick(np.dtype(np.float16), np.dtype(ml_dtypes.bfloat16))
+    kind = graph.pick(*(inputs.KINDS_OF_HALVES if is_half else inputs.KINDS))
+    x = graph.input(kind(graph, graph.uniform(shape, -2, 2)).astype(np.float32))
     for _ in range(graph.pick(1, 2, 3)):
         x, shape = graph.pick(*blocks)(x, shape)
     graph.output(x)
     if graph.chance(0.4):
+        graph.dtype, graph.is_exact = np.float32, True
         graph.output(graph.pick(*narrow.BLOCKS)(graph))
-    return graph.case()
+    return graph.case(is_ordinary=not is_half and kind is inputs.ordinary)
 
 
 def joined(cases: Iterable[Case]) -> Case:

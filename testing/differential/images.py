@@ -1,5 +1,7 @@
 """The blocks of convolutional networks. Each takes and gives an image, with its shape."""
 
+import numpy as np
+
 from testing.differential.activations import ACTIVATIONS, activate
 from testing.differential.builder import Shape, Term
 from testing.differential.sequences import normalize
@@ -40,6 +42,12 @@ def layer(x: Term, shape: Shape) -> tuple[Term, Shape]:
     if result == shape:
         y = y + x
     return activate(y), result
+
+
+def wide(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    """With enough channels for Winograd's method."""
+    y, result = _convolve(x, shape, x.graph.pick(32, 48))
+    return _convolve(y.op("Relu") if x.graph.chance(0.5) else y, result, 32, 3)
 
 
 def bottleneck(x: Term, shape: Shape) -> tuple[Term, Shape]:
@@ -83,13 +91,14 @@ def resample(x: Term, shape: Shape) -> tuple[Term, Shape]:
     batch, channels, height, width = shape
     match graph.pick("pool", "pad", "slice", "resize"):
         case "pool":
-            pool = graph.pick("MaxPool", "AveragePool")
+            # ONNX Runtime's MaxPool loses NaNs, and PyTorch's keeps them.
+            pool = "MaxPool" if graph.chance(0.5) and not graph.has_infinities else "AveragePool"
             return x.op(pool, kernel_shape=[3, 3], pads=[1] * 4), shape
         case "pad":
             return x.op("Pad", [0, 0, 1, 0, 0, 0, 0, 2]), (batch, channels, height + 1, width + 2)
         case "slice":
             return x.op("Slice", [-1], [-999], [graph.pick(1, 2, 3)], [-1]), shape
-    scales = graph.constant([1, 1, 2, 1])
+    scales = graph.constant([1, 1, 2, 1], np.float32)
     y = x.op("Resize", None, scales, mode=graph.pick("nearest", "linear"))
     return y, (batch, channels, 2 * height, width)
 
@@ -100,4 +109,4 @@ def normalize_channels(x: Term, shape: Shape) -> tuple[Term, Shape]:
     return y.transpose(0, 3, 1, 2), result
 
 
-BLOCKS = (layer, layer, bottleneck, excite, branches, resample, normalize_channels)
+BLOCKS = (layer, layer, wide, bottleneck, excite, branches, resample, normalize_channels)

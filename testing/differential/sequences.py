@@ -67,7 +67,7 @@ def normalize(x: Term, shape: Shape) -> tuple[Term, Shape]:
 def log_softmax(x: Term, shape: Shape) -> tuple[Term, Shape]:
     axis = x.graph.pick(-1, 1, 2)
     shifted = x - x.op("ReduceMax", [axis])
-    total = shifted.op("Exp").op("ReduceSum", [-2 if x.graph.spoils() else axis])
+    total = shifted.op("Exp").op("ReduceSum", [-2 if x.graph.spoils() and shape[1] > 1 else axis])
     return shifted - total.op("Log"), shape
 
 
