@@ -139,14 +139,35 @@ def test_bfloat16_needs_opset_16():
         (5, NO, 0),
         (0, YES, 0),
         (-1, None, 0),
-        # Without a condition, the standard ignores the body's.
-        (5, None, 5),
-        (constant(5), None, 5),
+        (2, None, 2),
+        (5, None, 3),
+        (constant(5), None, 3),
         (None, None, 3),
     ],
 )
 def test_what_ends_a_loop(trips, condition, made):
     loop(THREE_TRIPS, trips, condition).check(np.arange(made))
+
+
+@pytest.mark.parametrize(
+    ("start", "again", "made", "is_known"),
+    [
+        ('""', "Less(i, two)", 3, False),
+        ('""', "Identity(no)", 1, False),
+        ('""', "Identity(yes)", 5, True),
+        ("yes", "Identity(yes)", 5, True),
+        ("no", "Identity(yes)", 0, False),
+    ],
+)
+def test_length_of_what_a_loop_stacks(start, again, made, is_known):
+    graph = f"""g () => (size) {{
+        stack = Loop(five, {start}) <body = b (i, go) => (again, i) {{ again = {again} }}>
+        size = Shape(stack)
+    }}"""
+    values = {"five": 5, "two": 2, "yes": True, "no": False}
+    case = parse(graph, opset=16, **{name: constant(each) for name, each in values.items()})
+    case.check(np.array([made]))
+    assert not is_known or case.optimized_ops() == []
 
 
 def test_loop_of_no_trips_keeps_the_state_and_the_shape_of_what_it_stacks():

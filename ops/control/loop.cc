@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -11,9 +10,13 @@
 namespace tenon::ops {
 namespace {
 
-// The body's outputs after the condition.
-Result<std::vector<Fact>> InferTrip(const Infer<LoopOp>& node,
-                                    std::span<const Fact> state) {
+// The body's outputs.
+struct Trip {
+  Fact condition;
+  std::vector<Fact> results;
+};
+
+Result<Trip> InferTrip(const Infer<LoopOp>& node, std::span<const Fact> state) {
   std::vector<Fact> inputs = {{{ElementType::kInt64}, Dims()},
                               {{ElementType::kBool}, Dims()}};
   inputs.insert(inputs.end(), state.begin(), state.end());
@@ -23,6 +26,7 @@ Result<std::vector<Fact>> InferTrip(const Infer<LoopOp>& node,
   if (results[0].type != ValueType{ElementType::kBool}) {
     return Invalid("the body's condition must be bool, not ", results[0].type);
   }
+  Fact condition = std::move(results[0]);
   results.erase(results.begin());
   for (size_t i = 0; i < state.size(); ++i) {
     if (!HoldSameType(state[i], results[i])) {
@@ -30,7 +34,7 @@ Result<std::vector<Fact>> InferTrip(const Infer<LoopOp>& node,
                      ", but the body makes it ", results[i].type);
     }
   }
-  return results;
+  return Trip{std::move(condition), std::move(results)};
 }
 
 // One for the rank, and one for each extent.
@@ -51,10 +55,14 @@ bool Weaken(std::span<Fact> state, std::span<const Fact> next) {
   return lost;
 }
 
-Dim Trips(const Infer<LoopOp>& node) {
-  if (node.in.m == nullptr || node.in.cond != nullptr) return Dim::Unknown();
-  const std::optional<Dims> limit = node.in.m->Integers();
-  return limit ? Max((*limit)[0], 0) : Dim::Unknown();
+bool IsTrue(const Fact& condition) { return condition.Integers() == Dims{1}; }
+
+// M is only the most, unless neither condition can be false.
+Dim Trips(const Infer<LoopOp>& node, const Trip& trip) {
+  const bool starts = node.in.cond == nullptr || IsTrue(*node.in.cond);
+  return node.in.m != nullptr && starts && IsTrue(trip.condition)
+             ? Max(OnlyInteger(*node.in.m), 0)
+             : Dim::Unknown();
 }
 
 }  // namespace
@@ -73,7 +81,7 @@ Status InferLoop(const Infer<LoopOp>& node) {
   // The body is loaded under types alone. Then the state is supposed to keep
   // its first shapes, and what a trip disproves is dropped until the rest
   // holds.
-  TENON_ASSIGN(std::vector<Fact> results, InferTrip(node, state));
+  TENON_ASSIGN(Trip trip, InferTrip(node, state));
   bool changed = false;
   for (size_t i = 0; i < state.size(); ++i) {
     state[i].shape = node.in.v_initial[i].shape;
@@ -85,15 +93,16 @@ Status InferLoop(const Infer<LoopOp>& node) {
     if (round == kMostRounds) {
       for (Fact& carried : state) carried.shape.reset();
     }
-    TENON_ASSIGN(results, InferTrip(node, state));
-    changed = Weaken(state, results);
+    TENON_ASSIGN(trip, InferTrip(node, state));
+    changed = Weaken(state, trip.results);
   }
 
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (i < state.size()) {
-      outputs[i] = {results[i].type, state[i].shape};
+      outputs[i] = {trip.results[i].type, state[i].shape};
     } else {
-      TENON_ASSIGN(outputs[i], StackFact(results[i], 0, Trips(node)));
+      TENON_ASSIGN(outputs[i],
+                   StackFact(trip.results[i], 0, Trips(node, trip)));
     }
   }
   return Ok();

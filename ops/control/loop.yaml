@@ -7,7 +7,7 @@ inputs:
     type: bool
     optional: true
     use: on_host
-    doc: Whether to start. With `M` and without this, the body cannot end the loop early.
+    doc: Whether to start, true by default. The body's condition ends the loop with or without it.
   v_initial: {type: V, variadic: true, mixed: true, doc: The state. Its shapes may change.}
 outputs:
   v_final_and_scan_outputs: {type: V, variadic: true, mixed: true}

@@ -42,13 +42,12 @@ class LoopPortable {
     const int64_t limit = call.in.m != nullptr
                               ? *call.in.m->data<int64_t>()
                               : std::numeric_limits<int64_t>::max();
-    // With only a count, the body's condition is ignored. With neither input it
-    // is obeyed, though the standard's loop would never end.
-    const bool only_counts = call.in.m != nullptr && call.in.cond == nullptr;
+    // The standard's table ignores the body's condition if there is no such
+    // input. Exporters rely on it for `break`, and ONNX Runtime obeys it.
     bool condition = call.in.cond == nullptr || *call.in.cond->data<bool>();
     std::vector<Value> results;
     int64_t trip = 0;
-    for (; trip < limit && (condition || only_counts); ++trip) {
+    for (; trip < limit && condition; ++trip) {
       arguments[0] = Tensor::Scalar(trip);
       arguments[1] = Tensor::Scalar(condition);
       TENON_TRY(call.services.RunBody(call.op.body, arguments, results));
