@@ -9,9 +9,7 @@ inputs:
     rank: 1
     optional: true
     use: decides_shape
-    doc: >-
-      The shape that was pooled. Indices that fall in their own windows only when they count
-      through the default shape are read that way, and the rest of the output is zero.
+    doc: The shape that was pooled, through which the indices count.
 outputs: {output: T1}
 attributes:
   kernel_shape: {type: ints, min: 1, required: true}
