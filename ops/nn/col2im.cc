@@ -17,7 +17,7 @@ Result<Dim> CountChannels(const Col2ImOp& op, const Dims& columns,
   if (std::ranges::count(block, 0) != 0) {
     return Invalid("block_shape ", block, " is empty");
   }
-  TENON_ASSIGN(const Dims stops, PoolShape(window, images, Channels::kFirst));
+  TENON_ASSIGN(const Dims stops, BlockGridShape(window, images));
   const Dim blocks = Product(stops.slice(2));
   const Dim taps = Product(ToDims(block));
   if (!taps.is_number() || (ToNumbers(stops.slice(2)) && !blocks.is_number())) {

@@ -39,7 +39,7 @@ Window WindowOf(const Call<Col2ImOp>& call) {
   SlidingWindow window = SlidingWindow::Of(call.op);
   window.kernel_shape = call.in.block_shape.values<int64_t>();
   const Shape& images = call.out.output.shape();
-  const Dims stops = *PoolShape(window, ToDims(images), Channels::kFirst);
+  const Dims stops = *BlockGridShape(window, ToDims(images));
   Window result;
   for (size_t i = 0; i < window.kernel_shape.size(); ++i) {
     result.axes.push_back({.input = images[i + 2],

@@ -62,6 +62,30 @@ def test_ceil_mode_adds_no_window_to_valid():
     node("MaxPool", [line(0, 1, 2, 3, 4)], opset=22, **window).check(line(1, 3))
 
 
+@pytest.mark.parametrize("op", ["MaxPool", "AveragePool", "LpPool"])
+@pytest.mark.parametrize(
+    ("kernel", "stride", "ceil_mode"),
+    [(4, 1, 0), (4, 2, 0), (4, 4, 0), (5, 2, 0), (6, 2, 0), (5, 2, 1)],
+)
+def test_a_window_longer_than_the_input(op, kernel, stride, ceil_mode):
+    window = f"kernel_shape = [2, {kernel}], strides = [1, {stride}], ceil_mode = {ceil_mode}"
+    graph = f"""g (float[2, 3, 4, w] x) => (float[] y, int64[4] shape) {{
+        y = {op} <{window}> (x)
+        shape = Shape(y)
+    }}"""
+    case = parse(graph, opset=22, x=distinct(2, 3, 4, 3))
+    case.check(*onnxruntime_outputs(case))
+
+
+def test_same_padding_counts_dilation():
+    window = {"kernel_shape": [2], "dilations": [2], "auto_pad": "SAME_UPPER"}
+    node("MaxPool", [line(1, 2, 3, 4)], opset=22, **window).check(line(2, 3, 4, 3))
+
+
+def test_an_empty_axis_is_refused():
+    node("MaxPool", [line()], opset=22, kernel_shape=[2], strides=[2]).refused("does not fit")
+
+
 def test_max_takes_the_first_of_equals_and_any_nan():
     x = line(2, 2, -np.inf, -np.inf, 1, np.nan)
     case = node("MaxPool", [x], opset=22, outputs=2, kernel_shape=[2], strides=[2])
@@ -137,7 +161,7 @@ def test_empty_batch(op):
         ("MaxPool", 22, {"kernel_shape": [2, 2]}, "kernel_shape must have 1 values"),
         ("MaxPool", 22, {"kernel_shape": [2], "storage_order": 2}, "storage_order"),
         ("MaxPool", 22, {"kernel_shape": [2], "pads": [-1, 0]}, "pads"),
-        ("AveragePool", 22, {"kernel_shape": [4]}, "spans 4 does not fit"),
+        ("AveragePool", 22, {"kernel_shape": [5]}, "spans 5 does not fit"),
         ("LpPool", 22, {"kernel_shape": []}, "kernel_shape is empty"),
         ("LpPool", 22, {"kernel_shape": [2], "p": 0}, "`p`"),
         ("GlobalLpPool", 1, {"p": -1.0}, "p must be positive"),
@@ -165,10 +189,10 @@ def test_unpooling_puts_maxima_back(shape):
     case.check(np.where(np.isin(x, peaks), x, 0))
 
 
-def test_unpooling_reads_indices_that_only_fit_the_default_shape():
+def test_unpooling_counts_through_the_stated_shape():
     inputs = [np.float32([[[1, 2], [3, 4]]]), [[[1, 2], [4, 7]]], [1, 2, 5]]
     case = node("MaxUnpool", inputs, opset=22, kernel_shape=[2], strides=[2])
-    case.check(np.float32([[[0, 1, 2, 0, 0], [3, 0, 0, 4, 0]]]))
+    case.check(*onnxruntime_outputs(case))
 
 
 def test_unpooling_cuts_pads_and_keeps_the_last_of_a_repeated_index():

@@ -7,17 +7,39 @@ namespace {
 
 constexpr int64_t kLargestValue = INT32_MAX;
 
+// What becomes of an axis that is shorter than the window, with its padding.
+enum class ShortAxis : uint8_t { kRefused, kPooled };
+
+// ONNX's shape inference and ONNX Runtime round a pool's quotient towards zero,
+// so a lone window counts if it overhangs by less than a stride. `slack` is the
+// padded extent less the window's. The first two results are only shorter
+// formulas for the last, given that an empty `input` that the window
+// overhangs is refused.
+Dim TruncatedWindows(Dim input, Dim slack, int64_t stride) {
+  const Dim windows = FloorDivide(slack, stride) + 1;
+  const Dim least_slack = slack - input + 1;
+  if (stride == 1 || least_slack.NeverNegative()) return windows;
+  if ((least_slack + (stride - 1)).NeverNegative()) return Max(windows, 1);
+  return Max(windows, Min(CeilDivide(slack, stride) + 1, 1));
+}
+
 Result<Dim> OutputExtent(const SlidingWindow& window, size_t axis, Dim input,
-                         Dim kernel) {
+                         Dim kernel, ShortAxis short_axis) {
   const int64_t stride = window.stride(axis);
   if (window.keeps_size()) return CeilDivide(input, stride);
   const Dim span = (kernel - 1) * window.dilation(axis) + 1;
   const Dim padded = input + (window.pad_begin(axis) + window.pad_end(axis));
-  // VALID means that every window lies within the input.
+  const Dim slack = padded - span;
+  const bool pools = short_axis == ShortAxis::kPooled;
+  // The standard's formula for VALID gives the same in either mode.
   const bool overhangs = window.ceil_mode && window.auto_pad != AutoPad::kValid;
-  const Dim windows = overhangs ? CeilDivide(padded - span, stride) + 1
-                                : FloorDivide(padded - span, stride) + 1;
-  if (windows.is_number() && windows.number() < 1) {
+  const Dim windows = overhangs ? CeilDivide(slack, stride) + 1
+                      : pools   ? TruncatedWindows(input, slack, stride)
+                                : FloorDivide(slack, stride) + 1;
+  const bool lacks_input =
+      input == 0 && slack.is_number() && slack.number() < 0;
+  if (lacks_input ||
+      (windows.is_number() && windows.number() < (pools ? 0 : 1))) {
     return Invalid("a window that spans ", span, " does not fit spatial axis ",
                    axis, ", whose extent is ", padded, " with its padding");
   }
@@ -28,11 +50,11 @@ Result<Dim> OutputExtent(const SlidingWindow& window, size_t axis, Dim input,
 
 // `x`, with the number of windows along each spatial axis.
 Result<Dims> Slide(const SlidingWindow& window, Dims x, const Dims& kernel,
-                   Channels channels) {
+                   Channels channels, ShortAxis short_axis) {
   Dim* const spatial = x.data() + FirstSpatialAxis(channels);
   for (size_t axis = 0; axis < kernel.size(); ++axis) {
-    TENON_ASSIGN(spatial[axis],
-                 OutputExtent(window, axis, spatial[axis], kernel[axis]));
+    TENON_ASSIGN(spatial[axis], OutputExtent(window, axis, spatial[axis],
+                                             kernel[axis], short_axis));
   }
   return x;
 }
@@ -108,7 +130,14 @@ Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
                        Channels channels) {
   if (window.kernel_shape.empty()) return Invalid("kernel_shape is empty");
   TENON_TRY(CheckWindow(window, x.size() - 2));
-  return Slide(window, x, ToDims(window.kernel_shape), channels);
+  return Slide(window, x, ToDims(window.kernel_shape), channels,
+               ShortAxis::kPooled);
+}
+
+Result<Dims> BlockGridShape(const SlidingWindow& window, const Dims& x) {
+  TENON_TRY(CheckWindow(window, x.size() - 2));
+  return Slide(window, x, ToDims(window.kernel_shape), Channels::kFirst,
+               ShortAxis::kRefused);
 }
 
 Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
@@ -126,7 +155,7 @@ Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
     return Invalid("cannot split ", w[0], " filters into ", group, " groups");
   }
   TENON_TRY(CheckBias(bias, w[0]));
-  TENON_ASSIGN(Dims y, Slide(window, x, kernel, channels));
+  TENON_ASSIGN(Dims y, Slide(window, x, kernel, channels, ShortAxis::kRefused));
   y[channel_axis] = w[0];
   return y;
 }

@@ -95,9 +95,12 @@ Result<Dims> KernelOfWeights(const SlidingWindow& window, const Dims& x,
 // `bias` is null or of rank 1.
 Status CheckBias(const Fact* bias, Dim filters);
 
-// `x` has a rank of 3 or more.
+// `x` has a rank of 3 or more. An axis that no window fits comes out empty.
 Result<Dims> PoolShape(const SlidingWindow& window, const Dims& x,
                        Channels channels);
+
+// The same for Col2Im's blocks in channel-first images, which they must fit.
+Result<Dims> BlockGridShape(const SlidingWindow& window, const Dims& x);
 
 // The shape of `x`, with an extent of 1 for every axis after the second.
 Dims GlobalPoolShape(const Dims& x);
