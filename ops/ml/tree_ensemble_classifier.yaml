@@ -11,9 +11,10 @@ outputs:
     doc: >-
       If there are two classes and every weight names the first, the sum `s` is the score of the
       second. The first then scores `1 - s` if no weight is negative and the transform is NONE or
-      PROBIT, and otherwise `-s`.
+      PROBIT, and otherwise `-s`. If every weight names the second, the label is chosen likewise,
+      but the first scores 0.
 attributes:
-  base_values: {type: floats, doc: "For each class, what is added to its sum."}
+  base_values: {type: floats, doc: "For each class, what is added to its sum. Two classes with one sum may have one."}
   class_ids: {type: ints, doc: Positions among the labels.}
   class_nodeids: ints
   class_treeids: ints

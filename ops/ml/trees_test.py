@@ -274,6 +274,24 @@ BOTH_CLASSES = {"class_treeids": [0] * 4, "class_nodeids": [1, 1, 2, 2], "class_
             [[1, -1], [-0.5, 0.5]],
             id="a base value for each class",
         ),
+        pytest.param(
+            {"class_ids": [1, 1], "class_weights": [0.25, 0.75]},
+            [5, 7],
+            [[0, 0.25], [0, 0.75]],
+            id="probability of the second class",
+        ),
+        pytest.param(
+            {"class_ids": [1, 1], "class_weights": [-0.5, -0.125], "base_values": [0.25]},
+            [5, 7],
+            [[0, -0.25], [0, 0.125]],
+            id="margin of the second class, with one base value",
+        ),
+        pytest.param(
+            {"class_ids": [1, 1], "class_weights": [1.0, 2.0], "base_values": [1.5, 0.25]},
+            [5, 7],
+            [[1.5, 1.25], [1.5, 2.25]],
+            id="only a base value for the first class",
+        ),
         pytest.param({"classlabels_int64s": [5]}, [5, 5], [[1], [2]], id="one class"),
     ],
 )
