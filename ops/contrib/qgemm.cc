@@ -46,8 +46,8 @@ Result<ValueIds> ExpandQGemm(const Expansion<QGemmOp>& node,
       rewriter.Emit(ReshapeOp{}, {in.a_scale, rewriter.Integers({})});
   const ValueId unit = rewriter.Emit(
       MulOp{}, {rewriter.Emit(MulOp{}, {alpha, a_scale}), in.b_scale});
-  const ValueId y =
-      Dequantized(rewriter, AddIfGiven(rewriter, product, in.c), unit, nullptr);
+  const ValueId y = rewriter.Emit(ops::DequantizeLinearOp{},
+                                  {AddIfGiven(rewriter, product, in.c), unit});
   if (in.y_scale == nullptr || in.y_zero_point == nullptr) return ValueIds{y};
   return Quantized(rewriter, y, *in.y_scale, in.y_zero_point, *in.y_zero_point);
 }

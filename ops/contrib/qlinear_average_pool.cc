@@ -17,7 +17,8 @@ Status InferQLinearAveragePool(const Infer<QLinearAveragePoolOp>& node) {
 Result<ValueIds> ExpandQLinearAveragePool(
     const Expansion<QLinearAveragePoolOp>& node, Rewriter& rewriter) {
   const auto& in = node.in;
-  const ValueId x = Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point);
+  TENON_ASSIGN(const ValueId x,
+               Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point));
   const auto pool = SlidingWindow::Of(node.op).CopyTo(
       ChannelLastAveragePoolOp{.count_include_pad = node.op.count_include_pad});
   const ValueId y =

@@ -29,9 +29,12 @@ Result<ValueIds> ExpandQLinearConcat(const Expansion<QLinearConcatOp>& node,
                                      Rewriter& rewriter) {
   const auto& in = node.in;
   ValueIds parts;
-  for (size_t i = 0; i < in.inputs.size(); i += 3)
-    parts.push_back(Dequantized(rewriter, in.inputs[i], in.inputs[i + 1],
-                                &in.inputs[i + 2]));
+  for (size_t i = 0; i < in.inputs.size(); i += 3) {
+    TENON_ASSIGN(const ValueId part,
+                 Dequantized(rewriter, in.inputs[i], in.inputs[i + 1],
+                             &in.inputs[i + 2]));
+    parts.push_back(part);
+  }
   const ValueId y = rewriter.Emit(ConcatOp{.axis = node.op.axis}, parts);
   return Quantized(rewriter, y, in.y_scale, &in.y_zero_point, in.y_zero_point);
 }

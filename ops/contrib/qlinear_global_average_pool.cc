@@ -19,7 +19,8 @@ Status InferQLinearGlobalAveragePool(
 Result<ValueIds> ExpandQLinearGlobalAveragePool(
     const Expansion<QLinearGlobalAveragePoolOp>& node, Rewriter& rewriter) {
   const auto& in = node.in;
-  const ValueId x = Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point);
+  TENON_ASSIGN(const ValueId x,
+               Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point));
   const GlobalAveragePoolOp pool;
   const ValueId y =
       node.op.channels_last

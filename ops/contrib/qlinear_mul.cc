@@ -7,9 +7,11 @@ namespace tenon::ops {
 Result<ValueIds> ExpandQLinearMul(const Expansion<QLinearMulOp>& node,
                                   Rewriter& rewriter) {
   const auto& in = node.in;
-  const ValueId c = rewriter.Emit(
-      MulOp{}, {Dequantized(rewriter, in.a, in.a_scale, in.a_zero_point),
-                Dequantized(rewriter, in.b, in.b_scale, in.b_zero_point)});
+  TENON_ASSIGN(const ValueId a,
+               Dequantized(rewriter, in.a, in.a_scale, in.a_zero_point));
+  TENON_ASSIGN(const ValueId b,
+               Dequantized(rewriter, in.b, in.b_scale, in.b_zero_point));
+  const ValueId c = rewriter.Emit(MulOp{}, {a, b});
   return Quantized(rewriter, c, in.c_scale, in.c_zero_point, in.a);
 }
 

@@ -7,7 +7,8 @@ namespace tenon::ops {
 Result<ValueIds> ExpandQLinearSigmoid(const Expansion<QLinearSigmoidOp>& node,
                                       Rewriter& rewriter) {
   const auto& in = node.in;
-  const ValueId x = Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point);
+  TENON_ASSIGN(const ValueId x,
+               Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point));
   const ValueId y = rewriter.Emit(SigmoidOp{}, {x});
   return Quantized(rewriter, y, in.y_scale, in.y_zero_point, in.x);
 }

@@ -10,7 +10,8 @@ namespace tenon::ops {
 Result<ValueIds> ExpandQLinearSoftmax(const Expansion<QLinearSoftmaxOp>& node,
                                       Rewriter& rewriter) {
   const auto& in = node.in;
-  const ValueId x = Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point);
+  TENON_ASSIGN(const ValueId x,
+               Dequantized(rewriter, in.x, in.x_scale, in.x_zero_point));
   ValueId y;
   if (node.op.opset >= 13) {
     y = rewriter.Emit(SoftmaxOp{.axis = node.op.axis}, {x});

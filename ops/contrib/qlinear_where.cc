@@ -7,10 +7,11 @@ namespace tenon::ops {
 Result<ValueIds> ExpandQLinearWhere(const Expansion<QLinearWhereOp>& node,
                                     Rewriter& rewriter) {
   const auto& in = node.in;
-  const ValueId z = rewriter.Emit(
-      WhereOp{},
-      {in.condition, Dequantized(rewriter, in.x, in.x_scale, &in.x_zero_point),
-       Dequantized(rewriter, in.y, in.y_scale, &in.y_zero_point)});
+  TENON_ASSIGN(const ValueId x,
+               Dequantized(rewriter, in.x, in.x_scale, &in.x_zero_point));
+  TENON_ASSIGN(const ValueId y,
+               Dequantized(rewriter, in.y, in.y_scale, &in.y_zero_point));
+  const ValueId z = rewriter.Emit(WhereOp{}, {in.condition, x, y});
   return Quantized(rewriter, z, in.z_scale, &in.z_zero_point, in.x);
 }
 
