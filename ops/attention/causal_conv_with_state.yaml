@@ -11,7 +11,7 @@ inputs:
     type: T
     rank: 3
     optional: true
-    doc: "The inputs that came before, as [batch, channels, taps - 1]. Zeros by default."
+    doc: "The inputs that came before, as [batch, channels, (taps - 1) * dilation]. Zeros by default."
 outputs:
   output: T
   present_state: {type: T, doc: The past_state of the next piece.}
@@ -24,4 +24,9 @@ attributes:
 types:
   T: [float16, bfloat16, float32]
 relation: InferCausalConvWithState
+history:
+  29:
+    add:
+      attributes:
+        dilation: {type: int, default: 1, min: 1, doc: From one tap to the next.}
 kernels: {cpu: T}

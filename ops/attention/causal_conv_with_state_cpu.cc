@@ -14,7 +14,8 @@ class CausalConvWithStateCpu {
     const Shape& shape = call.in.input.shape();
     const int64_t channels = shape[1];
     const int64_t length = shape[2];
-    const int64_t memory = call.in.weight.shape()[2] - 1;
+    const int64_t taps = call.in.weight.shape()[2];
+    const int64_t memory = call.out.present_state.shape()[2];
     const auto part = [](const Tensor* tensor, int64_t offset) {
       return tensor != nullptr ? tensor->data<T>() + offset : nullptr;
     };
@@ -27,8 +28,10 @@ class CausalConvWithStateCpu {
                          .memory = memory,
                          .length = length};
         const T* bias = part(call.in.bias, channel);
-        Convolve(row, part(&call.in.weight, channel * (memory + 1)),
-                 bias != nullptr ? *bias : 0, output + i * length);
+        Convolve(
+            row,
+            {part(&call.in.weight, channel * taps), taps, call.op.dilation},
+            bias != nullptr ? *bias : 0, output + i * length);
         for (int64_t j = 0; j < memory; ++j) {
           present[i * memory + j] = row.At(length - memory + j);
         }
@@ -61,22 +64,30 @@ class CausalConvWithStateCpu {
     int64_t length;
   };
 
-  static void Convolve(const Row& row, const T* weights, T bias,
+  struct Filter {
+    const T* weights;
+    int64_t taps;
+    int64_t dilation;
+  };
+
+  static void Convolve(const Row& row, Filter filter, T bias,
                        T* __restrict output) {
     const int64_t reaching_back = std::min(row.memory, row.length);
     for (int64_t time = 0; time < reaching_back; ++time) {
       T sum = bias;
-      for (int64_t tap = 0; tap <= row.memory; ++tap) {
-        sum += weights[tap] * row.At(time - row.memory + tap);
+      for (int64_t tap = 0; tap < filter.taps; ++tap) {
+        sum += filter.weights[tap] *
+               row.At(time - row.memory + tap * filter.dilation);
       }
       output[time] = sum;
     }
     for (int64_t begin = reaching_back; begin < row.length; begin += kTile) {
       const int64_t end = std::min(row.length, begin + kTile);
       std::fill(output + begin, output + end, bias);
-      for (int64_t tap = 0; tap <= row.memory; ++tap) {
+      for (int64_t tap = 0; tap < filter.taps; ++tap) {
+        const int64_t lag = row.memory - tap * filter.dilation;
         for (int64_t time = begin; time < end; ++time) {
-          output[time] += weights[tap] * row.input[time - row.memory + tap];
+          output[time] += filter.weights[tap] * row.input[time - lag];
         }
       }
     }

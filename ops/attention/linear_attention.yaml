@@ -1,6 +1,6 @@
 op: LinearAttention
 summary: >
-  Attention through a state S of fixed size, one for each head of the keys. For each token, S
+  Attention through a state S of fixed size, one for each head of the values. For each token, S
   decays, gains the outer product of the key and the value, and then gives scale * query S.
 since: 27
 inputs:
@@ -11,7 +11,7 @@ inputs:
     type: S
     rank: 4
     optional: true
-    doc: "Of shape [batch, key heads, key size, value size]. Zeros by default."
+    doc: "Of shape [batch, value heads, key size, value size]. Zeros by default."
   decay:
     type: T
     rank: 3
@@ -40,4 +40,20 @@ types:
   S: [float16, bfloat16, float32]
 relation: InferLinearAttention
 any_rank: true
+history:
+  29:
+    add:
+      outputs:
+        states:
+          type: S
+          optional: true
+          doc: "S after each token, as [batch, length, value heads, key size, value size]."
+      attributes:
+        v_num_heads:
+          type: int
+          default: 0
+          min: 0
+          doc: >
+            The heads of the values and the output, of which each head of the queries and keys
+            serves an equal run. With 0, the values have the heads of the keys.
 kernels: {cpu: T}

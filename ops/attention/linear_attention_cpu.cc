@@ -30,10 +30,14 @@ class LinearAttentionCpu {
 
   Result<Plan> Reshape(const Call<LinearAttentionOp>& call) const {
     const LinearAttentionOp& op = call.op;
-    Plan plan = {.q = HeadLayout::Of(call.in.query.shape(), op.q_num_heads),
-                 .k = HeadLayout::Of(call.in.key.shape(), op.kv_num_heads),
-                 .v = HeadLayout::Of(call.in.value.shape(), op.kv_num_heads),
-                 .y = HeadLayout::Of(call.out.output.shape(), op.q_num_heads)};
+    const bool repeats = op.v_num_heads > 0;
+    Plan plan = {
+        .q = HeadLayout::Of(call.in.query.shape(), op.q_num_heads),
+        .k = HeadLayout::Of(call.in.key.shape(), op.kv_num_heads),
+        .v = HeadLayout::Of(call.in.value.shape(),
+                            repeats ? op.v_num_heads : op.kv_num_heads),
+        .y = HeadLayout::Of(call.out.output.shape(),
+                            repeats ? op.v_num_heads : op.q_num_heads)};
     plan.thread_elements =
         RoundUp(2 * plan.k.size + plan.v.size, kAlignment / sizeof(T));
     ScratchLayout scratch;
@@ -45,7 +49,7 @@ class LinearAttentionCpu {
 
   Status Run(const Call<LinearAttentionOp>& call, const Plan& plan) const {
     const int64_t size = plan.k.size * plan.v.size;
-    const int64_t states = plan.k.batch * plan.k.heads;
+    const int64_t states = plan.v.batch * plan.v.heads;
     call.pool.ForEach(states, [&](int64_t index, int thread) {
       T* state = call.out.present_state.mutable_data<T>() + index * size;
       if (const Tensor* past = call.in.past_state) {
@@ -55,10 +59,16 @@ class LinearAttentionCpu {
       }
       T* vectors =
           plan.vectors.In(call.scratch) + thread * plan.thread_elements;
-      Token token = {index / plan.k.heads, index % plan.k.heads};
+      Token token = {index / plan.v.heads, index % plan.v.heads};
       for (; token.time < plan.k.length; ++token.time) {
         Write(call, plan, token, state, vectors);
         Read(call, plan, token, state);
+        if (Tensor* trajectory = call.out.states) {
+          const int64_t step = token.sample * plan.v.length + token.time;
+          std::copy_n(state, size,
+                      trajectory->mutable_data<T>() +
+                          (step * plan.v.heads + token.head) * size);
+        }
       }
     });
     return Ok();
@@ -71,7 +81,7 @@ class LinearAttentionCpu {
     }
 
     int64_t sample;
-    int64_t head;  // Of the keys.
+    int64_t head;  // Of the values.
     int64_t time = 0;
   };
 
@@ -83,7 +93,7 @@ class LinearAttentionCpu {
       std::fill_n(factors, plan.k.size, 1);
       return;
     }
-    const auto layout = HeadLayout::Of(decay->shape(), plan.k.heads);
+    const auto layout = HeadLayout::Of(decay->shape(), plan.v.heads);
     const T* logarithms = token.In(*decay, layout);
     if (layout.size == 1) {
       std::fill_n(factors, plan.k.size, std::exp(*logarithms));
@@ -96,7 +106,10 @@ class LinearAttentionCpu {
                     const Token& token, T* state, T* vectors) {
     const int64_t rows = plan.k.size;
     const int64_t columns = plan.v.size;
-    const T* key = token.In(call.in.key, plan.k);
+    const T* key =
+        call.in.key.data<T>() +
+        plan.k.Offset(token.sample, token.head / (plan.v.heads / plan.k.heads),
+                      token.time);
     const T* value = token.In(call.in.value, plan.v);
     T* factors = vectors;
     Retention(call, plan, token, factors);
@@ -123,15 +136,17 @@ class LinearAttentionCpu {
                    const Token& token, const T* state) {
     const T scale =
         call.op.scale != 0 ? call.op.scale : DefaultScale(plan.k.size);
-    const int64_t sharers = plan.q.heads / plan.k.heads;
+    const int64_t sharers = plan.y.heads / plan.v.heads;
+    const int64_t repeats = plan.y.heads / plan.q.heads;
     for (int64_t i = 0; i < sharers; ++i) {
       const int64_t head = token.head * sharers + i;
-      cpu::CombineRows<T>({state, plan.k.size, plan.v.size, plan.v.size},
-                          call.in.query.data<T>() +
-                              plan.q.Offset(token.sample, head, token.time),
-                          scale,
-                          call.out.output.mutable_data<T>() +
-                              plan.y.Offset(token.sample, head, token.time));
+      cpu::CombineRows<T>(
+          {state, plan.k.size, plan.v.size, plan.v.size},
+          call.in.query.data<T>() +
+              plan.q.Offset(token.sample, head / repeats, token.time),
+          scale,
+          call.out.output.mutable_data<T>() +
+              plan.y.Offset(token.sample, head, token.time));
     }
   }
 };

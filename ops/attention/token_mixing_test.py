@@ -84,6 +84,15 @@ def test_linear_attention(rule, sizes):
     check("LinearAttention", linear_inputs(**sizes), update_rule=rule, **HEADS)
 
 
+@pytest.mark.parametrize(("length", "decays", "rates"), [(5, 6, 6), (5, 18, 1), (0, 6, 6)])
+def test_linear_attention_with_more_value_heads_and_every_state(length, decays, rates):
+    inputs = [uniform(2, length, width) for width in (2 * 3, 2 * 3, 6 * 4)]
+    inputs += [uniform(2, 6, 3, 4), uniform(2, length, decays, high=0), uniform(2, length, rates)]
+    heads = {"q_num_heads": 2, "kv_num_heads": 2, "v_num_heads": 6}
+    case = node("LinearAttention", inputs, opset=29, outputs=3, **heads)
+    case.check(*reference_outputs(case), atol=1e-5)
+
+
 def test_linear_attention_starts_a_state_in_the_type_of_the_query():
     query, key, value = (each.astype(np.float16) for each in linear_inputs()[:3])
     case = node(
@@ -109,6 +118,8 @@ def test_linear_attention_keeps_a_wider_state():
         (5, None, {"update_rule": "linear"}, "does not take the input decay"),
         (4, None, {"update_rule": "linear"}, "does not take the input beta"),
         (0, (2, 5, 9), {"q_num_heads": 3}, "3 query heads cannot share 2"),
+        (0, (2, 5, 12), {"v_num_heads": 4}, "v_num_heads needs"),
+        (0, (2, 5, 6), {"q_num_heads": 2, "v_num_heads": 1}, "v_num_heads needs"),
         (0, (2, 4, 12), {}, "4 queries for 5 keys"),
         (2, (2, 5, 7), {}, "divide into 2 heads"),
         (3, (2, 2, 4, 3), {}, "past_state must have shape"),
@@ -120,18 +131,21 @@ def test_linear_attention_keeps_a_wider_state():
 def test_linear_attention_refusals(position, shape, attributes, message):
     inputs = linear_inputs()
     inputs[position] = uniform(*shape) if shape else None
-    node("LinearAttention", inputs, opset=27, outputs=2, **HEADS | attributes).refused(message)
+    node("LinearAttention", inputs, opset=29, outputs=2, **HEADS | attributes).refused(message)
 
 
+@pytest.mark.parametrize("dilation", [1, 3])
 @pytest.mark.parametrize("has_past", [False, True])
 @pytest.mark.parametrize(("length", "taps"), [(0, 3), (1, 4), (2, 6), (5, 1), (7000, 4)])
-def test_causal_conv(length, taps, has_past):
+def test_causal_conv(length, taps, has_past, dilation):
     x, weight, bias = uniform(2, 3, length), uniform(3, 1, taps), uniform(3)
-    past = uniform(2, 3, taps - 1) * has_past
+    past = uniform(2, 3, (taps - 1) * dilation) * has_past
     whole = np.concatenate([past, x], 2)
-    y = bias[:, None] + sum(weight[..., i] * whole[..., i : i + length] for i in range(taps))
+    terms = (weight[..., i] * whole[..., i * dilation :][..., :length] for i in range(taps))
+    y = bias[:, None] + sum(terms)
     inputs = [x, weight, bias, past if has_past else None]
-    case = node("CausalConvWithState", inputs, opset=27, outputs=2, activation="silu")
+    attributes = {"activation": "silu", "dilation": dilation}
+    case = node("CausalConvWithState", inputs, opset=29, outputs=2, **attributes)
     case.check(y / (1 + np.exp(-y)), whole[..., length:], atol=1e-6)
 
 
@@ -148,3 +162,8 @@ def test_causal_conv(length, taps, has_past):
 def test_causal_conv_refusals(shapes, message):
     inputs = [uniform(*shape) for shape in [(2, 3, 4), *shapes]]
     node("CausalConvWithState", inputs, opset=27, outputs=2).refused(message)
+
+
+def test_causal_conv_refuses_a_history_beyond_64_bits():
+    inputs = [uniform(1, 1, 4), uniform(1, 1, 3)]
+    node("CausalConvWithState", inputs, opset=29, outputs=2, dilation=2**62).refused("too large")
