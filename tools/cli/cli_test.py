@@ -341,6 +341,18 @@ def test_verify_matches_inputs_by_name():
     tenon("verify .")
 
 
+@pytest.mark.parametrize(
+    ("expected", "options", "stated", "status"),
+    [(130, "", 1e-3, 0), (131, "", 1e-3, 1), (129, "--rtol 1e-3", 1e-3, 1), (129, "", 0, 1)],
+)
+def test_verify_allows_bfloat16_two_last_bits(expected, options, stated, status):
+    actual, expected = np.array([[128], [expected]], ml_dtypes.bfloat16)
+    save_echo(type_of(actual))
+    save_data(input_0=actual, output_0=expected)
+    Path("data.json").write_text(json.dumps({"rtol": stated}))
+    tenon(f"verify . {options}", status)
+
+
 def test_flags_outrank_data_json():
     save_echo(FLOATS)
     save_data(input_0=X, output_0=X + np.float32(0.5))

@@ -1,5 +1,6 @@
 #include "tools/cli/compare.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <map>
@@ -20,7 +21,9 @@ bool Close(double actual, double expected, const Tolerance& tolerance) {
 
 // The offsets at which two tensors of one type and shape differ.
 std::vector<int64_t> Differences(const Tensor& actual, const Tensor& expected,
-                                 const Tolerance& tolerance) {
+                                 Tolerance tolerance) {
+  if (actual.type() == ElementType::kBFloat16)
+    tolerance.rtol = std::max(tolerance.rtol, tolerance.least_bfloat16_rtol);
   std::vector<int64_t> offsets;
   if (actual == expected) return offsets;
   const int64_t size = actual.size();

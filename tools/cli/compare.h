@@ -12,6 +12,9 @@ namespace tenon::cli {
 struct Tolerance {
   double rtol = 1e-3;
   double atol = 1e-7;
+  // The least rtol for bfloat16, whose last bit is worth more than 1e-3. ONNX's
+  // backend tests allow this much, and its cases rely on that.
+  double least_bfloat16_rtol = 0x1p-6;
 };
 
 // Types, shapes, integers, strings and infinities must be equal, and a NaN

@@ -136,8 +136,10 @@ Status VerifyCase(const std::string& folder, const CaseOptions& options,
   if (data_sets.empty()) return Invalid("there is no test_data_set_N folder");
   TENON_ASSIGN(const Tolerance stated,
                ReadTolerance(fs::path(folder) / "data.json"));
-  const Tolerance tolerance{options.rtol.value_or(stated.rtol),
-                            options.atol.value_or(stated.atol)};
+  Tolerance tolerance{options.rtol.value_or(stated.rtol),
+                      options.atol.value_or(stated.atol)};
+  if (options.rtol || stated.rtol < Tolerance().rtol)
+    tolerance.least_bfloat16_rtol = 0;
 
   TENON_ASSIGN(const fs::path model, FindModel(folder));
   TENON_ASSIGN(const Session session, Session::Load(model, options.session));
