@@ -59,8 +59,10 @@ def test_weights_that_are_an_output_stay():
 
 
 @pytest.mark.parametrize("body", [GUARDED, f"{MASKED} y = MatMul(p, v)"], ids=["zero", "NaN"])
-def test_a_query_that_sees_no_key(body):
+@pytest.mark.parametrize("hidden_key", [0.5, np.nan])
+def test_a_query_that_sees_no_key(body, hidden_key):
     q, k, v = np.random.default_rng(0).random((3, 2, 4, 4, 8), np.float32)
+    k[:, 0, 1] = hidden_key
     mask = np.float32([[-np.inf] * 4, [0, -np.inf, 1, 0]]).reshape(2, 1, 1, 4)
     case = parse(graph(body), opset=18, q=q, k=k, v=v, mask=mask)
     assert case.optimized_ops() == [FUSED]

@@ -1,7 +1,7 @@
 op: Attention
 summary: >
   softmax(scale * Q K' + mask) V for each head, where ' transposes. Each head of K and V serves an
-  equal run of the heads of Q. A query from which every key is hidden gives NaN.
+  equal run of the heads of Q. A query from which every key is hidden gives zeros.
 since: 23
 inputs:
   Q:
@@ -32,7 +32,10 @@ attributes:
     type: float
     default: 0
     doc: Unless it is 0, a score becomes softcap * tanh(score / softcap) before the mask.
-  is_causal: {type: bool, default: false, doc: Query i sees the past and keys 0 to i of K.}
+  is_causal:
+    type: bool
+    default: false
+    doc: A query sees no key after its own position. That of query i is the past's length plus i.
   qk_matmul_output_mode:
     type: int
     default: 0
@@ -55,5 +58,16 @@ history:
           type: int64
           rank: 1
           optional: true
-          doc: How many keys of each sample are not padding.
+          doc: >
+            How many keys of each sample are not padding. The last query has the position of the
+            last of them.
+  25:
+    add:
+      attributes:
+        left_window_size:
+          type: int
+          default: -1
+          min: -1
+          doc: How many keys before its own position a query sees. With -1, all.
+        right_window_size: {type: int, default: -1, min: -1, doc: And how many after it.}
 kernels: {cpu: T1, cuda: T1}

@@ -3,11 +3,13 @@
 #include <optional>
 
 #include "ops/attention/attention_op.h"
+#include "ops/attention/attention_window.h"
 #include "ops/attention/cpu_history.h"
 #include "ops/attention/heads.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
 #include "ops/cpu/convert/convert.h"
+#include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
 
@@ -68,6 +70,7 @@ class AttentionCpu {
                                                : DefaultScale(k.size)),
          .softcap = call.op.softcap,
          .mask = Mask(call, plan),
+         .zero_rows = ZeroRows::kFullyMasked,
          .scores = scores != nullptr ? scores->mutable_data<T>() : nullptr,
          .stage = static_cast<ScoreStage>(call.op.qk_matmul_output_mode)},
         call.scratch, call.pool);
@@ -98,11 +101,7 @@ class AttentionCpu {
 
   static cpu::AttentionMask<T> Mask(const Call<AttentionOp>& call,
                                     const Plan& plan) {
-    cpu::AttentionMask<T> mask;
-    if (call.op.is_causal) {
-      const Tensor* past = call.in.past_key;
-      mask.causal_offset = past != nullptr ? past->shape()[2] : 0;
-    }
+    cpu::AttentionMask<T> mask = {.window = KeyWindowOf(call)};
     if (const Tensor* counts = call.in.nonpad_kv_seqlen) {
       mask.key_counts = counts->data<int64_t>();
     }

@@ -1,7 +1,9 @@
+#include "ops/attention/attention_window.h"
 #include "ops/attention/heads.h"
 #include "ops/cuda/attention.h"
 #include "ops/cuda/copies.h"
 #include "ops/cuda/stream.h"
+#include "ops/shared/attention/masking.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {
@@ -95,10 +97,10 @@ struct AttentionCuda {
             call.op.scale ? *call.op.scale : DefaultScale(plan.keys.whole.size),
         .softcap = call.op.softcap,
         .mask = in.attn_mask,
+        .window = KeyWindowOf(call),
         .faults = cuda::FaultsOf(call),
+        .zero_rows = ZeroRows::kFullyMasked,
         .stage = static_cast<ScoreStage>(call.op.qk_matmul_output_mode)};
-    if (call.op.is_causal)
-      attention.causal_offset = plan.keys.whole.length - plan.keys.own.length;
     if (in.nonpad_kv_seqlen != nullptr)
       attention.key_counts = in.nonpad_kv_seqlen->data<int64_t>();
     if (Tensor* scores = call.out.qk_matmul_output)

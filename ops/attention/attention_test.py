@@ -27,7 +27,7 @@ def merged(x):
 
 
 def attention(inputs, **attributes):
-    return node("Attention", inputs, opset=24, **attributes)
+    return node("Attention", inputs, opset=25, **attributes)
 
 
 def formula(q, k, v, bias=0, softcap=0):
@@ -36,8 +36,8 @@ def formula(q, k, v, bias=0, softcap=0):
     scaled = q @ k.swapaxes(2, 3) / np.sqrt(q.shape[3])
     capped = softcap * np.tanh(scaled / softcap) if softcap else scaled
     weights = np.exp(capped + bias)
-    with np.errstate(invalid="ignore"):
-        weights /= weights.sum(3, keepdims=True)
+    sums = weights.sum(3, keepdims=True)
+    weights /= np.where(sums == 0, 1, sums)
     stages = [each.astype(q.dtype) for each in (scaled, capped, capped + bias, weights)]
     return (weights @ v).astype(q.dtype), stages
 
@@ -77,7 +77,7 @@ def test_scores_include_those_of_hidden_keys(queries, mode):
     q, k, v = qkv(queries, 90)
     mask, counts = normal(4, queries, 80), np.array([75, 1])
     bias = np.pad(mask, [(0, 0), (0, 0), (0, 10)], constant_values=-np.inf)
-    bias = bias + hide_unless(np.tri(queries, 90) * (np.arange(90) < counts.reshape(2, 1, 1, 1)))
+    bias = bias + hide_unless([[np.tri(queries, 90, count - queries)] for count in counts])
     y, stages = formula(q, k, v, bias, softcap=1.5)
     attributes = {"is_causal": 1, "softcap": 1.5, "qk_matmul_output_mode": mode}
     case = attention([q, k, v, mask, None, None, counts], outputs=4, **attributes)
@@ -99,22 +99,94 @@ def test_a_boolean_mask_with_is_causal():
     attention([*inputs, mask], is_causal=1).check(y, atol=1e-5)
 
 
+@pytest.mark.parametrize("is_causal", [0, 1])
 @pytest.mark.parametrize("queries", [1, 30])
-def test_padding_is_never_read(queries):
+def test_padding_is_never_read(queries, is_causal):
     q, k, v = qkv(queries, 40)
-    counts = np.array([40, 17])
-    expected = onnxruntime_outputs(attention([q, k, v, None, None, None, counts]))
+    inputs = [q, k, v, None, None, None, np.array([40, 17])]
+    expected = onnxruntime_outputs(attention(inputs, is_causal=is_causal))
     k[1, :, 17:] = v[1, :, 17:] = np.nan
-    attention([q, k, v, None, None, None, counts]).check(*expected, atol=1e-5)
+    attention(inputs, is_causal=is_causal).check(*expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("queries", [2, 30])
+@pytest.mark.parametrize("hidden_by", ["bools", "floats", "one column", "padding", "causality"])
+def test_a_query_that_sees_no_key_gives_zeros(hidden_by, queries, dtype):
+    q, k, v = qkv(queries, dtype=dtype)
+    q[0, :, 0] = np.nan
+    allowed = np.tri(queries, 5, -1, bool)
+    mask, counts = {
+        "bools": (allowed, None),
+        "floats": (hide_unless(allowed).astype(dtype), None),
+        "one column": (hide_unless(allowed[:, :1]).astype(dtype), [1, 1]),
+        "padding": (None, [0, 4]),
+        "causality": (None, [1, 5]),
+    }[hidden_by]
+    inputs = [q, k, v, mask, None, None, counts]
+    attributes = {"is_causal": int(hidden_by == "causality"), "qk_matmul_output_mode": 3}
+    case = attention(inputs, outputs=4, shapes=[Shapes.SYMBOLIC], **attributes)
+    expected = reference_outputs(case)
+    assert not expected[0][0, :, 0].any()
+    case.check(*expected, atol=1e-5)
+    attention(inputs, shapes=[Shapes.SYMBOLIC], **attributes).check(expected[0], atol=1e-5)
 
 
 @pytest.mark.parametrize("queries", [2, 30])
-def test_a_query_that_sees_no_key_gives_nan(queries):
-    q, k, v = qkv(queries)
-    mask, counts = np.tri(queries, 5, -1, bool), np.array([0, 4])
-    y, stages = formula(q, k, v, hide_unless(mask & (np.arange(5) < counts.reshape(2, 1, 1, 1))))
-    case = attention([q, k, v, mask, None, None, counts], outputs=4, qk_matmul_output_mode=3)
-    case.check(y, k, v, stages[3], atol=1e-5)
+def test_a_nan_that_a_query_sees_is_not_taken_for_a_mask(queries):
+    q, k, v = qkv(queries, 32)
+    q[0, 0, 0] = k[1, 0, 0] = np.nan
+    mask = np.float32(hide_unless(np.tri(queries, 32)))
+    case = attention([q, k, v, mask])
+    case.check(*reference_outputs(case), atol=1e-5)
+
+
+def test_the_lowest_float_is_only_added():
+    inputs = qkv(heads=(1, 1))
+    mask = np.full((3, 5), np.finfo(np.float32).min)
+    attention([*inputs, mask]).check(inputs[2].mean(2, keepdims=True).repeat(3, 2), atol=1e-6)
+
+
+@pytest.mark.parametrize("cache", ["none", "past", "static"])
+@pytest.mark.parametrize(
+    ("queries", "left", "right", "is_causal"),
+    [(1, 70, -1, 1), (130, 0, 0, 0), (130, 75, -1, 1), (130, 3, 40, 0), (5, -1, 2, 0)],
+)
+def test_sliding_windows(queries, left, right, is_causal, cache):
+    q, k, v = qkv(queries, 200 + queries, sizes=(6, 83))
+    mask = normal(queries, 200 + queries)
+    inputs = {
+        "none": [q, k, v, mask],
+        "past": [q, k[:, :, 200:], v[:, :, 200:], mask, k[:, :, :200], v[:, :, :200]],
+        "static": [q, k, v, mask, None, None, np.array([199 + queries, 90])],
+    }[cache]
+    attributes = {"left_window_size": left, "right_window_size": right, "is_causal": is_causal}
+    case = attention(inputs, shapes=[Shapes.SYMBOLIC], **attributes)
+    case.check(*reference_outputs(case), atol=1e-5)
+
+
+@pytest.mark.parametrize("mode", range(4))
+def test_scores_outside_a_window(mode):
+    q, k, v = qkv(60, 150)
+    attributes = {"left_window_size": 4, "right_window_size": 2**63 - 1}
+    case = attention(
+        [q, k, v, None, None, None, [150, 140]], outputs=4, qk_matmul_output_mode=mode, **attributes
+    )
+    case.check(*reference_outputs(case), atol=1e-5)
+
+
+@pytest.mark.parametrize("queries", [1, 9])
+def test_the_error_does_not_grow_with_the_keys(queries):
+    q, k, v = qkv(queries, 100_000, heads=(1, 1), sizes=(1, 2), batch=1)
+    q[:], v[:] = 0, 0.1
+    case = attention([q, k, v], shapes=[Shapes.FIXED])
+    case.check(np.full((1, 1, queries, 2), 0.1, np.float32), rtol=1e-5)
+
+
+def test_one_query_after_a_past_sees_only_the_first_new_key():
+    q, k, v = qkv(1)
+    case = attention([q, k[:, :, 2:], v[:, :, 2:], None, k[:, :, :2], v[:, :, :2]], is_causal=1)
+    case.check(formula(q, k[:, :, :3], v[:, :, :3])[0], atol=1e-5)
 
 
 @pytest.mark.parametrize("queries", [2, 30])
@@ -164,6 +236,7 @@ Q, K, V = qkv()
         ([Q, K, V, None, None, None, [1]], {}, "nonpad_kv_seqlen must have shape"),
         ([Q, K, V, None, None, None, [1, 6]], {}, "6 is not from 0 to 5"),
         ([Q, K, V, None, None, None, [-1, 1]], {}, "-1 is not from 0 to 5"),
+        ([Q, K, V], {"left_window_size": -2}, "-2 is below -1"),
         ([Q, K, V], {"qk_matmul_output_mode": 4}, "4 is above 3"),
         ([Q, K, V], {"softmax_precision": onnx.TensorProto.INT32}, "must be a float"),
     ],

@@ -16,7 +16,6 @@ def attention(cell):
         q, k, past_key = tensors(cell, "T1", (2, 4, queries, 5), (2, 2, 3, 5), (2, 2, 6, 5))
         v, past_value = tensors(cell, "T2", (2, 2, 3, 7), (2, 2, 6, 7))
         mask = cell.tensor("U", (queries, 9))
-        mask[:, 0] = 1  # Every query sees a key.
         inputs = [q, k, v, mask, past_key, past_value]
         yield cell.node(inputs, outputs=4, qk_matmul_output_mode=3, oracle=Oracle.REFERENCE)
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from testing.cases import constant, node, onnxruntime_outputs, parse
+from testing.cases import Shapes, constant, node, onnxruntime_outputs, parse
 
 RANDOM = np.random.default_rng(0)
+LOWEST = float(np.finfo(np.float32).min)
 
 
 def floats(*shape):
@@ -22,7 +23,8 @@ def contrib(op, inputs, **attributes):
 
 def agree(case):
     expected = onnxruntime_outputs(case)
-    case.check(*expected, rtol=0, atol=1e-5 * max(np.abs(each).max(initial=1) for each in expected))
+    largest = max(np.nanmax(np.abs(each), initial=1) for each in expected)
+    case.check(*expected, rtol=0, atol=1e-5 * largest)
 
 
 @pytest.mark.parametrize("isa", ["sse2", "avx2", "avx512"])
@@ -74,6 +76,8 @@ CACHES = [floats(40, 8), floats(40, 8)]
         {"packed": True, "extra": CACHES, "do_rotary": 1},
         {"extra": CACHES, "do_rotary": 1, "rotary_interleaved": 1},
         {"local_window_size": 3},
+        {"local_window_size": 0},
+        {"softcap": -0.5},
         {"softcap": 0.5, "scale": 0.7},
         {"smooth_softmax": 1},
         {"extra": [None] * 4 + [floats(4)]},
@@ -89,12 +93,43 @@ def test_grouped_attention_with_a_bias_and_positions():
     agree(grouped(1, 5, batch=2, extra=extra, do_rotary=1))
 
 
-def test_padding_beyond_the_window_stays_finite():
-    x, ones = floats(1, 6, 16), np.ones((1, 6, 16), np.float32)
-    inputs = [x, x, ones, None, None, np.int32([1]), np.int32(6)]
+@pytest.mark.parametrize(("batch", "past"), [(2, 0), (1, 4)])
+def test_a_prompt_counts_up_from_the_first_position(batch, past):
+    positions = np.array([[5, 9, 2], [1, 4, 4]])[:batch]
+    agree(grouped(3, past, batch=batch, extra=[*CACHES, positions], do_rotary=1))
+
+
+def test_grouped_attention_in_half_precision_with_every_key_hidden():
+    q, k, v = floats(3, 1, 2, 16).astype(np.float16)
+    bias = np.full((1, 1, 2, 2), -np.inf, np.float16)
+    inputs = [q, k, v, None, None, np.int32([1]), np.int32(2), None, None, None, bias]
+    case = contrib("GroupQueryAttention", inputs, outputs=3, num_heads=1, kv_num_heads=1)
+    case.check(np.zeros_like(q), k[None], v[None])
+
+
+@pytest.mark.parametrize("hiding", [-np.inf, LOWEST, -1e30])
+@pytest.mark.parametrize("sink", [None, floats(4)], ids=["plain", "sink"])
+@pytest.mark.parametrize("length", [3, 20])
+def test_grouped_attention_with_left_padding(length, sink, hiding):
+    bias = floats(2, 1, length, length)
+    bias[1, ..., :2] = hiding
+    agree(grouped(length, 0, batch=2, extra=[None] * 3 + [bias, sink]))
+
+
+def test_padding_beyond_the_window_gives_zeros():
+    inputs = [*floats(3, 1, 6, 16), None, None, np.int32([1]), np.int32(6)]
     options = {"num_heads": 1, "kv_num_heads": 1, "local_window_size": 2}
-    case = contrib("GroupQueryAttention", inputs, outputs=3, **options)
-    case.check(ones, x[None], ones[None])
+    agree(contrib("GroupQueryAttention", inputs, outputs=3, **options))
+
+
+@pytest.mark.parametrize("length", [1, 9])
+def test_grouped_attention_never_reads_the_free_part_of_its_cache(length):
+    inputs = [floats(1, length, 16) for _ in range(3)] + [*floats(2, 1, 1, 20, 16)]
+    inputs += [np.int32([3 + length]), np.int32(4 + length)]
+    options = {"outputs": 3, "num_heads": 1, "kv_num_heads": 1}
+    expected = onnxruntime_outputs(contrib("GroupQueryAttention", inputs, **options))
+    inputs[3][:, :, 4:] = inputs[4][:, :, 4:] = np.nan
+    contrib("GroupQueryAttention", inputs, **options).check(*expected, atol=1e-5)
 
 
 def test_grouped_attention_refuses_to_read_past_its_inputs():
@@ -118,6 +153,27 @@ def test_multi_head_attention_with_a_past(mask, bias):
     agree(contrib("MultiHeadAttention", inputs, outputs=3, num_heads=2, unidirectional=1))
 
 
+@pytest.mark.parametrize(("queries", "keys"), [(1, 4), (2, 4), (4, 2), (12, 20)])
+def test_unidirectional_attention_to_another_number_of_keys(queries, keys):
+    inputs = [floats(2, length, 8) for length in (queries, keys, keys)]
+    agree(contrib("MultiHeadAttention", inputs, num_heads=2, unidirectional=1))
+
+
+@pytest.mark.parametrize("unidirectional", [0, 1])
+@pytest.mark.parametrize("hiding", [-2.0, -1e30, LOWEST, -np.inf])
+@pytest.mark.parametrize("by_bias", [False, True])
+@pytest.mark.parametrize("op", ["MultiHeadAttention", "Attention"])
+def test_rows_that_padding_hides_whole(op, by_bias, hiding, unidirectional):
+    mask = np.int32([[0, 0, 1, 1, 1], [0] * 5])
+    bias = np.float32(np.where(mask, 0, hiding))[:, None, None].repeat(5, 2)
+    mask, bias = (None, bias) if by_bias else (mask, None)
+    inputs = [floats(2, 5, 8), constant(floats(8, 24)), floats(24), mask, None, bias]
+    if op == "MultiHeadAttention":
+        inputs = [*floats(3, 2, 5, 8), None, mask, bias]
+    options = {"num_heads": 2, "unidirectional": unidirectional, "mask_filter_value": hiding}
+    agree(contrib(op, inputs, **options))
+
+
 def test_multi_head_attention_on_keys_that_are_already_heads():
     inputs = [floats(2, 3, 8), floats(2, 2, 5, 4), floats(2, 2, 5, 4)]
     agree(contrib("MultiHeadAttention", inputs, num_heads=2, scale=0.3))
@@ -138,6 +194,42 @@ def test_the_sum_is_the_fourth_output(op):
 def test_a_position_past_the_caches_is_refused():
     inputs = [floats(1, 3, 16), np.array([38]), *CACHES]
     contrib("RotaryEmbedding", inputs).refused("position 40 is out of range")
+
+
+def test_rotation_reads_a_wide_cache_by_its_rows():
+    x, positions = floats(1, 3, 16), np.array([[4, 0, 7]])
+    options = {"num_heads": 1, "rotary_embedding_dim": 6}
+    narrow = [each[:, :3] for each in CACHES]
+    expected = onnxruntime_outputs(contrib("RotaryEmbedding", [x, positions, *narrow], **options))
+    contrib("RotaryEmbedding", [x, positions, *CACHES], **options).check(*expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("trans_b", [0, 1])
+def test_a_transposed_matrix_times_a_vector(trans_b):
+    a, b = floats(3, 2), floats(3)
+    case = contrib("FusedMatMul", [a, b], transA=1, transB=trans_b, shapes=[Shapes.SYMBOLIC])
+    case.check(a.T @ b, atol=1e-6)
+
+
+def test_a_quantised_mean_does_not_count_what_overhangs_the_padding():
+    x, unit = np.uint8([[[30, 60, 90, 120, 150]]]), [np.float32(1), np.uint8(0)]
+    window = {"kernel_shape": [3], "strides": [2], "pads": [1, 0], "ceil_mode": 1}
+    window["count_include_pad"] = 1
+    (means,) = onnxruntime_outputs(node("AveragePool", [np.float32(x)], opset=22, **window))
+    contrib("QLinearAveragePool", [x, *unit, *unit], **window).check(np.uint8(means))
+
+
+@pytest.mark.parametrize("position", [1, 3])
+@pytest.mark.parametrize("op", ["QLinearSigmoid", "QLinearGlobalAveragePool"])
+def test_a_scale_for_each_channel_is_refused(op, position):
+    inputs = [codes(1, 2, 3), *[np.float32(1), np.uint8(0)] * 2]
+    inputs[position : position + 2] = np.float32([1, 2]), codes(2)
+    contrib(op, inputs).refused("scale must have one element")
+
+
+def test_concat_refuses_a_scale_for_each_channel():
+    inputs = [np.float32(1), np.uint8(0), codes(2, 2), np.float32([1, 2]), codes(2)]
+    contrib("QLinearConcat", inputs, axis=0).refused("scale must have one element")
 
 
 def test_an_output_for_training_is_refused_at_any_rank():

@@ -2,7 +2,7 @@ op: GroupQueryAttention
 domain: com.microsoft
 summary: >
   Causal attention with a cache, in which each head of keys and values serves an equal run of the
-  heads of queries.
+  heads of queries. A query from which every key is hidden gives zeros.
 since: 1
 inputs:
   query:
@@ -31,12 +31,18 @@ inputs:
       padded at its end.
   cos_cache: {type: T, rank: 2, optional: true, doc: "Of shape [positions, pairs]."}
   sin_cache: {type: T, rank: 2, optional: true}
-  position_ids: {type: int64, rank: 2, optional: true, doc: "By default, the places in the cache."}
+  position_ids:
+    type: int64
+    rank: 2
+    optional: true
+    doc: By default, the places in the cache. Without a past, every sample counts up from the first element.
   attention_bias:
     type: T
     rank: 4
     optional: true
-    doc: "Added to the scores. Of shape [batch or 1, heads or 1, length, keys]."
+    doc: >
+      Added to the scores. Of shape [batch or 1, heads or 1, length, keys]. The lowest float32 hides
+      a key, as -inf does.
   head_sink: {type: T, rank: 1, optional: true, doc: A score for each head that only takes weight away.}
 outputs:
   output: T
@@ -48,8 +54,8 @@ attributes:
   num_heads: {type: int, required: true, min: 1, max: 1048576}
   kv_num_heads: {type: int, required: true, min: 1, max: 1048576}
   scale: {type: float, default: 0, doc: "With 0, it is 1 / sqrt(size)."}
-  softcap: {type: float, default: 0}
-  local_window_size: {type: int, default: -1, doc: "If positive, a query sees only so many keys."}
+  softcap: {type: float, default: 0, doc: It applies only if it is positive.}
+  local_window_size: {type: int, default: -1, doc: "Unless it is negative, a query sees only so many keys."}
   do_rotary: {type: bool, default: false, doc: Turns the queries and the new keys first.}
   rotary_interleaved: {type: bool, default: false}
   smooth_softmax: {type: int, default: -1, doc: "With 1, `head_sink` is 0 by default."}

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "ops/attention/heads.h"
 #include "ops/contrib/group_query_attention_op.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
 #include "ops/cpu/attention/rotate.h"
+#include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
 
@@ -57,12 +59,17 @@ class GroupQueryAttentionCpu {
     int64_t tokens;  // With the new ones, and without padding.
   };
 
+  static bool IsPrompt(const Node& call) {
+    return *call.in.total_sequence_length.data<int32_t>() ==
+           call.in.query.shape()[1];
+  }
+
   static Result<Sample> SampleAt(const Node& call, int64_t index) {
     const int64_t length = call.in.query.shape()[1];
     const int64_t total = *call.in.total_sequence_length.data<int32_t>();
     const int64_t tokens =
         int64_t{call.in.seqlens_k.data<int32_t>()[index]} + 1;
-    const int64_t past = total == length ? 0 : tokens - length;
+    const int64_t past = IsPrompt(call) ? 0 : tokens - length;
     const int64_t room =
         call.in.past_key != nullptr ? call.in.past_key->shape()[2] : 0;
     if (tokens < std::min<int64_t>(length, 1) || tokens > total || past < 0 ||
@@ -78,7 +85,10 @@ class GroupQueryAttentionCpu {
                           int64_t token) {
     const Tensor* given = call.in.position_ids;
     if (given == nullptr) return sample.past + token;
-    return given->data<int64_t>()[sample.index * given->shape()[1] + token];
+    const int64_t* positions = given->data<int64_t>();
+    // CheckPositions has refused the first token before this could overflow.
+    if (IsPrompt(call)) return positions[0] + token;
+    return positions[sample.index * given->shape()[1] + token];
   }
 
   static Status CheckPositions(const Node& call, const Sample& sample) {
@@ -166,10 +176,16 @@ class GroupQueryAttentionCpu {
              sample.index * plan.shape.y.per_sample,
         .scale = static_cast<T>(
             op.scale != 0 ? op.scale : DefaultScale(plan.shape.q.size)),
-        .softcap = op.softcap,
-        .mask = {.causal_offset = sample.past,
-                 .window = op.local_window_size,
-                 .key_counts = &sample.tokens}};
+        .softcap = std::max(op.softcap, 0.0F),
+        .mask = {.hiding_bias = std::numeric_limits<T>::lowest(),
+                 .window = {.offset = sample.past, .right = 0},
+                 .key_counts = &sample.tokens},
+        .zero_rows = ZeroRows::kFullyMasked};
+    // This size counts the query's own key.
+    if (op.local_window_size >= 0) {
+      operands.mask.window.left =
+          std::min(op.local_window_size, KeyWindow::kUnbounded) - 1;
+    }
     if (const Tensor* bias = call.in.attention_bias) {
       operands.mask.strides = HeadStrides::Broadcasting(bias->shape());
       operands.mask.bias =

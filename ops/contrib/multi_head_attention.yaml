@@ -28,7 +28,12 @@ attributes:
   num_heads: {type: int, required: true, min: 1}
   scale: {type: float, default: 0, doc: "With 0, it is 1 / sqrt(size)."}
   mask_filter_value: {type: float, default: -10000, doc: Added to the score of a key that the mask hides.}
-  unidirectional: {type: bool, default: false, doc: Query i sees the past and the new keys 0 to i.}
+  unidirectional:
+    type: bool
+    default: false
+    doc: >
+      Query i sees the past and the new keys 0 to i, and the last query sees all. The other keys
+      have the lowest float32 added to their scores.
 types: {T: [float16, bfloat16, float32]}
 relation: InferMultiHeadAttention
 kernels: {cpu: T}

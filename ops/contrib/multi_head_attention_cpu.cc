@@ -1,6 +1,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include "ops/attention/cpu_history.h"
@@ -24,7 +25,8 @@ class MultiHeadAttentionCpu {
     History keys;
     History values;
     cpu::AttentionPlan<T> attention;
-    // The padding and the attention bias as one.
+    // The padding, the attention bias and any causal bias as one. The shape is
+    // empty if there is nothing to join.
     Shape mask_shape;
     ScratchArray<T> mask;
     size_t scratch_bytes;
@@ -51,11 +53,13 @@ class MultiHeadAttentionCpu {
                      {q, plan.keys.layout(), plan.values.layout(),
                       HeadLayout::Of(call.out.output.shape(), heads)},
                      call.pool.threads(), scratch));
-    if (const Tensor* padding = in.key_padding_mask) {
+    const Tensor* padding = in.key_padding_mask;
+    if (padding != nullptr || NeedsCausalBias(call)) {
       const Tensor* bias = in.attention_bias;
+      const bool by_query =
+          bias != nullptr || NeedsCausalBias(call) || padding->rank() == 3;
       plan.mask_shape = {q.batch, bias != nullptr ? bias->shape()[1] : 1,
-                         bias != nullptr || padding->rank() == 3 ? q.length : 1,
-                         plan.keys.layout().length};
+                         by_query ? q.length : 1, plan.keys.layout().length};
       TENON_ASSIGN(plan.mask, scratch.Add<T>(plan.mask_shape));
     }
     plan.scratch_bytes = scratch.bytes();
@@ -84,6 +88,8 @@ class MultiHeadAttentionCpu {
   }
 
  private:
+  static constexpr T kLowestBias = std::numeric_limits<T>::lowest();
+
   static const Tensor& Operand(const Node& call, size_t position) {
     return call.inputs[position]->tensor();
   }
@@ -113,36 +119,69 @@ class MultiHeadAttentionCpu {
     return data[row * scores[3] + key] <= 0;
   }
 
+  static int64_t PastLength(const Node& call) {
+    return call.in.past_key != nullptr ? call.in.past_key->shape()[2] : 0;
+  }
+
+  // A single query is the last, which sees every key.
+  static bool IsCausal(const Node& call) {
+    return call.op.unidirectional && call.in.query.shape()[1] > 1;
+  }
+
+  // ONNX Runtime gives later keys a finite bias, in all rows but the last.
+  // Skipping them is the same, unless the earlier keys may be hidden as deeply,
+  // or the last query has later ones.
+  static bool NeedsCausalBias(const Node& call) {
+    const auto& in = call.in;
+    return IsCausal(call) &&
+           (in.attention_bias != nullptr ||
+            (in.key_padding_mask != nullptr &&
+             call.op.mask_filter_value <= kLowestBias) ||
+            in.key.shape()[in.key.rank() - 2] > in.query.shape()[1]);
+  }
+
+  static void FillMaskRow(const Node& call, const Shape& shape,
+                          const cpu::AttentionMask<T>& given, int64_t row,
+                          T* sums) {
+    const int64_t sample = row / shape[2] / shape[1];
+    const int64_t query = row % shape[2];
+    const int64_t offset =
+        given.strides.Offset(sample, row / shape[2] % shape[1], query);
+    const int64_t visible = NeedsCausalBias(call) && query + 1 < shape[2]
+                                ? PastLength(call) + query + 1
+                                : shape[3];
+    const Tensor* padding = call.in.key_padding_mask;
+    for (int64_t key = 0; key < shape[3]; ++key) {
+      const bool is_padding =
+          padding != nullptr && IsPadding(*padding, shape, sample, query, key);
+      sums[key] = key >= visible ? kLowestBias
+                  : is_padding   ? call.op.mask_filter_value
+                                 : 0;
+      if (given.bias != nullptr)
+        sums[key] += given.bias[offset + (given.row_length == 1 ? 0 : key)];
+    }
+  }
+
   static cpu::AttentionMask<T> Mask(const Node& call, const Plan& plan) {
     cpu::AttentionMask<T> mask;
-    // A single query is the last, whatever the new keys are.
-    if (call.op.unidirectional && call.in.query.shape()[1] > 1) {
-      mask.causal_offset =
-          call.in.past_key != nullptr ? call.in.past_key->shape()[2] : 0;
-    }
+    if (IsCausal(call) && !NeedsCausalBias(call))
+      mask.window = {.offset = PastLength(call), .right = 0};
     if (const Tensor* bias = call.in.attention_bias) {
       mask.bias = bias->data<T>();
       mask.strides = HeadStrides::Broadcasting(bias->shape());
       mask.row_length = bias->shape()[3];
     }
-    if (call.in.key_padding_mask == nullptr) return mask;
-
     const Shape& shape = plan.mask_shape;
-    T* sum = plan.mask.In(call.scratch);
-    for (int64_t row = 0; row < shape[0] * shape[1] * shape[2]; ++row) {
-      const int64_t sample = row / shape[2] / shape[1];
-      const int64_t query = row % shape[2];
-      const int64_t offset =
-          mask.strides.Offset(sample, row / shape[2] % shape[1], query);
-      for (int64_t key = 0; key < shape[3]; ++key, ++sum) {
-        *sum = IsPadding(*call.in.key_padding_mask, shape, sample, query, key)
-                   ? call.op.mask_filter_value
-                   : 0;
-        if (mask.bias != nullptr)
-          *sum += mask.bias[offset + (mask.row_length == 1 ? 0 : key)];
-      }
-    }
-    mask.bias = plan.mask.In(call.scratch);
+    if (shape.empty()) return mask;
+
+    T* const sums = plan.mask.In(call.scratch);
+    call.pool.ForEachRange(shape[0] * shape[1] * shape[2], GrainFor(shape[3]),
+                           [&](int64_t begin, int64_t end) {
+                             for (int64_t row = begin; row < end; ++row)
+                               FillMaskRow(call, shape, mask, row,
+                                           sums + row * shape[3]);
+                           });
+    mask.bias = sums;
     mask.strides = HeadStrides::Broadcasting(shape);
     mask.row_length = shape[3];
     return mask;

@@ -5,7 +5,6 @@
 
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/functions.h"
-#include "ops/cuda/softmax.h"
 #include "ops/cuda/team.h"
 #include "ops/shared/extremes.h"
 
@@ -23,15 +22,28 @@ constexpr int kSlab = 32;
 template <typename T>
 constexpr int kColumnsOfLane = 16 / sizeof(Wide<T>);
 
+// Kahan's sum, whose error does not grow with the number of terms.
+template <typename Number>
+struct RunningSum {
+  // sum = factor * sum + term
+  __device__ void Update(Number factor, Number term) {
+    const Number before = sum * factor, addend = term + lost * factor;
+    sum = before + addend;
+    lost = std::isfinite(sum) ? addend - (sum - before) : 0;
+  }
+
+  Number sum = 0;
+  Number lost = 0;
+};
+
 template <typename T>
 struct Work {
   Attention<T> given;
   AnyArray mask;
   HeadStrides mask_strides;
   int64_t mask_length;  // 1 stands for all keys.
-  int64_t causal_offset;
-  int64_t sharers;  // The heads of q for each of k.
-  int64_t rows;     // Ordered by token and then by head.
+  int64_t sharers;      // The heads of q for each of k.
+  int64_t rows;         // Ordered by token and then by head.
   int64_t row_tiles;
   int64_t column_tiles;
 };
@@ -56,23 +68,31 @@ class Tile {
       given_.faults.Report(Fault::Kind::kCount, keys_, shape_.k.length);
       keys_ = 0;
     }
+    window_ = given_.window.For(shape_.q.length, keys_);
     if (work.mask_length != 1) keys_ = std::min(keys_, work.mask_length);
     for (Number& top : tops_) top = kLowest<Number>;
   }
 
   __device__ void Attend() {
-    const int64_t visible =
-        VisibleKeys(std::min<int64_t>(first_row_ + kRows, work_.rows) - 1);
-    for (int64_t key = 0;
-         key < (given_.scores != nullptr ? shape_.k.length : visible);
-         key += kKeys) {
-      Number scores[kRowsOfWarp] = {};
-      Multiply(key, scores);
-      for (int i = 0; i < kRowsOfWarp; ++i)
-        scores[i] = Weigh(i, Adjust(Row(i), key + Lane(), scores[i]));
-      AddValues(key, visible, scores);
+    const int64_t last_row =
+        std::min<int64_t>(first_row_ + kRows, work_.rows) - 1;
+    const KeyRange visible = {Visible(first_row_).begin, Visible(last_row).end};
+    for (int64_t key = visible.begin; key < visible.end; key += kKeys) {
+      Number weights[kRowsOfWarp] = {}, shrinkages[kRowsOfWarp];
+      Multiply(key, weights);
+      for (int i = 0; i < kRowsOfWarp; ++i) {
+        const Number score =
+            Adjust(Row(i), key + Lane(), weights[i], ScoreStage::kMasked);
+        weights[i] = Weigh(i, score, shrinkages[i]);
+      }
+      AddValues(key, visible.end, weights, shrinkages);
     }
-    for (int i = 0; i < kRowsOfWarp; ++i) Store(i);
+    Number totals[kRowsOfWarp];
+    for (int i = 0; i < kRowsOfWarp; ++i) {
+      totals[i] = CombineInWarp(totals_[i].sum, Plus());
+      Store(i, totals[i]);
+    }
+    if (given_.scores != nullptr && first_column_ == 0) Report(totals);
   }
 
  private:
@@ -87,9 +107,9 @@ class Tile {
                           row / work_.sharers);
   }
 
-  // All keys from this one on are hidden from the row.
-  __device__ int64_t VisibleKeys(int64_t row) const {
-    return std::min(keys_, row / work_.sharers + work_.causal_offset + 1);
+  // All other keys are hidden from the row.
+  __device__ KeyRange Visible(int64_t row) const {
+    return window_.Visible(row / work_.sharers, keys_);
   }
 
   __device__ void Multiply(int64_t first_key,
@@ -120,51 +140,42 @@ class Tile {
     }
   }
 
-  // Takes a product to the score that goes into the softmax.
-  __device__ Number Adjust(int64_t row, int64_t key, Number product) const {
-    if (row >= work_.rows || key >= shape_.k.length) return kLowest<Number>;
-    const Number scaled = product * static_cast<Number>(given_.scale);
-    const Number capped =
-        given_.softcap != 0
-            ? given_.softcap * std::tanh(scaled / given_.softcap)
-            : scaled;
-    Number masked = key < VisibleKeys(row) ? capped : kLowest<Number>;
-    if (work_.mask.data != nullptr && key < VisibleKeys(row)) {
-      const auto entry = work_.mask.template Read<Number>(
-          Offset(work_.mask_strides, row) + (work_.mask_length == 1 ? 0 : key));
-      masked = work_.mask.type != ElementType::kBool ? capped + entry
-               : entry != 0                          ? capped
-                                                     : kLowest<Number>;
-    }
-    if (given_.scores != nullptr && first_column_ == 0) {
-      const int64_t per_head = shape_.q.length * shape_.k.length;
-      given_
-          .scores[Offset({shape_.q.heads * per_head, per_head, shape_.k.length},
-                         row) +
-                  key] =
-          Narrow<T>(given_.stage == ScoreStage::kScaled   ? scaled
-                    : given_.stage == ScoreStage::kCapped ? capped
-                                                          : masked);
-    }
-    return masked;
+  // Takes a product as far as `stage`, but not through the softmax.
+  __device__ Number Adjust(int64_t row, int64_t key, Number product,
+                           ScoreStage stage) const {
+    Number score = product * static_cast<Number>(given_.scale);
+    if (stage == ScoreStage::kScaled) return score;
+    if (given_.softcap != 0)
+      score = given_.softcap * std::tanh(score / given_.softcap);
+    if (stage == ScoreStage::kCapped) return score;
+    if (row >= work_.rows || !Visible(row).Contains(key))
+      return kLowest<Number>;
+    if (work_.mask.data == nullptr) return score;
+    const auto entry = work_.mask.template Read<Number>(
+        Offset(work_.mask_strides, row) + (work_.mask_length == 1 ? 0 : key));
+    if (work_.mask.type == ElementType::kBool)
+      return entry != 0 ? score : kLowest<Number>;
+    const bool hides =
+        given_.zero_rows == ZeroRows::kFullyMasked && entry == kLowest<Number>;
+    return hides ? entry : score + entry;
   }
 
-  // Returns the key's weight, and scales what the row has so far to the same
-  // maximum.
-  __device__ Number Weigh(int i, Number score) {
+  // Returns the key's weight. `shrinkage` takes what the row has so far to the
+  // same maximum.
+  __device__ Number Weigh(int i, Number score, Number& shrinkage) {
     const Number top =
         std::fmax(tops_[i], CombineInWarp(score, MaxKeepingNan()));
     const Number base = top == kLowest<Number> ? 0 : top;
-    const Number shrinkage = std::exp(tops_[i] - base),
-                 weight = std::exp(score - base);
+    const Number weight = std::exp(score - base);
+    shrinkage = std::exp(tops_[i] - base);
     tops_[i] = top;
-    totals_[i] = totals_[i] * shrinkage + weight;
-    for (Number& sum : sums_[i]) sum *= shrinkage;
+    totals_[i].Update(shrinkage, weight);
     return weight;
   }
 
-  __device__ void AddValues(int64_t first_key, int64_t visible,
-                            const Number (&own_weights)[kRowsOfWarp]) {
+  __device__ void AddValues(int64_t first_key, int64_t end_key,
+                            const Number (&own_weights)[kRowsOfWarp],
+                            const Number (&shrinkages)[kRowsOfWarp]) {
     __shared__ Number weights[kRows][kKeys], values[kKeys][kColumns];
     const AnyArray v = {given_.v, given_.v_type};
     for (int i = 0; i < kRowsOfWarp; ++i) {
@@ -173,7 +184,7 @@ class Tile {
       for (int j = Lane(); j < kColumns; j += kWarp) {
         const int64_t column = first_column_ + j;
         values[RowInTile(i)][j] =
-            key < visible && column < shape_.v.size
+            key < end_key && column < shape_.v.size
                 ? v.Read<Number>(shape_.v.Offset(sample_, head_, key) + column)
                 : 0;
       }
@@ -181,24 +192,51 @@ class Tile {
     __syncthreads();
     for (int j = 0; j < kColumnsOfLane<T>; ++j) {
       if (first_column_ + j * kWarp >= shape_.v.size) continue;
+      Number terms[kRowsOfWarp] = {};
       for (int key = 0; key < kKeys; ++key) {
         for (int i = 0; i < kRowsOfWarp; ++i)
-          sums_[i][j] +=
+          terms[i] +=
               weights[RowInTile(i)][key] * values[key][j * kWarp + Lane()];
       }
+      for (int i = 0; i < kRowsOfWarp; ++i)
+        sums_[i][j].Update(shrinkages[i], terms[i]);
     }
     __syncthreads();
   }
 
-  __device__ void Store(int i) const {
-    const Number total = CombineInWarp(totals_[i], Plus());
-    const bool is_zero =
-        shape_.k.length == 0 || (given_.zeroes_nan && !(total > 0));
+  // `total` is the sum of a row's weights.
+  __device__ bool GivesZeros(Number total) const {
+    return shape_.k.length == 0 ||
+           (given_.zero_rows == ZeroRows::kFullyMasked && total == 0) ||
+           (given_.zero_rows == ZeroRows::kAllNan && !(total > 0));
+  }
+
+  __device__ void Store(int i, Number total) const {
     for (int j = 0; j < kColumnsOfLane<T>; ++j) {
       const int64_t column = first_column_ + j * kWarp + Lane();
       if (Row(i) < work_.rows && column < shape_.v.size)
         given_.y[Offset(shape_.y, Row(i)) + column] =
-            Narrow<T>(is_zero ? 0 : sums_[i][j] / total);
+            Narrow<T>(GivesZeros(total) ? 0 : sums_[i][j].sum / total);
+    }
+  }
+
+  // Computes the scores again, now that each row's softmax is known.
+  __device__ void Report(const Number (&totals)[kRowsOfWarp]) const {
+    const int64_t length = shape_.k.length, per_head = shape_.q.length * length;
+    const HeadStrides strides = {shape_.q.heads * per_head, per_head, length};
+    for (int64_t first_key = 0; first_key < length; first_key += kKeys) {
+      Number products[kRowsOfWarp] = {};
+      Multiply(first_key, products);
+      const int64_t key = first_key + Lane();
+      for (int i = 0; i < kRowsOfWarp; ++i) {
+        if (Row(i) >= work_.rows || key >= length) continue;
+        Number score = Adjust(Row(i), key, products[i], given_.stage);
+        if (given_.stage == ScoreStage::kNormalized)
+          score = GivesZeros(totals[i])
+                      ? 0
+                      : std::exp(score - tops_[i]) / totals[i];
+        given_.scores[Offset(strides, Row(i)) + key] = Narrow<T>(score);
+      }
     }
   }
 
@@ -210,11 +248,12 @@ class Tile {
   int64_t first_row_;
   int64_t first_column_;
   int64_t keys_;  // Those after these are hidden from every row.
+  KeyWindow window_;
   // For each of the warp's rows: the largest score so far, this lane's share of
   // the sum of the weights, and its columns of the sum of the weighted values.
   Number tops_[kRowsOfWarp];
-  Number totals_[kRowsOfWarp] = {};
-  Number sums_[kRowsOfWarp][kColumnsOfLane<T>] = {};
+  RunningSum<Number> totals_[kRowsOfWarp];
+  RunningSum<Number> sums_[kRowsOfWarp][kColumnsOfLane<T>];
 };
 
 template <typename T>
@@ -236,19 +275,13 @@ Status Attention<T>::Run(Stream& stream) const {
       mask != nullptr ? HeadStrides::Broadcasting(mask->shape())
                       : HeadStrides(),
       mask != nullptr && mask->rank() > 0 ? mask->shape().back() : 1,
-      causal_offset.value_or(shape.k.length),
       sharers,
       rows,
       CeilDiv(rows, kRows),
       std::max<int64_t>(CeilDiv(shape.v.size, Tile<T>::kColumns), 1)};
-  TENON_TRY(
-      Launch(stream, AttentionKernel<T>,
-             shape.k.batch * shape.k.heads * work.row_tiles * work.column_tiles,
-             work));
-  if (!reports || stage != ScoreStage::kNormalized) return Ok();
-  return Softmax(
-      {shape.k.batch * shape.q.heads * shape.q.length, shape.k.length, 1},
-      /*logarithm=*/false, scores, scores, stream);
+  return Launch(
+      stream, AttentionKernel<T>,
+      shape.k.batch * shape.k.heads * work.row_tiles * work.column_tiles, work);
 }
 
 template struct Attention<Float16>;

@@ -10,9 +10,9 @@
 #define TENON_OPS_CUDA_ATTENTION_H_
 
 #include <cstdint>
-#include <optional>
 
 #include "ops/cuda/fault.h"
+#include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
 #include "runtime/device.h"
 #include "runtime/tensor.h"
@@ -34,12 +34,11 @@ struct Attention {
   // Bools, or numbers to add. It broadcasts to [batch, heads, queries, keys],
   // except that a short last axis hides the keys past its end.
   const Tensor* mask = nullptr;
-  // Query i sees no key after i + causal_offset.
-  std::optional<int64_t> causal_offset;
+  KeyWindow window = {};
   // How many keys each sample has, and where to report too many.
   const int64_t* key_counts = nullptr;
   Faults faults = {};
-  bool zeroes_nan = false;
+  ZeroRows zero_rows = ZeroRows::kNone;
   // If not null, takes every score at `stage`.
   T* scores = nullptr;
   ScoreStage stage = ScoreStage::kScaled;

@@ -36,14 +36,15 @@ class PermutedAttentionCpu {
   Status Run(const Call<PermutedAttentionOp>& call, const Plan& plan) const {
     cpu::AttentionMask<T> mask = plan.mask;
     if (call.in.mask != nullptr) mask.bias = call.in.mask->data<T>();
-    plan.attention.Run({.q = call.in.q.data<T>(),
-                        .k = call.in.k.data<T>(),
-                        .v = call.in.v.data<T>(),
-                        .y = call.out.y.mutable_data<T>(),
-                        .scale = call.op.scale,
-                        .mask = mask,
-                        .zeroes_nan = call.op.zero_nan},
-                       call.scratch, call.pool);
+    plan.attention.Run(
+        {.q = call.in.q.data<T>(),
+         .k = call.in.k.data<T>(),
+         .v = call.in.v.data<T>(),
+         .y = call.out.y.mutable_data<T>(),
+         .scale = call.op.scale,
+         .mask = mask,
+         .zero_rows = call.op.zero_nan ? ZeroRows::kAllNan : ZeroRows::kNone},
+        call.scratch, call.pool);
     return Ok();
   }
 };

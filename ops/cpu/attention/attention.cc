@@ -22,6 +22,10 @@ constexpr int64_t kFewestRowsToPack = 9;
 // The scores of this many rows against 2048 keys fit a 512 KiB cache.
 constexpr int64_t kMostBlockRows = 8 * kTileRows;
 
+// Weighted values are summed in T over this many keys, and those sums in
+// double, so that the error does not grow with the keys.
+constexpr int64_t kBandKeys = 512;
+
 template <typename T>
 constexpr T kHidden = -std::numeric_limits<T>::infinity();
 template <typename T>
@@ -44,9 +48,10 @@ void Softcap(T cap, T* scores, int64_t count, ThreadPool& pool) {
   for (int64_t i = 0; i < count; ++i) scores[i] *= cap;
 }
 
+// `offset` is that of the first score's entry in the mask.
 template <typename T>
-void ApplyMaskRow(const AttentionMask<T>& mask, int64_t offset, T* scores,
-                  int64_t count) {
+void ApplyMaskRow(const AttentionMask<T>& mask, int64_t offset, T hiding,
+                  T* scores, int64_t count) {
   const int64_t step = mask.row_length == 1 ? 0 : 1;
   if (mask.allowed != nullptr) {
     const bool* allowed = mask.allowed + offset;
@@ -55,15 +60,18 @@ void ApplyMaskRow(const AttentionMask<T>& mask, int64_t offset, T* scores,
     }
   } else if (mask.bias != nullptr) {
     const T* bias = mask.bias + offset;
-    for (int64_t i = 0; i < count; ++i) scores[i] += bias[i * step];
+    for (int64_t i = 0; i < count; ++i) {
+      const T addend = bias[i * step];
+      scores[i] = addend <= hiding ? kHidden<T> : scores[i] + addend;
+    }
   }
 }
 
 }  // namespace
 
 // One sample's head of k and v, with the query vectors that attend to it. Those
-// are its rows, ordered by token and then by head, so that a later row never
-// sees fewer keys.
+// are its rows, ordered by token and then by head, so that a later row's window
+// never lies before an earlier one's. Scores are indexed by key.
 template <typename T>
 class AttentionPlan<T>::Group {
  public:
@@ -79,19 +87,27 @@ class AttentionPlan<T>::Group {
         sample_(index / shape_.k.heads),
         head_(index % shape_.k.heads),
         sharers_(shape_.q.heads / shape_.k.heads),
-        keys_(shape_.k.length) {}
+        keys_(shape_.k.length) {
+    const AttentionMask<T>& mask = operands.mask;
+    unmasked_keys_ = mask.key_counts ? mask.key_counts[sample_] : keys_;
+    window_ = mask.window.For(shape_.q.length, unmasked_keys_);
+    if (mask.row_length != 1)
+      unmasked_keys_ = std::min(unmasked_keys_, mask.row_length);
+    packed_ = Visible(0, plan.rows_);
+  }
 
   void Pack() const {
-    const int64_t last = plan_.rows_ - 1;
-    PackPanels<T>({.data = Keys(),
-                   .columns = ScoredKeys(last),
+    const KeyRange scored = Scored(packed_);
+    if (scored.size() == 0) return;
+    PackPanels<T>({.data = Key(scored.begin),
+                   .columns = scored.size(),
                    .run_length = shape_.k.size,
                    .row_stride = 1,
                    .column_stride = shape_.k.per_token},
                   PackedKeys());
-    PackPanels<T>({.data = Values(),
+    PackPanels<T>({.data = Value(packed_.begin),
                    .columns = shape_.v.size,
-                   .run_length = VisibleKeys(last),
+                   .run_length = packed_.size(),
                    .row_stride = shape_.v.per_token,
                    .column_stride = 1},
                   PackedValues());
@@ -101,20 +117,31 @@ class AttentionPlan<T>::Group {
     const int64_t first = block * plan_.block_rows_;
     const int64_t rows = std::min(plan_.block_rows_, plan_.rows_ - first);
     const int64_t own_rows = thread * plan_.block_rows_;
+    const int64_t size = shape_.v.size;
     T* const scores = plan_.scores_.In(scratch_) + own_rows * keys_;
-    T* const outputs = plan_.outputs_.In(scratch_) + own_rows * shape_.v.size;
+    T* const outputs = plan_.outputs_.In(scratch_) + own_rows * size;
 
-    const int64_t visible = VisibleKeys(first + rows - 1);
-    Score(first, rows, scores);
-    T shares[kMostBlockRows];
+    const KeyRange keys = Visible(first, rows);
+    Score(first, rows, Scored(keys), scores);
+    T factors[kMostBlockRows];
     for (int64_t i = 0; i < rows; ++i)
-      shares[i] = Weigh(first + i, scores + i * keys_, visible);
-    CombineValues(scores, rows, visible, outputs);
+      factors[i] = Weigh(first + i, scores + i * keys_, keys);
+    if (keys.size() <= kBandKeys) {
+      CombineValues(scores, rows, keys, outputs);
+    } else {
+      CombineInBands(scores, rows, keys, outputs,
+                     plan_.totals_.In(scratch_) + own_rows * size);
+    }
     for (int64_t i = 0; i < rows; ++i) {
-      const T* const sums = outputs + i * shape_.v.size;
-      std::transform(sums, sums + shape_.v.size,
-                     operands_.y + Offset(shape_.y, first + i),
-                     [share = shares[i]](T sum) { return sum * share; });
+      const T* const sums = outputs + i * size;
+      T* const y = operands_.y + Offset(shape_.y, first + i);
+      // A fully masked row's sums are NaN if a value that it hides is.
+      if (factors[i] == 0) {
+        std::fill_n(y, size, 0);
+      } else {
+        std::transform(sums, sums + size, y,
+                       [factor = factors[i]](T sum) { return sum * factor; });
+      }
     }
   }
 
@@ -124,12 +151,12 @@ class AttentionPlan<T>::Group {
                           row / sharers_);
   }
 
-  // An empty tensor may have no address to count from.
-  const T* Head(const T* data, const HeadLayout& layout) const {
-    return keys_ > 0 ? data + layout.Offset(sample_, head_, 0) : nullptr;
+  const T* Key(int64_t key) const {
+    return operands_.k + shape_.k.Offset(sample_, head_, key);
   }
-  const T* Keys() const { return Head(operands_.k, shape_.k); }
-  const T* Values() const { return Head(operands_.v, shape_.v); }
+  const T* Value(int64_t key) const {
+    return operands_.v + shape_.v.Offset(sample_, head_, key);
+  }
 
   T* PackedKeys() const {
     return plan_.packed_k_.In(scratch_) +
@@ -140,132 +167,161 @@ class AttentionPlan<T>::Group {
            packed_place_ * PackedElements<T>(keys_, shape_.v.size);
   }
 
-  // All keys from this one on are hidden from the row.
-  int64_t VisibleKeys(int64_t row) const {
-    const AttentionMask<T>& mask = operands_.mask;
-    int64_t count = mask.key_counts ? mask.key_counts[sample_] : keys_;
-    if (mask.row_length != 1) count = std::min(count, mask.row_length);
-    if (mask.causal_offset) {
-      count = std::min(count, row / sharers_ + *mask.causal_offset + 1);
-    }
-    return count;
+  // All other keys are hidden from the row.
+  KeyRange Visible(int64_t row) const {
+    return window_.Visible(row / sharers_, unmasked_keys_);
+  }
+  KeyRange Visible(int64_t first, int64_t rows) const {
+    return {Visible(first).begin, Visible(first + rows - 1).end};
   }
 
-  int64_t KeysBeforeWindow(int64_t row) const {
-    const AttentionMask<T>& mask = operands_.mask;
-    if (mask.window <= 0 || !mask.causal_offset) return 0;
-    // A row of padding has the window of the last real one.
-    int64_t end = row / sharers_ + *mask.causal_offset + 1;
-    if (mask.key_counts) end = std::min(end, mask.key_counts[sample_]);
-    return std::max<int64_t>(end - mask.window, 0);
-  }
-
-  int64_t ScoredKeys(int64_t row) const {
+  KeyRange Scored(KeyRange visible) const {
     const bool reports_hidden =
         operands_.scores != nullptr && operands_.stage < ScoreStage::kMasked;
-    return reports_hidden ? keys_ : VisibleKeys(row);
+    return reports_hidden ? KeyRange{0, keys_} : visible;
   }
 
-  void Score(int64_t first, int64_t rows, T* scores) const {
-    const int64_t keys = ScoredKeys(first + rows - 1);
-    if (keys == 0) return;
+  void Score(int64_t first, int64_t rows, KeyRange keys, T* scores) const {
+    if (keys.size() == 0) return;
     if (plan_.block_rows_ == 1) {
-      return DotRows<T>({Keys(), keys, shape_.k.size, shape_.k.per_token},
-                        operands_.q + Offset(shape_.q, first), operands_.scale,
-                        scores);
+      return DotRows<T>(
+          {Key(keys.begin), keys.size(), shape_.k.size, shape_.k.per_token},
+          operands_.q + Offset(shape_.q, first), operands_.scale,
+          scores + keys.begin);
     }
     const T* queries[kMostBlockRows];
     for (int64_t i = 0; i < rows; ++i) {
       queries[i] = operands_.q + Offset(shape_.q, first + i);
     }
     // A panel is read whole or not at all.
-    const int64_t columns = std::min(RoundUp(keys, PanelFormatOf<T>().width),
-                                     ScoredKeys(plan_.rows_ - 1));
+    const KeyRange packed = Scored(packed_);
+    const int64_t width = PanelFormatOf<T>().width;
+    const int64_t begin = (keys.begin - packed.begin) / width * width;
+    const int64_t end =
+        std::min(RoundUp(keys.end - packed.begin, width), packed.size());
     Multiply<T>({.rows = rows,
-                 .columns = columns,
+                 .columns = end - begin,
                  .runs = 1,
                  .run_length = shape_.k.size,
                  .a = queries,
-                 .b = PackedKeys(),
-                 .c = scores,
+                 .b = PackedKeys() + begin * shape_.k.size,
+                 .c = scores + packed.begin + begin,
                  .c_stride = keys_,
                  .alpha = operands_.scale});
   }
 
-  void Report(ScoreStage stage, int64_t row, const T* scores, int64_t count,
+  void Report(ScoreStage stage, int64_t row, const T* scores, KeyRange keys,
               T rest, T factor = 1) const {
     if (operands_.scores == nullptr || operands_.stage != stage) return;
     const int64_t per_head = shape_.q.length * keys_;
     T* target = operands_.scores +
                 Offset({shape_.q.heads * per_head, per_head, keys_}, row);
     for (int64_t i = 0; i < keys_; ++i)
-      target[i] = i < count ? factor * scores[i] : rest;
+      target[i] = keys.Contains(i) ? factor * scores[i] : rest;
   }
 
-  // Returns the row of the bias if that is still to be added, and else null.
-  const T* Mask(int64_t row, T* scores, int64_t visible) const {
+  T HidingBias() const {
+    return operands_.zero_rows == ZeroRows::kFullyMasked
+               ? operands_.mask.hiding_bias
+               : kNan<T>;
+  }
+
+  // Returns the bias of the visible keys if that is still to be added, and else
+  // null.
+  const T* Mask(int64_t row, T* scores, KeyRange visible) const {
+    if (visible.size() == 0) return nullptr;
     const AttentionMask<T>& mask = operands_.mask;
-    const int64_t offset = Offset(mask.strides, row),
-                  before = KeysBeforeWindow(row);
-    if (mask.bias != nullptr && mask.row_length != 1 && before == 0 &&
-        operands_.scores == nullptr)
+    const bool repeats = mask.row_length == 1;
+    const int64_t offset =
+        Offset(mask.strides, row) + (repeats ? 0 : visible.begin);
+    if (mask.bias != nullptr && !repeats && operands_.scores == nullptr)
       return mask.bias + offset;
-    ApplyMaskRow(mask, offset, scores, visible);
-    std::fill_n(scores, std::min(before, visible), kHidden<T>);
+    ApplyMaskRow(mask, offset, HidingBias(), scores + visible.begin,
+                 visible.size());
     return nullptr;
   }
 
-  // Turns a row's scores into weights for its first `length` values, and
-  // returns the factor that normalises them.
-  T Weigh(int64_t row, T* scores, int64_t length) const {
-    const int64_t scored = ScoredKeys(row);
-    const int64_t visible = VisibleKeys(row);
-    Report(ScoreStage::kScaled, row, scores, scored, 0);
-    if (operands_.softcap != 0) {
-      Softcap(operands_.softcap, scores, scored, pool_);
-    }
-    Report(ScoreStage::kCapped, row, scores, scored, 0);
-    const T* const bias = visible > 0 ? Mask(row, scores, visible) : nullptr;
-    Report(ScoreStage::kMasked, row, scores, visible, kHidden<T>);
-
-    T share = keys_ > 0 ? kNan<T> : 1;
-    if (visible > 0) {
-      auto [top, sum] = Exponentiate(scores, bias, visible);
-      if (operands_.sinks != nullptr)
-        sum +=
-            std::exp(operands_.sinks[head_ * sharers_ + row % sharers_] - top);
-      share = 1 / sum;
-    }
-    const bool undefined = std::isnan(share);
-    Report(ScoreStage::kNormalized, row, scores, visible,
-           undefined ? kNan<T> : 0, share);
-    const bool zeroes = undefined && operands_.zeroes_nan;
-    std::fill(scores + (zeroes ? 0 : visible), scores + length, 0);
-    return zeroes ? 1 : share;
+  // Turns the visible scores into exponentials, and returns the reciprocal of
+  // their sum. That is 0 for a fully masked row that gives zeros.
+  T Normalizer(int64_t row, T* scores, const T* bias, KeyRange visible) const {
+    const bool is_defined =
+        keys_ == 0 || operands_.zero_rows == ZeroRows::kFullyMasked;
+    const T if_masked = is_defined ? 0 : kNan<T>;
+    if (visible.size() == 0) return if_masked;
+    auto [top, sum] = Exponentiate(scores + visible.begin, bias, HidingBias(),
+                                   visible.size());
+    if (sum == 0) return if_masked;
+    if (operands_.sinks != nullptr)
+      sum += std::exp(operands_.sinks[head_ * sharers_ + row % sharers_] - top);
+    return 1 / sum;
   }
 
-  void CombineValues(const T* weights, int64_t rows, int64_t keys,
+  // Turns a row's scores into weights for the values of its block's `keys`, and
+  // returns the factor that normalises them.
+  T Weigh(int64_t row, T* scores, KeyRange keys) const {
+    const KeyRange visible = Visible(row);
+    const KeyRange scored = Scored(visible);
+    Report(ScoreStage::kScaled, row, scores, scored, 0);
+    if (operands_.softcap != 0) {
+      Softcap(operands_.softcap, scores + scored.begin, scored.size(), pool_);
+    }
+    Report(ScoreStage::kCapped, row, scores, scored, 0);
+    const T* const bias = Mask(row, scores, visible);
+    Report(ScoreStage::kMasked, row, scores, visible, kHidden<T>);
+
+    const T factor = Normalizer(row, scores, bias, visible);
+    const bool undefined = std::isnan(factor);
+    Report(ScoreStage::kNormalized, row, scores, visible,
+           undefined ? kNan<T> : 0, factor);
+    const bool zeroes = undefined && operands_.zero_rows == ZeroRows::kAllNan;
+    std::fill(scores + keys.begin, scores + visible.begin, 0);
+    std::fill(scores + (zeroes ? visible.begin : visible.end),
+              scores + keys.end, 0);
+    return zeroes ? 1 : factor;
+  }
+
+  void CombineValues(const T* weights, int64_t rows, KeyRange keys,
                      T* outputs) const {
     const int64_t size = shape_.v.size;
+    if (keys.size() == 0) {
+      std::fill_n(outputs, rows * size, 0);
+      return;
+    }
     if (plan_.block_rows_ == 1) {
-      return CombineRows<T>({Values(), keys, size, shape_.v.per_token}, weights,
-                            1, outputs);
+      return CombineRows<T>(
+          {Value(keys.begin), keys.size(), size, shape_.v.per_token},
+          weights + keys.begin, 1, outputs);
     }
     const T* weight_rows[kMostBlockRows];
-    for (int64_t i = 0; i < rows; ++i) weight_rows[i] = weights + i * keys_;
-    // One panel at a time, since only its first `keys` rows take part.
-    const int64_t packed_keys = VisibleKeys(plan_.rows_ - 1);
-    const int64_t width = PanelFormatOf<T>().width;
-    for (int64_t column = 0; column < size; column += width) {
+    for (int64_t i = 0; i < rows; ++i)
+      weight_rows[i] = weights + i * keys_ + keys.begin;
+    // One panel at a time, since only some of its rows take part.
+    const PanelFormat format = PanelFormatOf<T>();
+    for (int64_t column = 0; column < size; column += format.width) {
+      const int64_t columns = std::min(format.width, size - column);
+      const T* const panel = PackedValues() + column * packed_.size();
       Multiply<T>({.rows = rows,
-                   .columns = std::min(width, size - column),
+                   .columns = columns,
                    .runs = 1,
-                   .run_length = keys,
+                   .run_length = keys.size(),
                    .a = weight_rows,
-                   .b = PackedValues() + column * packed_keys,
+                   .b = panel + (keys.begin - packed_.begin) *
+                                    RoundUp(columns, format.lanes),
                    .c = outputs + column,
                    .c_stride = size});
     }
+  }
+
+  void CombineInBands(const T* weights, int64_t rows, KeyRange keys, T* outputs,
+                      double* totals) const {
+    const int64_t count = rows * shape_.v.size;
+    std::fill_n(totals, count, 0);
+    for (int64_t key = keys.begin; key < keys.end; key += kBandKeys) {
+      CombineValues(weights, rows, {key, std::min(key + kBandKeys, keys.end)},
+                    outputs);
+      for (int64_t i = 0; i < count; ++i) totals[i] += outputs[i];
+    }
+    std::copy_n(totals, count, outputs);
   }
 
   const AttentionPlan& plan_;
@@ -278,6 +334,9 @@ class AttentionPlan<T>::Group {
   const int64_t head_;
   const int64_t sharers_;  // The heads of q in the group.
   const int64_t keys_;
+  int64_t unmasked_keys_;  // The keys after these are hidden from every row.
+  KeyWindow window_;
+  KeyRange packed_;  // What any row sees.
 };
 
 template <typename T>
@@ -308,6 +367,10 @@ Result<AttentionPlan<T>> AttentionPlan<T>::Create(const AttentionShape& shape,
                scratch.Add<T>({threads, plan.block_rows_, k.length}));
   TENON_ASSIGN(plan.outputs_,
                scratch.Add<T>({threads, plan.block_rows_, shape.v.size}));
+  if (k.length > kBandKeys) {
+    TENON_ASSIGN(plan.totals_, scratch.Add<double>(
+                                   {threads, plan.block_rows_, shape.v.size}));
+  }
   return plan;
 }
 

@@ -3,17 +3,16 @@
 //   y = softmax(softcap(scale * q k') + mask) v
 //
 // Queries go through all of this a block at a time, so only a block's scores
-// exist, and keys past the last that a block can see are skipped. A query from
-// which every key is hidden gives NaN, as its softmax would. T is float or
-// double.
+// exist, and keys outside a block's windows are skipped. T is float or double.
 
 #ifndef TENON_OPS_CPU_ATTENTION_ATTENTION_H_
 #define TENON_OPS_CPU_ATTENTION_ATTENTION_H_
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <limits>
 
+#include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
 #include "runtime/status.h"
@@ -31,10 +30,9 @@ struct AttentionMask {
   // The length of such a row. One element stands for all keys; more hide the
   // keys past their end.
   int64_t row_length = 1;
-  // Query i sees no key after i + causal_offset.
-  std::optional<int64_t> causal_offset;
-  // If positive, it sees only so many keys up to that one.
-  int64_t window = 0;
+  // With ZeroRows::kFullyMasked, a bias no greater than this hides its key.
+  T hiding_bias = -std::numeric_limits<T>::infinity();
+  KeyWindow window;
   // How many keys each sample has. The others are padding.
   const int64_t* key_counts = nullptr;
 };
@@ -52,8 +50,7 @@ struct AttentionOperands {
   // If not null, a score for each head of q that shares in its softmax, for a
   // key whose value is zero.
   const T* sinks = nullptr;
-  // Whether a query whose softmax is NaN takes weights of zero instead.
-  bool zeroes_nan = false;
+  ZeroRows zero_rows = ZeroRows::kNone;
   // If not null, takes every score at `stage`: [batch, heads, queries, keys].
   T* scores = nullptr;
   ScoreStage stage = ScoreStage::kScaled;
@@ -84,6 +81,8 @@ class AttentionPlan {
   // A block's, for each thread.
   ScratchArray<T> scores_;
   ScratchArray<T> outputs_;
+  // The outputs summed over bands of keys, if there may be several.
+  ScratchArray<double> totals_;
 };
 
 }  // namespace tenon::cpu

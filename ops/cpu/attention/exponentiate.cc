@@ -19,14 +19,19 @@ namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
 HWY_FLATTEN Exponentials<float> ExponentiateRow(float* scores,
-                                                const float* bias,
+                                                const float* bias, float hiding,
                                                 int64_t count) {
   if (bias != nullptr) {
     ForEachVector(count, [=](auto at) HWY_ATTR {
-      at.Store(hn::Add(at.Load(scores), at.Load(bias)), scores);
+      const FloatVector addend = at.Load(bias);
+      at.Store(hn::IfThenElse(hn::Le(addend, Splat(hiding)), Splat(-INFINITY),
+                              hn::Add(at.Load(scores), addend)),
+               scores);
     });
   }
-  const FloatVector top = RowMax(scores, count);
+  const FloatVector largest = RowMax(scores, count);
+  const FloatVector top =
+      hn::IfThenZeroElse(hn::Eq(largest, Splat(-INFINITY)), largest);
   return {hn::GetLane(top),
           static_cast<float>(StoreExponentials(scores, top, scores, count))};
 }
@@ -38,15 +43,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-Exponentials<float> Exponentiate(float* scores, const float* bias,
+Exponentials<float> Exponentiate(float* scores, const float* bias, float hiding,
                                  int64_t count) {
-  return TENON_DISPATCH(ExponentiateRow)(scores, bias, count);
+  return TENON_DISPATCH(ExponentiateRow)(scores, bias, hiding, count);
 }
 
 Exponentials<double> Exponentiate(double* scores, const double* bias,
-                                  int64_t count) {
-  for (int64_t i = 0; bias != nullptr && i < count; ++i) scores[i] += bias[i];
-  Exponentials<double> result = {*std::max_element(scores, scores + count), 0};
+                                  double hiding, int64_t count) {
+  for (int64_t i = 0; bias != nullptr && i < count; ++i)
+    scores[i] = bias[i] <= hiding ? -INFINITY : scores[i] + bias[i];
+  const double top = *std::max_element(scores, scores + count);
+  Exponentials<double> result = {top == -INFINITY ? 0 : top, 0};
   for (int64_t i = 0; i < count; ++i) {
     scores[i] = std::exp(scores[i] - result.top);
     result.sum += scores[i];

@@ -10,16 +10,18 @@ namespace tenon::cpu {
 template <typename T>
 struct Exponentials {
   T top;
-  // NaN if the softmax is.
+  // Zero if every score is -inf, and otherwise NaN if the softmax is.
   T sum;
 };
 
 // Adds `bias`, unless it is null, and then turns each score into
-// exp(score - top), where `top` is the largest. `count` is positive.
-Exponentials<float> Exponentiate(float* scores, const float* bias,
+// exp(score - top), where `top` is the largest, or 0 if that is -inf. A bias no
+// greater than `hiding` makes any score -inf; a `hiding` of NaN lets none do
+// so. `count` is positive.
+Exponentials<float> Exponentiate(float* scores, const float* bias, float hiding,
                                  int64_t count);
 Exponentials<double> Exponentiate(double* scores, const double* bias,
-                                  int64_t count);
+                                  double hiding, int64_t count);
 
 }  // namespace tenon::cpu
 
