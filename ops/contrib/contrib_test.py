@@ -99,11 +99,16 @@ def test_a_prompt_counts_up_from_the_first_position(batch, past):
     agree(grouped(3, past, batch=batch, extra=[*CACHES, positions], do_rotary=1))
 
 
-def test_grouped_attention_in_half_precision_with_every_key_hidden():
-    q, k, v = floats(3, 1, 2, 16).astype(np.float16)
-    bias = np.full((1, 1, 2, 2), -np.inf, np.float16)
+@pytest.mark.parametrize(
+    ("dtype", "hiding", "softcap"),
+    [(np.float16, -np.inf, 0.0), (np.float32, -np.inf, 2.0), (np.float32, LOWEST, 2.0)],
+)
+def test_grouped_attention_with_every_key_hidden(dtype, hiding, softcap):
+    q, k, v = floats(3, 1, 2, 16).astype(dtype)
+    bias = np.full((1, 1, 2, 2), hiding, dtype)
     inputs = [q, k, v, None, None, np.int32([1]), np.int32(2), None, None, None, bias]
-    case = contrib("GroupQueryAttention", inputs, outputs=3, num_heads=1, kv_num_heads=1)
+    options = {"num_heads": 1, "kv_num_heads": 1, "softcap": softcap}
+    case = contrib("GroupQueryAttention", inputs, outputs=3, **options)
     case.check(np.zeros_like(q), k[None], v[None])
 
 
