@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "ops/math/ceil_op.h"
 #include "ops/math/floor_op.h"
@@ -11,6 +12,7 @@
 #include "ops/math/shrink_op.h"
 #include "ops/math/sign_op.h"
 #include "ops/math/thresholded_relu_op.h"
+#include "ops/math/where_op.h"
 #include "ops/tensor/cast_op.h"
 
 namespace tenon::passes {
@@ -46,13 +48,35 @@ class Widener {
       if (type.known() && builder.fact(results[i]).type != type) {
         const ValueId wide = results[i];
         results[i] = builder.Emit(ops::CastOp{.to = type.element}, {wide});
-        if (MayStayUnrounded(node.outputs[i])) widened_[results[i]] = wide;
+        if (MayStayUnrounded(node.outputs[i])) KeepUnrounded(results[i], wide);
       }
     }
     return builder.Replace(results);
   }
 
+  // A Where, or a Cast to the type that a value has, takes narrow floats but
+  // need not end a chain. Masked attention has both after its Softmax.
+  Status PassOn(ir::NodeId id) {
+    const ir::Node& node = graph_.node(id);
+    const bool selects = node.op.Is<ops::WhereOp>();
+    if (!selects && !node.op.Is<ops::CastOp>()) return Ok();
+    const auto is_unrounded = [&](ValueId x) { return unrounded_.contains(x); };
+    const ValueId input = node.inputs[0], output = node.outputs[0];
+    if (std::ranges::none_of(node.inputs, is_unrounded) ||
+        !MayStayUnrounded(output))
+      return Ok();
+    if (selects) return Widen(id);
+    if (graph_.fact(input).type == graph_.fact(output).type)
+      KeepUnrounded(output, widened_.at(input));
+    return Ok();
+  }
+
  private:
+  void KeepUnrounded(ValueId narrow, ValueId wide) {
+    widened_[narrow] = wide;
+    unrounded_.insert(narrow);
+  }
+
   ValueId Widened(ValueId narrow, Rewriter& rewriter) {
     if (const auto found = widened_.find(narrow); found != widened_.end())
       return found->second;
@@ -80,6 +104,8 @@ class Widener {
   ir::Graph& graph_;
   // The float32 that widened nodes read in the place of a narrow value.
   std::map<ValueId, ValueId> widened_;
+  // The narrow values whose float32 has more bits than they do.
+  std::set<ValueId> unrounded_;
 };
 
 }  // namespace
@@ -96,6 +122,8 @@ Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
     if (kernels != nullptr && !kernels->takes_narrow_floats &&
         std::ranges::any_of(node.inputs, is_narrow)) {
       TENON_TRY(widener.Widen(id));
+    } else {
+      TENON_TRY(widener.PassOn(id));
     }
   }
   return Ok();

@@ -12,6 +12,19 @@ def test_a_chain_of_sole_readers_rounds_only_at_its_end():
     parse(graph, opset=18, **LARGE_AND_SMALL).check(np.float16([1]))
 
 
+@pytest.mark.parametrize(
+    "step", ["b = Cast<to = 10>(a)", "c = Greater(x, z) b = Where(c, a, z)"], ids=["Cast", "Where"]
+)
+def test_a_node_that_hands_a_value_on_does_not_end_the_chain(step):
+    def case(outputs):
+        body = f"a = Add(x, z) {step} y = Sub(b, x)"
+        graph = f"g (float16[1] x, float16[1] z) => ({outputs}) {{ {body} }}"
+        return parse(graph, opset=18, **LARGE_AND_SMALL)
+
+    case("y").check(np.float16([1]))
+    case("b, y").check(np.float16([2048]), np.float16([0]), rtol=0)
+
+
 def test_a_cast_of_the_model_still_rounds():
     graph = """g (float16[1] x, float16[1] z) => (float[1] y) {
         a = Add(x, z) y = Cast<to = 1>(a)
