@@ -46,8 +46,7 @@ cudaStream_t StreamOfThisThread() {
 }
 
 Result<Buffer> AllocateOnGpu(size_t bytes) {
-  // Atomic operations on bytes work on the word around them.
-  const size_t size = std::max({bytes, (bytes + 3) / 4 * 4, size_t{4}});
+  const size_t size = std::max(bytes, size_t{1});
   const std::string doing = StrCat("allocate ", bytes, " bytes");
   void* block = nullptr;
   if (running_stream == nullptr) {

@@ -1,10 +1,11 @@
 #include "ops/cuda/scatter.h"
 
-#include <cstring>
+#include <bit>
 
 #include "ops/cuda/convert.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
+#include "ops/cuda/sort.h"
 #include "ops/shared/extremes.h"
 #include "ops/shared/wrapping.h"
 
@@ -19,44 +20,45 @@ __device__ T Combine(T held, T update, ScatterReduction reduction) {
                                              : WrappingMultiply(held, update);
 }
 
-// Swaps the word around the element, until no other thread has come between.
+// The updates by their position, and those of one position in their order.
+// An index that is out of range has the key of the padding.
+Result<const KeyedIndex*> SortUpdates(const KernelCall& call,
+                                      Positions positions) {
+  auto* const items = reinterpret_cast<KeyedIndex*>(
+      call.scratch + positions.count * sizeof(int64_t));
+  const int64_t capacity = std::bit_ceil<uint64_t>(positions.count);
+  TENON_TRY(ForEach(call.stream, capacity, [=] __device__(int64_t i) {
+    items[i] = i < positions.count && positions.data[i] >= 0
+                   ? KeyedIndex{static_cast<uint64_t>(positions.data[i]), i}
+                   : Padding();
+  }));
+  TENON_TRY(SortKeyedIndexes(items, capacity, call.stream));
+  return items;
+}
+
+// A thread for each element of the updates. Of those for one element of the
+// output, a single one writes it.
 template <typename T>
-__device__ void CombineAtomically(T* target, T update,
-                                  ScatterReduction reduction) {
-  using Bits = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
-  const uintptr_t offset = reinterpret_cast<uintptr_t>(target) % sizeof(Bits);
-  auto* const word =
-      reinterpret_cast<Bits*>(reinterpret_cast<std::byte*>(target) - offset);
-  Bits seen = *word, assumed;
-  do {
-    assumed = seen;
-    Bits wanted = seen;
-    std::byte* const element = reinterpret_cast<std::byte*>(&wanted) + offset;
-    T held;
-    memcpy(&held, element, sizeof held);
-    held = Combine(held, update, reduction);
-    memcpy(element, &held, sizeof held);
-    seen = atomicCAS(word, assumed, wanted);
-  } while (seen != assumed);
-}
-
-// Calls `apply(position in the output, update)`.
-template <typename T, typename Apply>
-__global__ void UpdateKernel(Positions positions, int64_t slice,
-                             const T* updates, Apply apply) {
-  const int64_t i = ThreadInGrid();
-  if (i >= positions.count * slice) return;
-  const int64_t position = positions.data[i / slice];
-  if (position >= 0) apply(position * slice + i % slice, updates[i]);
-}
-
-template <typename T, typename Apply>
-Status ForEachUpdate(const KernelCall& call, Positions positions, Apply apply) {
-  const Tensor& updates = call.inputs[2]->tensor();
-  if (updates.size() == 0) return Ok();
-  return Launch(call.stream, UpdateKernel<T, Apply>,
-                CeilDiv(updates.size(), kBlock), positions,
-                updates.size() / positions.count, updates.data<T>(), apply);
+__global__ void UpdateKernel(const KeyedIndex* sorted, int64_t count,
+                             int64_t slice, const T* updates,
+                             ScatterReduction reduction, T* output) {
+  int64_t item = ThreadInGrid() / slice;
+  const int64_t column = ThreadInGrid() % slice;
+  if (item >= count || sorted[item].key == Padding().key) return;
+  const uint64_t position = sorted[item].key;
+  T& target = output[position * slice + column];
+  if (reduction == ScatterReduction::kNone) {
+    if (item + 1 == count || sorted[item + 1].key != position)
+      target = updates[sorted[item].index * slice + column];
+  } else if (item == 0 || sorted[item - 1].key != position) {
+    Wide<T> total = Widen(target);
+    for (; item < count && sorted[item].key == position; ++item) {
+      total =
+          Combine(total, Widen(updates[sorted[item].index * slice + column]),
+                  reduction);
+    }
+    target = Narrow<T>(total);
+  }
 }
 
 }  // namespace
@@ -64,26 +66,14 @@ Status ForEachUpdate(const KernelCall& call, Positions positions, Apply apply) {
 template <typename T>
 Status Scatter(const KernelCall& call, Positions positions,
                ScatterReduction reduction) {
-  const Tensor& data = call.inputs[0]->tensor();
+  const Tensor& updates = call.inputs[2]->tensor();
   Tensor& output = call.outputs[0]->tensor();
-  if (reduction == ScatterReduction::kNone) {
-    TENON_TRY(Convert(data, output, call.stream));
-    T* const y = output.mutable_data<T>();
-    return ForEachUpdate<T>(
-        call, positions,
-        [=] __device__(int64_t at, T update) { y[at] = update; });
-  }
-  Tensor wide =
-      Half<T> ? Tensor::Borrow(ElementType::kFloat32, data.shape(),
-                               positions.data + positions.count, call.device)
-              : output;
-  TENON_TRY(Convert(data, wide, call.stream));
-  Wide<T>* const totals = wide.mutable_data<Wide<T>>();
-  TENON_TRY(
-      ForEachUpdate<T>(call, positions, [=] __device__(int64_t at, T update) {
-        CombineAtomically(totals + at, Widen(update), reduction);
-      }));
-  return Convert(wide, output, call.stream);
+  TENON_TRY(Convert(call.inputs[0]->tensor(), output, call.stream));
+  if (updates.size() == 0) return Ok();
+  TENON_ASSIGN(const KeyedIndex* sorted, SortUpdates(call, positions));
+  return Launch(call.stream, UpdateKernel<T>, CeilDiv(updates.size(), kBlock),
+                sorted, positions.count, updates.size() / positions.count,
+                updates.data<T>(), reduction, output.mutable_data<T>());
 }
 
 template Status Scatter<Float16>(const KernelCall&, Positions,

@@ -4,6 +4,7 @@
 
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
+#include "ops/cuda/sort.h"
 #include "ops/shared/sort_key.h"
 
 namespace tenon::cuda {
@@ -84,17 +85,12 @@ __device__ KeyedIndex FindBar(const KeyedLine& line, uint64_t k) {
   return bucket.high;
 }
 
-// A bitonic network. `count` is a power of two.
+// With one block. `count` is a power of two.
 __device__ void Sort(KeyedIndex* items, int64_t count) {
   for (int64_t run = 2; run <= count; run *= 2) {
     for (int64_t gap = run / 2; gap > 0; gap /= 2) {
-      for (int64_t pair = threadIdx.x; pair < count / 2; pair += kBlock) {
-        const int64_t i = 2 * pair - (pair & (gap - 1));
-        const KeyedIndex a = items[i], b = items[i + gap];
-        if ((b < a) != ((i & run) == 0)) continue;
-        items[i] = b;
-        items[i + gap] = a;
-      }
+      for (int64_t pair = threadIdx.x; pair < count / 2; pair += kBlock)
+        OrderPair(items, pair, run, gap);
       __syncthreads();
     }
   }
@@ -115,7 +111,7 @@ __global__ void SelectKernel(Selection plan, AnyArray x, uint64_t flip,
     if (!(bar < item)) best[atomicAdd(&collected, 1ULL)] = item;
   }
   for (int64_t i = plan.k + threadIdx.x; i < plan.capacity; i += kBlock)
-    best[i] = {UINT64_MAX, INT64_MAX};
+    best[i] = Padding();
   __syncthreads();
   Sort(best, plan.capacity);
   for (int64_t i = threadIdx.x; i < plan.k; i += kBlock)

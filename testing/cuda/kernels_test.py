@@ -1,5 +1,9 @@
 """The CUDA kernels, through the host launcher."""
 
+import numpy as np
+import pytest
+
+from testing.cases import Shapes, node
 from testing.cases.command import verify_on_host_launcher
 from testing.conformance.suite import CANNOT_PASS, FOLDERS
 from testing.cuda import kernel_cases
@@ -14,3 +18,20 @@ def test_every_conformance_case_that_has_kernels_passes():
 def test_large_cases(tmp_path):
     folders = kernel_cases.lay_out(tmp_path)
     assert verify_on_host_launcher(folders) == len(folders)
+
+
+@pytest.mark.parametrize("count", [1, 3, 700, 2100])
+@pytest.mark.parametrize("reduction", ["none", "add", "mul"])
+def test_a_scatter_applies_the_updates_for_one_position_in_their_order(reduction, count):
+    random = np.random.default_rng(count)
+    data, indices = np.ones((5, 2), np.float32), random.integers(-4, 0, (count, 1))
+    updates = random.uniform(0.9, 1.1, (count, 2)).astype(np.float32)
+    combine = {"none": lambda _, update: update, "add": np.add, "mul": np.multiply}[reduction]
+    expected = data.copy()
+    for (index,), update in zip(indices, updates, strict=True):
+        expected[index] = combine(expected[index], update)
+    for op, positions in {"ScatterND": indices, "ScatterElements": indices.repeat(2, 1)}.items():
+        case = node(
+            op, [data, positions, updates], opset=18, shapes=[Shapes.FIXED], reduction=reduction
+        )
+        case.check(expected, rtol=0, atol=0)
