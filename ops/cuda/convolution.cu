@@ -97,7 +97,6 @@ Result<Convolution<T>> Convolution<T>::Create(const Window& window,
     const PlanarConvolution planar = {
         kElementTypeOf<T>, window.images,  axes[0],         axes[1],
         counts.groups,     counts.filters, counts.channels, fusion};
-    plan.library_.fusion = fusion;
     TENON_ASSIGN(plan.library_.plan, PlanWithLibrary(planar, stream));
   }
   return plan;

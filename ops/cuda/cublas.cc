@@ -133,14 +133,8 @@ class CublasPlan final : public LibraryPlan {
                   product_.first.transposed ? CUBLAS_OP_T : CUBLAS_OP_N));
     TENON_TRY(set(CUBLASLT_MATMUL_DESC_TRANSB,
                   product_.second.transposed ? CUBLAS_OP_T : CUBLAS_OP_N));
-    const Fusion fusion = product_.fusion;
-    if (!fusion.bias)
-      return set(
-          CUBLASLT_MATMUL_DESC_EPILOGUE,
-          fusion.relu ? CUBLASLT_EPILOGUE_RELU : CUBLASLT_EPILOGUE_DEFAULT);
-    TENON_TRY(set(
-        CUBLASLT_MATMUL_DESC_EPILOGUE,
-        fusion.relu ? CUBLASLT_EPILOGUE_RELU_BIAS : CUBLASLT_EPILOGUE_BIAS));
+    if (!product_.fusion.bias) return Ok();
+    TENON_TRY(set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS));
     // The search reads only the alignment of this address.
     return set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, uintptr_t{kLibraryAlignment});
   }

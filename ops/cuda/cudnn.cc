@@ -129,9 +129,7 @@ class CudnnPlan final : public LibraryPlan {
     TENON_TRY(Check(Api().set_convolution_math_type(convolution_, math)));
     TENON_TRY(Check(Api().create_activation_descriptor(&activation_)));
     TENON_TRY(Check(Api().set_activation_descriptor(
-        activation_,
-        fusion.relu ? CUDNN_ACTIVATION_RELU : CUDNN_ACTIVATION_IDENTITY,
-        CUDNN_NOT_PROPAGATE_NAN, 0)));
+        activation_, CUDNN_ACTIVATION_IDENTITY, CUDNN_PROPAGATE_NAN, 0)));
     return Accepts(Api().get_convolution_forward_workspace_size(
         handle_, x_, filters_, convolution_, y_, kAlgorithm,
         &workspace_bytes_));

@@ -18,8 +18,8 @@ namespace tenon::cuda {
 // workspace on a multiple of the next.
 inline constexpr size_t kLibraryAlignment = 16, kWorkspaceAlignment = 256;
 
-// output = relu(alpha * first * second + bias + residual), with the steps that
-// were planned.
+// output = alpha * first * second + bias + residual, with the steps that were
+// planned.
 struct LibraryOperands {
   const void* first;
   const void* second;
@@ -29,10 +29,10 @@ struct LibraryOperands {
   double alpha = 1;
 };
 
+// A ReLU is not among them, since the libraries' may turn a NaN into 0.
 struct Fusion {
   bool bias = false;
   bool residual = false;
-  bool relu = false;
 };
 
 // How far a library went. It may refuse as late as the call.

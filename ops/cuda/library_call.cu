@@ -47,10 +47,7 @@ Result<bool> LibraryCall::Run(const T* first, const T* second, T* output,
   TENON_ASSIGN(const Done done, plan->Run(operands, workspace, stream));
   if (done == Done::kNothing) return false;
   Epilogue<T> rest = epilogue;
-  if (done == Done::kFusion) {
-    rest.bias = rest.residual = nullptr;
-    if (fusion.relu) rest.activation = {};
-  }
+  if (done == Done::kFusion) rest.bias = rest.residual = nullptr;
   TENON_TRY(FinishInPlace(rest, output, count, stream));
   return true;
 }

@@ -9,7 +9,6 @@
 
 #include "ops/cuda/libraries.h"
 #include "ops/shared/epilogue.h"
-#include "ops/shared/extremes.h"
 
 namespace tenon::cuda {
 
@@ -18,10 +17,8 @@ inline constexpr double kFewestProductsForLibrary = 1 << 20;
 
 // That of a fused operator's call.
 template <typename TypedCall>
-Fusion FusionOf(const TypedCall& call, const Activation& activation) {
-  return {call.in.b != nullptr, call.in.residual != nullptr,
-          activation.kind == Activation::Kind::kClamp && activation.min == 0 &&
-              activation.max == kHighest<float>};
+Fusion FusionOf(const TypedCall& call) {
+  return {call.in.b != nullptr, call.in.residual != nullptr};
 }
 
 struct LibraryCall {
@@ -37,7 +34,6 @@ struct LibraryCall {
                    std::byte* scratch, Stream& stream) const;
 
   std::unique_ptr<LibraryPlan> plan;  // May be null.
-  Fusion fusion;
 };
 
 }  // namespace tenon::cuda

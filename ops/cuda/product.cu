@@ -86,7 +86,6 @@ Result<MatrixProducts<T>> MatrixProducts<T>::Create(const GemmShape& shape,
       static_cast<double>(plan.batch_.steps() * shape.rows * shape.columns) *
       shape.depth;
   if (products >= kFewestProductsForLibrary && plan.batch_.depth() <= 1) {
-    plan.library_.fusion = fusion;
     TENON_ASSIGN(plan.library_.plan,
                  PlanWithLibrary(InColumnMajor(kElementTypeOf<T>, shape,
                                                plan.batch_.innermost(), fusion),

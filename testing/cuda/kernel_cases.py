@@ -100,6 +100,7 @@ def _products() -> Iterator[Case]:
             a, b = small(*(130, 90)[:: 1 - 2 * trans_a]), small(*(90, 100)[:: 1 - 2 * trans_b])
             yield _node("Gemm", a, b, small(100), alpha=2.0, transA=trans_a, transB=trans_b)
         x, residual = small(130, 90), small(130, 100)
+        x[7, 7] = np.nan  # No activation may lose it.
         for activation in ({"activation": "clamp", "min": 0.0}, {"activation": "swish"}):
             yield _node(
                 "tenon.Linear",

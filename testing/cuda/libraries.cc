@@ -37,8 +37,7 @@ void Store(double sum, ElementType type, Fusion fusion,
     sum += AnyArray{operands.bias, type}.Read<double>(bias_index);
   if (fusion.residual)
     sum += AnyArray{operands.residual, type}.Read<double>(index);
-  AnyFloats{operands.output, type}.Write(index,
-                                         fusion.relu && sum < 0 ? 0 : sum);
+  AnyFloats{operands.output, type}.Write(index, sum);
 }
 
 int64_t OffsetIn(const ColumnMajorProduct::Matrix& matrix, int64_t item,
