@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "ops/cuda/check.h"
+#include "runtime/memory_budget.h"
 
 namespace tenon::cuda {
 namespace {
@@ -55,10 +57,14 @@ Result<Buffer> AllocateOnGpu(size_t bytes) {
     return Buffer(static_cast<std::byte*>(block),
                   [](std::byte* each) { Discard(cudaFree(each)); });
   }
+  MemoryBudget::Claim claim;
+  TENON_TRY(claim.RaiseTo(bytes));
   TENON_TRY(Pool().status());
   TENON_TRY(Check(
       cudaMallocFromPoolAsync(&block, size, *Pool(), running_stream), doing));
-  return Buffer(static_cast<std::byte*>(block), ReturnToPool);
+  return Buffer(
+      static_cast<std::byte*>(block),
+      [claim = std::move(claim)](std::byte* each) { ReturnToPool(each); });
 }
 
 Result<Buffer> AllocatePinned(size_t bytes) {

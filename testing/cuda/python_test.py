@@ -19,9 +19,9 @@ CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 CHAIN = "g (float[n, 4] x) => (float[n, 4] y) { a = Neg(x) b = Exp(a) c = Add(b, x) y = Abs(c) }"
 
 
-def load(graph, providers=(CUDA,)):
+def load(graph, providers=(CUDA,), options=None):
     model = onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["": 21]> {graph}')
-    return tenon.InferenceSession(model.SerializeToString(), providers=list(providers))
+    return tenon.InferenceSession(model.SerializeToString(), options, providers=list(providers))
 
 
 def chain(x):
@@ -117,6 +117,19 @@ def test_running_out_of_memory_leaves_the_session_usable():
         assert session.run(None, {"x": np.float32([2]), "n": np.array([5])}) == [10]
         with pytest.raises(tenon.Error, match="the GPU is out of memory"):
             session.run(None, {"x": np.float32([2]), "n": np.array([2**40])})
+
+
+def test_outputs_on_the_gpu_count_against_the_limit_of_memory():
+    options = tenon.SessionOptions(limits={"run_bytes": 100_000})
+    session = load("g (float[1] x, int64[1] n) => (y) { y = Expand(x, n) }", options=options)
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", np.float32([2]))
+    binding.bind_output("y", "cuda")
+    binding.bind_cpu_input("n", np.array([20_000]))
+    session.run_with_iobinding(binding)
+    binding.bind_cpu_input("n", np.array([30_000]))
+    with pytest.raises(tenon.Error, match="limit `run_bytes`"):
+        session.run_with_iobinding(binding)
 
 
 def test_an_output_stays_on_the_gpu_and_goes_back_in_through_dlpack():
