@@ -48,6 +48,10 @@ def test_naming_the_cpu_too_allows_fallback():
     with pytest.warns(UserWarning, match="run on the CPU"):
         session = load(graph, [CUDA, CPU])
     assert session.run(None, {"x": np.float32([[2, 0], [0, 3]])}) == [6]
+    options = tenon.SessionOptions()
+    options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
+    with pytest.raises(tenon.UnsupportedError, match="no cuda kernel for Det"):
+        load(graph, [CUDA, CPU], options)
 
 
 def test_shapes_that_repeat_and_change_on_many_threads():

@@ -28,6 +28,7 @@ class ExecutionMode(enum.IntEnum):
 
 
 _DATA_FOLDER = "session.model_external_initializers_file_folder_path"
+_NO_FALLBACK = "session.disable_cpu_ep_fallback"
 _default_severity = 2
 
 
@@ -98,7 +99,7 @@ class SessionOptions:
         self._dims[dim_name] = _count(f'dimension "{dim_name}"', dim_value, limit=2**63)
 
     def add_session_config_entry(self, key: str, value: str) -> None:
-        """Only "session.model_external_initializers_file_folder_path" has an effect."""
+        """Only those for the folder of external data and against fallback have an effect."""
         self._entries[key] = value
 
     def get_session_config_entry(self, key: str) -> str:
@@ -120,7 +121,7 @@ def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     core.threads = _count("intra_op_num_threads", options.intra_op_num_threads, limit=2**31)
     core.optimize = options.graph_optimization_level != GraphOptimizationLevel.ORT_DISABLE_ALL
     core.device = choice.device
-    core.cpu_fallback = choice.falls_back
+    core.cpu_fallback = choice.falls_back and options._entries.get(_NO_FALLBACK) != "1"
     core.tf32 = choice.tf32
     core.dims = options._dims
     core.extra_outputs = list(options.extra_outputs)
