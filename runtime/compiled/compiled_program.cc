@@ -52,25 +52,28 @@ Result<std::unique_ptr<Executable>> Start(const CompiledProgram& program,
 
 }  // namespace
 
-Result<std::unique_ptr<Executable>> CompiledProgram::Load(
-    const ModelOptions& options) const {
-  std::string path = options.weights;
-  if (weights != nullptr) {
-    if (!path.empty()) {
-      return Invalid(name, " has its weights embedded, and reads no file");
-    }
-    return Start(*this, ProgramBuilder(weights), options);
+Result<std::unique_ptr<Executable>> LoadEmbedded(const CompiledProgram& program,
+                                                 const ModelOptions& options) {
+  if (!options.weights.empty()) {
+    return Invalid(program.name,
+                   " has its weights embedded, and reads no file");
   }
+  return Start(program, ProgramBuilder(program.weights), options);
+}
+
+Result<std::unique_ptr<Executable>> LoadFromFile(const CompiledProgram& program,
+                                                 const ModelOptions& options) {
+  std::string path = options.weights;
   if (path.empty()) {
     TENON_ASSIGN(const std::string folder, FolderOfThisProgram());
-    path = StrCat(folder, name, ".weights");
+    path = StrCat(folder, program.name, ".weights");
   }
   TENON_ASSIGN(const InputFile file, InputFile::Open(path));
   WeightsHeader header{.magic = {}};
   if (file.size() >= sizeof header)
     TENON_TRY(file.ReadInto(std::as_writable_bytes(std::span(&header, 1)), 0));
-  TENON_TRY(CheckWeights(*this, header, file.size()).At(path));
-  return Start(*this, ProgramBuilder(file), options);
+  TENON_TRY(CheckWeights(program, header, file.size()).At(path));
+  return Start(program, ProgramBuilder(file), options);
 }
 
 }  // namespace tenon

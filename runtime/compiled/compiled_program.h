@@ -31,15 +31,25 @@ struct WeightsHeader {
 };
 
 struct CompiledProgram {
-  Result<std::unique_ptr<Executable>> Load(const ModelOptions& options) const;
+  Result<std::unique_ptr<Executable>> Load(const ModelOptions& options) const {
+    return load(*this, options);
+  }
 
   std::string_view name;
   void (*build)(ProgramBuilder& program);
   uint64_t fingerprint;
   size_t weight_bytes;
   const std::byte* weights;  // Null if they are in the file NAME.weights.
+  // One of the two below, so that a program links only that.
+  Result<std::unique_ptr<Executable>> (*load)(const CompiledProgram&,
+                                              const ModelOptions&);
   Result<const Device*> (*open_gpu)(bool tf32) = nullptr;  // Null for the CPU.
 };
+
+Result<std::unique_ptr<Executable>> LoadEmbedded(const CompiledProgram& program,
+                                                 const ModelOptions& options);
+Result<std::unique_ptr<Executable>> LoadFromFile(const CompiledProgram& program,
+                                                 const ModelOptions& options);
 
 }  // namespace tenon
 

@@ -74,6 +74,7 @@ constinit const CompiledProgram kProgram = {{
     .fingerprint = {fingerprint:#018x},
     .weight_bytes = {weight_bytes},
     .weights = {weights},
+    .load = {load},
     .open_gpu = {open_gpu},
 }};
 
@@ -215,6 +216,7 @@ std::string ModelFiles::Source() const {
       "name"_a = Literal(naming.name),
       "weight_bytes"_a = program.weights.bytes().size(),
       "weights"_a = embed ? symbol : "nullptr",
+      "load"_a = embed ? "LoadEmbedded" : "LoadFromFile",
       "input_count"_a = signature.inputs().size(),
       "arguments"_a = Arguments(signature.inputs()),
       "results"_a = Results(signature.outputs()));

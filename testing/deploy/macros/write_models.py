@@ -27,6 +27,23 @@ def awkward() -> onnx.ModelProto:
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)])
 
 
+def labels() -> onnx.ModelProto:
+    """Its weights hold a list of numbers, a list of strings and a tensor of strings."""
+    model = onnx.parser.parse_model(
+        """<ir_version: 10, opset_import: ["": 21, "ai.onnx.ml": 3]>
+        g (int64[5] x) => (string[5] y, string[5] z) {
+            y = ai.onnx.ml.LabelEncoder(x)
+            z = Gather(words, x)
+        }"""
+    )
+    words = [f"word {number}" * (number % 3 + 1) for number in range(300)]
+    model.graph.initializer.append(numpy_helper.from_array(np.array(words, object), "words"))
+    encoder = model.graph.node[0]
+    encoder.attribute.append(helper.make_attribute("keys_int64s", list(range(300))))
+    encoder.attribute.append(helper.make_attribute("values_strings", words[::-1]))
+    return model
+
+
 def product(factor: float) -> onnx.ModelProto:
     model = onnx.parser.parse_model(
         HEADER + "g (float[n, 64] x) => (float[n, 64] y) { y = MatMul(x, w) }"
@@ -62,6 +79,7 @@ def six_bits() -> onnx.ModelProto:
 def main() -> None:
     folder = Path(sys.argv[1])
     onnx.save(awkward(), folder / "awkward.onnx")
+    onnx.save(labels(), folder / "labels.onnx")
     onnx.save(namesake(), folder / "namesake.onnx")
     onnx.save(six_bits(), folder / "six_bits.onnx")
     onnx.save(product(3), folder / "triple.onnx")
