@@ -33,6 +33,7 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                             {.dims = options.dims,
                              .extra_outputs = options.extra_outputs,
                              .trust_dim_names = false,
+                             .allow_newer_opsets = options.allow_newer_opsets,
                              .limits = options.limits}));
   const ThreadPool::KeepAwake awake(pool);
   // From here the graph is the weights' only owner, and frees those it

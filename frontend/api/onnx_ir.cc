@@ -9,11 +9,14 @@
 namespace tenon {
 
 Result<GraphInfo> ReadGraph(const std::string& path,
-                            const std::map<std::string, int64_t>& dims) {
+                            const std::map<std::string, int64_t>& dims,
+                            bool allow_newer_opsets) {
   return OrOutOfMemory([&]() -> Result<GraphInfo> {
     TENON_ASSIGN(const onnx::Model model, onnx::ReadModel(path));
-    TENON_ASSIGN(const onnx::ImportedModel imported,
-                 onnx::Import(model, AllDefinitions(), {.dims = dims}));
+    TENON_ASSIGN(
+        const onnx::ImportedModel imported,
+        onnx::Import(model, AllDefinitions(),
+                     {.dims = dims, .allow_newer_opsets = allow_newer_opsets}));
     return DescribeGraph(*imported.graph);
   });
 }

@@ -78,8 +78,8 @@ def read(value):
     return np.frombuffer(data, dtype).reshape(shape).tolist()
 
 
-def load(graph, options=None):
-    header = '<ir_version: 10, opset_import: ["": 21, "ai.onnx.ml": 3]>'
+def load(graph, options=None, opset=21):
+    header = f'<ir_version: 10, opset_import: ["": {opset}, "ai.onnx.ml": 3]>'
     model = onnx.parser.parse_model(header + graph).SerializeToString()
     return make("session_load_bytes", model, len(model), options)
 
@@ -148,6 +148,14 @@ def test_options(x):
     call("options_set_threads", options, -1)
     with pytest.raises(Refused, match="number of threads"):
         load(graph, options)
+
+
+def test_a_newer_opset_needs_the_option(x):
+    options = make("options_create")
+    with pytest.raises(Refused, match=r"^2: .*opset 99.*allow_newer_opsets"):
+        load(TWO_OUTPUTS, options, opset=99)
+    call("options_set_allow_newer_opsets", options, 1)
+    assert run(load(TWO_OUTPUTS, options, opset=99), x=borrow(x))[0] == (-x).tolist()
 
 
 def test_strings_sequences_and_maps(x):

@@ -75,5 +75,13 @@ tenon_error* tenon_options_set_data_folder(tenon_options* options,
   });
 }
 
+tenon_error* tenon_options_set_allow_newer_opsets(tenon_options* options,
+                                                  int allow) {
+  return Set(options, [&](SessionOptions& set) {
+    set.allow_newer_opsets = allow != 0;
+    return Ok();
+  });
+}
+
 }  // extern "C"
 }  // namespace tenon::c

@@ -2,26 +2,18 @@
 
 #include <algorithm>
 #include <set>
-#include <string_view>
 #include <utility>
 
 #include "frontend/ir/computed_reshape.h"
 #include "frontend/ir/inference.h"
 #include "frontend/onnx/model_size.h"
+#include "frontend/onnx/newer_versions.h"
 #include "frontend/onnx/operator_census.h"
 #include "frontend/onnx/scope.h"
 
 namespace tenon::onnx {
 namespace {
 
-// Those of ONNX 1.24.
-constexpr std::pair<std::string_view, int64_t> kNewestOpsets[] = {
-    {"", 29},
-    {"ai.onnx.ml", 5},
-    {"ai.onnx.preview", 1},
-    {"ai.onnx.preview.training", 1},
-};
-constexpr int64_t kNewestIrVersion = 14;
 constexpr int64_t kFirstIrVersionWithDefaults = 4;
 
 std::optional<std::vector<Dimension>> Describe(
@@ -65,7 +57,6 @@ class Importer {
         scope_(shared_, graph_) {}
 
   Result<ImportedModel> Import() && {
-    WarnIfNewer();
     TENON_TRY(AddInputsAndInitializers());
     TENON_TRY(CheckDimOptions());
     TENON_TRY(scope_.AddNodes(model_.graph.nodes));
@@ -88,27 +79,6 @@ class Importer {
   }
 
  private:
-  void WarnIfNewer() {
-    std::vector<std::string> stamps;
-    const auto note = [&](std::string_view what, int64_t stated,
-                          int64_t known) {
-      if (stated <= known) return;
-      stamps.push_back(
-          StrCat(what, " ", stated, " (Tenon knows up to ", known, ")"));
-    };
-    for (const auto& [domain, newest] : kNewestOpsets) {
-      const auto opset = model_.opsets.find(domain);
-      if (opset == model_.opsets.end()) continue;
-      note(domain.empty() ? "opset" : StrCat(domain, " opset"), opset->second,
-           newest);
-    }
-    note("IR version", model_.ir_version, kNewestIrVersion);
-    if (stamps.empty()) return;
-    result_.warnings.push_back(
-        StrCat("the model has ", StrJoin(stamps, " and "),
-               "; its nodes are read as of the newest known"));
-  }
-
   Status AddInputsAndInitializers() {
     std::map<std::string, Tensor> constants;
     for (const auto& [name, tensor] : model_.graph.initializers) {
@@ -220,9 +190,16 @@ class Importer {
 
 Result<ImportedModel> Import(const Model& model, const OpTable& table,
                              const ImportOptions& options) {
-  TENON_TRY(CheckSupported(CountOperators(model, table)));
+  const std::vector<OperatorUse> uses = CountOperators(model, table);
+  // This comes first, since it is also why an operator may be unknown.
+  if (!options.allow_newer_opsets) TENON_TRY(RefuseNewerOpsets(uses, table));
+  TENON_TRY(CheckSupported(uses));
   TENON_TRY(CheckModelSize(model, options.limits));
-  return Importer(model, table, options).Import();
+  TENON_ASSIGN(ImportedModel imported,
+               Importer(model, table, options).Import());
+  if (auto warning = WarningOfNewerVersions(model, uses, table))
+    imported.warnings.push_back(*std::move(warning));
+  return imported;
 }
 
 }  // namespace tenon::onnx

@@ -29,6 +29,8 @@ struct ImportOptions {
   // that is to be optimised and run must not rely on it. Nor on what is assumed
   // along with it: that a Reshape to a computed target has elements.
   bool trust_dim_names = true;
+  // Reads nodes of an unknown opset as of the newest known, with a warning.
+  bool allow_newer_opsets = false;
   Limits limits;
 };
 

@@ -109,17 +109,57 @@ def test_a_function_that_calls_itself_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("ir_version", "opsets"),
-    [(99, '"": 18'), (10, '"": 99'), (99, '"": 99'), (10, '"": 18, "ai.onnx.ml": 99')],
+    ("ir_version", "opsets"), [(99, '"": 18'), (10, '"": 18, "ai.onnx.ml": 99')]
 )
-def test_a_newer_stamp_gives_one_warning(ir_version, opsets, tmp_path):
+def test_a_newer_stamp_that_no_node_depends_on_gives_one_warning(ir_version, opsets, tmp_path):
     case = body("a = Relu(x) y = Relu(a)", ir_version=ir_version, opsets=opsets)
     folder = case.lay_out(tmp_path, "parsed", [np.float32([0, 2])])
     assert tenon("verify", folder).stderr.count("warning: ") == 1
 
 
-def test_under_a_newer_stamp_an_unknown_attribute_is_still_refused():
-    body("y = Relu<future = 1>(x)", opsets='"": 99').refused("no attribute `future`")
+@pytest.mark.parametrize(
+    ("opsets", "rest", "stamp"),
+    [
+        ('"": 99', "{ y = Relu(x) }", "uses opset 99"),
+        ('"ai.onnx": 99', "{ y = Relu(x) }", "uses opset 99"),
+        (
+            '"": 18, "ai.onnx.ml": 99',
+            "{ b = ai.onnx.ml.Binarizer(x) y = Add(b, b) }",
+            "ai.onnx.ml opset 99",
+        ),
+        (
+            '"": 18, "com.microsoft": 2',
+            "{ g = com.microsoft.Gelu(x) r = Relu(g) y = Ceil(r) }",
+            "com.microsoft opset 2",
+        ),
+        (
+            '"": 18, "local": 7',
+            '{ y = local.F(x) } <domain: "local", opset_import: ["": 99]>'
+            "F (v) => (r) { r = Relu(v) }",
+            "uses opset 99",
+        ),
+    ],
+)
+def test_a_newer_opset_loads_only_with_the_option(opsets, rest, stamp, tmp_path):
+    case = model("g (float[2] x) => (float[2] y) " + rest, opsets=opsets)
+    case.refused(rf"{stamp} \(Tenon knows up to \d+\).*--allow-newer-opsets")
+    folder = case.lay_out(tmp_path, "parsed", [np.float32([0, 2])])
+    assert tenon("verify", folder, "--allow-newer-opsets").stderr.count("warning: ") == 1
+    for command in (["inspect"], ["compile", "--out", tmp_path]):
+        assert stamp in tenon(*command, folder / "model.onnx", status=1).stderr
+        tenon(*command, folder / "model.onnx", "--allow-newer-opsets")
+
+
+def test_the_newest_opset_is_that_of_the_onnx_which_the_specs_are_held_to():
+    newest = onnx.defs.onnx_opset_version()
+    body("y = Relu(x)", opsets=f'"": {newest}').check(np.float32([0, 2]))
+    body("y = Future(x)", opsets=f'"": {newest + 1}').refused(f"knows up to {newest}")
+
+
+def test_under_a_newer_opset_an_unknown_attribute_is_still_refused(tmp_path):
+    onnx.save(body("y = Relu<future = 1>(x)", opsets='"": 99').model, tmp_path / "model.onnx")
+    error = tenon("inspect", tmp_path / "model.onnx", "--allow-newer-opsets", status=1).stderr
+    assert "no attribute `future`" in error
 
 
 @pytest.mark.parametrize(

@@ -210,3 +210,13 @@ def test_extension_hides_its_protobuf():
     extension = ctypes.CDLL(tenon._core.__file__)
     assert hasattr(extension, "PyInit__core")
     assert not hasattr(extension, "upb_Decode")
+
+
+def test_a_newer_opset_needs_the_option():
+    text = '<ir_version: 10, opset_import: ["": 99]> g (float[1] x) => (y) { y = Neg(x) }'
+    model = onnx.parser.parse_model(text).SerializeToString()
+    with pytest.raises(tenon.UnsupportedError, match=r"opset 99.*allow_newer_opsets"):
+        tenon.InferenceSession(model)
+    with pytest.warns(UserWarning, match="opset 99"):
+        session = tenon.InferenceSession(model, tenon.SessionOptions(allow_newer_opsets=True))
+    assert session.run(None, {"x": np.float32([2])}) == [-2]

@@ -485,4 +485,5 @@ def test_bad_inputs(index, message):
 
 def test_warnings_go_to_standard_error():
     save_model(ADD, opset=1000)
-    assert tenon("run model.onnx --random").stderr.startswith("warning: the model has opset 1000")
+    done = tenon("run model.onnx --random --allow-newer-opsets")
+    assert done.stderr.startswith("warning: the model has opset 1000")

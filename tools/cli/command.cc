@@ -120,6 +120,9 @@ void AddGraphOptions(CLI::App& app, SessionOptions& options) {
   app.add_flag_callback(
       "--no-optimize", [&options] { options.optimize = false; },
       "Keeps the graph as written, with no folding or fusion");
+  app.add_flag("--allow-newer-opsets", options.allow_newer_opsets,
+               "Reads an unknown opset as the newest known, at the risk of "
+               "wrong results");
 }
 
 void AddSessionOptions(CLI::App& app, SessionOptions& options) {
@@ -313,6 +316,7 @@ Command AddNeeds(CLI::App& parent) {
   const auto arguments = std::make_shared<compile::NeedsArguments>();
   app.add_option("MODEL", arguments->models);
   app.add_option("--out", arguments->file)->required();
+  app.add_flag("--allow-newer-opsets", arguments->allow_newer_opsets);
   return {&app,
           [arguments] { return Report(compile::WriteNeeds(*arguments)); }};
 }

@@ -105,6 +105,8 @@ Status Load(onnx::Model model, const InspectArguments& arguments,
     TENON_ASSIGN(const auto imported,
                  onnx::Import(model, LinkedOps(),
                               {.dims = arguments.session.dims,
+                               .allow_newer_opsets =
+                                   arguments.session.allow_newer_opsets,
                                .limits = arguments.session.limits}));
     AddGraph(imported, report);
   }

@@ -19,13 +19,16 @@ struct Needs {
   std::set<const KernelDef*> kernels;
 };
 
-Status AddNeeds(const onnx::Model& model, ThreadPool& pool, Needs& needs) {
+Status AddNeeds(const onnx::Model& model, bool allow_newer_opsets,
+                ThreadPool& pool, Needs& needs) {
   const lower::Target target{.table = LinkedOps(), .found = &needs.kernels};
   // The graph as written is what the engine falls back on, when other options
   // lead the optimiser to a kernel that is not there.
   for (const bool optimize : {true, false}) {
+    const SessionOptions options = {.optimize = optimize,
+                                    .allow_newer_opsets = allow_newer_opsets};
     TENON_ASSIGN(const auto prepared,
-                 PrepareModel(model, {.optimize = optimize}, target, pool));
+                 PrepareModel(model, options, target, pool));
     TENON_TRY(lower::Lower(*prepared.graph, target).status());
   }
   for (const auto& use : onnx::CountOperators(model, target.table)) {
@@ -41,7 +44,8 @@ Status WriteNeeds(const NeedsArguments& arguments) {
   Needs needs;
   for (const std::string& path : arguments.models) {
     TENON_ASSIGN(const onnx::Model model, onnx::ReadModel(path));
-    TENON_TRY(AddNeeds(model, *pool, needs).At(path));
+    TENON_TRY(
+        AddNeeds(model, arguments.allow_newer_opsets, *pool, needs).At(path));
   }
 
   const Spellings spellings;

@@ -13,6 +13,7 @@ namespace tenon::compile {
 struct NeedsArguments {
   std::vector<std::string> models;
   std::string file;
+  bool allow_newer_opsets = false;
 };
 
 // Lists op classes and kernels, by their names in tenon::ops, one a line.

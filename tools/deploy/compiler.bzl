@@ -64,6 +64,8 @@ def compiler_for(name, ops, **kwargs):
     return name
 
 def _run(ctx, arguments, outputs, **kwargs):
+    if ctx.attr.allow_newer_opsets:
+        arguments.add("--allow-newer-opsets")
     ctx.actions.run(
         executable = ctx.executable.compiler,
         arguments = [arguments],
@@ -75,6 +77,7 @@ def _run(ctx, arguments, outputs, **kwargs):
     )
 
 _COMMON = {
+    "allow_newer_opsets": attr.bool(),
     "compiler": attr.label(cfg = "target", executable = True),
     "data": attr.label_list(allow_files = True),
     "models": attr.label_list(allow_files = True),

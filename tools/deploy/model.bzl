@@ -9,7 +9,7 @@ load(":size_report.bzl", "size_report")
 def _rootpath(label):
     return "$(rootpath {})".format(label)
 
-def _model_test(name, model, dims, data, test_inputs, compiler, **kwargs):
+def _model_test(name, model, dims, data, test_inputs, compiler, allow_newer_opsets, **kwargs):
     native.filegroup(name = name + "_map", srcs = [name + "_run"], output_group = "linkmap", **kwargs)
     files = {
         "compiler": compiler,
@@ -20,6 +20,7 @@ def _model_test(name, model, dims, data, test_inputs, compiler, **kwargs):
         "program": name + "_run",
     }
     plan = {key: _rootpath(label) for key, label in files.items()} | {
+        "allow_newer_opsets": allow_newer_opsets,
         "dims": dims,
         "inputs": {key: _rootpath(label) for key, label in test_inputs.items()},
     }
@@ -33,7 +34,7 @@ def _model_test(name, model, dims, data, test_inputs, compiler, **kwargs):
         **{key: value for key, value in kwargs.items() if key != "testonly"}
     )
 
-def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], test_inputs = {}, device = "cpu", cpu_fallback = False, **kwargs):
+def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], test_inputs = {}, device = "cpu", cpu_fallback = False, allow_newer_opsets = False, **kwargs):
     """A model as a C++ library that holds only the kernels of its optimised graph.
 
     Makes `NAME`, the library, with the header NAME.h; `NAME_run`, a program; `NAME_test`, which
@@ -49,6 +50,7 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
       test_inputs: For NAME_test, .npy files by input name. It makes up the others.
       device: "cpu", or "cuda", which needs --config=cuda and has no NAME_test.
       cpu_fallback: Lets nodes that have no CUDA kernel run on the CPU.
+      allow_newer_opsets: Reads an opset that Tenon does not know as the newest that it does.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
     on_gpu = device == "cuda"
@@ -65,6 +67,7 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         weights = weights,
         device = device,
         cpu_fallback = cpu_fallback,
+        allow_newer_opsets = allow_newer_opsets,
         outs = [name + suffix for suffix in [".h", ".gen.cc", "_run.gen.cc", ".weights", ".kernels"]],
         **kwargs
     )
@@ -89,4 +92,4 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
     )
     size_report(name = name + "_size", program = name + "_run", kernels = name + ".kernels", **kwargs)
     if not on_gpu:
-        _model_test(name, model, dims, data, test_inputs, compiler, **kwargs)
+        _model_test(name, model, dims, data, test_inputs, compiler, allow_newer_opsets, **kwargs)

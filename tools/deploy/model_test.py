@@ -13,6 +13,7 @@ from tools.deploy.link_map import read_kernel_list, read_link_map
 PLAN = json.loads(os.environ["TENON_MODEL_TEST"])
 GIVEN = [f"--input={name}={path}" for name, path in PLAN["inputs"].items()]
 FIXED = [f"--dim={name}={size}" for name, size in PLAN["dims"].items()]
+NEWER = ["--allow-newer-opsets"] if PLAN["allow_newer_opsets"] else []
 
 # Another CPU rounds otherwise. This is a share of an output's largest value.
 TOLERANCE = 1e-4
@@ -25,7 +26,7 @@ def run(*command, env=None):
 
 
 def engine(command, *options):
-    return run(Path(PLAN["compiler"]).absolute(), command, PLAN["model"], *FIXED, *options)
+    return run(Path(PLAN["compiler"]).absolute(), command, PLAN["model"], *FIXED, *NEWER, *options)
 
 
 def succeed(result):

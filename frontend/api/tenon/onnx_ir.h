@@ -15,8 +15,10 @@ namespace tenon {
 
 // The graph with its functions inlined, each node in the newest form of its
 // operator, and every type and shape inferred. `dims` fixes named dimensions.
+// `allow_newer_opsets` is as in SessionOptions.
 Result<GraphInfo> ReadGraph(const std::string& path,
-                            const std::map<std::string, int64_t>& dims = {});
+                            const std::map<std::string, int64_t>& dims = {},
+                            bool allow_newer_opsets = false);
 
 }  // namespace tenon
 

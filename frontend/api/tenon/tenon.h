@@ -48,6 +48,9 @@ struct SessionOptions {
   Limits limits;
   // Where external data lies, if not beside the model's file.
   std::string data_folder;
+  // Reads an opset that Tenon does not know as the newest that it does. The
+  // results are wrong if an operator has changed its meaning since.
+  bool allow_newer_opsets = false;
 };
 
 struct ModelMetadata {

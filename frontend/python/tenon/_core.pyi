@@ -58,6 +58,7 @@ class Options:
     device: str
     cpu_fallback: bool
     tf32: bool
+    allow_newer_opsets: bool
     dims: dict[str, int]
     extra_outputs: list[str]
     def set_limit(self, name: str, value: int, /) -> None: ...

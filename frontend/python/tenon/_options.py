@@ -74,6 +74,8 @@ class SessionOptions:
         log_severity_level: From 3 (errors only) on, loading issues no Python warnings.
         extra_outputs: Values inside the graph to return after its own outputs.
         limits: Limits by name, such as {"run_milliseconds": 500}.
+        allow_newer_opsets: Reads an opset that Tenon does not know as the newest that it does.
+            The results are wrong if an operator has changed its meaning since.
 
     The others tune ONNX Runtime, and have no effect here.
     """
@@ -84,6 +86,7 @@ class SessionOptions:
     log_severity_level: int = 2
     extra_outputs: list[str] = field(default_factory=list)
     limits: dict[str, int] = field(default_factory=dict)
+    allow_newer_opsets: bool = False
     execution_mode: ExecutionMode = ExecutionMode.ORT_SEQUENTIAL
     enable_cpu_mem_arena: bool = True
     enable_mem_pattern: bool = True
@@ -123,6 +126,7 @@ def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     core.device = choice.device
     core.cpu_fallback = choice.falls_back and options._entries.get(_NO_FALLBACK) != "1"
     core.tf32 = choice.tf32
+    core.allow_newer_opsets = bool(options.allow_newer_opsets)
     core.dims = options._dims
     core.extra_outputs = list(options.extra_outputs)
     core.set_data_folder(os.fsencode(options._entries.get(_DATA_FOLDER, "")))

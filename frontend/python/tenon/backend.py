@@ -9,6 +9,7 @@ from onnx import helper
 from onnx.backend import base
 
 from tenon._errors import InvalidError, UnsupportedError
+from tenon._options import SessionOptions
 from tenon._providers import get_available_providers
 from tenon._session import InferenceSession
 
@@ -42,17 +43,18 @@ def supports_device(device: str) -> bool:
 
 
 def prepare(model: onnx.ModelProto | str | bytes, device: str = "CPU", **kwargs: Any) -> _Prepared:
-    """Loads a model, for any number of calls to `run`."""
+    """Loads a model, for any number of calls to `run`. It takes `allow_newer_opsets`."""
     if not supports_device(device):
         raise UnsupportedError(f'device "{device}" is not in this build')
     source = model.SerializeToString() if isinstance(model, onnx.ModelProto) else model
-    return _Prepared(InferenceSession(source, providers=[_provider(device)]))
+    options = SessionOptions(allow_newer_opsets=kwargs.get("allow_newer_opsets", False))
+    return _Prepared(InferenceSession(source, options, providers=[_provider(device)]))
 
 
 def run_model(
     model: onnx.ModelProto | str | bytes, inputs: Any, device: str = "CPU", **kwargs: Any
 ) -> tuple[Any, ...]:
-    return prepare(model, device).run(inputs)
+    return prepare(model, device, **kwargs).run(inputs)
 
 
 def run_node(
@@ -75,7 +77,7 @@ def run_node(
     opset = helper.make_opsetid(
         node.domain, kwargs.get("opset_version", newest.get(node.domain, 1))
     )
-    return run_model(helper.make_model(graph, opset_imports=[opset]), inputs, device)
+    return run_model(helper.make_model(graph, opset_imports=[opset]), inputs, device, **kwargs)
 
 
 def _type_of(value: Any) -> onnx.TypeProto:

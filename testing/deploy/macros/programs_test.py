@@ -132,3 +132,9 @@ def test_a_runtime_for_models_has_only_their_types():
     model = save("g (float[2] x) => (float[2] y) { y = Neg(x) }")
     error = run(BUILT / "for_models_cli", "run", model, "--random", status=1)
     assert labels(error) == ["@tenon//ops/math:neg"]
+
+
+def test_a_runtime_for_a_newer_model_still_asks_for_the_option():
+    command = [BUILT / "for_models_cli", "run", BUILT / "newer.onnx", "--random"]
+    assert "--allow-newer-opsets" in run(*command, status=1)
+    run(*command, "--allow-newer-opsets")

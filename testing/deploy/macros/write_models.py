@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-HEADER = '<ir_version: 10, opset_import: ["": 21, "test.namesake": 1]>'
+HEADER = '<ir_version: 10, opset_import: ["": 21, "test.namesake": 9]>'
 
 AWKWARD_NAMES = ["input.1", "input_1", "class", "0", 'a"b\\\n*/??/', "größe", "名前"]
 
@@ -63,6 +63,12 @@ def namesake() -> onnx.ModelProto:
     )
 
 
+def newer() -> onnx.ModelProto:
+    model = product(4)
+    model.opset_import[0].version = 99
+    return model
+
+
 def six_bits() -> onnx.ModelProto:
     """A weight and an output of 6-bit floats."""
     model = onnx.parser.parse_model(
@@ -81,6 +87,7 @@ def main() -> None:
     onnx.save(awkward(), folder / "awkward.onnx")
     onnx.save(labels(), folder / "labels.onnx")
     onnx.save(namesake(), folder / "namesake.onnx")
+    onnx.save(newer(), folder / "newer.onnx")
     onnx.save(six_bits(), folder / "six_bits.onnx")
     onnx.save(product(3), folder / "triple.onnx")
     onnx.save(product(2), folder / "twice.onnx", save_as_external_data=True, location="twice.data")
