@@ -107,6 +107,12 @@ void DefineGpu(nb::module_& module) {
              });
   module.def("gpu_import", Import, nb::arg().noconvert());
   module.def("gpu_export", Export, nb::rv_policy::reference);
+  module.def("gpu_synchronize", [] {
+    CallUnlocked([&gpu = Gpu()]() -> Result<bool> {
+      TENON_TRY(gpu.Synchronize());
+      return true;
+    });
+  });
   module.def("gpu_copy", [](const Value& source, Value& target) {
     if (source.tensor().bytes() != target.tensor().bytes())
       throw nb::value_error("the tensors differ in size");

@@ -4,6 +4,7 @@
 
 #include "ops/cuda/check.h"
 #include "ops/cuda/memory.h"
+#include "ops/cuda/recording.h"
 #include "ops/cuda/stream.h"
 
 namespace tenon::cuda {
@@ -20,6 +21,7 @@ class Gpu final : public Device {
   Result<std::unique_ptr<Stream>> CreateStream() const override {
     return GpuStream::Create(tf32_);
   }
+  Status Synchronize() const override { return SynchronizeDevice(); }
 
  private:
   bool tf32_;

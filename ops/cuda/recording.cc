@@ -1,8 +1,24 @@
 #include "ops/cuda/recording.h"
 
+#include <mutex>
+#include <shared_mutex>
+
 #include "ops/cuda/check.h"
 
 namespace tenon::cuda {
+namespace {
+
+// Captures share it. CUDA refuses a wait for the whole device during one, and
+// spoils the capture.
+constinit std::shared_mutex no_capture;
+
+}  // namespace
+
+Status SynchronizeDevice() {
+  TENON_TRY(CheckCurrentGpu());
+  const std::unique_lock lock(no_capture);
+  return Check(cudaDeviceSynchronize(), "wait for the GPU");
+}
 
 void Recording::Destroy::operator()(cudaGraphExec_t graph) const {
   Discard(cudaGraphExecDestroy(graph));
@@ -10,6 +26,7 @@ void Recording::Destroy::operator()(cudaGraphExec_t graph) const {
 
 Status Recording::Capture(cudaStream_t stream,
                           FunctionRef<Status(bool queue)> run) {
+  const std::shared_lock lock(no_capture);
   // In this mode, other threads may go on allocating, and waiting for their own
   // streams.
   TENON_TRY(

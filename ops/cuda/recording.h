@@ -12,6 +12,9 @@
 
 namespace tenon::cuda {
 
+// As Device::Synchronize. It first lets Tenon's captures on other threads end.
+Status SynchronizeDevice();
+
 // What a stream knows of one stretch of steps. Work is queued directly the
 // first time, captured the second, and replayed from then on, until its plans
 // or its arena change.

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
+#include <future>
 #include <memory>
 #include <numeric>
 #include <vector>
@@ -75,6 +77,35 @@ TEST_F(Launcher, ABarrierThatSomeThreadsMissFails) {
   EXPECT_DEATH(
       Finish(ForEach(*stream_, kWarp, [](int64_t) { __syncthreads(); })),
       "wait at a barrier");
+}
+
+TEST_F(Launcher, WaitingForTheDeviceFinishesTheWorkOfOtherStreams) {
+  const auto fill = [&](Stream& stream, int value) {
+    return ForEach(stream, kBlock,
+                   [value, target = data()](int64_t i) { target[i] = value; });
+  };
+  Finish(fill(*stream_, 1));
+  const std::unique_ptr<Stream> side = *gpu_.CreateStream();
+  ASSERT_TRUE(fill(*side, 2).ok());
+  EXPECT_EQ(Download(), std::vector<int>(kBlock, 1));
+  ASSERT_TRUE(gpu_.Synchronize().ok());
+  EXPECT_EQ(Download(), std::vector<int>(kBlock, 2));
+}
+
+TEST_F(Launcher, WaitingForTheDeviceOutlastsACaptureOnAnotherThread) {
+  std::future<Status> waited;
+  for (const bool captures : {false, true}) {
+    Finish(stream_->Repeat({this, 1, nullptr}, [&](bool queue) {
+      if (!captures || !queue) return Ok();
+      EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorStreamCaptureUnsupported);
+      waited =
+          std::async(std::launch::async, [&] { return gpu_.Synchronize(); });
+      // Gives it the chance to fail.
+      waited.wait_for(std::chrono::milliseconds(50));
+      return Ok();
+    }));
+  }
+  EXPECT_TRUE(waited.get().ok());
 }
 
 TEST_F(Launcher, WorkThatCannotBeCapturedRunsDirectly) {

@@ -4,6 +4,7 @@ import gc
 import importlib.util
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import numpy as np
 import onnx
@@ -14,6 +15,7 @@ sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
 
 import tenon  # noqa: E402
+from tenon import _core  # noqa: E402
 
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 CHAIN = "g (float[n, 4] x) => (float[n, 4] y) { a = Neg(x) b = Exp(a) c = Add(b, x) y = Abs(c) }"
@@ -186,6 +188,18 @@ def test_no_output_on_the_gpu_is_written_if_one_has_the_wrong_shape():
         session.run_with_iobinding(binding)
     assert not a.numpy().any()
     assert not b.numpy().any()
+
+
+@pytest.mark.parametrize("method", ["synchronize_inputs", "synchronize_outputs"])
+@pytest.mark.parametrize(
+    ("provider", "place", "waits"), [(CUDA, "cpu", 1), (CPU, "cuda", 1), (CPU, "cpu", 0)]
+)
+def test_a_binding_waits_for_the_gpu_if_it_uses_it(method, provider, place, waits):
+    binding = load(CHAIN, [provider]).io_binding()
+    binding.bind_output("y", place)
+    with mock.patch.object(_core, "gpu_synchronize", wraps=_core.gpu_synchronize) as spy:
+        getattr(binding, method)()
+    assert spy.call_count == waits
 
 
 def test_a_session_on_the_cpu_refuses_a_tensor_on_the_gpu():

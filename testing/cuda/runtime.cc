@@ -5,6 +5,8 @@
 
 #include <atomic>
 #include <cstring>
+#include <mutex>
+#include <set>
 #include <utility>
 
 #include "testing/cuda/coprocessor.h"
@@ -34,6 +36,12 @@ namespace {
 
 thread_local cudaGraph_t capture = nullptr;
 std::atomic<int64_t> kernels = 0, replays = 0;
+std::atomic<int> captures = 0;  // In progress, on any thread.
+
+// It guards the set and each queue, which any thread may drain.
+std::mutex streams_mutex;
+// Sessions may outlive static objects.
+auto& streams = *new std::set<cudaStream_t>;
 
 cudaError_t Run(const Commands& commands) {
   return tenon::launcher::Execute(commands) ? cudaSuccess
@@ -42,6 +50,7 @@ cudaError_t Run(const Commands& commands) {
 
 cudaError_t Queue(cudaStream_t stream, const Commands& commands) {
   if (stream == nullptr) return Run(commands);
+  const std::scoped_lock lock(streams_mutex);
   (capture != nullptr && capture->stream == stream ? capture->commands
                                                    : stream->queued) +=
       commands;
@@ -157,11 +166,15 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes,
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) {
+  const std::scoped_lock lock(streams_mutex);
   *stream = new CUstream_st;
+  streams.insert(*stream);
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  const std::scoped_lock lock(streams_mutex);
+  streams.erase(stream);
   const cudaError_t result = Run(stream->queued);
   delete stream;
   return result;
@@ -169,8 +182,19 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   if (SpoilsCapture()) return cudaErrorStreamCaptureUnsupported;
+  const std::scoped_lock lock(streams_mutex);
   return stream != nullptr ? Run(std::exchange(stream->queued, {}))
                            : cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  if (captures > 0) return cudaErrorStreamCaptureUnsupported;
+  const std::scoped_lock lock(streams_mutex);
+  for (const cudaStream_t stream : streams) {
+    if (Run(std::exchange(stream->queued, {})) != cudaSuccess)
+      return cudaErrorLaunchFailure;
+  }
+  return cudaSuccess;
 }
 
 // Events are recorded only on the default stream, which has nothing to wait
@@ -189,6 +213,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
   if (SpoilsCapture()) return cudaErrorStreamCaptureUnsupported;
   capture = new CUgraph_st{stream};
+  ++captures;
   return cudaSuccess;
 }
 
@@ -196,6 +221,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   if (capture == nullptr || capture->stream != stream)
     return cudaErrorInvalidValue;
   *graph = std::exchange(capture, nullptr);
+  --captures;
   if ((*graph)->is_valid) return cudaSuccess;
   delete std::exchange(*graph, nullptr);
   return cudaErrorStreamCaptureInvalidated;

@@ -101,5 +101,8 @@ def gpu_import(capsule: object, /) -> Value:
 def gpu_export(value: Value, /) -> object:
     """A DLPack capsule, which keeps the value alive."""
 
+def gpu_synchronize() -> None:
+    """Waits for every stream of the process."""
+
 def gpu_copy(source: Value, target: Value, /) -> None:
     """Either may be on the host."""

@@ -4,14 +4,18 @@ import copy
 import ctypes
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import numpy.typing as npt
 
+from tenon import _core
 from tenon._errors import InvalidError
 from tenon._gpu import GpuTensor, Tensor
 from tenon._ort_value import ElementType, OrtValue, is_gpu, to_dtype, unwrap
+
+if TYPE_CHECKING:
+    from tenon._session import InferenceSession
 
 
 class IOBinding:
@@ -20,7 +24,8 @@ class IOBinding:
     Memory that is bound by its address must stay alive while it is bound.
     """
 
-    def __init__(self, session: object) -> None:
+    def __init__(self, session: "InferenceSession") -> None:
+        self._session_on_gpu = session._choice.device == "cuda"
         self._inputs: dict[str, Any] = {}
         # In the order of binding. None stands for new memory at each run.
         self._targets: dict[str, Tensor | None] = {}
@@ -111,10 +116,16 @@ class IOBinding:
         self._outputs.clear()
 
     def synchronize_inputs(self) -> None:
-        """A run waits by itself for the work on CUDA's default stream."""
+        """Waits for all work on the GPU. A run by itself waits only for the default stream."""
+        self._synchronize()
 
     def synchronize_outputs(self) -> None:
-        """A run returns only when its outputs are complete."""
+        """Waits for all work on the GPU. A run's own is complete when the run returns."""
+        self._synchronize()
+
+    def _synchronize(self) -> None:
+        if self._session_on_gpu or self._on_gpu:
+            _core.gpu_synchronize()
 
 
 def _place_output(output: Any, target: Tensor | None, on_gpu: bool) -> OrtValue:

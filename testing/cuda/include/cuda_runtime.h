@@ -65,13 +65,6 @@ T atomicAdd(T* target, T value) {
   return (*target += value) - value;
 }
 
-template <typename T>
-T atomicCAS(T* target, T expected, T wanted) {
-  const T found = *target;
-  if (found == expected) *target = wanted;
-  return found;
-}
-
 inline float __uint_as_float(unsigned bits) {
   return std::bit_cast<float>(bits);
 }
@@ -129,6 +122,7 @@ cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute,
                                    int device);
+cudaError_t cudaDeviceSynchronize();
 
 cudaError_t cudaMalloc(void** block, size_t bytes);
 cudaError_t cudaFree(void* block);
