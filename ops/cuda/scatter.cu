@@ -1,6 +1,7 @@
 #include "ops/cuda/scatter.h"
 
 #include <bit>
+#include <cmath>
 
 #include "ops/cuda/convert.h"
 #include "ops/cuda/launch.h"
@@ -18,6 +19,47 @@ __device__ T Combine(T held, T update, ScatterReduction reduction) {
   if (reduction == ScatterReduction::kMin) return MinKeepingNan()(held, update);
   return reduction == ScatterReduction::kAdd ? WrappingAdd(held, update)
                                              : WrappingMultiply(held, update);
+}
+
+// The updates for one element of the output, in their order.
+template <typename T>
+struct Group {
+  __device__ Wide<T> operator[](int64_t i) const {
+    return Widen(column[first[i].index * slice]);
+  }
+
+  const KeyedIndex* first;
+  int64_t size;
+  const T* column;
+  int64_t slice;
+};
+
+// Of `held` and the group. No sum overflows, and integers round down.
+template <typename T>
+__device__ T Mean(T held, const Group<T>& group) {
+  const int64_t terms = group.size + 1;
+  if constexpr (Floating<T>) {
+    const auto mean_through = [&](double scale) {
+      double total = Widen(held) * scale;
+      for (int64_t i = 0; i < group.size; ++i) total += group[i] * scale;
+      return total / terms / scale;
+    };
+    const double mean = mean_through(1);
+    return Narrow<T>(std::isfinite(mean) ? mean : mean_through(0x1p-64));
+  } else {
+    __int128 total = +held;
+    for (int64_t i = 0; i < group.size; ++i) total += group[i];
+    return static_cast<T>(total / terms - (total % terms < 0 ? 1 : 0));
+  }
+}
+
+template <typename T>
+__device__ T Reduce(T held, const Group<T>& group, ScatterReduction reduction) {
+  if (reduction == ScatterReduction::kMean) return Mean(held, group);
+  Wide<T> total = Widen(held);
+  for (int64_t i = 0; i < group.size; ++i)
+    total = Combine(total, group[i], reduction);
+  return Narrow<T>(total);
 }
 
 // The updates by their position, and those of one position in their order.
@@ -42,7 +84,7 @@ template <typename T>
 __global__ void UpdateKernel(const KeyedIndex* sorted, int64_t count,
                              int64_t slice, const T* updates,
                              ScatterReduction reduction, T* output) {
-  int64_t item = ThreadInGrid() / slice;
+  const int64_t item = ThreadInGrid() / slice;
   const int64_t column = ThreadInGrid() % slice;
   if (item >= count || sorted[item].key == Padding().key) return;
   const uint64_t position = sorted[item].key;
@@ -51,13 +93,10 @@ __global__ void UpdateKernel(const KeyedIndex* sorted, int64_t count,
     if (item + 1 == count || sorted[item + 1].key != position)
       target = updates[sorted[item].index * slice + column];
   } else if (item == 0 || sorted[item - 1].key != position) {
-    Wide<T> total = Widen(target);
-    for (; item < count && sorted[item].key == position; ++item) {
-      total =
-          Combine(total, Widen(updates[sorted[item].index * slice + column]),
-                  reduction);
-    }
-    target = Narrow<T>(total);
+    int64_t end = item + 1;
+    while (end < count && sorted[end].key == position) ++end;
+    const Group<T> group = {sorted + item, end - item, updates + column, slice};
+    target = Reduce(target, group, reduction);
   }
 }
 

@@ -7,8 +7,6 @@ namespace tenon::ops {
 template <typename T>
 struct ScatterElementsCuda : cuda::ScatterKernel<ScatterElementsOp> {
   Status Run(const Call<ScatterElementsOp>& call, const Plan& plan) const {
-    if (call.op.reduction == ScatterElementsOp::Reduction::kMean)
-      return Unsupported("no cuda kernel for a mean");
     TENON_ASSIGN(
         const cuda::Positions positions,
         cuda::ElementPositions(call, call.op.axis.In(call.in.data.rank()),

@@ -7,8 +7,6 @@ namespace tenon::ops {
 template <typename T>
 struct ScatterNDCuda : cuda::ScatterKernel<ScatterNDOp> {
   Status Run(const Call<ScatterNDOp>& call, const Plan& plan) const {
-    if (call.op.reduction == ScatterNDOp::Reduction::kMean)
-      return Unsupported("no cuda kernel for a mean");
     TENON_ASSIGN(
         const cuda::Positions positions,
         cuda::SlicePositions(call, /*batch_axes=*/0, cuda::FaultsOf(call)));
