@@ -46,7 +46,7 @@ int64_t Depth(std::string_view op, const Blueprint::Step& step,
     const int64_t size = std::max<int64_t>(shape(2).back(), 1);
     return shape(2)[order[order.size() - 2]] * (shape(0).back() + size) / size;
   }
-  if (op == "Gemm") return Product(shape(0)) / output.shape()[0];
+  if (op == "Gemm") return Product(shape(1)) / output.shape().back();
   if (op == "tenon.ChannelLastConv" || op == "tenon.ChannelLastConvInteger" ||
       op == "tenon.ChannelLastScaledConv" ||
       op == "tenon.ChannelLastDeformConv")
