@@ -196,16 +196,17 @@ void Iq2Xxs(const uint8_t* x, float* y) {
 void Iq2Xs(const uint8_t* x, float* y) {
   Fill<256>(y, [x, d = Half(x) / 8](int i) {
     const auto word = Read<uint16_t>(x + 2 + i / 8 * 2);
-    return d * (2 * Code<4>(x + 66, i / 16) + 1) *
-           kIq2XsCodebook[word & 511][i % 8] * EvenSign(word >> 9, i);
+    const int scale = Code<4>(x + 66, i / 16);
+    return d * (2 * scale + 1) * kIq2XsCodebook[word & 511][i % 8] *
+           EvenSign(word >> 9, i);
   });
 }
 
 void Iq2S(const uint8_t* x, float* y) {
   Fill<256>(y, [x, d = Half(x) / 8](int i) {
     const int code = Code<2>(x + 66, i / 8) << 8 | x[2 + i / 8];
-    return d * (2 * Code<4>(x + 74, i / 16) + 1) * kIq2SCodebook[code][i % 8] *
-           Sign(x + 34, i);
+    const int scale = Code<4>(x + 74, i / 16);
+    return d * (2 * scale + 1) * kIq2SCodebook[code][i % 8] * Sign(x + 34, i);
   });
 }
 
@@ -219,8 +220,8 @@ void Iq3Xxs(const uint8_t* x, float* y) {
 void Iq3S(const uint8_t* x, float* y) {
   Fill<256>(y, [x, d = Half(x)](int i) {
     const int code = Code<1>(x + 66, i / 4) << 8 | x[2 + i / 4];
-    return d * (2 * Code<4>(x + 106, i / 32) + 1) * kIq3SCodebook[code][i % 4] *
-           Sign(x + 74, i);
+    const int scale = Code<4>(x + 106, i / 32);
+    return d * (2 * scale + 1) * kIq3SCodebook[code][i % 4] * Sign(x + 74, i);
   });
 }
 
