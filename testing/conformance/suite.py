@@ -21,6 +21,11 @@ FOLDERS = sorted(
 _LINES = Path(__file__).with_name("cannot_pass.txt").read_text().splitlines()
 CANNOT_PASS = {line for line in _LINES if line and not line.startswith("#")}
 
+# The added case expects NumPy's float16 softmax, which rounds each of its steps. It passes where a
+# chain of nodes stays in float32. Where every node rounds its exact result, as on a GPU and in
+# constant folding, two elements are off by two last bits, just beyond the tolerance.
+CANNOT_PASS_ROUNDED = CANNOT_PASS | {"test_attention_4d_causal_fp16_expanded"}
+
 
 def load_model(folder: Path) -> onnx.ModelProto:
     return onnx.load(folder / "model.onnx")

@@ -154,6 +154,7 @@ def _attention() -> Iterator[Case]:
             v = _normal(2, 2, 70, value_size, dtype=dtype)
             yield _node("Attention", q, k, v, is_causal=1)
             yield _node("Attention", q, k, v, _normal(37, 70, dtype=dtype))
+            yield _node("Attention", q, k, v, np.tri(37, 70, -3, bool))
     mask = np.arange(70) > np.arange(37)[:, None] + 20
     yield _node("Attention", _normal(1, 1, 37, 8), _normal(1, 1, 70, 8), _normal(1, 1, 70, 8), mask)
 

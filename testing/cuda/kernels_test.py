@@ -5,12 +5,14 @@ import pytest
 
 from testing.cases import Shapes, node
 from testing.cases.command import verify_on_host_launcher
-from testing.conformance.suite import CANNOT_PASS, FOLDERS
+from testing.conformance.suite import CANNOT_PASS_ROUNDED, FOLDERS
 from testing.cuda import kernel_cases
 
 
 def test_every_conformance_case_that_has_kernels_passes():
-    passed = verify_on_host_launcher([each for each in FOLDERS if each.name not in CANNOT_PASS])
+    passed = verify_on_host_launcher(
+        [each for each in FOLDERS if each.name not in CANNOT_PASS_ROUNDED]
+    )
     print(passed, "cases have CUDA kernels")
     assert passed >= 1000
 

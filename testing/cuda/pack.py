@@ -5,7 +5,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from testing.conformance.suite import CANNOT_PASS, FOLDERS
+from testing.conformance.suite import CANNOT_PASS_ROUNDED, FOLDERS
 from testing.cuda import kernel_cases
 
 
@@ -18,7 +18,9 @@ def main() -> None:
         contents = {path: Path(file) for path, file in (entry.split("=", 1) for entry in entries)}
         contents |= {f"kernel/{each.name}": each for each in kernel_cases.lay_out(Path(scratch))}
         contents |= {
-            f"conformance/{each.name}": each for each in FOLDERS if each.name not in CANNOT_PASS
+            f"conformance/{each.name}": each
+            for each in FOLDERS
+            if each.name not in CANNOT_PASS_ROUNDED
         }
         for path, file in contents.items():
             archive.add(file, f"tenon-gpu-check/{path}")
