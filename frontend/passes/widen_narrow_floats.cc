@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ops/math/ceil_op.h"
+#include "ops/math/div_op.h"
 #include "ops/math/floor_op.h"
 #include "ops/math/hardmax_op.h"
 #include "ops/math/mod_op.h"
@@ -18,6 +19,9 @@
 namespace tenon::passes {
 namespace {
 
+// Keeps the pass linear in the size of the graph.
+constexpr int kMostNodesOnPaths = 16;
+
 // Whether the last bits of an input can move a result by more than its own.
 bool HasJumps(const Op& op) {
   return op.Is<ops::CeilOp>() || op.Is<ops::FloorOp>() ||
@@ -26,9 +30,31 @@ bool HasJumps(const Op& op) {
          op.Is<ops::SignOp>() || op.Is<ops::ThresholdedReluOp>();
 }
 
+// PyTorch exports `//` and `%` with these two, and neither it nor ONNX Runtime
+// rounds the quotient.
+bool IsFloorDivision(const ir::Graph& graph, const ir::Node& node) {
+  if (!node.op.Is<ops::FloorOp>()) return false;
+  const ir::Node* source = graph.producer(node.inputs[0]);
+  return source != nullptr && source->op.Is<ops::DivOp>();
+}
+
 class Widener {
  public:
-  explicit Widener(ir::Graph& graph) : graph_(graph) {}
+  Widener(ir::Graph& graph, const Context& context)
+      : graph_(graph), context_(context) {
+    for (const ir::NodeId id : graph.nodes()) {
+      positions_.emplace(id, positions_.size());
+    }
+  }
+
+  bool NeedsWidening(const ir::Node& node) const {
+    const auto is_narrow = [&](ValueId value) { return IsNarrow(value); };
+    if (std::ranges::none_of(node.inputs, is_narrow)) return false;
+    const lower::Target target = context_.target.For(graph_, node);
+    const KernelSet* kernels =
+        target.table.Kernels(node.op.def(), target.backend);
+    return kernels != nullptr && !kernels->takes_narrow_floats;
+  }
 
   bool IsNarrow(ValueId value) const {
     return value != kNoValue && graph_.fact(value).type.is_tensor() &&
@@ -87,21 +113,43 @@ class Widener {
     return wide;
   }
 
-  // A second reader could tell the two numbers apart, and so could one that
-  // compares, tests or counts.
-  bool MayStayUnrounded(ValueId narrow) const {
-    const ir::Value& value = graph_.value(narrow);
-    if (value.is_output || value.users.empty() ||
-        *value.users.begin() != *value.users.rbegin())
-      return false;
-    const ir::Node& reader = graph_.node(*value.users.begin());
-    return !HasJumps(reader.op) &&
-           std::ranges::all_of(reader.outputs, [&](ValueId output) {
+  // A node that compares, tests or counts could tell a number from its
+  // rounding.
+  bool GoesOnComputing(const ir::Node& node) const {
+    return NeedsWidening(node) &&
+           (!HasJumps(node.op) || IsFloorDivision(graph_, node)) &&
+           std::ranges::all_of(node.outputs, [&](ValueId output) {
              return output == kNoValue || IsNarrow(output);
            });
   }
 
+  // Whether all paths from the value meet in one node, with nothing on the way
+  // rounded or returned. They then act as one operator with a single result.
+  bool MayStayUnrounded(ValueId narrow) const {
+    std::map<size_t, ir::NodeId> readers;  // By their position in the graph.
+    const auto follow = [&](ValueId id) {
+      if (id == kNoValue) return true;
+      const ir::Value& value = graph_.value(id);
+      for (const ir::NodeId user : value.users) {
+        readers[positions_.at(user)] = user;
+      }
+      return !value.is_output;
+    };
+    if (!follow(narrow)) return false;
+    for (int i = 0; i < kMostNodesOnPaths && !readers.empty(); ++i) {
+      const ir::Node& node =
+          graph_.node(readers.extract(readers.begin()).mapped());
+      if (!GoesOnComputing(node)) return false;
+      if (readers.empty()) return true;
+      if (!std::ranges::all_of(node.outputs, follow)) return false;
+    }
+    return false;
+  }
+
   ir::Graph& graph_;
+  const Context& context_;
+  // Of the nodes that were there before the pass.
+  std::map<ir::NodeId, size_t> positions_;
   // The float32 that widened nodes read in the place of a narrow value.
   std::map<ValueId, ValueId> widened_;
   // The narrow values whose float32 has more bits than they do.
@@ -111,16 +159,9 @@ class Widener {
 }  // namespace
 
 Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
-  Widener widener(graph);
-  const auto is_narrow = [&](ValueId value) { return widener.IsNarrow(value); };
+  Widener widener(graph, context);
   for (const ir::NodeId id : graph.nodes()) {
-    if (!graph.Has(id)) continue;
-    const ir::Node& node = graph.node(id);
-    const lower::Target target = context.target.For(graph, node);
-    const KernelSet* kernels =
-        target.table.Kernels(node.op.def(), target.backend);
-    if (kernels != nullptr && !kernels->takes_narrow_floats &&
-        std::ranges::any_of(node.inputs, is_narrow)) {
+    if (graph.Has(id) && widener.NeedsWidening(graph.node(id))) {
       TENON_TRY(widener.Widen(id));
     } else {
       TENON_TRY(widener.PassOn(id));

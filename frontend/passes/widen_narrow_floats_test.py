@@ -82,3 +82,25 @@ def test_an_output_is_what_the_other_readers_see(dtype):
 )
 def test_a_reader_that_decides_sees_the_rounded_number(body, x, expected):
     half_case(np.float16, "y", body, x=x).check(expected, rtol=0)
+
+
+def test_a_floor_division_does_not_round_its_quotient():
+    # The quotient is 1998.67, and rounds to 1999.
+    case = half_case(np.float16, "y", "a = Div(x, z) y = Floor(a)", x=[5996], z=[3])
+    case.check(np.float16([1998]), rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("outputs", "last", "expected"),
+    [
+        ("y", "y = Add(p, q)", [2]),
+        ("p, q", "", [0, 0]),
+        ("y, p", "y = Add(p, q)", [0, 0]),
+        ("y", "r = Sign(q) y = Add(p, r)", [0]),
+    ],
+    ids=["meet", "part", "one is returned", "one decides"],
+)
+def test_several_readers_see_no_rounding_only_if_their_paths_meet(outputs, last, expected):
+    body = f"a = Add(x, z) p = Sub(a, x) b = Abs(a) q = Sub(b, x) {last}"
+    case = half_case(np.float16, outputs, body, x=[2048], z=[1])
+    case.check(*np.float16(expected)[:, None], rtol=0)
