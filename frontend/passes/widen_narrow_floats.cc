@@ -116,8 +116,7 @@ class Widener {
   // A node that compares, tests or counts could tell a number from its
   // rounding.
   bool GoesOnComputing(const ir::Node& node) const {
-    return NeedsWidening(node) &&
-           (!HasJumps(node.op) || IsFloorDivision(graph_, node)) &&
+    return (!HasJumps(node.op) || IsFloorDivision(graph_, node)) &&
            std::ranges::all_of(node.outputs, [&](ValueId output) {
              return output == kNoValue || IsNarrow(output);
            });
@@ -139,7 +138,10 @@ class Widener {
     for (int i = 0; i < kMostNodesOnPaths && !readers.empty(); ++i) {
       const ir::Node& node =
           graph_.node(readers.extract(readers.begin()).mapped());
-      if (!GoesOnComputing(node)) return false;
+      // A sole reader may take the rounded number, but not one of several.
+      const bool is_sole = i == 0 && readers.empty();
+      if (!GoesOnComputing(node) || !(is_sole || NeedsWidening(node)))
+        return false;
       if (readers.empty()) return true;
       if (!std::ranges::all_of(node.outputs, follow)) return false;
     }
@@ -161,7 +163,8 @@ class Widener {
 Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
   Widener widener(graph, context);
   for (const ir::NodeId id : graph.nodes()) {
-    if (graph.Has(id) && widener.NeedsWidening(graph.node(id))) {
+    if (!graph.Has(id)) continue;
+    if (widener.NeedsWidening(graph.node(id))) {
       TENON_TRY(widener.Widen(id));
     } else {
       TENON_TRY(widener.PassOn(id));
