@@ -179,7 +179,7 @@ float Sign(const uint8_t* bits, int i) {
 }
 
 // In the XXS formats, a word has the signs of 32 elements and then their scale.
-float ScaleAndSign(const uint8_t* word, int i, float d, float magnitude) {
+float ScaleAndSign(const uint8_t* word, int i, float d, int magnitude) {
   const auto bits = Read<uint32_t>(word);
   return d * (2 * (bits >> 28) + 1) * magnitude *
          EvenSign(bits >> (i % 32 / 8 * 7), i);
