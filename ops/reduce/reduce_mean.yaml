@@ -1,5 +1,5 @@
 op: ReduceMean
-summary: The mean over the listed axes. For integers it rounds towards zero.
+summary: The mean over the listed axes, or 0 of no elements. For integers it rounds towards zero.
 since: 1
 inputs: {data: T}
 outputs: {reduced: T}

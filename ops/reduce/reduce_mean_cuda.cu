@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <type_traits>
 
 #include "ops/cuda/reduce.h"
@@ -9,13 +10,11 @@ template <typename T>
 struct ReduceMeanCuda : ReduceKernel<ReduceMeanOp, cuda::Reduction> {
   Status Run(const Call<ReduceMeanOp>& call, const Plan& plan) const {
     using Sum = std::conditional_t<std::is_integral_v<T>, __int128, double>;
-    const int64_t terms = plan.terms;
+    const int64_t terms = std::max<int64_t>(plan.terms, 1);
     return cuda::RunReduction<T>(
         call, plan, Sum{0}, cuda::Unchanged(),
         [] __device__(Sum a, Sum b) { return a + b; },
-        [=] __device__(Sum sum) {
-          return std::is_integral_v<T> && terms == 0 ? 0 : sum / terms;
-        });
+        [=] __device__(Sum sum) { return sum / terms; });
   }
 };
 

@@ -13,7 +13,7 @@ NUMPY = {
     "ReduceLogSum": lambda x, **how: np.log(x.sum(**how)),
     "ReduceLogSumExp": np.logaddexp.reduce,
     "ReduceMax": lambda x, **how: x.max(initial=-INF, **how),
-    "ReduceMean": lambda x, **how: x.sum(**how) / np.ones_like(x).sum(**how),
+    "ReduceMean": lambda x, **how: x.sum(**how) / np.maximum(np.ones_like(x).sum(**how), 1),
     "ReduceMin": lambda x, **how: x.min(initial=INF, **how),
     "ReduceProd": np.prod,
     "ReduceSum": np.sum,

@@ -238,7 +238,7 @@ void ReduceSum(const Reduction& plan, const float* input, float* output,
 void ReduceMean(const Reduction& plan, const float* input, float* output,
                 ThreadPool& pool) {
   SumAndDivide(plan, TENON_DISPATCH(FoldSum), input, output, pool,
-               static_cast<double>(plan.terms()));
+               std::max<double>(plan.terms(), 1));
 }
 
 void ReduceSumSquare(const Reduction& plan, const float* input, float* output,

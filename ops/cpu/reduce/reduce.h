@@ -8,6 +8,7 @@
 #ifndef TENON_OPS_CPU_REDUCE_REDUCE_H_
 #define TENON_OPS_CPU_REDUCE_REDUCE_H_
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -23,6 +24,7 @@ namespace tenon::cpu {
 
 void ReduceSum(const Reduction& plan, const float* input, float* output,
                ThreadPool& pool);
+// A mean of no terms is 0, as PyTorch's export of an empty embedding bag needs.
 void ReduceMean(const Reduction& plan, const float* input, float* output,
                 ThreadPool& pool);
 void ReduceSumSquare(const Reduction& plan, const float* input, float* output,
@@ -59,13 +61,9 @@ template <typename T>
 void ReduceMean(const Reduction& plan, const T* input, T* output,
                 ThreadPool& pool) {
   using Total = std::conditional_t<std::is_integral_v<T>, __int128, T>;
-  const auto terms = static_cast<Total>(plan.terms());
+  const auto terms = static_cast<Total>(std::max<int64_t>(plan.terms(), 1));
   SumTerms<Total>(plan, input, output, pool, std::identity(),
-                  [terms](Total sum) {
-                    return std::is_integral_v<T> && terms == 0
-                               ? 0
-                               : static_cast<T>(sum / terms);
-                  });
+                  [terms](Total sum) { return static_cast<T>(sum / terms); });
 }
 
 template <typename T>
