@@ -23,11 +23,6 @@ class Value {
   enum class Kind : uint8_t { kNone, kTensor, kSequence, kMap };
 
   Value() = default;
-  Value(const Value&) = default;
-  Value& operator=(const Value&) = default;
-  // With noexcept, a vector that grows links no code to copy its values.
-  Value(Value&&) noexcept = default;
-  Value& operator=(Value&&) = default;
   Value(Tensor tensor) : kind_(Kind::kTensor), tensor_(std::move(tensor)) {}
   static Value Sequence(std::vector<Value> items);
   // `keys` and `values` are vectors of one length.
