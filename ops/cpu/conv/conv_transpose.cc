@@ -1,9 +1,11 @@
 #include "ops/cpu/conv/conv_transpose.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ops/cpu/conv/column_blocks.h"
 #include "ops/cpu/copy/transpose.h"
+#include "ops/cpu/wide_loop.h"
 #include "runtime/device.h"
 #include "runtime/shape.h"
 
@@ -20,6 +22,18 @@ FilterShape Pointwise(const FilterShape& shape) {
 // How many windows start before `position`.
 int64_t WindowsBefore(const WindowAxis& axis, int64_t position) {
   return CeilDiv(std::max<int64_t>(position + axis.pad_begin, 0), axis.stride);
+}
+
+// The lines of the output that some of an image's input pixels add to.
+std::pair<int64_t, int64_t> LinesReached(const Window& window, int64_t begin,
+                                         int64_t end) {
+  const WindowAxis& axis = window.axes[0];
+  const int64_t line_pixels = window.output_pixels() / axis.output;
+  const auto start_of = [&](int64_t pixel) {
+    return pixel / line_pixels * axis.stride - axis.pad_begin;
+  };
+  return {std::max<int64_t>(start_of(begin), 0),
+          std::min(start_of(end - 1) + axis.span(), axis.input)};
 }
 
 // `terms` are those of the stretch's first window.
@@ -108,13 +122,18 @@ void ConvTransposePlan<T>::Run(const T* input, const T* packed_filters,
   const int64_t input_pixels = window_.output_pixels();
   const int64_t output_pixels = window_.input_pixels();
   const int64_t output_channels = shape_.groups * shape_.filters;
-  FillWithBias(bias, window_.images * output_pixels, output_channels, output,
-               pool);
-  if (shape_.channels == 0) return;
+  // The bias goes in just ahead of the terms, which then find it in the cache.
+  int64_t filled = 0;
+  const auto fill_until = [&](int64_t pixel) {
+    if (pixel <= filled) return;
+    FillWithBias(bias, pixel - filled, output_channels,
+                 output + filled * output_channels, pool);
+    filled = pixel;
+  };
 
   T* const terms = reinterpret_cast<T*>(scratch);
   std::byte* const work = scratch + terms_bytes_;
-  const int64_t total = window_.images * input_pixels;
+  const int64_t total = shape_.channels > 0 ? window_.images * input_pixels : 0;
   for (int64_t begin = 0; begin < total; begin += block_pixels_) {
     const int64_t end = std::min(total, begin + block_pixels_);
     ProductOf(end - begin)
@@ -126,29 +145,26 @@ void ConvTransposePlan<T>::Run(const T* input, const T* packed_filters,
          ++image) {
       const int64_t origin = image * input_pixels;
       const int64_t first = std::max(begin, origin);
-      Spread({.values = terms + (first - begin) * pixel_terms_,
-              .begin = first - origin,
-              .end = std::min(end - origin, input_pixels)},
-             output + image * output_pixels * output_channels, work, pool);
+      const Terms own = {.values = terms + (first - begin) * pixel_terms_,
+                         .begin = first - origin,
+                         .end = std::min(end - origin, input_pixels)};
+      const auto [top, bottom] = LinesReached(window_, own.begin, own.end);
+      if (top >= bottom) continue;
+      fill_until(image * output_pixels +
+                 bottom * (output_pixels / window_.axes[0].input));
+      Spread(own, top, bottom, output + image * output_pixels * output_channels,
+             work, pool);
     }
   }
+  fill_until(window_.images * output_pixels);
 }
 
 // Threads share out the lines of the output, so each sum has one writer, who
 // adds its terms in the order of the input pixels.
 template <typename T>
-void ConvTransposePlan<T>::Spread(const Terms& terms, T* image,
-                                  std::byte* scratch, ThreadPool& pool) const {
-  const WindowAxis& axis = window_.axes[0];
-  const int64_t line_pixels = window_.output_pixels() / axis.output;
-  const auto start_of = [&](int64_t pixel) {
-    return pixel / line_pixels * axis.stride - axis.pad_begin;
-  };
-  const int64_t top = std::max<int64_t>(start_of(terms.begin), 0);
-  const int64_t bottom =
-      std::min(start_of(terms.end - 1) + axis.span(), axis.input);
-  if (top >= bottom) return;
-
+void ConvTransposePlan<T>::Spread(const Terms& terms, int64_t top,
+                                  int64_t bottom, T* image, std::byte* scratch,
+                                  ThreadPool& pool) const {
   const int64_t tasks = std::min<int64_t>(
       CeilDiv(terms.end - terms.begin, GrainFor(pixel_terms_)), 2 * threads_);
   const int64_t lines = CeilDiv(bottom - top, tasks);
@@ -179,9 +195,11 @@ void ConvTransposePlan<T>::SpreadOnLines(Terms terms, int64_t top,
   ForEachStretch(band, pixels_before(1 - axis.span()),
                  pixels_before(axis.input), taps, [&](const Stretch& stretch) {
                    const int64_t pixel = stretch.output - terms.begin;
-                   AddStretch(stretch, shape_,
-                              terms.values + pixel * pixel_terms_,
-                              image + top * line_elements);
+                   RunWide([&] {
+                     AddStretch(stretch, shape_,
+                                terms.values + pixel * pixel_terms_,
+                                image + top * line_elements);
+                   });
                  });
 }
 

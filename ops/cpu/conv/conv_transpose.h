@@ -51,8 +51,8 @@ class ConvTransposePlan {
   };
 
   ConvPlan<T> ProductOf(int64_t pixels) const;
-  void Spread(const Terms& terms, T* image, std::byte* scratch,
-              ThreadPool& pool) const;
+  void Spread(const Terms& terms, int64_t top, int64_t bottom, T* image,
+              std::byte* scratch, ThreadPool& pool) const;
   void SpreadOnLines(Terms terms, int64_t top, int64_t bottom, T* image,
                      Tap* taps) const;
 
