@@ -22,16 +22,15 @@ GuardedConvPlan::GuardedConvPlan(const Window& window, const FilterShape& shape,
 
 size_t GuardedConvPlan::Run(const ConvOperands<float>& operands,
                             std::byte* scratch, ThreadPool& pool) const {
-  std::byte* const work = scratch + guard_bytes_;
   // A doubted pixel needs its residual a second time.
   if (!winograd_ || operands.epilogue.residual == operands.output) {
-    direct_.Run(operands, work, pool);
+    direct_.Run(operands, scratch, pool);
     return 0;
   }
-  const WinogradGuard guard = {*winograd_, *profile_, scratch};
-  ConvolveWinograd(guard, operands, work, pool);
+  const WinogradGuard guard = {*winograd_, *profile_, scratch + work_bytes_};
+  ConvolveWinograd(guard, operands, scratch, pool);
   const std::span<const int64_t> doubted = guard.DoubtedPixels(pool);
-  if (!doubted.empty()) direct_.RunListed(operands, doubted, work, pool);
+  if (!doubted.empty()) direct_.RunListed(operands, doubted, scratch, pool);
   return doubted.size();
 }
 

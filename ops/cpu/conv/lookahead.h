@@ -26,16 +26,22 @@ class Lookahead {
   // So many calls of Step fetch it all.
   void Pace(int64_t steps) { pace_ = CeilDiv(lines_, steps); }
 
-  void Step() {
+  // A burst of prefetches stalls, so a step leaves what it can to arithmetic
+  // that has `slots` of its own. They are to start at `address`.
+  void Step(int64_t slots, uintptr_t& address, int64_t& bytes_per_slot) {
     for (int64_t left = pace_; left > 0 && next_ < size_;) {
       Range& range = ranges_[next_];
       const int64_t lines = std::min(left, range.lines);
-      for (int64_t i = 0; i < lines; ++i)
+      left -= lines;
+      const int64_t later = left == 0 ? std::min(lines, slots) : 0;
+      for (int64_t i = later; i < lines; ++i)
         __builtin_prefetch(
             reinterpret_cast<const void*>(range.address + i * kLineBytes), 0,
             2);
+      address = range.address;
+      bytes_per_slot = (static_cast<int>(later * kLineBytes + slots) - 1) /
+                       static_cast<int>(slots);
       range = {range.address + lines * kLineBytes, range.lines - lines};
-      left -= lines;
       if (range.lines == 0) ++next_;
     }
   }

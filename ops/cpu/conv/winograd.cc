@@ -278,18 +278,21 @@ class Block {
                               .columns = slice.width,
                               .alpha = 1,
                               .addend_stride = slice.width};
+    const int64_t slots =
+        plan_.runs * slice.channels / microkernel::kStepsPerPrefetch;
     const int64_t strips = CeilDiv(tiles_, kTileRows);
     const int64_t shortest = tiles_ / strips, longer_strips = tiles_ % strips;
     for (int64_t i = 0; i < plan_.filter_planes(); ++i) {
       tile.a = rows_;
       tile.a_offset = (first_plane + i) * input_plane_ + slice.channel;
       tile.b = filters_ + i * filter_plane_;
-      tile.upcoming = reinterpret_cast<uintptr_t>(tile.b);
       tile.c = products_ + (first_plane + i) * product_plane_;
       for (int64_t strip = 0; strip < strips; ++strip) {
         const int64_t rows = shortest + (strip < longer_strips ? 1 : 0);
         tile.addend = slice.channel > 0 ? tile.c : nullptr;
-        lookahead.Step();
+        tile.upcoming = reinterpret_cast<uintptr_t>(tile.b);
+        tile.upcoming_step = 0;
+        lookahead.Step(slots, tile.upcoming, tile.upcoming_step);
         microkernel::MultiplyAnyTile(rows, tile);
         tile.a += rows * plan_.runs;
         tile.c += rows * slice.width;

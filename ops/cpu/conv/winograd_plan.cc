@@ -72,7 +72,10 @@ std::optional<WinogradPlan> WinogradPlan::For(const Window& window,
       .points = across.kernel == 3 ? 6 : 8,
       .runs = runs};
   // A block's inputs, products and filters share the second-level cache.
-  constexpr int64_t kTileElements = 128 * 1024, kFilterElements = 48 * 1024;
+  // With one strip of tiles, the time is that of writing and reading the
+  // transformed filters, so those stay in the first-level cache.
+  constexpr int64_t kTileElements = 128 * 1024;
+  const int64_t filter_elements = (plan.tiles() <= kTileRows ? 12 : 48) * 1024;
   const int64_t width = PanelWidth(plan);
   plan.block_tiles =
       std::clamp<int64_t>(kTileElements / plan.planes() / (channels + width),
@@ -81,7 +84,7 @@ std::optional<WinogradPlan> WinogradPlan::For(const Window& window,
   constexpr int64_t kLongestSum = 128;
   plan.block_channels =
       std::min(channels,
-               RoundUp(std::min(kLongestSum, kFilterElements /
+               RoundUp(std::min(kLongestSum, filter_elements /
                                                  plan.filter_planes() / width) /
                            runs,
                        kLine));
