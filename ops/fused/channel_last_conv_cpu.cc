@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <type_traits>
 
@@ -27,7 +28,9 @@ class ChannelLastConvCpu {
   Status Create(const Setup<ChannelLastConvOp>& setup) {
     TENON_TRY(filters_.Create(setup));
     if constexpr (kHasWinograd) {
-      if (setup.op.winograd && filters_.packed() != nullptr) {
+      const auto is_one = [](int64_t stride) { return stride == 1; };
+      if (setup.op.winograd && std::ranges::all_of(setup.op.strides, is_one) &&
+          filters_.packed() != nullptr) {
         profile_ = cpu::FilterProfile::Of(
             filters_.packed(),
             filters_.ShapeOf(*setup.in.w.constant, setup.op));

@@ -17,6 +17,11 @@ namespace {
 constexpr int64_t kBand = 8;
 using Band = float __attribute__((vector_size(kBand * sizeof(float))));
 
+// The floats need not be aligned as a Band is.
+void Load(const float* floats, Band& band) {
+  std::memcpy(&band, floats, sizeof band);
+}
+
 // Of each filter, in arrays of [channels, filters] and [taps, filters].
 struct KernelSums {
   KernelSums(const float* panels, const FilterShape& shape)
@@ -44,22 +49,21 @@ struct KernelSums {
            int64_t channel, int64_t filter) {
     const auto add = [&](const Band& band, std::vector<float>& array,
                          int64_t row) {
-      float* const cells = &array[row * shape.filters + filter];
       Band total;
-      std::memcpy(&total, cells, sizeof total);
+      Load(&array[row * shape.filters + filter], total);
       total += band;
-      std::memcpy(cells, &total, sizeof total);
+      std::memcpy(&array[row * shape.filters + filter], &total, sizeof total);
     };
     const auto count = static_cast<float>(shape.taps);
     Band tap, average = {}, squares = {}, small = {};
     for (int64_t t = 0; t < shape.taps; ++t) {
-      std::memcpy(&tap, weights + t * stride, sizeof tap);
+      Load(weights + t * stride, tap);
       average += __builtin_elementwise_abs(tap);
     }
     average *= 1 / count;
     const Band inverse = 1 / (average + FLT_MIN);
     for (int64_t t = 0; t < shape.taps; ++t) {
-      std::memcpy(&tap, weights + t * stride, sizeof tap);
+      Load(weights + t * stride, tap);
       const Band share = tap * inverse;
       const Band magnitude = __builtin_elementwise_abs(share);
       squares += share * share;
@@ -110,14 +114,20 @@ bool ProfileChannels(const KernelSums& sums, const std::vector<float>& inverses,
   constexpr float kWeakestKernel = 8;
   float kept = 0, live = 0;
   for (size_t c = 0; c < typical.size(); ++c) {
-    float lower = typical[c], upper = 256 * kDeadChannel * kDeadChannel;
-    for (size_t f = 0, i = c * inverses.size(); f < inverses.size(); ++f, ++i) {
-      if (inverses[f] == 0) continue;
-      const float mean = sums.mean[i] * inverses[f];
-      lower = std::min(lower, kWeakestKernel * mean);
-      upper = std::max(upper, mean * mean * sums.peak[i]);
+    Band least = Band{} + typical[c], most = {}, inverse, mean, peak;
+    for (size_t f = 0; f < inverses.size(); f += kBand) {
+      Load(&inverses[f], inverse);
+      Load(&sums.mean[c * inverses.size() + f], mean);
+      Load(&sums.peak[c * inverses.size() + f], peak);
+      mean *= inverse;
+      least = inverse > 0 && kWeakestKernel * mean < least
+                  ? kWeakestKernel * mean
+                  : least;
+      most = mean * mean * peak > most ? mean * mean * peak : most;
     }
-    lower = std::max(lower, kDeadChannel);
+    const float lower = std::max(__builtin_reduce_min(least), kDeadChannel);
+    const float upper =
+        std::max(__builtin_reduce_max(most), 256 * kDeadChannel * kDeadChannel);
     profile.lower.push_back(lower);
     profile.lower_squared.push_back(lower * lower);
     profile.upper_squared.push_back(upper);
@@ -174,10 +184,14 @@ std::optional<FilterProfile> FilterProfile::Of(const float* panels,
   const auto live = static_cast<float>(
       std::max<int64_t>(1, shape.filters - std::ranges::count(inverses, 0)));
   for (int64_t c = 0; c < shape.channels; ++c) {
-    float sum = 0;
-    for (int64_t f = 0; f < shape.filters; ++f)
-      sum += sums.mean[c * shape.filters + f] * inverses[f];
-    typical[c] = sum / live;
+    Band sum = {}, inverse, mean;
+    for (int64_t f = 0; f < shape.filters; f += kBand) {
+      Load(&inverses[f], inverse);
+      Load(&sums.mean[c * shape.filters + f], mean);
+      sum += mean * inverse;
+    }
+    typical[c] = 0;
+    for (int i = 0; i < kBand; ++i) typical[c] += sum[i] / live;
   }
   inverses = InverseScales(sums, typical);
 
