@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from testing.cases import check_rewrite, parse
+from testing.cases import check_rewrite, parse, tenon
 
 CONSTANTS = """int64[1] zero = {0}, int64[1] one = {1}, int64[1] two = {2}, int64[1] three = {3},
     int64[1] four = {4}, int64[1] rest = {-1}"""
@@ -38,3 +38,14 @@ def test_a_single_zero_beside_a_minus_one_still_copies():
     }}"""
     x, q = np.zeros((3, 0), np.float32), np.zeros((2, 3), np.float32)
     parse(graph, opset=18, x=x, q=q).check(np.zeros((2, 0), np.float32))
+
+
+def test_two_zeros_at_once_are_extents_as_in_pytorch(tmp_path):
+    graph = f"""g (float[b,s,4] x) => (y, shape) <{CONSTANTS}> {{
+        whole = Shape(x) flat = Concat<axis = 0>(rest, four) rows = Reshape(x, flat)
+        v = Reshape(rows, whole) shape = Shape(v)
+        p = Softmax(v) turned = Transpose<perm = [0,2,1]>(v) y = MatMul(p, turned)
+    }}"""
+    case = parse(graph, opset=18, x=np.zeros((0, 0, 4), np.float32))
+    expected = [np.zeros((0, 0, 0), np.float32), np.array([0, 0, 4])]
+    tenon("verify", case.lay_out(tmp_path, "parsed", expected))
