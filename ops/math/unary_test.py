@@ -114,6 +114,17 @@ def test_gelu_has_an_exact_and_an_approximate_form(dtype, rtol):
     case.check(approximate.astype(dtype), rtol=rtol, atol=0)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("form", ["none", "tanh"])
+def test_gelu_of_minus_infinity_is_nan_as_in_its_formula(dtype, form):
+    x, expected = np.array([[-INF, -1e30, INF], [NAN, 0, INF]], dtype)
+    node("Gelu", [x], opset=20, approximate=form).check(expected)
+
+
+def test_a_clip_without_a_bound_lets_infinity_pass():
+    node("Clip", [floats(-INF, INF), np.float32(0)], opset=13).check(floats(0, INF))
+
+
 def test_selu_had_shorter_constants_before_opset_6():
     case = node("Selu", [floats(-INF, 1)], opset=1)
     case.check(floats(-1.0507 * 1.6732, 1.0507), rtol=2e-7)

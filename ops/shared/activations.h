@@ -59,23 +59,17 @@ TENON_HOST_DEVICE T Mish(T x) {
   return x * std::tanh(Softplus(x));
 }
 
-// The limit at -infinity is 0, where the product would be NaN.
-template <typename T>
-TENON_HOST_DEVICE T Gated(T x, T gate) {
-  return gate == 0 ? 0 : x * gate;
-}
-
 // Both forms are written so that the negative tail does not cancel.
 template <typename T>
 TENON_HOST_DEVICE T Gelu(T x) {
-  return Gated(x, std::erfc(-x / std::numbers::sqrt2_v<T>) / 2);
+  return x * (std::erfc(-x / std::numbers::sqrt2_v<T>) / 2);
 }
 
 template <typename T>
 TENON_HOST_DEVICE T GeluTanh(T x) {
   constexpr T kScale = std::numbers::sqrt2 * std::numbers::inv_sqrtpi,
               kCubic = 0.044715;
-  return Gated(x, Sigmoid(2 * kScale * (x + kCubic * x * x * x)));
+  return x * Sigmoid(2 * kScale * (x + kCubic * x * x * x));
 }
 
 template <typename T>

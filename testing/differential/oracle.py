@@ -31,10 +31,6 @@ _SHAKEN_RUNS = 24
 # ONNX Runtime computes these to an absolute precision, and Gelu to that times its input.
 _COARSE = ("Sigmoid", "Gelu")
 
-# In a Gelu, however it is spelled, and a Resize, ONNX Runtime multiplies infinity by zero where
-# Tenon gives the limit.
-_WITH_LIMITS = {"Gelu", "Erf", "Tanh", "Resize"}
-
 
 @dataclass(frozen=True)
 class Expected:
@@ -136,7 +132,8 @@ def expected_outputs(case: Case) -> list[Expected]:
     outputs = load_onnxruntime(_in_float32(case.model)).run(None, feeds)
     session = load_onnxruntime(_shaken(case.model, types))
     runs = zip(*(session.run(None, feeds) for _ in range(_SHAKEN_RUNS)), strict=True)
-    needs_nans = _WITH_LIMITS.isdisjoint(node.op_type for node in graph.node)
+    # Along an axis that a Resize leaves alone, ONNX Runtime multiplies a neighbour by zero.
+    needs_nans = all(node.op_type != "Resize" for node in graph.node)
     expected = []
     for declared, output, shaken in zip(graph.output, outputs, runs, strict=True):
         with np.errstate(invalid="ignore"):

@@ -168,14 +168,11 @@ struct UnaryCase {
   float high = kInfinity;
 };
 
-double ExactGelu(double x) {
-  return std::isinf(x) ? std::max(x, 0.0)
-                       : x * std::erfc(-x / std::sqrt(2)) / 2;
-}
+double ExactGelu(double x) { return x * std::erfc(-x / std::sqrt(2)) / 2; }
 
 double ExactGeluTanh(double x) {
   const double u = std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x);
-  return std::isinf(x) ? std::max(x, 0.0) : x / (1 + std::exp(-2 * u));
+  return x / (1 + std::exp(-2 * u));
 }
 
 double ExactSoftplus(double x) {

@@ -161,7 +161,9 @@ HWY_INLINE V Gelu(D d, V x) {
       6.75993192e-07f, -2.18347296e-08f);
   const V tail = hn::IfThenElseZero(hn::Le(t, hn::Set(d, 6.0f)),
                                     hn::Mul(t, internal::Exp2(d, log_tail)));
-  return hn::Sub(hn::IfThenZeroElse(hn::Lt(x, hn::Zero(d)), x), tail);
+  // As a product, it is NaN at -infinity, like the formula.
+  const V step = hn::IfThenZeroElse(hn::Lt(x, hn::Zero(d)), hn::Set(d, 1.0f));
+  return hn::MulSub(x, step, tail);
 }
 
 // Within 3 ulp.
@@ -204,7 +206,7 @@ HWY_INLINE V GeluTanh(D d, V x) {
   const V gate =
       Sigmoid(d, hn::Mul(x, vector_math_internal::Polynomial(
                                 d, hn::Mul(x, x), kScale, kScale * 0.044715f)));
-  return hn::IfThenZeroElse(hn::Eq(gate, hn::Zero(d)), hn::Mul(x, gate));
+  return hn::Mul(x, gate);
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE
