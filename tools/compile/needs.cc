@@ -22,15 +22,25 @@ struct Needs {
 Status AddNeeds(const onnx::Model& model, bool allow_newer_opsets,
                 ThreadPool& pool, Needs& needs) {
   const lower::Target target{.table = LinkedOps(), .found = &needs.kernels};
-  // The graph as written is what the engine falls back on, when other options
-  // lead the optimiser to a kernel that is not there.
-  for (const bool optimize : {true, false}) {
-    const SessionOptions options = {.optimize = optimize,
-                                    .allow_newer_opsets = allow_newer_opsets};
+  const auto add = [&](SessionOptions options) -> Status {
+    options.allow_newer_opsets = allow_newer_opsets;
     TENON_ASSIGN(const auto prepared,
                  PrepareModel(model, options, target, pool));
-    TENON_TRY(lower::Lower(*prepared.graph, target).status());
+    return lower::Lower(*prepared.graph, target).status();
+  };
+  TENON_TRY(add({}));
+  // The graph as written is what the engine falls back on, when other options
+  // lead the optimiser to a kernel that is not there.
+  SessionOptions as_written = {.optimize = false};
+  TENON_TRY(add(as_written));
+  // Reading an inner value stops even the rewrites that are made for accuracy.
+  // This fails only over a node that no output needs.
+  for (const onnx::Node& node : model.graph.nodes) {
+    for (const std::string& name : node.outputs) {
+      if (!name.empty()) as_written.extra_outputs.push_back(name);
+    }
   }
+  static_cast<void>(add(as_written));
   for (const auto& use : onnx::CountOperators(model, target.table)) {
     needs.ops.insert(target.table.Find(use.domain, use.name)->def);
   }
