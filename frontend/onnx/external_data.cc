@@ -72,8 +72,12 @@ Result<fs::path> Locate(const fs::path& location, const fs::path& model,
   if (error)
     return IoError("external data: cannot read ", (folder / location).native(),
                    ": ", error.message());
-  if (!IsUnder(target, Resolved(folder / ".")) &&
-      !IsUnder(target, Resolved(model).parent_path()) &&
+  // In the cache's shared store, the model's neighbours are not its own.
+  const auto is_beside_model = [&] {
+    return IsUnder(target, Resolved(model).parent_path()) &&
+           HubRepositoryOf(model).empty();
+  };
+  if (!IsUnder(target, Resolved(folder / ".")) && !is_beside_model() &&
       !IsOfSameRepository(folder / location, model, folder)) {
     return Invalid("external data \"", location.native(),
                    "\" is a link that leads out of the model's folder");

@@ -358,7 +358,8 @@ TEST_F(HubCache, LinksThatLeadElsewhereAreRefused) {
   const fs::path stored = fs::canonical(blob);
   const fs::path token = Write("hub/token", "abc");
   const fs::path others = Write("hub/models--other--name/blobs/a", "abc");
-  for (const fs::path& target : {token, others, stored}) {
+  const fs::path neighbour = Write("hub/blobs/00/00ab", "abc");
+  for (const fs::path& target : {token, others, stored, neighbour}) {
     Link(snapshot_ / "weights", target);
     expect_refusal();
   }
