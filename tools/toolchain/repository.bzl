@@ -20,6 +20,7 @@ def install_prefix(ctx, packages):
 
 def _prefix_repository(ctx):
     ctx.watch(ctx.attr.packages)
+    ctx.watch(str(ctx.path(ctx.attr.packages)).removesuffix(".txt") + ".sh")
     prefix = install_prefix(ctx, ctx.path(ctx.attr.packages))
     for link, target in ctx.attr.links.items():
         ctx.symlink(prefix + "/" + target, link)
