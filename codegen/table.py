@@ -90,7 +90,8 @@ def _check_distinct(targets: Sequence[Target]) -> None:
     for spec in (target.spec for target in targets):
         other = seen.setdefault(cpp.op_class(spec), spec)
         if other is not spec:
-            raise SpecError(spec.location, f"{spec.name} is also defined at {other.location}")
+            cause = f"{spec.name} is also defined at {other.location}"
+            raise SpecError(spec.location, f"{cause}; use that, or give this one another `domain`")
 
 
 def select(listed: Sequence[Target], others: Sequence[Target], needed: Set[str]) -> Table:

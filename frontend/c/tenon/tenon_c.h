@@ -48,7 +48,7 @@ void tenon_error_free(tenon_error* error);
 // Values.
 
 // Element types, numbered as in ONNX. A bool is a byte of 0 or 1. An element of
-// 4 or 2 bits is the low bits of a byte whose others are zero, even if it is
+// under 8 bits is the low bits of a byte whose others are zero, even if it is
 // negative.
 enum {
   TENON_FLOAT32 = 1,
