@@ -26,6 +26,7 @@ void Load(const float* floats, Band& band) {
 struct KernelSums {
   KernelSums(const float* panels, const FilterShape& shape)
       : mean(shape.channels * shape.filters),
+        solid_mean(mean.size()),
         peak(mean.size()),
         tap_magnitude(shape.taps * shape.filters),
         tap_sum(tap_magnitude.size()),
@@ -73,15 +74,19 @@ struct KernelSums {
     }
     add(average, mean, channel);
     add(squares * (1 / count), peak, channel);
-    add(small, near_zeros, 0);
+    add(2 * small > count ? Band{} : average, solid_mean, channel);
+    add(average > 0 ? small : Band{}, near_zeros, 0);
   }
 
-  // A kernel's mean magnitude, and its mean square over the square of that.
+  // A kernel's mean magnitude; the same, or zero if most of its taps are nearly
+  // zero; and its mean square over the square of the first.
   std::vector<float> mean;
+  std::vector<float> solid_mean;
   std::vector<float> peak;
   // Sums over the channels, of weights over their kernel's mean magnitude.
   std::vector<float> tap_magnitude;
   std::vector<float> tap_sum;
+  // The taps that are nearly zero in kernels that are not.
   std::vector<float> near_zeros;
 };
 
@@ -114,15 +119,15 @@ bool ProfileChannels(const KernelSums& sums, const std::vector<float>& inverses,
   constexpr float kWeakestKernel = 8;
   float kept = 0, live = 0;
   for (size_t c = 0; c < typical.size(); ++c) {
-    Band least = Band{} + typical[c], most = {}, inverse, mean, peak;
+    Band least = Band{} + typical[c], most = {}, inverse, mean, solid, peak;
     for (size_t f = 0; f < inverses.size(); f += kBand) {
       Load(&inverses[f], inverse);
       Load(&sums.mean[c * inverses.size() + f], mean);
       Load(&sums.peak[c * inverses.size() + f], peak);
+      Load(&sums.solid_mean[c * inverses.size() + f], solid);
       mean *= inverse;
-      least = inverse > 0 && kWeakestKernel * mean < least
-                  ? kWeakestKernel * mean
-                  : least;
+      solid *= kWeakestKernel * inverse;
+      least = inverse > 0 && solid < least ? solid : least;
       most = mean * mean * peak > most ? mean * mean * peak : most;
     }
     const float lower = std::max(__builtin_reduce_min(least), kDeadChannel);
@@ -138,15 +143,17 @@ bool ProfileChannels(const KernelSums& sums, const std::vector<float>& inverses,
   return kept > live / 2;
 }
 
-void ProfileTaps(const KernelSums& sums, const std::vector<float>& inverses,
+// Returns false if a filter is pruned. Its sum over a window then depends on
+// where exactly the inputs lie. Trained filters have about 1% of such taps.
+bool ProfileTaps(const KernelSums& sums, const std::vector<float>& inverses,
                  const FilterShape& shape, FilterProfile& profile) {
   constexpr float kWeakestTap = 1.5F;
   const auto channels = static_cast<float>(shape.channels);
   const auto taps = static_cast<float>(shape.taps);
   profile.tap_shares.assign(shape.taps, 1);
-  float near_zeros = 0, weights = 0;
   for (int64_t f = 0; f < shape.filters; ++f) {
     if (inverses[f] == 0) continue;
+    if (sums.near_zeros[f] > channels * taps / 16) return false;
     float squares = 0;
     for (int64_t t = 0, i = f; t < shape.taps; ++t, i += shape.filters) {
       profile.tap_shares[t] =
@@ -156,15 +163,8 @@ void ProfileTaps(const KernelSums& sums, const std::vector<float>& inverses,
     }
     profile.coherence =
         std::max(profile.coherence, std::sqrt(squares / taps) / channels);
-    near_zeros += sums.near_zeros[f];
-    weights += channels * taps;
   }
-  // So many weights are all nearly zero once in ten million times.
-  float count = 0;
-  for (float chance = 1; count < 4 || (chance > 1e-7F && count < weights);
-       ++count)
-    chance *= near_zeros / weights;
-  profile.spread = std::sqrt(count);
+  return true;
 }
 
 }  // namespace
@@ -196,8 +196,9 @@ std::optional<FilterProfile> FilterProfile::Of(const float* panels,
   inverses = InverseScales(sums, typical);
 
   FilterProfile profile;
-  if (!ProfileChannels(sums, inverses, typical, profile)) return std::nullopt;
-  ProfileTaps(sums, inverses, shape, profile);
+  if (!ProfileChannels(sums, inverses, typical, profile) ||
+      !ProfileTaps(sums, inverses, shape, profile))
+    return std::nullopt;
   return profile;
 }
 

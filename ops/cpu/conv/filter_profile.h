@@ -17,7 +17,7 @@ namespace tenon::cpu {
 struct FilterProfile {
   // From filters as PackedFilters holds them. Nothing if Winograd's method does
   // not suit them: by their shape, by weights that are huge or not finite, or
-  // because so many kernels are nearly zero that the guard would trust little.
+  // because so many are nearly zero that the guard could trust little.
   static std::optional<FilterProfile> Of(const float* panels,
                                          const FilterShape& shape);
 
@@ -30,9 +30,6 @@ struct FilterProfile {
   std::vector<float> tap_shares;
   // Up to 1, if a filter's weights have one sign and so its terms pile up.
   float coherence = 0;
-  // A window whose weight lies in fewer inputs than the square of this may meet
-  // only weights that are nearly zero.
-  float spread = 0;
 };
 
 }  // namespace tenon::cpu

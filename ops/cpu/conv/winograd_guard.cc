@@ -176,7 +176,7 @@ class Judge {
     // over random and trained filters, in units of the bound.
     const int64_t roundings = 16 + plan_.runs * plan_.block_channels +
                               plan_.channels / plan_.block_channels;
-    noise_factor_ = std::sqrt(static_cast<float>(roundings)) / 140;
+    noise_factor_ = std::sqrt(static_cast<float>(roundings)) / 115;
     for (int64_t run = 0; run < plan_.runs; ++run) {
       for (int64_t i = 0; i < plan_.points; ++i) {
         for (int k = 0; k < kTileOutputs; ++k)
@@ -217,6 +217,7 @@ class Judge {
   static constexpr NoiseGains kEightPoints = WinogradInterpolation<8>::Gains();
 
   // A few large terms cannot be counted on, since their weights may be small.
+  // So four equal ones have no mass.
   HWY_INLINE FloatVector Mass(const float* window) const {
     FloatVector sum = Splat(0), squares = Splat(0);
     const float* share = filters_.tap_shares.data();
@@ -231,7 +232,7 @@ class Judge {
             hn::LoadU(FloatTag(), cell + kMassSquares * maps_.size), squares);
       }
     }
-    return hn::NegMulAdd(Splat(filters_.spread), hn::Sqrt(squares), sum);
+    return hn::NegMulAdd(Splat(2), hn::Sqrt(squares), sum);
   }
 
   // `cell` is three inputs before the first pixel's, in the tile's first line.

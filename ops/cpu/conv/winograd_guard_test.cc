@@ -56,13 +56,16 @@ std::vector<Layer> Layers() {
 struct Filters {
   const char* name;
   double (*weight)(Draws& draws, int64_t filter, int64_t channel, int64_t tap);
+  // Whether they must have a profile, so that the guard is put to the test.
+  bool suit_winograd = false;
 };
 
 constexpr Filters kFilters[] = {
-    {"normal", [](Draws& draws, auto...) { return draws.Normal(); }},
-    {"positive", [](Draws& draws, auto...) { return draws.Uniform(); }},
+    {"normal", [](Draws& draws, auto...) { return draws.Normal(); }, true},
+    {"positive", [](Draws& draws, auto...) { return draws.Uniform(); }, true},
     {"heavy tails",
-     [](Draws& draws, auto...) { return draws.Normal() * draws.Magnitude(1); }},
+     [](Draws& draws, auto...) { return draws.Normal() * draws.Magnitude(1); },
+     true},
     {"pruned", [](Draws& draws,
                   auto...) { return draws.Chance(0.5) ? draws.Normal() : 0; }},
     {"near the identity",
@@ -74,11 +77,25 @@ constexpr Filters kFilters[] = {
     {"in blocks",
      [](Draws& draws, int64_t filter, int64_t channel, int64_t) {
        return filter % 2 == 0 && channel % 4 == 0 ? 0 : draws.Normal();
+     },
+     true},
+    {"with one that is pruned",
+     [](Draws& draws, int64_t filter, int64_t, int64_t) {
+       return filter == 1 && draws.Chance(0.8) ? 0 : draws.Normal();
+     }},
+    {"pointwise in the loud channels",
+     [](Draws& draws, int64_t filter, int64_t channel, int64_t tap) {
+       return filter < 8 && channel % 4 == 0 && tap != 1 ? 0 : draws.Normal();
+     }},
+    {"pointwise in one channel",
+     [](Draws& draws, int64_t, int64_t channel, int64_t tap) {
+       return channel == 1 && tap != 1 ? 0 : draws.Normal();
      }},
     {"of unequal scales",
      [](Draws& draws, int64_t filter, int64_t channel, int64_t) {
        return draws.Normal() * std::pow(0.1, filter % 9 + channel % 5);
-     }},
+     },
+     true},
 };
 
 struct Inputs {
@@ -189,7 +206,7 @@ TEST_P(WinogradGuardTest, AnErrorFollowsOnlyItsOwnWindow) {
         SCOPED_TRACE(testing::Message() << layer.name << ", " << filters.name
                                         << ", " << inputs.name);
         convolution.Draw(inputs, 0.03);
-        convolution.Run(1, output);
+        EXPECT_TRUE(convolution.Run(1, output) || !filters.suit_winograd);
         convolution.ExpectWithinBound(output);
       }
     }
