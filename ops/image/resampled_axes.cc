@@ -79,7 +79,7 @@ bool IsCopy(const Call<ResampleOp>& call) {
   const ResampleOp& op = call.op;
   if (call.in.x.shape() != call.out.y.shape() || Crops(op)) return false;
   if (op.mode == ResampleOp::Mode::kNearest) return call.in.x.rank() > 3;
-  return op.mode == ResampleOp::Mode::kLinear || op.antialias;
+  return op.mode == ResampleOp::Mode::kLinear;
 }
 
 }  // namespace
@@ -93,7 +93,10 @@ Result<ResampledAxes> ResampledAxes::Of(const Call<ResampleOp>& call) {
     if (found == extents.end()) continue;
     const AxisMapping mapping =
         MappingOf(call, extents, found - extents.begin());
-    if (mapping.is_identity()) continue;
+    // With `antialias`, PyTorch and ONNX Runtime decide for each axis.
+    const bool is_skipped =
+        call.op.antialias && !Crops(call.op) && mapping.input == mapping.output;
+    if (mapping.is_identity() || is_skipped) continue;
     TENON_ASSIGN(ResizeTable table, TableOf(mapping));
     resampled.axes.push_back({axis, std::move(table)});
     AddMargins(mapping, axis, resampled.margins);

@@ -228,6 +228,13 @@ def test_scales_that_change_no_extent_as_in_pytorch(attributes, is_copy):
     case.check(*([x] if is_copy else reference_outputs(case)), atol=1e-5)
 
 
+@pytest.mark.parametrize("mode", ["linear", "cubic"])
+def test_antialias_leaves_an_axis_whose_extent_stays(mode):
+    x, attributes = noise(1, 1, 6, 20), {"mode": mode, "antialias": 1, "exclude_outside": 1}
+    (expected,) = reference_outputs(resize(x, scales=[1, 1, 1, 1.125], **attributes))
+    resize(x, scales=[1, 1, 1.125, 1.125], **attributes).check(expected, atol=1e-5)
+
+
 @pytest.mark.parametrize(
     ("policy", "shape"), [("not_larger", (2, 3, 5)), ("not_smaller", (2, 7, 11))]
 )
