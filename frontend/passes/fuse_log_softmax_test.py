@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from testing.cases import check_rewrite, parse
+from testing.cases import check_rewrite, parse, tenon
 
 
 def spelled_out(max_of="[1]", sum_of="[1]", keepdims=1, outputs="y"):
@@ -36,3 +36,14 @@ def test_it_is_accurate_near_zero_with_or_without_optimisation(sum_of):
 )
 def test_near_misses_stay(changes):
     check_rewrite(spelled_out(**changes), "ReduceMax Sub Exp ReduceSum Log Sub", opset=11)
+
+
+def test_a_runtime_for_the_model_can_still_read_an_inner_value(tmp_path):
+    graph = """g (float[2,3] x) => (float[2,3] y) <int64[1] axis = {1}> {
+        top = ReduceMax(x, axis) d = Sub(x, top) e = Exp(d) sum = ReduceSum(e, axis)
+        log = Log(sum) y = Sub(d, log)
+    }"""
+    folder = parse(graph, opset=18, x=np.zeros((2, 3), np.float32)).lay_out(tmp_path, "parsed", ())
+    tenon("needs", folder / "model.onnx", "--out", tmp_path / "needs")
+    needed = (tmp_path / "needs").read_text()
+    assert "kLogSoftmaxCpu" in needed and "kExpCpu" in needed
