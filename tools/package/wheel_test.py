@@ -33,7 +33,7 @@ def test_it_is_small_and_needs_nothing_of_the_build_machine(venv):
     assert elf.search_path(core) == ["$ORIGIN"]
     assert elf.build_paths(core) == []
     assert core.with_name("py.typed").exists()
-    assert len(list(venv.glob("lib/*/site-packages/tenon_onnx-*/licenses/*.txt"))) == 9
+    assert len(list(venv.glob("lib/*/site-packages/tenon_onnx-*/licenses/*.txt"))) == 10
 
 
 def test_the_command(venv):
