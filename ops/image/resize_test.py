@@ -368,7 +368,7 @@ def test_refuses(x, arguments, message):
 
 
 def test_a_symmetric_position_that_is_whole_is_not_rounded_up():
-    attributes = {"coordinate_transformation_mode": "half_pixel_symmetric", "nearest_mode": "ceil"}
+    attributes = {"coordinates": "half_pixel_symmetric", "nearest_mode": "ceil"}
     # (pixel - 8.5) / 0.75 + 12, in whole numbers.
     expected = -((-4 * np.arange(18) - 2) // 3)
     resize(np.arange(25, dtype=np.float32), scales=[0.75], **attributes).check(np.float32(expected))
