@@ -136,7 +136,11 @@ def test_two_classes_share_a_sum(transform, scores):
 
 @pytest.mark.parametrize("labels", [{"classlabels_ints": [5]}, {"classlabels_strings": ["a"]}])
 def test_one_class_is_present_or_not(labels):
-    check_like_onnxruntime(ml("LinearClassifier", SUMS, **labels, **ONE_SUM))
+    # As ONNX Runtime 1.26 has it. 1.32 refuses a single label.
+    present = (SUMS[:, 0] > 0).astype(np.int64)
+    if "classlabels_strings" in labels:
+        present = present.astype(str).astype(object)
+    ml("LinearClassifier", SUMS, **labels, **ONE_SUM).check(present, SUMS)
 
 
 def test_a_single_margin_is_transformed():
