@@ -15,7 +15,7 @@ namespace tenon::cpu {
 class Lookahead {
  public:
   // The elements may lie outside the array, which may be null.
-  void Add(const float* array, int64_t first, int64_t count) {
+  [[gnu::noinline]] void Add(const float* array, int64_t first, int64_t count) {
     if (array == nullptr || size_ == kMostRanges) return;
     const int64_t lines = CeilDiv(count * sizeof(float), kLineBytes);
     ranges_[size_++] = {

@@ -60,7 +60,9 @@ class Block {
     for (Place place = PlaceOf(0); place.tile < tiles_ + plan_.extra_tiles();
          Advance(place))
       TransformInputs(place);
+#pragma nounroll
     for (int64_t tile = 0; tile < tiles_; ++tile) {
+#pragma clang loop vectorize(disable) unroll(disable)
       for (int64_t run = 0; run < plan_.runs; ++run)
         rows_[tile * plan_.runs + run] =
             inputs_ + (tile + run * plan_.across.dilation) * plan_.channels;
@@ -234,6 +236,7 @@ class Block {
                   stride = TapStride(slice);
     const bool is_last = slice.channel + slice.channels == plan_.channels;
     if (!is_last || slice.filter + slice.width < plan_.filters) {
+#pragma nounroll
       for (int64_t tap = 0; tap < taps; ++tap)
         lookahead.Add(Weights(slice),
                       size + (tap + (is_last ? taps - 1 : 0)) * stride, size);
