@@ -10,10 +10,17 @@
 #include "runtime/device.h"
 #include "runtime/shape.h"
 
-#ifndef TENON_OPS_CPU_CONV_WINOGRAD_GUARD_ONCE_
-#define TENON_OPS_CPU_CONV_WINOGRAD_GUARD_ONCE_
-namespace tenon::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/cpu/conv/winograd_guard.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+#include "ops/cpu/elementwise/vector_loop-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
+
+constexpr int kLanes = hn::MaxLanes(FloatTag());
 
 // The three sums of each pixel lie in three maps. Their lines have margins of
 // zeros, so that every window and tile finds its neighbours there.
@@ -41,21 +48,12 @@ struct Maps {
 
 enum Map : uint8_t { kMass, kMassSquares, kNoise, kMapCount };
 
-}  // namespace
-}  // namespace tenon::cpu
-#endif
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "ops/cpu/conv/winograd_guard.cc"
-#include "hwy/foreach_target.h"
-#include "hwy/highway.h"
-#include "ops/cpu/elementwise/vector_loop-inl.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace tenon::cpu::HWY_NAMESPACE {
-namespace {
-
-constexpr int kLanes = hn::MaxLanes(FloatTag());
+size_t BytesFor(const WinogradPlan& plan) {
+  const int64_t outputs = plan.images * plan.down.output * plan.across.output;
+  return RoundUp(
+      kMapCount * Maps(plan).size * sizeof(float) + outputs * sizeof(int64_t),
+      kAlignment);
+}
 
 struct Sums {
   FloatVector mass;
@@ -312,10 +310,7 @@ HWY_AFTER_NAMESPACE();
 namespace tenon::cpu {
 
 size_t WinogradGuard::ScratchBytes(const WinogradPlan& plan) {
-  const int64_t outputs = plan.images * plan.down.output * plan.across.output;
-  return RoundUp(
-      kMapCount * Maps(plan).size * sizeof(float) + outputs * sizeof(int64_t),
-      kAlignment);
+  return TENON_DISPATCH(BytesFor)(plan);
 }
 
 void WinogradGuard::Measure(const float* input, int64_t share,
