@@ -8,6 +8,7 @@ Status InferHammingWindow(const Infer<HammingWindowOp>& node) {
   return InferWindow(node);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as upgrades are typed.
 Result<ValueIds> KeepRationalCoefficients(Draft node, Rewriter& rewriter) {
   return ValueIds{rewriter.Emit(
       Op(RationalHammingWindowOp::kDef, node.attributes), node.inputs)};

@@ -30,6 +30,7 @@ NgramTrie TrieOf(const TfIdfVectorizerOp& op, std::span<const int64_t> pool) {
 // Each column that is in use, once, with its weight.
 std::vector<std::pair<int64_t, float>> WeightsOf(const TfIdfVectorizerOp& op) {
   std::vector<std::pair<int64_t, float>> weights;
+  weights.reserve(op.ngram_indexes.size());
   for (size_t i = 0; i < op.ngram_indexes.size(); ++i) {
     weights.emplace_back(op.ngram_indexes[i],
                          op.weights.empty() ? 1 : op.weights[i]);
