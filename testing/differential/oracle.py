@@ -138,6 +138,8 @@ def expected_outputs(case: Case) -> list[Expected]:
     for declared, output, shaken in zip(graph.output, outputs, runs, strict=True):
         with np.errstate(invalid="ignore"):
             tolerances = np.fmax.reduce(np.abs(np.array(shaken, float) - output))
+        # Every shake overflowed, as one of a large maximum before an Exp does.
+        tolerances = np.where(np.isfinite(output) & np.isnan(tolerances), np.inf, tolerances)
         dtype = helper.tensor_dtype_to_np_dtype(types[declared.name])
         if graph.doc_string == ORDINARY:
             tolerances = np.minimum(tolerances, 0.5e-4 * np.abs(output.astype(float)).max())

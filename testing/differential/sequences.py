@@ -65,6 +65,9 @@ def normalize(x: Term, shape: Shape) -> tuple[Term, Shape]:
 
 
 def log_softmax(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    # ONNX Runtime's ReduceMax loses some NaNs, and PyTorch's keeps them.
+    if x.graph.has_infinities:
+        return layer(x, shape)
     axis = x.graph.pick(-1, 1, 2)
     shifted = x - x.op("ReduceMax", [axis])
     total = shifted.op("Exp").op("ReduceSum", [-2 if x.graph.spoils() and shape[1] > 1 else axis])
