@@ -1,8 +1,9 @@
-"""Writes the bundle that checks a GPU: pack.py OUT PATH=FILE..."""
+"""Writes the bundle that checks a GPU: pack.py OUT WHEEL PATH=FILE..."""
 
 import sys
 import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 
 from testing.conformance.suite import CANNOT_PASS_ROUNDED, FOLDERS
@@ -10,12 +11,15 @@ from testing.cuda import kernel_cases
 
 
 def main() -> None:
-    output, *entries = sys.argv[1:]
+    output, wheel, *entries = sys.argv[1:]
     with (
         tempfile.TemporaryDirectory() as scratch,
         tarfile.open(output, "w:gz", compresslevel=3, dereference=True) as archive,
+        zipfile.ZipFile(wheel) as package,
     ):
+        package.extractall(scratch)
         contents = {path: Path(file) for path, file in (entry.split("=", 1) for entry in entries)}
+        contents["tenon"] = Path(scratch, "tenon")
         contents |= {f"kernel/{each.name}": each for each in kernel_cases.lay_out(Path(scratch))}
         contents |= {
             f"conformance/{each.name}": each

@@ -10,11 +10,11 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from testing.cuda.gpu_check.onnx_writer import Graph
+from testing.cuda.gpu_check.graph import Graph
 
 
 @functools.cache
-def _weights(name: str, shape: tuple[int, ...]) -> NDArray[Any]:
+def weights(name: str, shape: tuple[int, ...]) -> NDArray[Any]:
     """Scaled so that a layer keeps the size of its input."""
     normal = np.random.default_rng(zlib.crc32(name.encode())).standard_normal(shape, np.float32)
     return normal * np.float32(np.prod(shape[1:]) ** -0.5 if len(shape) > 1 else 0.1)
@@ -25,7 +25,7 @@ class OnnxLayers:
         self._graph, self._node, self._dtype = graph, graph.node, dtype
 
     def weights(self, name: str, *shape: int) -> Any:
-        return self._graph.constant(_weights(name, shape).astype(self._dtype))
+        return self._graph.constant(weights(name, shape).astype(self._dtype))
 
     def conv(self, x: Any, w: Any, b: Any, stride: int, pad: int) -> Any:
         return self._node("Conv", x, w, b, strides=[stride] * 2, pads=[pad] * 4)
@@ -74,15 +74,24 @@ class TorchLayers:
     )
     conv = staticmethod(functional.conv2d)
 
-    def __init__(self, device: str, dtype: str) -> None:
-        self._device, self._dtype = device, dtype
+    def __init__(
+        self, device: str, dtype: str, widened: Any = None, channels_last: bool = False
+    ) -> None:
+        """The weights are rounded to `dtype`, and then held as `widened` if that is given."""
+        self._device, self._dtype, self._widened = device, dtype, widened
+        self._channels_last = channels_last
         self._held: dict[str, Any] = {}
+
+    def arrange(self, x: Any) -> Any:
+        moves = self._channels_last and x.dim() == 4
+        return x.contiguous(memory_format=torch.channels_last) if moves else x
 
     def weights(self, name: str, *shape: int) -> Any:
         if name not in self._held:
-            self._held[name] = torch.from_numpy(_weights(name, shape).astype(self._dtype)).to(
-                self._device
+            rounded = torch.from_numpy(weights(name, shape)).to(
+                self._device, getattr(torch, self._dtype)
             )
+            self._held[name] = self.arrange(rounded.to(self._widened or rounded.dtype))
         return self._held[name]
 
     def max_pool(self, x: Any) -> Any:
