@@ -17,8 +17,9 @@ def test_every_conformance_case_that_has_kernels_passes():
     assert passed >= 1000
 
 
-def test_large_cases(tmp_path):
-    folders = kernel_cases.lay_out(tmp_path)
+@pytest.mark.parametrize("module", kernel_cases.MODULES)
+def test_large_cases(tmp_path, module):
+    folders = kernel_cases.lay_out(tmp_path, module)
     assert verify_on_host_launcher(folders) == len(folders)
 
 

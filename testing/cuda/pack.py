@@ -20,7 +20,9 @@ def main() -> None:
         package.extractall(scratch)
         contents = {path: Path(file) for path, file in (entry.split("=", 1) for entry in entries)}
         contents["tenon"] = Path(scratch, "tenon")
-        contents |= {f"kernel/{each.name}": each for each in kernel_cases.lay_out(Path(scratch))}
+        for module in kernel_cases.MODULES:
+            folders = kernel_cases.lay_out(Path(scratch), module)
+            contents |= {f"kernel/{each.name}": each for each in folders}
         contents |= {
             f"conformance/{each.name}": each
             for each in FOLDERS
