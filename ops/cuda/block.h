@@ -6,7 +6,7 @@
 namespace tenon::cuda {
 
 inline constexpr int kWarp = 32;
-// The threads of every block.
+// The threads of a block, unless its launch says otherwise.
 inline constexpr int kBlock = 256;
 inline constexpr int kWarpsInBlock = kBlock / kWarp;
 inline constexpr unsigned kWholeWarp = ~0U;

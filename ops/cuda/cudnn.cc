@@ -69,7 +69,7 @@ Result<bool> Accepts(cudnnStatus_t result) {
 }
 
 Result<cudnnHandle_t> HandleOf(GpuStream& stream) {
-  std::shared_ptr<void>& kept = stream.convolution_library();
+  std::shared_ptr<void>& kept = stream.libraries();
   if (kept == nullptr) {
     cudnnHandle_t handle = nullptr;
     TENON_TRY(Check(Api().create(&handle)));

@@ -12,19 +12,27 @@
 namespace tenon::cuda {
 
 struct Fault {
-  enum class Kind : uint8_t { kNone, kIndex, kCount, kDivision };
+  enum class Kind : uint8_t { kNone, kIndex, kCount, kDivision, kValue };
 
   Kind kind = Kind::kNone;
   std::string_view op;
   int64_t value = 0;
   int64_t limit = 0;
+  std::string_view what;  // Of a kValue.
 };
 
 struct Faults {
   // Threads that report at once may mix their numbers.
   TENON_HOST_DEVICE void Report(Fault::Kind kind, int64_t value = 0,
                                 int64_t limit = 0) const {
-    if (first->kind == Fault::Kind::kNone) *first = {kind, op, value, limit};
+    if (first->kind == Fault::Kind::kNone)
+      *first = {kind, op, value, limit, {}};
+  }
+
+  // `what` is text on the host, which the kernel got as an argument.
+  TENON_HOST_DEVICE void Refuse(std::string_view what) const {
+    if (first->kind == Fault::Kind::kNone)
+      *first = {Fault::Kind::kValue, op, 0, 0, what};
   }
 
   // An index that counts from the back if it is negative. Out of range, it

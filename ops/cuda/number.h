@@ -8,8 +8,10 @@
 
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
+#include "ops/shared/host_device.h"
 #include "ops/shared/narrow_float.h"
 #include "runtime/element_type.h"
 
@@ -75,13 +77,32 @@ __device__ T Narrow(Number number) {
 // Neighbouring elements, which move with one instruction.
 template <typename T, int kWidth>
 struct alignas(alignof(T) * kWidth) Pack {
-  __device__ static const Pack& At(const T* first) {
-    return *reinterpret_cast<const Pack*>(first);
+  __device__ static Pack At(const T* first) {
+    Pack pack;
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Pack) == sizeof(uint4)) {
+      const uint4 bits = *reinterpret_cast<const uint4*>(first);
+      memcpy(&pack, &bits, sizeof bits);
+      return pack;
+    }
+#endif
+    pack = *reinterpret_cast<const Pack*>(first);
+    return pack;
   }
+  // nvcc splits the store of a struct into those of its members.
   __device__ void Store(T* first) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Pack) == sizeof(uint4) ||
+                  sizeof(Pack) == sizeof(uint2)) {
+      std::conditional_t<sizeof(Pack) == sizeof(uint4), uint4, uint2> bits;
+      memcpy(&bits, this, sizeof bits);
+      *reinterpret_cast<decltype(bits)*>(first) = bits;
+      return;
+    }
+#endif
     *reinterpret_cast<Pack*>(first) = *this;
   }
-  static bool Aligns(const T* first) {
+  TENON_HOST_DEVICE static bool Aligns(const T* first) {
     return reinterpret_cast<uintptr_t>(first) % alignof(Pack) == 0;
   }
 

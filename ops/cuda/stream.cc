@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <utility>
 
 #include "ops/cuda/check.h"
 #include "ops/cuda/memory.h"
+#include "ops/cuda/recording.h"
 
 namespace tenon::cuda {
 namespace {
@@ -22,6 +24,8 @@ Status ToStatus(const Fault& fault) {
     case Fault::Kind::kCount:
       return Invalid(fault.op, ": a count of ", fault.value,
                      " is not from 0 to ", fault.limit);
+    case Fault::Kind::kValue:
+      return Invalid(fault.op, ": ", fault.what);
     case Fault::Kind::kDivision:
       return Invalid(fault.op, ": integer division by zero");
     default:
@@ -29,33 +33,60 @@ Status ToStatus(const Fault& fault) {
   }
 }
 
-}  // namespace
+class Queue final : public GpuStream {
+ public:
+  explicit Queue(bool tf32) : GpuStream(tf32) {}
+  ~Queue() override;
 
-Result<std::unique_ptr<Stream>> GpuStream::Create(bool tf32) {
+  Status Open();
+
+  Status Copy(void* target, const Device& target_device, const void* source,
+              const Device& source_device, size_t bytes) override;
+  Status Synchronize() override;
+  Status Begin() override;
+  void End() override;
+  Status Repeat(const Stretch& stretch,
+                FunctionRef<Status(bool queue)> run) override;
+
+ private:
+  // Pinned memory that no queued copy uses.
+  Result<std::byte*> Stage(size_t bytes);
+  Status Upload(std::byte* target, const std::byte* source, size_t bytes);
+  Status Download(std::byte* target, const std::byte* source, size_t bytes);
+
+  cudaEvent_t inputs_ready_ = nullptr;
+  Buffer staging_;
+  size_t staged_ = 0;
+  std::map<const void*, Recording> recordings_;
+};
+
+Status Queue::Open() {
   TENON_TRY(CheckCurrentGpu());
-  std::unique_ptr<GpuStream> stream(new GpuStream(tf32));
+  TENON_TRY(Check(cudaDeviceGetAttribute(&multiprocessors_,
+                                         cudaDevAttrMultiProcessorCount, 0),
+                  "count the GPU's multiprocessors"));
   // While a blocking stream is captured, no thread may use the default one.
+  TENON_TRY(Check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking),
+                  "create a stream"));
   TENON_TRY(
-      Check(cudaStreamCreateWithFlags(&stream->handle_, cudaStreamNonBlocking),
-            "create a stream"));
-  TENON_TRY(Check(
-      cudaEventCreateWithFlags(&stream->inputs_ready_, cudaEventDisableTiming),
-      "create an event"));
-  TENON_ASSIGN(stream->fault_, AllocatePinned(sizeof(Fault)));
-  new (stream->fault_.get()) Fault();
-  return std::unique_ptr<Stream>(std::move(stream));
+      Check(cudaEventCreateWithFlags(&inputs_ready_, cudaEventDisableTiming),
+            "create an event"));
+  TENON_ASSIGN(fault_, AllocatePinned(sizeof(Fault)));
+  new (fault_.get()) Fault();
+  return Ok();
 }
 
-GpuStream::~GpuStream() {
+Queue::~Queue() {
   if (handle_ == nullptr) return;
   Discard(cudaStreamSynchronize(handle_));
-  convolution_library_.reset();
+  recordings_.clear();
+  libraries_.reset();
   if (inputs_ready_ != nullptr) Discard(cudaEventDestroy(inputs_ready_));
   Discard(cudaStreamDestroy(handle_));
   TrimPool();
 }
 
-Status GpuStream::Begin() {
+Status Queue::Begin() {
   TENON_TRY(CheckCurrentGpu());
   SetRunningStream(handle_);
   // Work on the default stream may still be making the inputs.
@@ -65,20 +96,20 @@ Status GpuStream::Begin() {
                "wait for an event");
 }
 
-void GpuStream::End() { SetRunningStream(nullptr); }
+void Queue::End() { SetRunningStream(nullptr); }
 
-Status GpuStream::Synchronize() {
+Status Queue::Synchronize() {
   TENON_TRY(Check(cudaStreamSynchronize(handle_), "finish the GPU's work"));
   staged_ = 0;
   return ToStatus(std::exchange(*fault(), {}));
 }
 
-Status GpuStream::Repeat(const Stretch& stretch,
-                         FunctionRef<Status(bool queue)> run) {
+Status Queue::Repeat(const Stretch& stretch,
+                     FunctionRef<Status(bool queue)> run) {
   return recordings_[stretch.steps].Repeat(handle_, stretch, run);
 }
 
-Result<std::byte*> GpuStream::Stage(size_t bytes) {
+Result<std::byte*> Queue::Stage(size_t bytes) {
   if (staging_ == nullptr) {
     TENON_ASSIGN(staging_, AllocatePinned(kStagingBytes));
   }
@@ -86,8 +117,7 @@ Result<std::byte*> GpuStream::Stage(size_t bytes) {
   return staging_.get() + std::exchange(staged_, staged_ + bytes);
 }
 
-Status GpuStream::Upload(std::byte* target, const std::byte* source,
-                         size_t bytes) {
+Status Queue::Upload(std::byte* target, const std::byte* source, size_t bytes) {
   for (size_t done = 0; done < bytes; done += kUploadPiece) {
     const size_t size = std::min(kUploadPiece, bytes - done);
     TENON_ASSIGN(std::byte* const staged, Stage(size));
@@ -99,8 +129,8 @@ Status GpuStream::Upload(std::byte* target, const std::byte* source,
   return Ok();
 }
 
-Status GpuStream::Download(std::byte* target, const std::byte* source,
-                           size_t bytes) {
+Status Queue::Download(std::byte* target, const std::byte* source,
+                       size_t bytes) {
   for (size_t done = 0; done < bytes; done += kStagingBytes) {
     const size_t size = std::min(kStagingBytes, bytes - done);
     TENON_ASSIGN(std::byte* const staged, Stage(size));
@@ -113,9 +143,9 @@ Status GpuStream::Download(std::byte* target, const std::byte* source,
   return Ok();
 }
 
-Status GpuStream::Copy(void* target, const Device& target_device,
-                       const void* source, const Device& source_device,
-                       size_t bytes) {
+Status Queue::Copy(void* target, const Device& target_device,
+                   const void* source, const Device& source_device,
+                   size_t bytes) {
   auto* const to = static_cast<std::byte*>(target);
   const auto* const from = static_cast<const std::byte*>(source);
   const bool to_host = &target_device == &Host(),
@@ -130,6 +160,14 @@ Status GpuStream::Copy(void* target, const Device& target_device,
   return Check(
       cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, handle_),
       "copy on the GPU");
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Stream>> GpuStream::Create(bool tf32) {
+  auto stream = std::make_unique<Queue>(tf32);
+  TENON_TRY(stream->Open());
+  return std::unique_ptr<Stream>(std::move(stream));
 }
 
 }  // namespace tenon::cuda

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 namespace tenon::launcher {
 namespace {
@@ -25,14 +26,16 @@ enum class State : uint8_t { kAtShuffle, kAtBarrier, kDone };
 struct Fiber {
   void* stack;
   State state;
-  uint64_t given;
-  int wanted_lane;
-  uint64_t received;
+  unsigned exchanges;
 };
 
 alignas(16) std::byte stacks[kMostThreads][kStackBytes];
 Fiber fibers[kMostThreads];
 void* scheduler;
+// Two for each warp, since a lane may give again before the next has read.
+alignas(16)
+    std::byte exchanged[kMostThreads / kWarp][2][kWarp * kMostExchangedBytes];
+alignas(16) std::byte dynamic_shared[99 << 10];
 const FunctionRef<void()>* body;
 
 [[noreturn]] void Fail(const char* why) {
@@ -75,8 +78,6 @@ State RunWarp(unsigned first) {
         Fail("the lanes of a warp part ways at a barrier or a shuffle");
     }
     if (lanes[0].state != State::kAtShuffle) return lanes[0].state;
-    for (unsigned lane = 0; lane < kWarp; ++lane)
-      lanes[lane].received = lanes[lanes[lane].wanted_lane].given;
   }
 }
 
@@ -93,10 +94,13 @@ void RunBlock(unsigned warps, bool backwards) {
 
 }  // namespace
 
-void RunGrid(unsigned blocks, unsigned threads, FunctionRef<void()> kernel) {
+void RunGrid(unsigned blocks, unsigned threads, size_t shared_bytes,
+             FunctionRef<void()> kernel) {
   if (threads % kWarp != 0 || threads > kMostThreads)
     Fail("a block must be at most 32 whole warps");
   static bool backwards = false;
+  if (shared_bytes > sizeof dynamic_shared) Fail("too much shared memory");
+  running = {0, 0, blocks, threads, dynamic_shared};
   body = &kernel;
   for (running.block = 0; running.block < blocks; ++running.block)
     RunBlock(threads / kWarp, backwards = !backwards);
@@ -104,13 +108,13 @@ void RunGrid(unsigned blocks, unsigned threads, FunctionRef<void()> kernel) {
 
 void WaitForBlock() { Pause(State::kAtBarrier); }
 
-uint64_t Shuffle(unsigned mask, uint64_t value, int lane) {
+const void* Exchange(unsigned mask, const void* own, size_t bytes) {
   if (mask != ~0U) Fail("a shuffle must be of a whole warp");
-  Fiber& fiber = fibers[running.thread];
-  fiber.given = value;
-  fiber.wanted_lane = lane % kWarp;
+  std::byte* const all =
+      exchanged[running.thread / kWarp][fibers[running.thread].exchanges++ % 2];
+  std::memcpy(all + running.thread % kWarp * bytes, own, bytes);
   Pause(State::kAtShuffle);
-  return fiber.received;
+  return all;
 }
 
 }  // namespace tenon::launcher

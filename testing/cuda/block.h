@@ -3,6 +3,7 @@
 #ifndef TENON_TESTING_CUDA_BLOCK_H_
 #define TENON_TESTING_CUDA_BLOCK_H_
 
+#include <cstddef>
 #include <cstdint>
 
 #include "runtime/function_ref.h"
@@ -12,6 +13,9 @@ namespace tenon::launcher {
 struct Running {
   unsigned block = 0;
   unsigned thread = 0;
+  unsigned blocks = 0;
+  unsigned threads = 0;
+  void* dynamic_shared = nullptr;
 };
 
 inline Running running;
@@ -20,12 +24,23 @@ inline Running running;
 // warps changes from block to block, so that a missing barrier gives a wrong
 // result. A barrier or a shuffle that some threads never reach ends the
 // process.
-void RunGrid(unsigned blocks, unsigned threads, FunctionRef<void()> kernel);
+void RunGrid(unsigned blocks, unsigned threads, size_t shared_bytes,
+             FunctionRef<void()> kernel);
 
 void WaitForBlock();
 
-// Returns the value that `lane` gave.
-uint64_t Shuffle(unsigned mask, uint64_t value, int lane);
+inline constexpr size_t kMostExchangedBytes = 64;
+
+// Waits for the whole warp. Returns the `bytes` that each lane gave, one after
+// another. They last until this lane next waits.
+const void* Exchange(unsigned mask, const void* own, size_t bytes);
+
+// What all 32 lanes gave. Shuffles and matrix instructions are made of this.
+template <typename T>
+const T* FromAllLanes(const T& own, unsigned mask = ~0U) {
+  static_assert(sizeof(T) <= kMostExchangedBytes);
+  return static_cast<const T*>(Exchange(mask, &own, sizeof own));
+}
 
 }  // namespace tenon::launcher
 

@@ -32,7 +32,7 @@ def _copts(exceptions, extra):
     strict = ["-Werror"] if native.repository_name() == "@" and Label(":cc.bzl").workspace_name == "" else []
     return (_COPTS if exceptions else LEAN_COPTS) + strict + extra
 
-def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], additional_compiler_inputs = [], **kwargs):
+def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], code_copts = [], additional_compiler_inputs = [], **kwargs):
     """A library.
 
     Args:
@@ -42,6 +42,7 @@ def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], 
         holds: it slows each link, and the size report cannot tell such libraries apart.
       exceptions: Turns on RTTI, and exceptions in every configuration, for code that calls a library which needs them.
       copts: More options. With any, the precompiled standard headers are not used.
+      code_copts: More options, which leave the headers as they are, and so still use those.
       additional_compiler_inputs: As in the native rule.
       **kwargs: The native rule's other attributes.
     """
@@ -52,7 +53,7 @@ def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], 
         additional_compiler_inputs += if_minimal([minimal], [usual])
     _cc_library(
         name = name,
-        copts = _copts(exceptions, copts) + if_minimal((COLD_COPTS if cold else []) + (["-flto"] if lto else [])),
+        copts = _copts(exceptions, copts) + code_copts + if_minimal((COLD_COPTS if cold else []) + (["-flto"] if lto else [])),
         additional_compiler_inputs = additional_compiler_inputs,
         **kwargs
     )

@@ -21,6 +21,17 @@ _NVCC_FLAGS = [
     "-Xcompiler=-fPIC,-fno-rtti,-fvisibility=hidden,-ffunction-sections,-fdata-sections",
 ]
 
+_EMULATOR_FLAGS = [
+    "-xc++",
+    # A GPU faults on a misaligned access.
+    "-fsanitize=alignment",
+    "-fsanitize-trap=alignment",
+    # The emulator's time goes to switching fibers, and CI's to compiling.
+    "-O1",
+    # Requests to unroll are for nvcc.
+    "-Wno-pass-failed",
+]
+
 def if_cuda(then, otherwise = []):
     return select({_CUDA: then, "//conditions:default": otherwise})
 
@@ -78,7 +89,7 @@ def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_
     cc_library(
         name = name + "_on_host",
         srcs = srcs,
-        copts = ["-xc++"] if any([each.endswith(".cu") for each in srcs]) else [],
+        code_copts = _EMULATOR_FLAGS if any([each.endswith(".cu") for each in srcs + textual_hdrs]) else [],
         deps = deps + [str(native.package_relative_label(each)) + "_on_host" for each in cuda_deps],
         **(headers | kwargs | {"testonly": True})
     )

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tenon
 import torch
 from numpy.typing import NDArray
 
+import tenon
 from testing.cuda.gpu_check.parts import Findings, Row
 
 Work = Callable[[], object]

@@ -6,9 +6,9 @@ from typing import Any
 
 import ml_dtypes
 import numpy as np
-import tenon
 import torch
 
+import tenon
 from testing.cuda.gpu_check.graph import Graph
 from testing.cuda.gpu_check.machine import Machine, agreement, load
 from testing.cuda.gpu_check.parts import Findings, Row

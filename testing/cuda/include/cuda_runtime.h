@@ -5,69 +5,21 @@
 #ifndef TENON_TESTING_CUDA_INCLUDE_CUDA_RUNTIME_H_
 #define TENON_TESTING_CUDA_INCLUDE_CUDA_RUNTIME_H_
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 #include "testing/cuda/block.h"
 #include "testing/cuda/command.h"
+#include "testing/cuda/include/device_functions.h"
 
 // The names are NVIDIA's.
 // NOLINTBEGIN(readability-identifier-naming)
-
-#define __device__
-#define __global__
-#define __grid_constant__
-#define __noinline__
-// Blocks run one after another.
-#define __shared__ static
 
 struct dim3 {
   dim3(unsigned x = 1) : x(x) {}
   unsigned x;
 };
-
-struct ThreadIndex {
-  const unsigned& x;
-};
-
-inline const ThreadIndex threadIdx = {tenon::launcher::running.thread};
-inline const ThreadIndex blockIdx = {tenon::launcher::running.block};
-
-inline void __syncthreads() { tenon::launcher::WaitForBlock(); }
-
-template <typename T>
-T __shfl_sync(unsigned mask, T value, int lane) {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8);
-  uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof value);
-  bits = tenon::launcher::Shuffle(mask, bits, lane);
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-template <typename T>
-T __shfl_xor_sync(unsigned mask, T value, int bits) {
-  return __shfl_sync(mask, value, threadIdx.x % 32 ^ bits);
-}
-
-template <typename T>
-T __shfl_up_sync(unsigned mask, T value, unsigned gap) {
-  const unsigned lane = threadIdx.x % 32;
-  return __shfl_sync(mask, value, lane < gap ? lane : lane - gap);
-}
-
-// A thread gives way only at a barrier or a shuffle.
-template <typename T>
-T atomicAdd(T* target, T value) {
-  return (*target += value) - value;
-}
-
-inline float __uint_as_float(unsigned bits) {
-  return std::bit_cast<float>(bits);
-}
 
 enum cudaError_t {
   cudaSuccess,
@@ -83,7 +35,11 @@ enum cudaMemcpyKind {
   cudaMemcpyDeviceToHost,
   cudaMemcpyDeviceToDevice
 };
-enum cudaDeviceAttr { cudaDevAttrComputeCapabilityMajor };
+enum cudaDeviceAttr {
+  cudaDevAttrComputeCapabilityMajor,
+  cudaDevAttrMultiProcessorCount
+};
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
 enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeThreadLocal };
 enum {
@@ -110,9 +66,14 @@ struct cudaMemPoolProps {
   } location;
 };
 
+struct cudaFuncAttributes {
+  size_t sharedSizeBytes;
+};
+
 struct cudaLaunchConfig_t {
   dim3 gridDim;
   dim3 blockDim;
+  size_t dynamicSmemBytes;
   cudaStream_t stream;
 };
 
@@ -123,6 +84,10 @@ cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute,
                                    int device);
 cudaError_t cudaDeviceSynchronize();
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
+                                  const void* kernel);
+cudaError_t cudaFuncSetAttribute(const void* kernel,
+                                 cudaFuncAttribute attribute, int value);
 
 cudaError_t cudaMalloc(void** block, size_t bytes);
 cudaError_t cudaFree(void* block);
@@ -138,6 +103,9 @@ cudaError_t cudaMallocFromPoolAsync(void** block, size_t bytes,
 cudaError_t cudaFreeAsync(void* block, cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes,
                             cudaMemcpyKind kind, cudaStream_t stream);
+
+cudaError_t cudaMemsetAsync(void* target, int byte, size_t bytes,
+                            cudaStream_t stream);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
@@ -176,10 +144,12 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
                                void (*kernel)(Parameters...),
                                Arguments&&... arguments) {
   const unsigned blocks = config->gridDim.x, threads = config->blockDim.x;
+  const size_t shared_bytes = config->dynamicSmemBytes;
   return [&](Parameters... copies) {
     return tenon::launcher::QueueKernel(
         *config, tenon::launcher::CommandFor([=] {
-          tenon::launcher::RunGrid(blocks, threads, [&] { kernel(copies...); });
+          tenon::launcher::RunGrid(blocks, threads, shared_bytes,
+                                   [&] { kernel(copies...); });
         }));
   }(arguments...);
 }
