@@ -45,7 +45,7 @@ template <Half T>
 __device__ __forceinline__ void MultiplyTiles(float (&c)[4],
                                               const uint32_t (&a)[4],
                                               uint32_t b0, uint32_t b1) {
-#ifdef __CUDA_ARCH__
+#ifdef __CUDACC__
 #define TENON_MMA(type)                                                      \
   asm("mma.sync.aligned.m16n8k16.row.col.f32." type "." type                 \
       ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
@@ -84,7 +84,7 @@ __device__ __forceinline__ void MultiplyTiles(float (&c)[4],
 template <bool kTransposed>
 __device__ __forceinline__ void LoadTiles(uint32_t (&pairs)[4],
                                           const void* row) {
-#ifdef __CUDA_ARCH__
+#ifdef __CUDACC__
   const auto address = static_cast<uint32_t>(__cvta_generic_to_shared(row));
 #define TENON_LDMATRIX(option)                                   \
   asm volatile("ldmatrix.sync.aligned.m8n8.x4" option            \
