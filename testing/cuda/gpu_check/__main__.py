@@ -15,6 +15,7 @@ from testing.cuda.gpu_check.bandwidth import bandwidth
 from testing.cuda.gpu_check.decoder import decoder
 from testing.cuda.gpu_check.encoders import encoder
 from testing.cuda.gpu_check.machine import Machine
+from testing.cuda.gpu_check.quantized import quantized
 
 
 def _parts(machine: Machine, pattern: str) -> dict[str, parts.Part]:
@@ -26,6 +27,7 @@ def _parts(machine: Machine, pattern: str) -> dict[str, parts.Part]:
         "threads": partial(sessions.threads, machine),
         "decoder-float16": partial(decoder, machine, int4=False),
         "decoder-int4": partial(decoder, machine, int4=True),
+        "quantized": partial(quantized, machine),
     }
     for dtype in ("float16", "float32"):
         listed[f"bandwidth-{dtype}"] = partial(bandwidth, machine, dtype)
