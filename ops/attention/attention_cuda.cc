@@ -61,6 +61,8 @@ struct AttentionCuda {
   struct Plan {
     CudaHistory keys;
     CudaHistory values;
+    AttentionShape shape;
+    cuda::KeySplits splits;
     size_t scratch_bytes;
   };
 
@@ -73,7 +75,12 @@ struct AttentionCuda {
     TENON_ASSIGN(const CudaHistory values,
                  CudaHistory::Plan(call.in.past_value, call.in.v,
                                    call.out.present_value, heads, scratch));
-    return Plan{keys, values, scratch.bytes()};
+    const int64_t q_heads = call.op.q_num_heads.value_or(0);
+    const AttentionShape shape = {HeadLayout::Of(call.in.q.shape(), q_heads),
+                                  keys.whole, values.whole,
+                                  HeadLayout::Of(call.out.y.shape(), q_heads)};
+    const auto splits = cuda::KeySplits::Plan(shape, call.stream, scratch);
+    return Plan{keys, values, shape, splits, scratch.bytes()};
   }
 
   Status Run(const Call<AttentionOp>& call, const Plan& plan) const {
@@ -84,15 +91,14 @@ struct AttentionCuda {
     TENON_ASSIGN(const std::byte* const v,
                  plan.values.Assemble(in.past_value, in.v,
                                       call.out.present_value, call));
-    const int64_t heads = call.op.q_num_heads.value_or(0);
-    cuda::Attention<T> attention = {
-        .shape = {HeadLayout::Of(in.q.shape(), heads), plan.keys.whole,
-                  plan.values.whole, HeadLayout::Of(call.out.y.shape(), heads)},
-        .q = in.q.data<T>(),
-        .k = reinterpret_cast<const T*>(k),
+    cuda::Attention attention = {
+        .shape = plan.shape,
+        .type = kElementTypeOf<T>,
+        .q = in.q.raw(),
+        .k = k,
         .v = v,
         .v_type = in.v.type(),
-        .y = call.out.y.mutable_data<T>(),
+        .y = call.out.y.mutable_raw(),
         .scale =
             call.op.scale ? *call.op.scale : DefaultScale(plan.keys.whole.size),
         .softcap = call.op.softcap,
@@ -100,11 +106,13 @@ struct AttentionCuda {
         .window = KeyWindowOf(call),
         .faults = cuda::FaultsOf(call),
         .zero_rows = ZeroRows::kFullyMasked,
-        .stage = static_cast<ScoreStage>(call.op.qk_matmul_output_mode)};
+        .stage = static_cast<ScoreStage>(call.op.qk_matmul_output_mode),
+        .splits = plan.splits,
+        .scratch = call.scratch};
     if (in.nonpad_kv_seqlen != nullptr)
       attention.key_counts = in.nonpad_kv_seqlen->data<int64_t>();
     if (Tensor* scores = call.out.qk_matmul_output)
-      attention.scores = scores->mutable_data<T>();
+      attention.scores = scores->mutable_raw();
     return attention.Run(call.stream);
   }
 };

@@ -2,25 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 
-#include "ops/cuda/any_array.h"
+#include "ops/cuda/attention_tile.h"
 #include "ops/cuda/functions.h"
-#include "ops/cuda/team.h"
-#include "ops/shared/extremes.h"
+#include "ops/cuda/tensor_core.h"
 
 namespace tenon::cuda {
 namespace {
-
-// A block takes some rows, which are the query vectors that share a sample's
-// head of k and v, and some columns of their results. A warp has its own rows.
-// While scoring each lane has a key, and afterwards some columns.
-constexpr int kRowsOfWarp = 4, kRows = kRowsOfWarp * kWarpsInBlock,
-              kKeys = kWarp;
-// The elements of q and k that are staged at once.
-constexpr int kSlab = 32;
-// As many as keep the tiles within 48 KB of shared memory.
-template <typename T>
-constexpr int kColumnsOfLane = 16 / sizeof(Wide<T>);
 
 // Kahan's sum, whose error does not grow with the number of terms.
 template <typename Number>
@@ -36,257 +25,403 @@ struct RunningSum {
   Number lost = 0;
 };
 
-template <typename T>
-struct Work {
-  Attention<T> given;
-  AnyArray mask;
-  HeadStrides mask_strides;
-  int64_t mask_length;  // 1 stands for all keys.
-  int64_t sharers;      // The heads of q for each of k.
-  int64_t rows;         // Ordered by token and then by head.
-  int64_t row_tiles;
-  int64_t column_tiles;
-};
+// The keys and the columns of a tile, and the elements of q and k that are
+// staged at once.
+constexpr int kSide = 64;
+// So many threads share some rows. Each has four of their keys while scoring,
+// and afterwards four of their columns.
+constexpr int kLanesOfRow = kSide / 4;
 
-template <typename T>
-class Tile {
+// Attention of any types and sizes, without tensor cores.
+template <typename Number, int kRows>
+class GeneralAttention {
  public:
-  using Number = Wide<T>;
-  static constexpr int kColumns = kColumnsOfLane<T> * kWarp;
+  using Tile = AttentionTile<kRows, kSide, kSide>;
+  static constexpr int kWidth = kPackWidth<Number>;
+  // The padding puts neighbouring lines on different banks.
+  using Line = Number[kSide + kWidth];
+  struct Shared {
+    Line queries[kRows];
+    Line keys[kSide];
+    Line values[kSide];
+    Line weights[kRows];  // Until they are known, the mask.
+  };
 
-  __device__ explicit Tile(const Work<T>& work)
-      : work_(work), given_(work.given), shape_(work.given.shape) {
-    const int64_t band = blockIdx.x / work.column_tiles,
-                  group = band / work.row_tiles;
-    first_column_ = blockIdx.x % work.column_tiles * kColumns;
-    first_row_ = band % work.row_tiles * kRows;
-    sample_ = group / shape_.k.heads;
-    head_ = group % shape_.k.heads;
-    keys_ = given_.key_counts != nullptr ? given_.key_counts[sample_]
-                                         : shape_.k.length;
-    if (keys_ < 0 || keys_ > shape_.k.length) {
-      given_.faults.Report(Fault::Kind::kCount, keys_, shape_.k.length);
-      keys_ = 0;
-    }
-    window_ = given_.window.For(shape_.q.length, keys_);
-    if (work.mask_length != 1) keys_ = std::min(keys_, work.mask_length);
-    for (Number& top : tops_) top = kLowest<Number>;
-  }
-
-  __device__ void Attend() {
-    const int64_t last_row =
-        std::min<int64_t>(first_row_ + kRows, work_.rows) - 1;
-    const KeyRange visible = {Visible(first_row_).begin, Visible(last_row).end};
-    for (int64_t key = visible.begin; key < visible.end; key += kKeys) {
-      Number weights[kRowsOfWarp] = {}, shrinkages[kRowsOfWarp];
-      Multiply(key, weights);
-      for (int i = 0; i < kRowsOfWarp; ++i) {
-        const Number score =
-            Adjust(Row(i), key + Lane(), weights[i], ScoreStage::kMasked);
-        weights[i] = Weigh(i, score, shrinkages[i]);
-      }
-      AddValues(key, visible.end, weights, shrinkages);
-    }
-    Number totals[kRowsOfWarp];
-    for (int i = 0; i < kRowsOfWarp; ++i) {
-      totals[i] = CombineInWarp(totals_[i].sum, Plus());
-      Store(i, totals[i]);
-    }
-    if (given_.scores != nullptr && first_column_ == 0) Report(totals);
+  __device__ __forceinline__ static void Run(const AttentionWork& work) {
+    const Tile tile(work);
+    if (!tile.is_idle()) GeneralAttention(work, tile).Attend();
   }
 
  private:
-  __device__ static int Lane() { return threadIdx.x % kWarp; }
-  __device__ static int RowInTile(int i) {
-    return threadIdx.x / kWarp * kRowsOfWarp + i;
-  }
-  __device__ int64_t Row(int i) const { return first_row_ + RowInTile(i); }
+  static constexpr int kOwnRows = kRows * kLanesOfRow / kBlock;
+  using Numbers = Pack<Number, kWidth>;
+  using Block = Number[kOwnRows][4];
 
-  __device__ int64_t Offset(const HeadStrides& strides, int64_t row) const {
-    return strides.Offset(sample_, head_ * work_.sharers + row % work_.sharers,
-                          row / work_.sharers);
-  }
-
-  // All other keys are hidden from the row.
-  __device__ KeyRange Visible(int64_t row) const {
-    return window_.Visible(row / work_.sharers, keys_);
-  }
-
-  __device__ void Multiply(int64_t first_key,
-                           Number (&scores)[kRowsOfWarp]) const {
-    static_assert(kRows == kKeys && kSlab == kWarp);
-    __shared__ Number queries[kRows][kSlab], keys[kKeys][kSlab + 1];
-    for (int64_t first = 0; first < shape_.k.size; first += kSlab) {
-      const int64_t element = first + Lane();
-      for (int i = 0; i < kRowsOfWarp; ++i) {
-        const int64_t key = first_key + RowInTile(i);
-        const bool inside = element < shape_.k.size;
-        queries[RowInTile(i)][Lane()] =
-            inside && Row(i) < work_.rows
-                ? Widen(given_.q[Offset(shape_.q, Row(i)) + element])
-                : 0;
-        keys[RowInTile(i)][Lane()] =
-            inside && key < shape_.k.length
-                ? Widen(
-                      given_.k[shape_.k.Offset(sample_, head_, key) + element])
-                : 0;
-      }
-      __syncthreads();
-      for (int j = 0; j < kSlab; ++j) {
-        for (int i = 0; i < kRowsOfWarp; ++i)
-          scores[i] += queries[RowInTile(i)][j] * keys[Lane()][j];
-      }
-      __syncthreads();
+  __device__ GeneralAttention(const AttentionWork& work, const Tile& tile)
+      : work_(work), given_(work.given), tile_(tile) {
+#pragma unroll
+    for (int i = 0; i < kOwnRows; ++i) {
+      tops_[i] = kLowest<Number>;
+      visible_[i] = tile.Visible(Row(i));
     }
   }
 
-  // Takes a product as far as `stage`, but not through the softmax.
-  __device__ Number Adjust(int64_t row, int64_t key, Number product,
-                           ScoreStage stage) const {
-    Number score = product * static_cast<Number>(given_.scale);
-    if (stage == ScoreStage::kScaled) return score;
-    if (given_.softcap != 0)
-      score = given_.softcap * std::tanh(score / given_.softcap);
-    if (stage == ScoreStage::kCapped) return score;
-    if (row >= work_.rows || !Visible(row).Contains(key))
-      return kLowest<Number>;
-    if (work_.mask.data == nullptr) return score;
-    const auto entry = work_.mask.template Read<Number>(
-        Offset(work_.mask_strides, row) + (work_.mask_length == 1 ? 0 : key));
-    if (work_.mask.type == ElementType::kBool)
-      return entry != 0 ? score : kLowest<Number>;
-    const bool hides =
-        given_.zero_rows == ZeroRows::kFullyMasked && entry == kLowest<Number>;
-    return hides ? entry : score + entry;
+  __device__ static Shared& shared() { return *DynamicShared<Shared>(); }
+  __device__ static int Lane() { return threadIdx.x % kLanesOfRow; }
+  __device__ static int Key(int j) { return j * kLanesOfRow + Lane(); }
+  __device__ static int Row(int i) {
+    return threadIdx.x / kLanesOfRow * kOwnRows + i;
   }
 
-  // Returns the key's weight. `shrinkage` takes what the row has so far to the
-  // same maximum.
-  __device__ Number Weigh(int i, Number score, Number& shrinkage) {
-    const Number top =
-        std::fmax(tops_[i], CombineInWarp(score, MaxKeepingNan()));
-    const Number base = top == kLowest<Number> ? 0 : top;
-    const Number weight = std::exp(score - base);
-    shrinkage = std::exp(tops_[i] - base);
+  template <typename Combine>
+  __device__ static Number AcrossRow(Number value, Combine combine) {
+#pragma unroll
+    for (int gap = kLanesOfRow / 2; gap > 0; gap /= 2)
+      value = combine(value, __shfl_xor_sync(kWholeWarp, value, gap));
+    return value;
+  }
+
+  __device__ __forceinline__ void Attend() {
+    const KeyInterval keys = tile_.keys();
+    for (int key = keys.begin; key < keys.end; key += kSide) {
+      const int count = std::min(keys.end - key, int{kSide});
+      Stage(shared().values, {given_.v, given_.v_type}, count,
+            given_.shape.v.size - tile_.first_column(), [&](int line) {
+              return tile_.KeyOffset(given_.shape.v, key + line) +
+                     tile_.first_column();
+            });
+      Block scores = {};
+      Score(key, count, key == keys.begin, ScoreStage::kMasked, scores);
+      Number shrinkages[kOwnRows];
+#pragma unroll
+      for (int i = 0; i < kOwnRows; ++i) shrinkages[i] = Weigh(i, scores[i]);
+      __syncwarp();
+      AddValues(count, shrinkages);
+      __syncthreads();
+    }
+    Finish();
+  }
+
+  // Starts to copy some lines of so many elements to shared memory, with zeros
+  // for the rest. A line starts at `offset(line)`.
+  template <int kLines, typename Offset>
+  __device__ __forceinline__ static void Stage(Line (&target)[kLines],
+                                               AnyArray source, int lines,
+                                               int64_t length, Offset offset,
+                                               int step = 1) {
+    constexpr int kPacks = kSide / kWidth;
+    const bool is_native = source.type == kElementTypeOf<Number> && step == 1;
+    const int column = threadIdx.x % kPacks * kWidth;
+#pragma unroll 1
+    for (int line = threadIdx.x / kPacks; line < kLines;
+         line += kBlock / kPacks) {
+      Number* const to = &target[line][column];
+      if (line >= lines || column >= length) {
+        Numbers{}.Store(to);
+        continue;
+      }
+      const int64_t first = offset(line) + column * step;
+      const Number* const from = static_cast<const Number*>(source.data);
+      if (is_native && column + kWidth <= length &&
+          Numbers::Aligns(from + first)) {
+        CopyAsync(to, from + first);
+        continue;
+      }
+#pragma unroll 1
+      for (int i = 0; i < kWidth; ++i)
+        to[i] = column + i < length ? source.Read<Number>(first + i * step) : 0;
+    }
+  }
+
+  // Takes the scores of `count` keys as far as `stage`, but not through the
+  // softmax.
+  __device__ __forceinline__ void Score(int first_key, int count, bool is_first,
+                                        ScoreStage stage, Block& scores) const {
+    if (work_.mask.data != nullptr) {
+      const int step = work_.mask_length == 1 ? 0 : 1;
+      const int column = step * (tile_.mask_column() + first_key);
+      Stage(
+          shared().weights, work_.mask, kRows,
+          step == 0 ? kSide : work_.mask_length - column,
+          [&](int row) {
+            return tile_.RowOffset(work_.mask_strides, row) + column;
+          },
+          step);
+    }
+    Multiply(first_key, count, is_first, scores);
+    ForEachScore(scores, [&](Number& score, int, int) {
+      score *= static_cast<Number>(given_.scale);
+    });
+    if (stage == ScoreStage::kScaled) return;
+    if (const Number cap = given_.softcap; cap != 0) {
+      ForEachScore(scores, [&](Number& score, int, int) {
+        score = cap * std::tanh(score / cap);
+      });
+    }
+    if (stage == ScoreStage::kCapped) return;
+    if (work_.mask.data != nullptr) {
+      const bool is_bool = work_.mask.type == ElementType::kBool;
+      ForEachScore(scores, [&](Number& score, int i, int key) {
+        const Number entry = shared().weights[Row(i)][key];
+        const bool hides = is_bool ? entry == 0 : entry <= work_.hiding_bias;
+        score = hides ? kLowest<Number> : is_bool ? score : score + entry;
+      });
+    }
+    ForEachScore(scores, [&](Number& score, int i, int key) {
+      if (!visible_[i].Contains(first_key + key)) score = kLowest<Number>;
+    });
+  }
+
+  template <typename Visit>
+  __device__ __forceinline__ static void ForEachScore(Block& scores,
+                                                      Visit visit) {
+#pragma unroll
+    for (int i = 0; i < kOwnRows * 4; ++i)
+      visit(scores[i / 4][i % 4], i / 4, Key(i % 4));
+  }
+
+  // All that has been staged is there afterwards.
+  __device__ __forceinline__ void Multiply(int first_key, int count,
+                                           bool is_first, Block& scores) const {
+    const AttentionShape& shape = given_.shape;
+    for (int64_t first = 0; first == 0 || first < shape.k.size;
+         first += kSide) {
+      const int64_t rest = shape.k.size - first;
+      if (first > 0) __syncthreads();
+      if (is_first || shape.k.size > kSide) {
+        Stage(shared().queries, {given_.q, given_.type}, kRows, rest,
+              [&](int row) { return tile_.RowOffset(shape.q, row) + first; });
+      }
+      Stage(shared().keys, {given_.k, given_.type}, count, rest, [&](int line) {
+        return tile_.KeyOffset(shape.k, first_key + line) + first;
+      });
+      CommitCopies();
+      WaitForCopies<0>();
+      __syncthreads();
+      const auto length = static_cast<int>(std::min<int64_t>(rest, int{kSide}));
+#pragma unroll 1
+      for (int term = 0; term < length; term += kWidth) {
+        Numbers keys[4];
+#pragma unroll
+        for (int j = 0; j < 4; ++j)
+          keys[j] = Numbers::At(&shared().keys[Key(j)][term]);
+#pragma unroll
+        for (int i = 0; i < kOwnRows; ++i) {
+          const auto query = Numbers::At(&shared().queries[Row(i)][term]);
+#pragma unroll
+          for (int n = 0; n < 4 * kWidth; ++n)
+            scores[i][n % 4] += query.items[n / 4] * keys[n % 4].items[n / 4];
+        }
+      }
+    }
+  }
+
+  // Leaves a row's weights in shared memory. Returns the factor that takes what
+  // the row has so far to the same maximum.
+  __device__ __forceinline__ Number Weigh(int i, const Number (&scores)[4]) {
+    const auto larger = [](Number a, Number b) { return std::fmax(a, b); };
+    Number top = tops_[i], total = 0;
+#pragma unroll
+    for (int j = 0; j < 4; ++j) top = larger(top, scores[j]);
+    top = AcrossRow(top, larger);
+    const Number base = SoftmaxBase(top), shrinkage = std::exp(tops_[i] - base);
+#pragma unroll
+    for (int j = 0; j < 4; ++j)
+      total += shared().weights[Row(i)][Key(j)] = std::exp(scores[j] - base);
     tops_[i] = top;
-    totals_[i].Update(shrinkage, weight);
-    return weight;
+    totals_[i].Update(shrinkage, total);
+    return shrinkage;
   }
 
-  __device__ void AddValues(int64_t first_key, int64_t end_key,
-                            const Number (&own_weights)[kRowsOfWarp],
-                            const Number (&shrinkages)[kRowsOfWarp]) {
-    __shared__ Number weights[kRows][kKeys], values[kKeys][kColumns];
-    const AnyArray v = {given_.v, given_.v_type};
-    for (int i = 0; i < kRowsOfWarp; ++i) {
-      weights[RowInTile(i)][Lane()] = own_weights[i];
-      const int64_t key = first_key + RowInTile(i);
-      for (int j = Lane(); j < kColumns; j += kWarp) {
-        const int64_t column = first_column_ + j;
-        values[RowInTile(i)][j] =
-            key < end_key && column < shape_.v.size
-                ? v.Read<Number>(shape_.v.Offset(sample_, head_, key) + column)
-                : 0;
+  __device__ __forceinline__ void AddValues(
+      int count, const Number (&shrinkages)[kOwnRows]) {
+    Block terms = {};
+#pragma unroll 1
+    for (int key = 0; key < count; key += kWidth) {
+      Numbers weights[kOwnRows];
+#pragma unroll
+      for (int i = 0; i < kOwnRows; ++i)
+        weights[i] = Numbers::At(&shared().weights[Row(i)][key]);
+#pragma unroll
+      for (int pack = 0; pack < 4; ++pack) {
+        const int own = pack * kWidth / 4, column = pack * kWidth % 4;
+        const auto values =
+            Numbers::At(&shared().values[key + own][4 * Lane() + column]);
+#pragma unroll
+        for (int n = 0; n < kOwnRows * kWidth; ++n)
+          terms[n / kWidth][column + n % kWidth] +=
+              weights[n / kWidth].items[own] * values.items[n % kWidth];
       }
     }
-    __syncthreads();
-    for (int j = 0; j < kColumnsOfLane<T>; ++j) {
-      if (first_column_ + j * kWarp >= shape_.v.size) continue;
-      Number terms[kRowsOfWarp] = {};
-      for (int key = 0; key < kKeys; ++key) {
-        for (int i = 0; i < kRowsOfWarp; ++i)
-          terms[i] +=
-              weights[RowInTile(i)][key] * values[key][j * kWarp + Lane()];
+#pragma unroll
+    for (int n = 0; n < kOwnRows * 4; ++n)
+      sums_[n / 4][n % 4].Update(shrinkages[n / 4], terms[n / 4][n % 4]);
+  }
+
+  __device__ __forceinline__ void Finish() const {
+    Number normalizers[kOwnRows];
+#pragma unroll
+    for (int i = 0; i < kOwnRows; ++i) {
+      const Number total = AcrossRow(totals_[i].sum, Plus());
+      const Number sums[4] = {sums_[i][0].sum, sums_[i][1].sum, sums_[i][2].sum,
+                              sums_[i][3].sum};
+      if constexpr (std::same_as<Number, float> && kRows == kFewRows) {
+        if (tile_.is_split()) {
+          if (Row(i) < tile_.rows())
+            tile_.Deliver(
+                Row(i), 4 * Lane(),
+                {tops_[i], total, {sums[0], sums[1], sums[2], sums[3]}});
+          return tile_.MergeSplits();
+        }
       }
-      for (int i = 0; i < kRowsOfWarp; ++i)
-        sums_[i][j].Update(shrinkages[i], terms[i]);
+      normalizers[i] = tile_.Normalizer(Row(i), tops_[i], total);
+      if (Row(i) < tile_.rows())
+        tile_.Store(Row(i), 4 * Lane(), sums, normalizers[i]);
     }
-    __syncthreads();
-  }
-
-  // `total` is the sum of a row's weights.
-  __device__ bool GivesZeros(Number total) const {
-    return shape_.k.length == 0 ||
-           (given_.zero_rows == ZeroRows::kFullyMasked && total == 0) ||
-           (given_.zero_rows == ZeroRows::kAllNan && !(total > 0));
-  }
-
-  __device__ void Store(int i, Number total) const {
-    for (int j = 0; j < kColumnsOfLane<T>; ++j) {
-      const int64_t column = first_column_ + j * kWarp + Lane();
-      if (Row(i) < work_.rows && column < shape_.v.size)
-        given_.y[Offset(shape_.y, Row(i)) + column] =
-            Narrow<T>(GivesZeros(total) ? 0 : sums_[i][j].sum / total);
+    if constexpr (kRows == kFewRows) {
+      if (given_.scores != nullptr && tile_.first_column() == 0)
+        Report(normalizers);
     }
   }
 
   // Computes the scores again, now that each row's softmax is known.
-  __device__ void Report(const Number (&totals)[kRowsOfWarp]) const {
-    const int64_t length = shape_.k.length, per_head = shape_.q.length * length;
-    const HeadStrides strides = {shape_.q.heads * per_head, per_head, length};
-    for (int64_t first_key = 0; first_key < length; first_key += kKeys) {
-      Number products[kRowsOfWarp] = {};
-      Multiply(first_key, products);
-      const int64_t key = first_key + Lane();
-      for (int i = 0; i < kRowsOfWarp; ++i) {
-        if (Row(i) >= work_.rows || key >= length) continue;
-        Number score = Adjust(Row(i), key, products[i], given_.stage);
+  __device__ __forceinline__ void Report(
+      const Number (&normalizers)[kOwnRows]) const {
+    const AttentionShape& shape = given_.shape;
+    const auto length = static_cast<int>(shape.k.length);
+    const int64_t per_head = shape.q.length * length;
+    const HeadStrides strides = {shape.q.heads * per_head, per_head, length};
+    for (int first = 0; first < length; first += kSide) {
+      Block scores = {};
+      Score(first, std::min(length - first, int{kSide}), first == 0,
+            given_.stage, scores);
+      ForEachScore(scores, [&](Number score, int i, int key) {
+        if (Row(i) >= tile_.rows() || first + key >= length) return;
         if (given_.stage == ScoreStage::kNormalized)
-          score = GivesZeros(totals[i])
-                      ? 0
-                      : std::exp(score - tops_[i]) / totals[i];
-        given_.scores[Offset(strides, Row(i)) + key] = Narrow<T>(score);
-      }
+          score = Tile::Normalized(std::exp(score - tops_[i]), normalizers[i]);
+        AnyFloats{given_.scores, given_.type}.Write(
+            tile_.RowOffset(strides, Row(i)) + first + key, score);
+      });
+      __syncthreads();
     }
   }
 
-  const Work<T>& work_;
-  const Attention<T>& given_;
-  const AttentionShape& shape_;
-  int64_t sample_;
-  int64_t head_;
-  int64_t first_row_;
-  int64_t first_column_;
-  int64_t keys_;  // Those after these are hidden from every row.
-  KeyWindow window_;
-  // For each of the warp's rows: the largest score so far, this lane's share of
-  // the sum of the weights, and its columns of the sum of the weighted values.
-  Number tops_[kRowsOfWarp];
-  RunningSum<Number> totals_[kRowsOfWarp];
-  RunningSum<Number> sums_[kRowsOfWarp][kColumnsOfLane<T>];
+  const AttentionWork& work_;
+  const Attention& given_;
+  const Tile& tile_;
+  // For each of the thread's rows: the largest score so far, its share of the
+  // sum of the weights, and its columns of the sum of the weighted values.
+  Number tops_[kOwnRows];
+  RunningSum<Number> totals_[kOwnRows];
+  RunningSum<Number> sums_[kOwnRows][4];
+  KeyInterval visible_[kOwnRows];
 };
 
-template <typename T>
-__global__ void AttentionKernel(const __grid_constant__ Work<T> work) {
-  Tile<T>(work).Attend();
+template <typename Number, int kRows>
+__global__ void __launch_bounds__(kBlock, 2)
+    GeneralAttentionKernel(const __grid_constant__ AttentionWork work) {
+  GeneralAttention<Number, kRows>::Run(work);
+}
+
+template <typename Number, int kRows>
+Status RunGeneral(const AttentionWork& work, Stream& stream) {
+  using Kernel = GeneralAttention<Number, kRows>;
+  NotePath("general");
+  return LaunchTiles(GeneralAttentionKernel<Number, kRows>,
+                     Kernel::Tile::kShape, kBlock,
+                     sizeof(typename Kernel::Shared), work, stream);
+}
+
+// Splits aim at so many blocks in all, which keeps the memory busy.
+int MostSplitBlocks(Stream& stream) {
+  return 4 * GpuStream::Of(stream).multiprocessors();
+}
+
+int64_t RowTiles(const AttentionShape& shape, int tile_rows) {
+  if (shape.k.heads == 0) return 0;
+  const int64_t rows = shape.q.heads / shape.k.heads * shape.q.length;
+  return shape.k.batch * shape.k.heads * CeilDiv(rows, tile_rows);
 }
 
 }  // namespace
 
-template <typename T>
-Status Attention<T>::Run(Stream& stream) const {
-  const bool reports = scores != nullptr && shape.k.length > 0;
-  if (shape.k.heads == 0 || (shape.v.size == 0 && !reports)) return Ok();
-  const int64_t sharers = shape.q.heads / shape.k.heads,
-                rows = sharers * shape.q.length;
-  const Work<T> work = {
-      *this,
-      AnyArray::Of(mask),
-      mask != nullptr ? HeadStrides::Broadcasting(mask->shape())
-                      : HeadStrides(),
-      mask != nullptr && mask->rank() > 0 ? mask->shape().back() : 1,
-      sharers,
-      rows,
-      CeilDiv(rows, kRows),
-      std::max<int64_t>(CeilDiv(shape.v.size, Tile<T>::kColumns), 1)};
-  return Launch(
-      stream, AttentionKernel<T>,
-      shape.k.batch * shape.k.heads * work.row_tiles * work.column_tiles, work);
+KeySplits KeySplits::Plan(const AttentionShape& shape, Stream& stream,
+                          ScratchLayout& scratch) {
+  const int blocks = MostSplitBlocks(stream), most_tiles = blocks / 2;
+  if (shape.k.length <= kUnsplitKeyTiles * kSide ||
+      RowTiles(shape, kFewRows) > most_tiles)
+    return {};
+  // Enough for either kernel, since the choice depends on addresses.
+  const int64_t size = std::max(shape.k.size, shape.v.size);
+  const int columns = size <= 64 ? 64 : size <= 128 ? 128 : 256;
+  const size_t part = sizeof(float) * kFewRows * PartialResult::Pitch(columns);
+  return {most_tiles,
+          {scratch.AddBytes(most_tiles * sizeof(int)).offset},
+          {scratch.AddBytes(blocks * part).offset}};
 }
 
-template struct Attention<Float16>;
-template struct Attention<BFloat16>;
-template struct Attention<float>;
-template struct Attention<double>;
+bool PrefersFewRows(const AttentionWork& work, Stream& stream) {
+  return work.rows <= kFewRows ||
+         4 * RowTiles(work.given.shape, kManyRows) <
+             3 * GpuStream::Of(stream).multiprocessors();
+}
+
+Status LaunchTiles(AttentionKernel kernel, TileShape tile, int threads,
+                   size_t shared_bytes, AttentionWork work, Stream& stream) {
+  // One block reads the results of all.
+  constexpr int64_t kMostSplits = 32;
+  const Attention& given = work.given;
+  work.row_tiles = CeilDiv(work.rows, tile.rows);
+  work.column_tiles =
+      std::max<int64_t>(CeilDiv(given.shape.v.size, tile.columns), 1);
+  work.splits = 1;
+  const int64_t tiles = RowTiles(given.shape, tile.rows) * work.column_tiles,
+                key_tiles = CeilDiv(given.shape.k.length, tile.keys);
+  if (tile.rows == kFewRows && tiles > 0 && tiles <= given.splits.most_tiles &&
+      key_tiles > kUnsplitKeyTiles) {
+    NotePath("split keys");
+    work.splits =
+        std::min({MostSplitBlocks(stream) / tiles, key_tiles, kMostSplits});
+    if (!given.counters_are_zero) {
+      TENON_TRY(Check(
+          cudaMemsetAsync(given.splits.arrivals.In(given.scratch), 0,
+                          tiles * sizeof(int), GpuStream::Of(stream).handle()),
+          "clear counters"));
+    }
+  }
+  return Launch(stream, kernel, {tiles * work.splits, threads, shared_bytes},
+                work);
+}
+
+Status Attention::Run(Stream& stream) const {
+  const bool reports = scores != nullptr && shape.k.length > 0;
+  if (shape.k.heads == 0 || (shape.v.size == 0 && !reports)) return Ok();
+  const int64_t group_size = shape.q.heads / shape.k.heads,
+                rows = group_size * shape.q.length;
+  const int64_t mask_length =
+      mask != nullptr && mask->rank() > 0 ? mask->shape().back() : 1;
+  // Kernels count in 32 bits.
+  if (std::max({rows, shape.q.heads, shape.k.length, shape.v.size,
+                mask_length}) > 1 << 30)
+    return Unsupported("an attention has over 2^30 queries, keys or columns");
+  AttentionWork work = {
+      .given = *this,
+      .mask = AnyArray::Of(mask),
+      .mask_strides = mask != nullptr ? HeadStrides::Broadcasting(mask->shape())
+                                      : HeadStrides(),
+      .mask_length = static_cast<int>(mask_length),
+      .hiding_bias = zero_rows == ZeroRows::kFullyMasked
+                         ? hiding_bias
+                         : std::numeric_limits<float>::quiet_NaN(),
+      .group_size = static_cast<int>(group_size),
+      .rows = static_cast<int>(rows)};
+  if (SuitsTensorCores(work)) return RunOnTensorCores(work, stream);
+  if (reports || type == ElementType::kFloat64) work.given.splits = {};
+  if (type == ElementType::kFloat64)
+    return RunGeneral<double, kFewRows>(work, stream);
+  return reports || PrefersFewRows(work, stream)
+             ? RunGeneral<float, kFewRows>(work, stream)
+             : RunGeneral<float, kManyRows>(work, stream);
+}
 
 }  // namespace tenon::cuda

@@ -1,20 +1,36 @@
 #include "ops/cuda/attention.h"
 #include "ops/fused/permuted_attention_shape.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 
 template <typename T>
 struct PermutedAttentionCuda {
-  Status Run(const Call<PermutedAttentionOp>& call) const {
-    return cuda::Attention<T>{
+  struct Plan {
+    cuda::KeySplits splits;
+    size_t scratch_bytes;
+  };
+
+  Result<Plan> Reshape(const Call<PermutedAttentionOp>& call) const {
+    ScratchLayout scratch;
+    const auto splits =
+        cuda::KeySplits::Plan(ShapeOf(call), call.stream, scratch);
+    return Plan{splits, scratch.bytes()};
+  }
+
+  Status Run(const Call<PermutedAttentionOp>& call, const Plan& plan) const {
+    return cuda::Attention{
         .shape = ShapeOf(call),
-        .q = call.in.q.data<T>(),
-        .k = call.in.k.data<T>(),
+        .type = kElementTypeOf<T>,
+        .q = call.in.q.raw(),
+        .k = call.in.k.raw(),
         .v = call.in.v.raw(),
-        .y = call.out.y.mutable_data<T>(),
+        .y = call.out.y.mutable_raw(),
         .scale = call.op.scale,
         .mask = call.in.mask,
-        .zero_rows = call.op.zero_nan ? ZeroRows::kAllNan : ZeroRows::kNone}
+        .zero_rows = call.op.zero_nan ? ZeroRows::kAllNan : ZeroRows::kNone,
+        .splits = plan.splits,
+        .scratch = call.scratch}
         .Run(call.stream);
   }
 };

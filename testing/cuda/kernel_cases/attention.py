@@ -1,19 +1,88 @@
-"""Attention over several tiles of queries and keys."""
+"""Attention over several tiles of queries and keys.
+
+The emulator has so few multiprocessors that it takes tiles of 64 rows where a GPU takes 16.
+"""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from onnx import TensorProto, helper
 
+from testing.cases import reference_outputs
 from testing.cuda.kernel_cases.make import Entry, fixed, normal
+
+_BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)
+
+
+def _operands(dtype: Any, heads: int, queries: int, keys: int, *sizes: int) -> list[Any]:
+    """With two heads of queries for each of `heads`."""
+    shapes = [(2 * heads, queries, sizes[0]), (heads, keys, sizes[0]), (heads, keys, sizes[-1])]
+    return [normal(1, *shape, dtype=dtype) for shape in shapes]
+
+
+def _by_reference(*inputs: Any, **attributes: Any) -> Entry:
+    case = fixed("Attention", *inputs, opset=25, **attributes)
+    return case, reference_outputs(case)
+
+
+def _tiles() -> Iterator[Entry]:
+    for dtype, sizes in [
+        (np.float32, (16,)),
+        (np.float32, (70, 66)),
+        (np.float64, (66, 5)),
+        (np.float16, (12, 20)),
+        (np.float16, (64,)),
+        (np.float16, (72, 8)),
+        (np.float16, (8, 136)),
+        (_BFLOAT16, (24,)),
+    ]:
+        for heads, queries, keys in ((1, 11, 141), (2, 37, 70)):
+            yield fixed("Attention", *_operands(dtype, heads, queries, keys, *sizes))
+    for dtype in (np.float32, np.float16):
+        # So many rows that a GPU takes 64 at a time.
+        yield fixed(
+            "Attention",
+            normal(1, 90, 71, 8, dtype=dtype),
+            *normal(2, 1, 1, 70, 8, dtype=dtype),
+            is_causal=1,
+        )
+
+
+def _masks() -> Iterator[Entry]:
+    for dtype in (np.float32, np.float16):
+        for heads, queries in ((1, 9), (2, 37)):
+            operands = _operands(dtype, heads, queries, 140, 8)
+            late = np.arange(140) > np.arange(queries)[:, None] + 70
+            yield fixed("Attention", *operands, normal(queries, 140, dtype=dtype), softcap=2.0)
+            yield fixed("Attention", *operands, late)
+            yield _by_reference(*operands, np.tri(queries, 140, -3, bool))
+            yield _by_reference(*operands, normal(2 * heads, queries, 131, dtype=dtype))
+            counts = [None] * 3 + [np.array([133])]
+            yield _by_reference(*operands, *counts, left_window_size=70, right_window_size=2)
+        for mode in (0, 3):
+            operands = _operands(dtype, 1, 9, 70, 8)
+            mask = normal(9, 70, dtype=dtype)
+            yield _by_reference(*operands, mask, outputs=4, qk_matmul_output_mode=mode)
+
+
+def _split_keys() -> Iterator[Entry]:
+    for dtype, sizes in [
+        (np.float32, (8, 66)),
+        (np.float16, (16,)),
+        (np.float16, (72, 8)),
+        (_BFLOAT16, (136, 8)),
+    ]:
+        keys = 600 if sizes == (16,) else 270
+        yield fixed("Attention", *_operands(dtype, 1, 2, keys, *sizes))
+    for dtype in (np.float32, np.float16):
+        # One sample has no keys, one too few to split, and one leaves a split idle.
+        q, (k, v) = normal(3, 3, 1, 8, dtype=dtype), normal(2, 3, 1, 900, 8, dtype=dtype)
+        yield _by_reference(q, k, v, None, None, None, np.array([0, 150, 400]), is_causal=1)
+        yield fixed("Attention", q[:1], k[:1], v[:1], np.arange(900)[None] > 700)
 
 
 def cases() -> Iterator[Entry]:
-    for dtype in (np.float32, np.float16):
-        for size, value_size in ((16, 16), (40, 150)):
-            q, k = normal(2, 4, 37, size, dtype=dtype), normal(2, 2, 70, size, dtype=dtype)
-            v = normal(2, 2, 70, value_size, dtype=dtype)
-            yield fixed("Attention", q, k, v, is_causal=1)
-            yield fixed("Attention", q, k, v, normal(37, 70, dtype=dtype))
-            yield fixed("Attention", q, k, v, np.tri(37, 70, -3, bool))
-    mask = np.arange(70) > np.arange(37)[:, None] + 20
-    yield fixed("Attention", normal(1, 1, 37, 8), normal(1, 1, 70, 8), normal(1, 1, 70, 8), mask)
+    yield from _tiles()
+    yield from _masks()
+    yield from _split_keys()
