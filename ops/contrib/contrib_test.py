@@ -61,7 +61,8 @@ def grouped(length, past, room=None, packed=False, extra=(), batch=1, **options)
     inputs = [np.concatenate(qkv, -1), None, None] if packed else qkv
     inputs += [floats(batch, 2, past if room is None else room, 16) for _ in range(2)]
     inputs += [np.full(batch, past + length - 1, np.int32), np.int32(past + length), *extra]
-    return contrib("GroupQueryAttention", inputs, outputs=3, num_heads=4, kv_num_heads=2, **options)
+    options = {"outputs": 3, "num_heads": 4, "kv_num_heads": 2} | options
+    return contrib("GroupQueryAttention", inputs, **options)
 
 
 CACHES = [floats(40, 8), floats(40, 8)]
@@ -80,12 +81,21 @@ CACHES = [floats(40, 8), floats(40, 8)]
         {"softcap": -0.5},
         {"softcap": 0.5, "scale": 0.7},
         {"smooth_softmax": 1},
+        {"causal": 0},
         {"extra": [None] * 4 + [floats(4)]},
     ],
     ids="-".join,
 )
 def test_grouped_attention(length, past, options):
     agree(grouped(length, past, **options))
+
+
+@pytest.mark.parametrize(("length", "past"), [(20, 0), (1, 12), (5, 7)])
+def test_grouped_attention_without_a_present(length, past):
+    whole = grouped(length, past, extra=CACHES, do_rotary=1)
+    options = {"num_heads": 4, "kv_num_heads": 2, "do_rotary": 1}
+    case = contrib("GroupQueryAttention", list(whole.feeds.values()), **options)
+    case.check(onnxruntime_outputs(whole)[0], atol=1e-5)
 
 
 def test_grouped_attention_with_a_bias_and_positions():
@@ -137,9 +147,67 @@ def test_grouped_attention_never_reads_the_free_part_of_its_cache(length):
     contrib("GroupQueryAttention", inputs, **options).check(*expected, atol=1e-5)
 
 
-def test_grouped_attention_refuses_to_read_past_its_inputs():
-    grouped(1, 9, room=4).refused("does not suit 1 new tokens, a past of 4")
-    grouped(1, 40, extra=CACHES, do_rotary=1).refused("position 40 is out of range")
+@pytest.mark.parametrize("outputs", [1, 3])
+@pytest.mark.parametrize(("length", "tokens"), [(1, [7, 4]), (3, [3, 2]), (3, [8])])
+def test_grouped_attention_to_the_cache_of_another_layer(length, tokens, outputs):
+    batch = len(tokens)
+    inputs = [floats(batch, length, 32), *floats(2, batch, 0, 16), *floats(2, batch, 1, 8, 16)]
+    inputs += [np.int32(tokens) - 1, np.int32(max(tokens)), *CACHES]
+    options = {"outputs": outputs, "num_heads": 2, "kv_num_heads": 1, "do_rotary": 1}
+    agree(contrib("GroupQueryAttention", inputs, **options))
+
+
+@pytest.mark.parametrize("room", [6, 8])
+@pytest.mark.parametrize(("length", "past"), [(3, 0), (20, 0), (1, 7), (1, 8), (1, 31), (10, 13)])
+def test_a_sliding_cache(length, past, room):
+    window, total = 6, past + length
+    extra = [*CACHES, None, floats(1, 1, length, total)]
+    options = {"sliding_window_cache": 1, "local_window_size": window, "do_rotary": 1}
+    case = grouped(length, past, room, extra=extra, **options)
+    output, *presents = onnxruntime_outputs(case)
+    # ONNX Runtime leaves the free rows unspecified.
+    gap = room - window + 1
+    for present in presents:
+        present[:, :, total + min((room - total) // gap, 0) * gap :] = 0
+    case.check(output, *presents, atol=1e-5)
+
+
+@pytest.mark.parametrize("rotates", [0, 1])
+@pytest.mark.parametrize(
+    ("options", "epsilons"),
+    [({}, [1e-6, 1e-6]), ({"qk_norm_epsilon": 0.5, "k_norm_epsilon": 0.25}, [0.5, 0.25])],
+)
+def test_grouped_attention_normalises_queries_and_keys(options, epsilons, rotates):
+    # ONNX Runtime does so only on a GPU.
+    def normalized(x, gains, epsilon):
+        heads = x.reshape(1, 3, -1, 16)
+        return (heads / np.sqrt((heads**2).mean(3, keepdims=True) + epsilon) * gains).reshape(
+            x.shape
+        )
+
+    qk, gains = [floats(1, 3, 32), floats(1, 3, 16)], floats(2, 16)
+    rest = [floats(1, 3, 16), *floats(2, 1, 1, 4, 16), np.int32([6]), np.int32(7), *CACHES]
+    common = {"outputs": 3, "num_heads": 2, "kv_num_heads": 1, "do_rotary": rotates}
+    plain = contrib("GroupQueryAttention", [*map(normalized, qk, gains, epsilons), *rest], **common)
+    fused = contrib("GroupQueryAttention", [*qk, *rest, *[None] * 5, *gains], **common, **options)
+    fused.check(*onnxruntime_outputs(plain), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ({"past": 9, "room": 4}, "does not suit 1 new tokens, a past of 4"),
+        ({"past": 40, "extra": CACHES, "do_rotary": 1}, "position 40 is out of range"),
+        ({"causal": 0, "local_window_size": 2}, "needs causal attention"),
+        ({"sliding_window_cache": 1}, "from 1 to the past's 4, not -1"),
+        ({"sliding_window_cache": 1, "local_window_size": 5}, "from 1 to the past's 4, not 5"),
+        ({"extra": [None] * 5 + [floats(1)]}, "quantised KV cache"),
+        ({"extra": [None] * 7 + [floats(16)]}, "must be given together"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_what_grouped_attention_refuses(options, why):
+    grouped(1, **({"past": 4} | options)).refused(why)
 
 
 MASKS = {
@@ -156,6 +224,28 @@ def test_multi_head_attention_with_a_past(mask, bias):
     inputs = [floats(2, 3, 8) for _ in range(3)] + [floats(24), MASKS[mask], bias and floats(*bias)]
     inputs += [floats(2, 2, 4, 4), floats(2, 2, 4, 4)]
     agree(contrib("MultiHeadAttention", inputs, outputs=3, num_heads=2, unidirectional=1))
+
+
+@pytest.mark.parametrize("outputs", [1, 3])
+@pytest.mark.parametrize(("mask", "bias"), [("none", None), ("keys", None), ("ends", (1, 2, 3, 7))])
+def test_multi_head_attention_with_a_shared_buffer(mask, bias, outputs):
+    inputs = [*floats(3, 2, 3, 8), floats(24), MASKS[mask], bias and floats(*bias)]
+    inputs += [*floats(2, 2, 2, 9, 4), np.int32([4])]
+    options = {"num_heads": 2, "unidirectional": 1}
+    expected = onnxruntime_outputs(contrib("MultiHeadAttention", inputs, outputs=3, **options))
+    case = contrib("MultiHeadAttention", inputs, outputs=outputs, **options)
+    case.check(*expected[:outputs], atol=1e-5)
+
+
+@pytest.mark.parametrize(("past", "mask"), [(-1, "none"), (7, "none"), (3, "keys")])
+def test_a_past_sequence_length_must_fit(past, mask):
+    inputs = [*floats(3, 2, 3, 8), None, MASKS[mask], None, *floats(2, 2, 2, 9, 4), np.int32(past)]
+    contrib("MultiHeadAttention", inputs, num_heads=2).refused(f"of {past} does not suit 3 new")
+
+
+def test_a_mask_of_lengths_and_starts():
+    inputs = [*floats(3, 2, 5, 8), None, np.int32([5, 2, 0, 5, 10, 0, 5, 10])]
+    agree(contrib("MultiHeadAttention", inputs, num_heads=2))
 
 
 @pytest.mark.parametrize(("queries", "keys"), [(1, 4), (2, 4), (4, 2), (12, 20)])

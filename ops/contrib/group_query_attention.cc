@@ -8,6 +8,10 @@ namespace {
 
 using Node = Infer<GroupQueryAttentionOp>;
 
+Dim NewKeys(const Node& node) {
+  return (node.in.key != nullptr ? *node.in.key : node.in.query).dims()[1];
+}
+
 // The heads of the queries.
 Result<Heads> CheckOperands(const Node& node) {
   const auto& in = node.in;
@@ -18,14 +22,43 @@ Result<Heads> CheckOperands(const Node& node) {
                                   node.op.num_heads +
                                       (in.key == nullptr ? 2 * kv_heads : 0)));
   q.count = node.op.num_heads;
-  const Heads kv = {q.batch, kv_heads, q.length, q.size};
+  const Heads kv = {q.batch, kv_heads, NewKeys(node), q.size};
+  if (Conflict(kv.length, q.length) && Conflict(kv.length, 0))
+    return Invalid("there are ", q.length, " queries but ", kv.length,
+                   " new keys");
   TENON_TRY(ExpectShape("key", in.key, kv.WithRank(3)));
   TENON_TRY(ExpectShape("value", in.value, kv.WithRank(3)));
   if (Conflict(Product(in.seqlens_k.dims()), q.batch))
     return Invalid("seqlens_k must have an element for each of ", q.batch,
                    " samples");
   TENON_TRY(ExpectShape("head_sink", in.head_sink, {q.count}));
+  if (in.k_scale != nullptr || in.v_scale != nullptr)
+    return Unsupported(
+        "k_scale and v_scale are for a quantised KV cache, which is not "
+        "supported");
+  if ((in.q_norm_weight == nullptr) != (in.k_norm_weight == nullptr))
+    return Invalid("q_norm_weight and k_norm_weight must be given together");
+  TENON_TRY(ExpectShape("q_norm_weight", in.q_norm_weight, {q.size}));
+  TENON_TRY(ExpectShape("k_norm_weight", in.k_norm_weight, {q.size}));
   return Attend(q, kv, kv);
+}
+
+// The rows of the present.
+Result<Dim> CheckCache(const Node& node, const Heads& q, Dim room, Dim total) {
+  const int64_t window = node.op.local_window_size;
+  if (!node.op.causal && window >= 0)
+    return Invalid("local_window_size needs causal attention");
+  const bool is_borrowed = NewKeys(node) == 0 && Conflict(q.length, 0);
+  if (is_borrowed && Conflict(Max(room, total), room))
+    return Invalid("there are no new keys, and a past of ", room,
+                   " does not hold a total_sequence_length of ", total);
+  if (!node.op.sliding_window_cache) return Max(room, total);
+  if (is_borrowed) return Unsupported("sliding_window_cache needs new keys");
+  if (window < 1 || (room.is_number() && room.number() < window))
+    return Invalid(
+        "sliding_window_cache needs a local_window_size from 1 to the past's ",
+        room, ", not ", window);
+  return room;
 }
 
 Status CheckRotation(const Node& node, const Heads& q) {
@@ -64,9 +97,10 @@ Status InferGroupQueryAttention(const Node& node) {
         CheckBroadcastsTo(bias->dims(), {q.batch, q.count, q.length, total[0]})
             .At("input attention_bias"));
   }
-  cache.length = Max(cache.length, total[0]);
+  TENON_ASSIGN(cache.length, CheckCache(node, q, cache.length, total[0]));
   node.out.output.shape = q.WithRank(3);
-  node.out.present_key.shape = node.out.present_value.shape = cache.WithRank(4);
+  for (Fact* present : {node.out.present_key, node.out.present_value})
+    if (present != nullptr) present->shape = cache.WithRank(4);
   return Ok();
 }
 

@@ -1,7 +1,7 @@
 op: GroupQueryAttention
 domain: com.microsoft
 summary: >
-  Causal attention with a cache, in which each head of keys and values serves an equal run of the
+  Attention with a KV cache, in which each head of keys and values serves an equal run of the
   heads of queries. A query from which every key is hidden gives zeros.
 since: 1
 inputs:
@@ -9,7 +9,11 @@ inputs:
     type: T
     rank: 3
     doc: "Of shape [batch, length, heads * size]. Without `key`, the keys and values follow in it."
-  key: {type: T, rank: 3, optional: true}
+  key:
+    type: T
+    rank: 3
+    optional: true
+    doc: With a length of 0, the past is another layer's cache, and already holds the new tokens.
   value: {type: T, rank: 3, optional: true}
   past_key:
     type: T
@@ -20,7 +24,6 @@ inputs:
   past_value: {type: T, rank: 4, optional: true, use: cache}
   seqlens_k:
     type: int32
-    use: on_host
     doc: For each sample, one less than its tokens, the past and the new ones together.
   total_sequence_length:
     type: int32
@@ -44,18 +47,37 @@ inputs:
       Added to the scores. Of shape [batch or 1, heads or 1, length, keys]. The lowest float32 hides
       a key, as -inf does.
   head_sink: {type: T, rank: 1, optional: true, doc: A score for each head that only takes weight away.}
+  k_scale: {type: float32, optional: true, doc: "Refused, as is `v_scale`. They are for quantised caches."}
+  v_scale: {type: float32, optional: true}
+  q_norm_weight:
+    type: T
+    rank: 1
+    optional: true
+    doc: The scale of an RMS normalisation of each head's query, which comes before the rotation.
+  k_norm_weight: {type: T, rank: 1, optional: true}
 outputs:
   output: T
   present_key:
     type: T
+    optional: true
     doc: The past, the new keys, and zeros in any room that is left, unless it is the past's memory.
-  present_value: T
+  present_value: {type: T, optional: true}
 attributes:
   num_heads: {type: int, required: true, min: 1, max: 1048576}
   kv_num_heads: {type: int, required: true, min: 1, max: 1048576}
   scale: {type: float, default: 0, doc: "With 0, it is 1 / sqrt(size)."}
   softcap: {type: float, default: 0, doc: It applies only if it is positive.}
   local_window_size: {type: int, default: -1, doc: "Unless it is negative, a query sees only so many keys."}
+  causal: {type: bool, default: true, doc: "Otherwise a query sees every key, and there can be no window."}
+  sliding_window_cache:
+    type: bool
+    default: false
+    doc: >
+      The present has the shape of the past, and holds the latest tokens from row 0 on. When a token
+      does not fit, the cache drops all but the last `local_window_size` - 1 first.
+  qk_norm_epsilon: {type: float, default: 1.0e-6}
+  q_norm_epsilon: {type: float, doc: "By default `qk_norm_epsilon`, as is `k_norm_epsilon`."}
+  k_norm_epsilon: float
   do_rotary: {type: bool, default: false, doc: Turns the queries and the new keys first.}
   rotary_interleaved: {type: bool, default: false}
   smooth_softmax: {type: int, default: -1, doc: "With 1, `head_sink` is 0 by default."}
@@ -65,4 +87,4 @@ attributes:
   kv_cache_bit_width: {type: int, doc: Has no effect.}
 types: {T: [float16, bfloat16, float32]}
 relation: InferGroupQueryAttention
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

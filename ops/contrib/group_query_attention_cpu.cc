@@ -1,13 +1,16 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 
-#include "ops/attention/heads.h"
 #include "ops/contrib/group_query_attention_op.h"
+#include "ops/contrib/group_query_rules.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
 #include "ops/cpu/attention/rotate.h"
+#include "ops/shared/attention/kv_cache.h"
 #include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
@@ -20,186 +23,260 @@ class GroupQueryAttentionCpu {
  public:
   using Node = Call<GroupQueryAttentionOp>;
 
-  struct Plan {
-    AttentionShape shape;  // Of one sample.
+  // The attention of one sample to a cache of some length.
+  struct Route {
+    HeadLayout cache;
     cpu::AttentionPlan<T> attention;
+  };
+
+  struct Plan {
+    Route direct;
+    // For a step that overflows a sliding cache.
+    Route staged;
     ScratchArray<T> queries;
+    // Where such a step's keys and values lie, and those without a present.
+    std::array<ScratchArray<T>, 2> caches;
+    ScratchArray<T> normalized;  // A vector for each head of q and k.
     ScratchArray<T> zero_sinks;
     size_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Node& call) const {
-    auto q = HeadLayout::Of(call.out.output.shape(), call.op.num_heads);
-    auto cache = HeadLayout::Of(call.out.present_key.shape());
-    q.batch = cache.batch = 1;
+    const GroupQueryRules rules(call);
+    HeadLayout q = rules.y;
+    q.batch = 1;
     ScratchLayout scratch;
-    Plan plan = {.shape = {q, cache, cache, q}};
-    TENON_ASSIGN(plan.attention, cpu::AttentionPlan<T>::Create(
-                                     plan.shape, call.pool.threads(), scratch));
+    const auto route = [&](int64_t rows) -> Result<Route> {
+      const auto cache =
+          HeadLayout::Of({1, call.op.kv_num_heads, rows, q.size});
+      TENON_ASSIGN(const auto attention,
+                   cpu::AttentionPlan<T>::Create({q, cache, cache, q},
+                                                 call.pool.threads(), scratch));
+      return Route{cache, attention};
+    };
+    Plan plan = {};
+    TENON_ASSIGN(plan.direct, route(rules.capacity));
+    plan.staged = plan.direct;
+    if (call.op.sliding_window_cache) {
+      TENON_ASSIGN(plan.staged, route(rules.cache.room + rules.fresh));
+    }
+    for (int kind = 0; kind < 2; ++kind) {
+      if (call.op.sliding_window_cache ||
+          (Present(call, kind) == nullptr && rules.fresh > 0)) {
+        TENON_ASSIGN(plan.caches[kind],
+                     scratch.Add<T>({plan.staged.cache.per_sample}));
+      }
+    }
     TENON_ASSIGN(plan.queries, scratch.Add<T>({q.per_sample}));
+    TENON_ASSIGN(plan.normalized,
+                 scratch.Add<T>({q.heads + call.op.kv_num_heads, q.size}));
     TENON_ASSIGN(plan.zero_sinks, scratch.Add<T>({q.heads}));
     plan.scratch_bytes = scratch.bytes();
     return plan;
   }
 
   Status Run(const Node& call, const Plan& plan) const {
-    for (int64_t index = 0; index < call.in.query.shape()[0]; ++index) {
-      TENON_ASSIGN(const Sample sample, SampleAt(call, index));
-      if (call.op.do_rotary) TENON_TRY(CheckPositions(call, sample));
-      Arrange(call, plan, sample);
-      Attend(call, plan, sample);
+    const GroupQueryRules rules(call);
+    const CacheRule& rule = rules.cache;
+    for (int64_t index = 0; index < rules.y.batch; ++index) {
+      const int64_t tokens =
+          int64_t{call.in.seqlens_k.data<int32_t>()[index]} + 1;
+      if (!rule.Allows(tokens)) {
+        return Invalid("a seqlens_k of ", tokens - 1, " does not suit ",
+                       rule.length, " new tokens, a past of ", rule.room,
+                       " and a total_sequence_length of ", rule.most_tokens);
+      }
+      TENON_TRY((Sample{call, rules, plan, index, rule.For(tokens)}.Run()));
     }
     return Ok();
   }
 
  private:
+  // `kind` is 0 for the keys and 1 for the values.
+  static Tensor* Present(const Node& call, int kind) {
+    return kind == 0 ? call.out.present_key : call.out.present_value;
+  }
+
   struct Sample {
-    int64_t index;
-    int64_t past;
-    int64_t tokens;  // With the new ones, and without padding.
-  };
-
-  static bool IsPrompt(const Node& call) {
-    return *call.in.total_sequence_length.data<int32_t>() ==
-           call.in.query.shape()[1];
-  }
-
-  static Result<Sample> SampleAt(const Node& call, int64_t index) {
-    const int64_t length = call.in.query.shape()[1];
-    const int64_t total = *call.in.total_sequence_length.data<int32_t>();
-    const int64_t tokens =
-        int64_t{call.in.seqlens_k.data<int32_t>()[index]} + 1;
-    const int64_t past = IsPrompt(call) ? 0 : tokens - length;
-    const int64_t room =
-        call.in.past_key != nullptr ? call.in.past_key->shape()[2] : 0;
-    if (tokens < std::min<int64_t>(length, 1) || tokens > total || past < 0 ||
-        past > room) {
-      return Invalid("a seqlens_k of ", tokens - 1, " does not suit ", length,
-                     " new tokens, a past of ", room,
-                     " and a total_sequence_length of ", total);
-    }
-    return Sample{index, past, tokens};
-  }
-
-  static int64_t Position(const Node& call, const Sample& sample,
-                          int64_t token) {
-    const Tensor* given = call.in.position_ids;
-    if (given == nullptr) return sample.past + token;
-    const int64_t* positions = given->data<int64_t>();
-    // CheckPositions has refused the first token before this could overflow.
-    if (IsPrompt(call)) return positions[0] + token;
-    return positions[sample.index * given->shape()[1] + token];
-  }
-
-  static Status CheckPositions(const Node& call, const Sample& sample) {
-    const int64_t rows = call.in.cos_cache->shape()[0];
-    for (int64_t token = 0; token < call.in.query.shape()[1]; ++token) {
-      const int64_t position = Position(call, sample, token);
-      if (position < 0 || position >= rows)
-        return Invalid("position ", position, " is out of range for caches of ",
-                       rows, " rows");
-    }
-    return Ok();
-  }
-
-  // Copies one head's new vectors, from `column` on in `source`.
-  static void CopyHead(const Node& call, const Sample& sample,
-                       const Tensor& source, int64_t column, bool turns,
-                       T* target, int64_t stride) {
-    const int64_t length = source.shape()[1];
-    const int64_t size = call.out.present_key.shape()[3];
-    for (int64_t token = 0; token < length; ++token, target += stride) {
-      const T* x = source.data<T>() +
-                   (sample.index * length + token) * source.shape()[2] + column;
-      if (!turns) {
-        std::copy_n(x, size, target);
-        continue;
-      }
-      const int64_t pairs = call.in.cos_cache->shape()[1];
-      const int64_t row = Position(call, sample, token) * pairs;
-      cpu::Rotation<T>{call.in.cos_cache->data<T>() + row,
-                       call.in.sin_cache->data<T>() + row, pairs,
-                       call.op.rotary_interleaved}
-          .Apply(x, size, target);
-    }
-  }
-
-  // Fills the queries in scratch space, and the sample's part of both caches.
-  static void Arrange(const Node& call, const Plan& plan,
-                      const Sample& sample) {
-    const auto& in = call.in;
-    const HeadLayout& q = plan.shape.q;
-    const HeadLayout& cache = plan.shape.k;
-    call.pool.ForEachRange(
-        q.heads + 2 * cache.heads, GrainFor(cache.per_head),
-        [&](int64_t begin, int64_t end) {
-          // Heads count as they do in a query that holds all three kinds.
-          for (int64_t index = begin; index < end; ++index) {
-            if (index < q.heads) {
-              CopyHead(
-                  call, sample, in.query, index * q.size, call.op.do_rotary,
-                  plan.queries.In(call.scratch) + index * q.size, q.per_token);
-              continue;
+    Status Run() const {
+      if (call.op.do_rotary) TENON_TRY(CheckPositions());
+      const int64_t heads = rules.y.heads, kv_heads = call.op.kv_num_heads;
+      const int64_t grain = GrainFor(route().cache.per_head);
+      // Heads count as they do in a query that holds all three kinds.
+      call.pool.ForEachRange(
+          heads + 2 * kv_heads, grain, [&](int64_t begin, int64_t end) {
+            for (int64_t i = begin; i < end; ++i) {
+              if (i < heads) {
+                Place(call.in.query, i, i,
+                      plan.queries.In(call.scratch) + i * rules.y.size,
+                      rules.y.per_token);
+              } else {
+                Append(i < heads + kv_heads ? 0 : 1, (i - heads) % kv_heads);
+              }
             }
-            const bool is_key = index < q.heads + cache.heads;
-            const int64_t head = (index - q.heads) % cache.heads;
-            T* const start =
-                (is_key ? call.out.present_key : call.out.present_value)
-                    .template mutable_data<T>() +
-                cache.Offset(sample.index, head, 0);
-            T* const fresh = start + sample.past * q.size;
-            const Tensor* past = is_key ? in.past_key : in.past_value;
-            const T* const old =
-                past != nullptr
-                    ? past->data<T>() + HeadLayout::Of(past->shape())
-                                            .Offset(sample.index, head, 0)
-                    : start;
-            if (old != start) std::copy_n(old, fresh - start, start);
-            const Tensor* own = is_key ? in.key : in.value;
-            CopyHead(call, sample, own != nullptr ? *own : in.query,
-                     (own != nullptr ? head : index) * q.size,
-                     is_key && call.op.do_rotary, fresh, q.size);
-            if (past == nullptr || old != start)
-              std::fill(fresh + q.length * q.size, start + cache.per_head, 0);
-          }
-        });
-  }
+          });
+      Attend();
+      if (!overflows()) return Ok();
+      call.pool.ForEachRange(2 * kv_heads, grain,
+                             [&](int64_t begin, int64_t end) {
+                               for (int64_t i = begin; i < end; ++i)
+                                 Evict(i < kv_heads ? 0 : 1, i % kv_heads);
+                             });
+      return Ok();
+    }
 
-  static void Attend(const Node& call, const Plan& plan, const Sample& sample) {
-    const auto& op = call.op;
-    const int64_t cached = sample.index * plan.shape.k.per_sample;
-    cpu::AttentionOperands<T> operands = {
-        .q = plan.queries.In(call.scratch),
-        .k = call.out.present_key.data<T>() + cached,
-        .v = call.out.present_value.data<T>() + cached,
-        .y = call.out.output.mutable_data<T>() +
-             sample.index * plan.shape.y.per_sample,
-        .scale = static_cast<T>(
-            op.scale != 0 ? op.scale : DefaultScale(plan.shape.q.size)),
-        .softcap = std::max(op.softcap, 0.0F),
-        .mask = {.hiding_bias = std::numeric_limits<T>::lowest(),
-                 .window = {.offset = sample.past, .right = 0},
-                 .key_counts = &sample.tokens},
-        .zero_rows = ZeroRows::kFullyMasked};
-    // This size counts the query's own key.
-    if (op.local_window_size >= 0) {
-      operands.mask.window.left =
-          std::min(op.local_window_size, KeyWindow::kUnbounded) - 1;
+    bool overflows() const { return step.kept + rules.fresh > rules.capacity; }
+    const Route& route() const {
+      return overflows() ? plan.staged : plan.direct;
     }
-    if (const Tensor* bias = call.in.attention_bias) {
-      operands.mask.strides = HeadStrides::Broadcasting(bias->shape());
-      operands.mask.bias =
-          bias->data<T>() + sample.index * operands.mask.strides.per_sample;
-      operands.mask.row_length = bias->shape()[3];
+
+    int64_t Position(int64_t token) const {
+      return rules.positions.At(rules.cache, step, index, token);
     }
-    if (call.in.head_sink != nullptr) {
-      operands.sinks = call.in.head_sink->data<T>();
-    } else if (op.smooth_softmax == 1) {
-      operands.sinks = plan.zero_sinks.In(call.scratch);
-      std::fill_n(plan.zero_sinks.In(call.scratch), op.num_heads, 0);
+
+    Status CheckPositions() const {
+      const int64_t rows = call.in.cos_cache->shape()[0];
+      for (int64_t token = 0; token < rules.y.length; ++token) {
+        if (const int64_t row = Position(token); row < 0 || row >= rows)
+          return Invalid("position ", row, " is out of range for caches of ",
+                         rows, " rows");
+      }
+      return Ok();
     }
-    plan.attention.Run(operands, call.scratch, call.pool);
-  }
+
+    // Each of these three is null where there is none.
+    const T* PastRows(int kind, int64_t head) const {
+      const Tensor* past = kind == 0 ? call.in.past_key : call.in.past_value;
+      if (past == nullptr) return nullptr;
+      return past->data<T>() +
+             HeadLayout::Of(past->shape()).Offset(index, head, 0);
+    }
+    T* PresentRows(int kind, int64_t head) const {
+      Tensor* const present = Present(call, kind);
+      if (present == nullptr) return nullptr;
+      return present->mutable_data<T>() +
+             plan.direct.cache.Offset(index, head, 0);
+    }
+    // Where the past and the new rows are joined.
+    T* JoinedRows(int kind, int64_t head) const {
+      if (Present(call, kind) != nullptr && !overflows())
+        return PresentRows(kind, head);
+      if (rules.fresh == 0) return nullptr;
+      return plan.caches[kind].In(call.scratch) +
+             route().cache.Offset(0, head, 0);
+    }
+
+    // Normalises and rotates the new vectors of `head` in `source`. Among the
+    // heads of all three kinds, it is `number`.
+    void Place(const Tensor& source, int64_t head, int64_t number, T* target,
+               int64_t stride) const {
+      const auto& in = call.in;
+      const int64_t length = source.shape()[1], size = rules.y.size;
+      const bool is_query = number < rules.y.heads,
+                 is_value = number >= rules.y.heads + call.op.kv_num_heads;
+      const Tensor* gains = is_query ? in.q_norm_weight : in.k_norm_weight;
+      for (int64_t token = 0; token < length; ++token, target += stride) {
+        const T* x = source.data<T>() +
+                     (index * length + token) * source.shape()[2] + head * size;
+        if (gains != nullptr && !is_value) {
+          x = Normalize(x, size, gains->data<T>(),
+                        is_query ? rules.q_epsilon : rules.k_epsilon,
+                        plan.normalized.In(call.scratch) + number * size);
+        }
+        if (!call.op.do_rotary || is_value) {
+          std::copy_n(x, size, target);
+          continue;
+        }
+        const int64_t pairs = in.cos_cache->shape()[1];
+        const int64_t row = Position(token) * pairs;
+        cpu::Rotation<T>{in.cos_cache->data<T>() + row,
+                         in.sin_cache->data<T>() + row, pairs,
+                         call.op.rotary_interleaved}
+            .Apply(x, size, target);
+      }
+    }
+
+    static const T* Normalize(const T* x, int64_t size, const T* gains,
+                              float epsilon, T* y) {
+      T squares = 0;
+      for (int64_t i = 0; i < size; ++i) squares += x[i] * x[i];
+      const T factor = 1 / std::sqrt(squares / static_cast<T>(size) + epsilon);
+      for (int64_t i = 0; i < size; ++i) y[i] = x[i] * factor * gains[i];
+      return y;
+    }
+
+    void Append(int kind, int64_t head) const {
+      T* const start = JoinedRows(kind, head);
+      if (start == nullptr) return;
+      const int64_t size = rules.y.size;
+      const T* const past = PastRows(kind, head);
+      if (past != start) std::copy_n(past, step.kept * size, start);
+      const Tensor* own = kind == 0 ? call.in.key : call.in.value;
+      const int64_t number = rules.y.heads + kind * call.op.kv_num_heads + head;
+      Place(own != nullptr ? *own : call.in.query,
+            own != nullptr ? head : number, number, start + step.kept * size,
+            size);
+      if (start == PresentRows(kind, head))
+        ClearFrom(step.kept + rules.fresh, kind, head);
+    }
+
+    void Evict(int kind, int64_t head) const {
+      T* const present = PresentRows(kind, head);
+      if (present == nullptr) return;
+      const int64_t size = rules.y.size;
+      const int64_t rows =
+          std::min(step.kept + rules.fresh - step.evicted, rules.capacity);
+      std::copy_n(JoinedRows(kind, head) + step.evicted * size, rows * size,
+                  present);
+      ClearFrom(rows, kind, head);
+    }
+
+    void ClearFrom(int64_t row, int kind, int64_t head) const {
+      T* const present = PresentRows(kind, head);
+      if (present == PastRows(kind, head) && rules.cache.room > 0) return;
+      std::fill(present + row * rules.y.size,
+                present + plan.direct.cache.per_head, 0);
+    }
+
+    void Attend() const {
+      const auto rows = [&](int kind) -> const T* {
+        const T* const joined = JoinedRows(kind, 0);
+        return joined != nullptr ? joined : PastRows(kind, 0);
+      };
+      cpu::AttentionOperands<T> operands = {
+          .q = plan.queries.In(call.scratch),
+          .k = rows(0),
+          .v = rows(1),
+          .y = call.out.output.mutable_data<T>() + index * rules.y.per_sample,
+          .scale = static_cast<T>(rules.scale),
+          .softcap = rules.softcap,
+          .mask = {.hiding_bias = std::numeric_limits<T>::lowest(),
+                   .window = rules.window,
+                   .key_counts = &step.keys},
+          .zero_rows = ZeroRows::kFullyMasked};
+      cpu::AttentionMask<T>& mask = operands.mask;
+      mask.window.offset = step.position - step.dropped;
+      if (const Tensor* bias = call.in.attention_bias) {
+        const int64_t first = bias->shape()[3] == 1 ? 0 : step.dropped;
+        mask.strides = HeadStrides::Broadcasting(bias->shape());
+        mask.bias = bias->data<T>() + index * mask.strides.per_sample + first;
+        mask.row_length = bias->shape()[3] - first;
+      }
+      if (call.in.head_sink != nullptr) {
+        operands.sinks = call.in.head_sink->data<T>();
+      } else if (call.op.smooth_softmax == 1) {
+        operands.sinks = plan.zero_sinks.In(call.scratch);
+        std::fill_n(plan.zero_sinks.In(call.scratch), call.op.num_heads, 0);
+      }
+      route().attention.Run(operands, call.scratch, call.pool);
+    }
+
+    const Node& call;
+    const GroupQueryRules& rules;
+    const Plan& plan;
+    int64_t index;
+    CacheStep step;
+  };
 };
 
 }  // namespace tenon::ops

@@ -10,9 +10,12 @@ Status CheckPadding(const Fact* mask, const Heads& q, Dim keys) {
   if (mask == nullptr) return Ok();
   Dims expected = {q.batch, q.length, keys};
   if (mask->rank() == 2) expected = {q.batch, keys};
-  if (mask->rank() == 1)
-    expected = {Conflict(mask->dims()[0], q.batch) ? 2 * q.batch
-                                                   : Dim::Unknown()};
+  if (mask->rank() == 1) {
+    const Dim entries = mask->dims()[0];
+    if (!Conflict(entries, q.batch) || !Conflict(entries, 3 * q.batch + 2))
+      return Ok();
+    expected = {2 * q.batch};
+  }
   return ExpectShape("key_padding_mask", mask, expected);
 }
 
@@ -35,12 +38,20 @@ Status InferMultiHeadAttention(const Infer<MultiHeadAttentionOp>& node) {
   k.length = v.length = in.past_key != nullptr ? in.past_key->dims()[2] : 0;
   TENON_TRY(ExpectShape("past_key", in.past_key, k.WithRank(4)));
   TENON_TRY(ExpectShape("past_value", in.past_value, v.WithRank(4)));
-  k.length = v.length = k.length + fresh;
-  TENON_TRY(CheckPadding(in.key_padding_mask, q, k.length));
+  Dim keys = Dim::Unknown();
+  if (const Fact* count = in.past_sequence_length) {
+    if (in.past_key == nullptr || Conflict(Product(count->dims()), 1))
+      return Invalid(
+          "past_sequence_length must be one number, and needs a past");
+    if (Conflict(Max(fresh, k.length), k.length))
+      return Invalid(fresh, " new keys do not fit in a past of ", k.length);
+  } else {
+    keys = k.length = v.length = k.length + fresh;
+  }
+  TENON_TRY(CheckPadding(in.key_padding_mask, q, keys));
   if (const Fact* bias = in.attention_bias) {
-    TENON_TRY(
-        CheckBroadcastsTo(bias->dims(), {q.batch, count, q.length, k.length})
-            .At("input attention_bias"));
+    TENON_TRY(CheckBroadcastsTo(bias->dims(), {q.batch, count, q.length, keys})
+                  .At("input attention_bias"));
   }
   node.out.output.shape = y.WithRank(3);
   if (Fact* present = node.out.present_key) present->shape = k.WithRank(4);

@@ -16,10 +16,18 @@ inputs:
     optional: true
     doc: >
       Of shape [batch, keys] or [batch, length, keys], with 0 to hide a key. Or how many keys each
-      sample has, perhaps followed by how many of the first to hide.
+      sample has, perhaps followed by how many of the first to hide. Of 3 * batch + 2 entries, only
+      those counts are read.
   attention_bias: {type: T, rank: 4, optional: true, doc: Broadcasts to the scores.}
-  past_key: {type: T, rank: 4, optional: true}
-  past_value: {type: T, rank: 4, optional: true}
+  past_key: {type: T, rank: 4, optional: true, use: cache}
+  past_value: {type: T, rank: 4, optional: true, use: cache}
+  past_sequence_length:
+    type: int32
+    rank: 0..1
+    optional: true
+    doc: >
+      How many rows of the past count. The new ones overwrite those after them, and the present has
+      the past's shape.
 outputs:
   output: T
   present_key: {type: T, optional: true}
@@ -36,4 +44,4 @@ attributes:
       have the lowest float32 added to their scores.
 types: {T: [float16, bfloat16, float32]}
 relation: InferMultiHeadAttention
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

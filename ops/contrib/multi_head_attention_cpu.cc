@@ -1,12 +1,13 @@
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 
 #include "ops/attention/cpu_history.h"
 #include "ops/attention/heads.h"
 #include "ops/contrib/multi_head_attention_op.h"
+#include "ops/contrib/multi_head_mask.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
 #include "ops/shared/head_layout.h"
@@ -22,13 +23,13 @@ class MultiHeadAttentionCpu {
   struct Plan {
     // For the query, the key and the value, if a bias is added to it.
     std::array<std::optional<ScratchArray<T>>, 3> biased;
-    History keys;
-    History values;
+    // For the keys and the values. With a past_sequence_length there is no
+    // history, and a spare array stands in for a present that is not wanted.
+    std::array<std::optional<History>, 2> histories;
+    std::array<ScratchArray<T>, 2> spares;
     cpu::AttentionPlan<T> attention;
-    // The padding, the attention bias and any causal bias as one. The shape is
-    // empty if there is nothing to join.
-    Shape mask_shape;
     ScratchArray<T> mask;
+    ScratchArray<int64_t> key_counts;
     size_t scratch_bytes;
   };
 
@@ -41,54 +42,63 @@ class MultiHeadAttentionCpu {
       if (Operand(call, i).rank() != 3) continue;
       TENON_ASSIGN(plan.biased[i], scratch.Add<T>(Operand(call, i).shape()));
     }
-    TENON_ASSIGN(plan.keys,
-                 History::Plan({in.past_key, in.key, call.out.present_key},
-                               heads, kElementTypeOf<T>, scratch));
-    TENON_ASSIGN(plan.values, History::Plan({in.past_value, in.value,
-                                             call.out.present_value},
-                                            heads, kElementTypeOf<T>, scratch));
+    std::array<HeadLayout, 2> layouts;
+    for (size_t i = 0; i < 2; ++i) {
+      const History::Operands operands = CacheOf(call, i, Operand(call, i + 1));
+      if (in.past_sequence_length == nullptr) {
+        TENON_ASSIGN(
+            plan.histories[i],
+            History::Plan(operands, heads, kElementTypeOf<T>, scratch));
+        layouts[i] = plan.histories[i]->layout();
+        continue;
+      }
+      layouts[i] = HeadLayout::Of(operands.past->shape());
+      if (operands.present != nullptr) continue;
+      TENON_ASSIGN(plan.spares[i], scratch.Add<T>(operands.past->shape()));
+    }
     const auto q = HeadLayout::Of(in.query.shape(), heads);
     TENON_ASSIGN(plan.attention,
                  cpu::AttentionPlan<T>::Create(
-                     {q, plan.keys.layout(), plan.values.layout(),
+                     {q, layouts[0], layouts[1],
                       HeadLayout::Of(call.out.output.shape(), heads)},
                      call.pool.threads(), scratch));
-    const Tensor* padding = in.key_padding_mask;
-    if (padding != nullptr || NeedsCausalBias(call)) {
-      const Tensor* bias = in.attention_bias;
-      const bool by_query =
-          bias != nullptr || NeedsCausalBias(call) || padding->rank() == 3;
-      plan.mask_shape = {q.batch, bias != nullptr ? bias->shape()[1] : 1,
-                         by_query ? q.length : 1, plan.keys.layout().length};
-      TENON_ASSIGN(plan.mask, scratch.Add<T>(plan.mask_shape));
-    }
+    TENON_ASSIGN(plan.mask, scratch.Add<T>(MultiHeadMask(call).JoinedShape()));
+    TENON_ASSIGN(plan.key_counts, scratch.Add<int64_t>({q.batch}));
     plan.scratch_bytes = scratch.bytes();
     return plan;
   }
 
   Status Run(const Node& call, const Plan& plan) const {
-    const auto assemble = [&](const History& history,
-                              const History::Operands& operands) {
+    const MultiHeadMask rules(call);
+    TENON_ASSIGN(const int64_t past, PastLength(call, rules.cache()));
+    const auto assemble = [&](size_t i) {
+      const Tensor current = Biased(call, plan, i + 1);
+      const History::Operands operands = CacheOf(call, i, current);
+      const std::optional<History>& history = plan.histories[i];
+      if (!history) return Overwrite(call, operands, past, plan.spares[i]);
       return reinterpret_cast<const T*>(
-          history.Assemble(operands, call.scratch, call.pool));
+          history->Assemble(operands, call.scratch, call.pool));
     };
     const float scale = call.op.scale;
+    const int64_t size = call.in.query.shape()[2] / call.op.num_heads;
     plan.attention.Run(
         {.q = Biased(call, plan, 0).template data<T>(),
-         .k = assemble(plan.keys, {call.in.past_key, Biased(call, plan, 1),
-                                   call.out.present_key}),
-         .v = assemble(plan.values, {call.in.past_value, Biased(call, plan, 2),
-                                     call.out.present_value}),
+         .k = assemble(0),
+         .v = assemble(1),
          .y = call.out.output.mutable_data<T>(),
-         .scale = static_cast<T>(
-             scale != 0 ? scale : DefaultScale(plan.keys.layout().size)),
-         .mask = Mask(call, plan)},
+         .scale = static_cast<T>(scale != 0 ? scale : DefaultScale(size)),
+         .mask = Mask(call, plan, rules, past)},
         call.scratch, call.pool);
     return Ok();
   }
 
  private:
-  static constexpr T kLowestBias = std::numeric_limits<T>::lowest();
+  // `i` is 0 for the keys and 1 for the values.
+  static History::Operands CacheOf(const Node& call, size_t i,
+                                   const Tensor& current) {
+    if (i == 0) return {call.in.past_key, current, call.out.present_key};
+    return {call.in.past_value, current, call.out.present_value};
+  }
 
   static const Tensor& Operand(const Node& call, size_t position) {
     return call.inputs[position]->tensor();
@@ -109,78 +119,68 @@ class MultiHeadAttentionCpu {
     return Tensor::Borrow(x.type(), x.shape(), sums);
   }
 
-  static bool IsPadding(const Tensor& mask, const Shape& scores, int64_t sample,
-                        int64_t query, int64_t key) {
-    const int32_t* data = mask.data<int32_t>();
-    if (mask.rank() == 1)
-      return key >= data[sample] ||
-             (mask.shape()[0] > scores[0] && key < data[scores[0] + sample]);
-    const int64_t row = mask.rank() == 2 ? sample : sample * scores[2] + query;
-    return data[row * scores[3] + key] <= 0;
+  static Result<int64_t> PastLength(const Node& call, const CacheRule& rule) {
+    const Tensor* count = call.in.past_sequence_length;
+    if (count == nullptr) return rule.room;
+    const int64_t past = *count->data<int32_t>();
+    if (rule.Allows(past + rule.length)) return past;
+    return Invalid("a past_sequence_length of ", past, " does not suit ",
+                   rule.length, " new tokens, a past of ", rule.room,
+                   " and the masks");
   }
 
-  static int64_t PastLength(const Node& call) {
-    return call.in.past_key != nullptr ? call.in.past_key->shape()[2] : 0;
-  }
-
-  // A single query is the last, which sees every key.
-  static bool IsCausal(const Node& call) {
-    return call.op.unidirectional && call.in.query.shape()[1] > 1;
-  }
-
-  // ONNX Runtime gives later keys a finite bias, in all rows but the last.
-  // Skipping them is the same, unless the earlier keys may be hidden as deeply,
-  // or the last query has later ones.
-  static bool NeedsCausalBias(const Node& call) {
-    const auto& in = call.in;
-    return IsCausal(call) &&
-           (in.attention_bias != nullptr ||
-            (in.key_padding_mask != nullptr &&
-             call.op.mask_filter_value <= kLowestBias) ||
-            in.key.shape()[in.key.rank() - 2] > in.query.shape()[1]);
-  }
-
-  static void FillMaskRow(const Node& call, const Shape& shape,
-                          const cpu::AttentionMask<T>& given, int64_t row,
-                          T* sums) {
-    const int64_t sample = row / shape[2] / shape[1];
-    const int64_t query = row % shape[2];
-    const int64_t offset =
-        given.strides.Offset(sample, row / shape[2] % shape[1], query);
-    const int64_t visible = NeedsCausalBias(call) && query + 1 < shape[2]
-                                ? PastLength(call) + query + 1
-                                : shape[3];
-    const Tensor* padding = call.in.key_padding_mask;
-    for (int64_t key = 0; key < shape[3]; ++key) {
-      const bool is_padding =
-          padding != nullptr && IsPadding(*padding, shape, sample, query, key);
-      sums[key] = key >= visible ? kLowestBias
-                  : is_padding   ? call.op.mask_filter_value
-                                 : 0;
-      if (given.bias != nullptr)
-        sums[key] += given.bias[offset + (given.row_length == 1 ? 0 : key)];
+  // Writes the new rows after the first `past_length` of a past that keeps its
+  // shape, and returns the whole.
+  static const T* Overwrite(const Node& call, const History::Operands& operands,
+                            int64_t past_length, ScratchArray<T> spare) {
+    const Tensor& past = *operands.past;
+    T* const whole = operands.present != nullptr
+                         ? operands.present->mutable_data<T>()
+                         : spare.In(call.scratch);
+    if (whole != past.data<T>())
+      std::copy_n(past.data<T>(), past.size(), whole);
+    const auto from =
+        HeadLayout::Of(operands.current.shape(), call.op.num_heads);
+    const auto to = HeadLayout::Of(past.shape());
+    for (int64_t i = 0; i < from.batch * from.heads; ++i) {
+      const int64_t sample = i / from.heads, head = i % from.heads;
+      for (int64_t token = 0; token < from.length; ++token)
+        std::copy_n(
+            operands.current.data<T>() + from.Offset(sample, head, token),
+            from.size, whole + to.Offset(sample, head, past_length + token));
     }
+    return whole;
   }
 
-  static cpu::AttentionMask<T> Mask(const Node& call, const Plan& plan) {
-    cpu::AttentionMask<T> mask;
-    if (IsCausal(call) && !NeedsCausalBias(call))
-      mask.window = {.offset = PastLength(call), .right = 0};
+  static cpu::AttentionMask<T> Mask(const Node& call, const Plan& plan,
+                                    const MultiHeadMask& rules, int64_t past) {
+    int64_t* const counts = plan.key_counts.In(call.scratch);
+    std::fill_n(counts, call.in.query.shape()[0], past + rules.cache().length);
+    cpu::AttentionMask<T> mask = {.window = rules.Window(past),
+                                  .key_counts = counts};
     if (const Tensor* bias = call.in.attention_bias) {
       mask.bias = bias->data<T>();
       mask.strides = HeadStrides::Broadcasting(bias->shape());
       mask.row_length = bias->shape()[3];
     }
-    const Shape& shape = plan.mask_shape;
+    const Shape shape = rules.JoinedShape();
     if (shape.empty()) return mask;
 
+    const Tensor* const given = call.in.key_padding_mask;
+    const int32_t* padding =
+        given != nullptr ? given->data<int32_t>() : nullptr;
     T* const sums = plan.mask.In(call.scratch);
+    const auto join = [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) {
+        const MultiHeadMask::Row row = rules.JoinedRow(i);
+        for (int64_t key = 0; key < shape[3]; ++key)
+          sums[i * shape[3] + key] =
+              rules.Joined(row, key, past, padding,
+                           [&](int64_t at) { return mask.bias[at]; });
+      }
+    };
     call.pool.ForEachRange(shape[0] * shape[1] * shape[2], GrainFor(shape[3]),
-                           [&](int64_t begin, int64_t end) {
-                             for (int64_t row = begin; row < end; ++row)
-                               FillMaskRow(call, shape, mask, row,
-                                           sums + row * shape[3]);
-                           });
+                           join);
     mask.bias = sums;
     mask.strides = HeadStrides::Broadcasting(shape);
     mask.row_length = shape[3];

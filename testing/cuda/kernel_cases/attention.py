@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper
 
-from testing.cases import reference_outputs
+from testing.cases import Case, reference_outputs
 from testing.cuda.kernel_cases.make import Entry, fixed, normal
 
 _BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)
@@ -82,7 +82,46 @@ def _split_keys() -> Iterator[Entry]:
         yield fixed("Attention", q[:1], k[:1], v[:1], np.arange(900)[None] > 700)
 
 
+def _contrib(op: str, *inputs: Any, **attributes: Any) -> Case:
+    return fixed(f"com.microsoft.{op}", *inputs, opset=1, **attributes)
+
+
+def _grouped(
+    dtype: Any, length: int, tokens: list[int], room: int, size: int, *extra: Any, **options: Any
+) -> Case:
+    """Three heads of queries share one of keys and values, all in one tensor."""
+    batch, angles = len(tokens), normal(max(tokens), size // 2)
+    return _contrib(
+        "GroupQueryAttention",
+        *(normal(batch, length, 5 * size, dtype=dtype), None, None),
+        *normal(2, batch, 1, room, size, dtype=dtype),
+        *(np.int32(tokens) - 1, np.int32(max(tokens))),
+        *(np.cos(angles).astype(dtype), np.sin(angles).astype(dtype), *extra),
+        **{"outputs": 3, "num_heads": 3, "kv_num_heads": 1, "do_rotary": 1, **options},
+    )
+
+
+def _caches() -> Iterator[Entry]:
+    for dtype in (np.float32, np.float16):
+        yield _grouped(dtype, 70, [70, 33], 80, 16, rotary_interleaved=1)
+        yield _grouped(dtype, 5, [75], 70, 80, None, normal(1, 3, 5, 75, dtype=dtype))
+        sinks = None, None, normal(3, dtype=dtype)
+        yield _grouped(dtype, 1, [420, 9], 600, 16, *sinks)
+        yield _grouped(dtype, 3, [300], 40, 16, sliding_window_cache=1, local_window_size=40)
+        qkv, bias = normal(3, 2, 37, 16, dtype=dtype), normal(48, dtype=dtype)
+        yield _contrib("MultiHeadAttention", *qkv, bias, np.int32([30, 9]), num_heads=2)
+        past = *normal(2, 1, 2, 450, 8, dtype=dtype), np.int32([400])
+        inputs = *normal(3, 1, 2, 16, dtype=dtype), None, None, None, *past
+        yield _contrib("MultiHeadAttention", *inputs, outputs=3, num_heads=2, unidirectional=1)
+    yield _grouped(_BFLOAT16, 1, [100], 99, 64, smooth_softmax=1)
+    # Rows that are not whole chunks of 16 bytes.
+    inputs = *normal(3, 1, 2, 6, dtype=np.float16), None, None, None
+    past = normal(2, 1, 2, 99, 3, dtype=np.float16)
+    yield _contrib("MultiHeadAttention", *inputs, *past, outputs=3, num_heads=2)
+
+
 def cases() -> Iterator[Entry]:
     yield from _tiles()
     yield from _masks()
     yield from _split_keys()
+    yield from _caches()
