@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 from testing.cuda.gpu_check import cases, parts, sessions
+from testing.cuda.gpu_check.attention import attention
 from testing.cuda.gpu_check.bandwidth import bandwidth
 from testing.cuda.gpu_check.decoder import decoder
 from testing.cuda.gpu_check.encoders import encoder
@@ -25,6 +26,7 @@ def _parts(machine: Machine, pattern: str) -> dict[str, parts.Part]:
         "kernels": partial(cases.verify, machine, "kernel", pattern),
         "precisions": partial(sessions.precisions, machine),
         "threads": partial(sessions.threads, machine),
+        "attention": partial(attention, machine),
         "decoder-float16": partial(decoder, machine, int4=False),
         "decoder-int4": partial(decoder, machine, int4=True),
         "quantized": partial(quantized, machine),
