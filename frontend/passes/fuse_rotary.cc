@@ -32,7 +32,8 @@ Status FuseRotary(ir::Graph& graph, const Context& context) {
   const Pattern turned = Is<ops::ConcatOp>(Is<ops::NegOp>(second), first);
   const auto rewrite = [=](const Match& match, Rewriter& rewriter) {
     const std::optional<Dims>& shape = match.fact(x).shape;
-    if (match.fact(x).type.element != ElementType::kFloat32 || !shape ||
+    const ElementType type = match.fact(x).type.element;
+    if (!IsFloat(type) || BitsOf(type) < 16 || BitsOf(type) > 32 || !shape ||
         shape->empty() || !shape->back().is_number())
       return kNoValue;
     const auto has_rows_of_x = [&](const Pattern& each) {

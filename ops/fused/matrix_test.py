@@ -148,5 +148,6 @@ def scaled_linear(cell):
 @matrix.recipe("RotateHalves")
 def rotate_halves(cell):
     x, cos, sin = (cell.tensor("T", each) for each in [(2, 3, 1, 6), (2, 1, 5, 6), (5, 6)])
-    y = x * cos + np.concatenate([-x[..., 3:], x[..., :3]], -1) * sin
-    yield cell.node([x, cos, sin], expected=[y])
+    wide = x.astype(np.float64)
+    y = wide * cos + np.concatenate([-wide[..., 3:], wide[..., :3]], -1) * sin
+    yield cell.node([x, cos, sin], expected=[y.astype(x.dtype)])

@@ -9,6 +9,6 @@ inputs:
   cos: {type: T, rank: 1.., doc: "It broadcasts with X, and has its last extent, as does sin."}
   sin: {type: T, rank: 1..}
 outputs: {Y: T}
-types: {T: float32}
+types: {T: [float16, bfloat16, float32]}
 relation: InferRotateHalves
-kernels: {cpu: untyped}
+kernels: {cpu: T, cuda: T}

@@ -2,6 +2,7 @@
 
 namespace tenon::ops {
 
+template <typename T>
 struct RotateHalvesCpu {
   // Over the rows of the output, with the offsets of the inputs' rows.
   using Plan = cpu::LoopNest;
@@ -28,10 +29,9 @@ struct RotateHalvesCpu {
     const int64_t size = call.out.y.shape().back();
     const auto rotate = [&](int64_t row, int64_t count, cpu::Offsets at) {
       for (const int64_t end = row + count; row < end; ++row) {
-        Rotate(call.in.x.data<float>() + at[0],
-               call.in.cos.data<float>() + at[1],
-               call.in.sin.data<float>() + at[2], size / 2,
-               call.out.y.mutable_data<float>() + row * size);
+        Rotate(call.in.x.data<T>() + at[0], call.in.cos.data<T>() + at[1],
+               call.in.sin.data<T>() + at[2], size / 2,
+               call.out.y.mutable_data<T>() + row * size);
         Plan::Advance(at, rows.loop(0).strides, 1);
       }
     };
@@ -42,8 +42,8 @@ struct RotateHalvesCpu {
     return Ok();
   }
 
-  static void Rotate(const float* x, const float* cos, const float* sin,
-                     int64_t half, float* __restrict y) {
+  static void Rotate(const T* x, const T* cos, const T* sin, int64_t half,
+                     T* __restrict y) {
     for (int64_t i = 0; i < half; ++i)
       y[i] = x[i] * cos[i] - x[half + i] * sin[i];
     for (int64_t i = half; i < 2 * half; ++i)
