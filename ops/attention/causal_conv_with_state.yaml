@@ -29,4 +29,4 @@ history:
     add:
       attributes:
         dilation: {type: int, default: 1, min: 1, doc: From one tap to the next.}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

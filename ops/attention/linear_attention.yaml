@@ -56,4 +56,4 @@ history:
           doc: >
             The heads of the values and the output, of which each head of the queries and keys
             serves an equal run. With 0, the values have the heads of the keys.
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

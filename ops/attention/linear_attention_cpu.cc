@@ -5,6 +5,7 @@
 
 #include "ops/attention/heads.h"
 #include "ops/attention/linear_attention_op.h"
+#include "ops/attention/linear_attention_shape.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/vector_product.h"
 #include "ops/cpu/elementwise/unary.h"
@@ -17,11 +18,7 @@ namespace tenon::ops {
 template <typename T>
 class LinearAttentionCpu {
  public:
-  struct Plan {
-    HeadLayout q;
-    HeadLayout k;
-    HeadLayout v;
-    HeadLayout y;
+  struct Plan : AttentionShape {
     // Two vectors of the keys' size and one of the values', for each thread.
     ScratchArray<T> vectors;
     int64_t thread_elements;
@@ -29,15 +26,7 @@ class LinearAttentionCpu {
   };
 
   Result<Plan> Reshape(const Call<LinearAttentionOp>& call) const {
-    const LinearAttentionOp& op = call.op;
-    const bool repeats = op.v_num_heads > 0;
-    Plan plan = {
-        .q = HeadLayout::Of(call.in.query.shape(), op.q_num_heads),
-        .k = HeadLayout::Of(call.in.key.shape(), op.kv_num_heads),
-        .v = HeadLayout::Of(call.in.value.shape(),
-                            repeats ? op.v_num_heads : op.kv_num_heads),
-        .y = HeadLayout::Of(call.out.output.shape(),
-                            repeats ? op.v_num_heads : op.q_num_heads)};
+    Plan plan = {LinearAttentionShape(call)};
     plan.thread_elements =
         RoundUp(2 * plan.k.size + plan.v.size, kAlignment / sizeof(T));
     ScratchLayout scratch;

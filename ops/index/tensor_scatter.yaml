@@ -15,4 +15,4 @@ attributes:
     doc: Whether a run must fit before the end of the cache, or wraps around it.
 types: {T: all_tensors}
 relation: InferTensorScatter
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -120,8 +120,34 @@ def _caches() -> Iterator[Entry]:
     yield _contrib("MultiHeadAttention", *inputs, *past, outputs=3, num_heads=2)
 
 
+def _token_mixing() -> Iterator[Entry]:
+    for mode, start in (("linear", 33), ("circular", -2)):
+        for size in (8, 3):
+            cache, update = (normal(2, 2, rows, size, dtype=np.float16) for rows in (70, 37))
+            case = fixed("TensorScatter", cache, update, np.array([start, 0]), opset=24, mode=mode)
+            yield case, reference_outputs(case)
+    for dtype in (np.float32, np.float16):
+        x, cos, sin = normal(2, 3, 9, 20, dtype=dtype), *normal(2, 9, 20, dtype=dtype)
+        turned = np.concatenate([-x[..., 10:], x[..., :10]], -1)
+        y = np.float64(x) * cos + np.float64(turned) * sin
+        yield fixed("tenon.RotateHalves", x, cos, sin), [y.astype(dtype)]
+        shapes = (2, 5, 70), (5, 1, 4), (5,), (2, 5, 3)
+        inputs = [normal(*shape, dtype=dtype) for shape in shapes]
+        case = fixed("CausalConvWithState", *inputs, opset=27, outputs=2, activation="silu")
+        yield case, reference_outputs(case)
+        # The larger state does not fit in shared memory.
+        for size in (20, 260):
+            q, k = (normal(1, 5, heads * size, dtype=dtype, scale=size**-0.5) for heads in (2, 1))
+            v, state = normal(1, 5, 35, dtype=dtype), normal(1, 1, size, 35, dtype=dtype)
+            gates = -abs(normal(1, 5, size, dtype=dtype)), abs(normal(1, 5, 1, dtype=dtype))
+            options = {"opset": 27, "outputs": 2, "q_num_heads": 2, "kv_num_heads": 1}
+            case = fixed("LinearAttention", q, k, v, state, *gates, **options)
+            yield case, reference_outputs(case)
+
+
 def cases() -> Iterator[Entry]:
     yield from _tiles()
     yield from _masks()
     yield from _split_keys()
     yield from _caches()
+    yield from _token_mixing()
