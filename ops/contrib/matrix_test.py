@@ -179,6 +179,17 @@ def bnb4(cell):
         yield cell.node([*inputs, scales], K=41, N=5, block_size=16, quant_type=table)
 
 
+@matrix.recipe("GatherBlockQuantized")
+def gather_blocks(cell):
+    data, scales = cell.tensor("T1", (5, 20), 0, 6), cell.tensor("T2", (5, 2), 0.1, 1)
+    indices, is_packed = cell.tensor("Tind", (2, 3), -5, 4), cell.element("T1") == "uint8"
+    values = (data.astype(float) - 128 * is_packed) * scales.astype(float).repeat(16, 1)[:, :20]
+    expected = exactly(cell, "T2", values[indices])
+    yield cell.node(
+        [data, indices, scales], bits=4 + 4 * is_packed, block_size=16, expected=expected
+    )
+
+
 @matrix.recipe("RotaryEmbedding")
 def rotary(cell):
     caches = [cell.tensor("T", (9, 2), -1, 1) for _ in range(2)]
