@@ -19,4 +19,4 @@ types:
   T1: [int8, uint8]
   T2: [int8, uint8]
 relation: InferChannelLastConvInteger
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -13,24 +13,17 @@ class ChannelLastConvIntegerCpu {
   }
 
   Result<Plan> Reshape(const Call<ChannelLastConvIntegerOp>& call) const {
-    return conv_.Reshape(OperandsOf(call), SlidingWindow::Of(call.op),
+    return conv_.Reshape(ConvIntegerOperands(call), SlidingWindow::Of(call.op),
                          call.op.group, call);
   }
 
   Status Run(const Call<ChannelLastConvIntegerOp>& call,
              const Plan& plan) const {
-    conv_.Run(OperandsOf(call), plan, call);
+    conv_.Run(ConvIntegerOperands(call), plan, call);
     return Ok();
   }
 
  private:
-  static QuantizedOperands OperandsOf(
-      const Call<ChannelLastConvIntegerOp>& call) {
-    return {.left = {.values = call.in.x, .zero_point = call.in.x_zero_point},
-            .right = {.values = call.in.w, .zero_point = call.in.w_zero_point},
-            .y = call.out.y};
-  }
-
   IntegerConvolution conv_;
 };
 

@@ -25,4 +25,4 @@ types:
   T2: [int8, uint8]
   T3: [int8, uint8]
 relation: InferChannelLastQLinearConv
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

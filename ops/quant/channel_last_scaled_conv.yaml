@@ -36,4 +36,4 @@ types:
   T4: [float32, int8, uint8]
 relation: InferChannelLastScaledConv
 any_rank: true
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -1,7 +1,6 @@
 #include "ops/core/kernel.h"
 #include "ops/quant/channel_last_scaled_conv_op.h"
 #include "ops/quant/cpu_conv.h"
-#include "ops/quant/cpu_scaled_layer.h"
 
 namespace tenon::ops {
 

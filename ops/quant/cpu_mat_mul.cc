@@ -2,25 +2,6 @@
 
 namespace tenon::ops {
 
-MatrixStacks::MatrixStacks(const Shape& left, const Shape& right)
-    : a(left), b(right) {
-  if (b.size() == 1) b.push_back(1);
-  while (a.size() < b.size()) a.insert(0, 1);
-  while (b.size() < a.size()) b.insert(0, 1);
-}
-
-Shape MatrixStacks::Rows() const {
-  Shape rows = a;
-  rows.back() = 1;
-  return rows;
-}
-
-Shape MatrixStacks::Columns() const {
-  Shape columns = b;
-  columns[b.size() - 2] = 1;
-  return columns;
-}
-
 cpu::WeightLayout IntegerMatMul::LayoutOf(const Shape& b) {
   if (b.size() == 1) return cpu::WeightLayout::OfMatrices(1, b[0], 1);
   const auto [matrices, depth, columns] = SplitAt(b, b.size() - 2);

@@ -11,18 +11,6 @@
 
 namespace tenon::ops {
 
-// The operands of a MatMul as stacks of matrices, of one rank.
-struct MatrixStacks {
-  MatrixStacks(const Shape& left, const Shape& right);
-
-  // The shapes of parameters with one for each row of A, or column of B.
-  Shape Rows() const;
-  Shape Columns() const;
-
-  Shape a;
-  Shape b;
-};
-
 class IntegerMatMul {
  public:
   struct Plan : IntegerOperands::Plan {

@@ -14,14 +14,6 @@ cpu::ByteArray BytesOf(const Tensor& tensor) {
           tensor.type() == ElementType::kInt8};
 }
 
-cpu::Broadcast BroadcastOf(const Tensor* parameter, const Shape& lines) {
-  Shape shape;
-  if (parameter != nullptr && parameter->size() > 1) shape = parameter->shape();
-  // A vector with one a row stands upright.
-  if (shape.size() == 1 && lines.back() == 1) shape.push_back(1);
-  return cpu::Broadcast(lines, {shape});
-}
-
 void Spread(const Tensor& parameter, const cpu::Broadcast& broadcast,
             float* dense, ThreadPool& pool) {
   const ElementType type = parameter.type();
@@ -42,8 +34,8 @@ LineParameters::LineParameters(const QuantizedTensor& operand,
                                const Shape& lines, size_t& scratch_bytes)
     : count_(Product(lines)),
       offset_(Reserve(scratch_bytes, 2 * count_ * sizeof(float))),
-      scales_(BroadcastOf(operand.scale, lines)),
-      zero_points_(BroadcastOf(operand.zero_point, lines)) {}
+      scales_(lines, {ParameterShape(operand.scale, lines)}),
+      zero_points_(lines, {ParameterShape(operand.zero_point, lines)}) {}
 
 const float* LineParameters::Scales(const QuantizedTensor& operand,
                                     const KernelCall& call) const {

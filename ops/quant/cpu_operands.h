@@ -1,36 +1,18 @@
-// What the kernels of quantised products share: their operands in one form, and
-// the steps that turn those into what the primitives take.
+// The steps that turn the operands of quantised products into what the CPU's
+// primitives take.
 
 #ifndef TENON_OPS_QUANT_CPU_OPERANDS_H_
 #define TENON_OPS_QUANT_CPU_OPERANDS_H_
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/broadcast.h"
 #include "ops/cpu/quantized/product.h"
+#include "ops/quant/operands.h"
 
 namespace tenon::ops {
-
-struct QuantizedTensor {
-  const Tensor& values;
-  // Null if the product's output is int32.
-  const Tensor* scale = nullptr;
-  // Null for zero.
-  const Tensor* zero_point = nullptr;
-};
-
-struct QuantizedOperands {
-  QuantizedTensor left;
-  QuantizedTensor right;
-  const Tensor* bias = nullptr;
-  Tensor& y;
-  const Tensor* y_scale = nullptr;
-  const Tensor* y_zero_point = nullptr;
-  std::optional<Epilogue<float>> epilogue;
-};
 
 // Makes room at the end of the scratch space, and returns where that starts.
 inline size_t Reserve(size_t& scratch_bytes, size_t bytes) {

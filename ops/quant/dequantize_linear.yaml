@@ -44,4 +44,4 @@ history:
   24: {widen: {T2: float8e8m0}}
   25: {widen: {T: [int2, uint2]}}
   28: {widen: {T: float6}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

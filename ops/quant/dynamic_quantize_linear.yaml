@@ -8,4 +8,4 @@ outputs:
   y_zero_point: {type: uint8, doc: A scalar.}
 relation: InferDynamicQuantizeLinear
 any_rank: true
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

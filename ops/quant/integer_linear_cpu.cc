@@ -1,6 +1,5 @@
 #include "ops/core/kernel.h"
 #include "ops/quant/cpu_mat_mul.h"
-#include "ops/quant/cpu_scaled_layer.h"
 #include "ops/quant/integer_linear_op.h"
 
 namespace tenon::ops {

@@ -17,4 +17,4 @@ types:
   T1: [int8, uint8]
   T2: [int8, uint8]
 relation: InferMatMulInteger
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

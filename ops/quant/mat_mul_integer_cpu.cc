@@ -13,21 +13,15 @@ class MatMulIntegerCpu {
   }
 
   Result<Plan> Reshape(const Call<MatMulIntegerOp>& call) const {
-    return product_.Reshape(OperandsOf(call), call);
+    return product_.Reshape(MatMulIntegerOperands(call), call);
   }
 
   Status Run(const Call<MatMulIntegerOp>& call, const Plan& plan) const {
-    product_.Run(OperandsOf(call), plan, call);
+    product_.Run(MatMulIntegerOperands(call), plan, call);
     return Ok();
   }
 
  private:
-  static QuantizedOperands OperandsOf(const Call<MatMulIntegerOp>& call) {
-    return {.left = {.values = call.in.a, .zero_point = call.in.a_zero_point},
-            .right = {.values = call.in.b, .zero_point = call.in.b_zero_point},
-            .y = call.out.y};
-  }
-
   IntegerMatMul product_;
 };
 

@@ -23,4 +23,4 @@ history:
     add: {types: {TS: [float32, float16, bfloat16]}}
     change: {a_scale: TS, b_scale: TS, y_scale: TS}
     widen: {T1: float8, T2: float8, T3: float8}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -101,30 +101,24 @@ class QLinearMatMulCpu {
 
   Result<Plan> Reshape(const Call<QLinearMatMulOp>& call) const {
     if (has_floats_) {
-      const DequantizedMatMul plan(OperandsOf(call),
+      const DequantizedMatMul plan(QLinearMatMulOperands(call),
                                    {call.in.a.shape(), call.in.b.shape()},
                                    call.pool.threads());
       return Plan{.scratch_bytes = plan.scratch_bytes(), .floats = plan};
     }
-    const IntegerMatMul::Plan plan = product_.Reshape(OperandsOf(call), call);
+    const IntegerMatMul::Plan plan =
+        product_.Reshape(QLinearMatMulOperands(call), call);
     return Plan{.scratch_bytes = plan.scratch_bytes, .integers = plan};
   }
 
   Status Run(const Call<QLinearMatMulOp>& call, const Plan& plan) const {
-    has_floats_ ? plan.floats->Run(OperandsOf(call), call)
-                : product_.Run(OperandsOf(call), *plan.integers, call);
+    has_floats_
+        ? plan.floats->Run(QLinearMatMulOperands(call), call)
+        : product_.Run(QLinearMatMulOperands(call), *plan.integers, call);
     return Ok();
   }
 
  private:
-  static QuantizedOperands OperandsOf(const Call<QLinearMatMulOp>& call) {
-    return {.left = {call.in.a, &call.in.a_scale, &call.in.a_zero_point},
-            .right = {call.in.b, &call.in.b_scale, &call.in.b_zero_point},
-            .y = call.out.y,
-            .y_scale = &call.in.y_scale,
-            .y_zero_point = &call.in.y_zero_point};
-  }
-
   bool has_floats_ = false;
   IntegerMatMul product_;
 };

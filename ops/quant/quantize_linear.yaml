@@ -61,4 +61,4 @@ history:
   28:
     change: {output_dtype: {max: 28}}
     widen: {T2: float6}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -12,4 +12,4 @@ attributes:
   relu: {type: bool, default: false, doc: A negative sum becomes 0.}
 types: {T: [int8, uint8]}
 relation: InferQuantizedAdd
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -16,7 +16,7 @@ from testing.cuda.gpu_check.bandwidth import bandwidth
 from testing.cuda.gpu_check.decoder import decoder
 from testing.cuda.gpu_check.encoders import encoder
 from testing.cuda.gpu_check.machine import Machine
-from testing.cuda.gpu_check.quantized import quantized
+from testing.cuda.gpu_check.quantized import eight_bits, four_bits
 
 
 def _parts(machine: Machine, pattern: str) -> dict[str, parts.Part]:
@@ -29,7 +29,8 @@ def _parts(machine: Machine, pattern: str) -> dict[str, parts.Part]:
         "attention": partial(attention, machine),
         "decoder-float16": partial(decoder, machine, int4=False),
         "decoder-int4": partial(decoder, machine, int4=True),
-        "quantized": partial(quantized, machine),
+        "int4": partial(four_bits, machine),
+        "int8": partial(eight_bits, machine),
     }
     for dtype in ("float16", "float32"):
         listed[f"bandwidth-{dtype}"] = partial(bandwidth, machine, dtype)

@@ -7,7 +7,7 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
-from testing.cases import constant
+from testing.cases import constant, onnxruntime_outputs
 from testing.cuda.kernel_cases.make import RANDOM, Entry, fixed, normal
 
 
@@ -61,5 +61,91 @@ def _block_quantized_products() -> Iterator[Entry]:
             yield _nbits(dtype, shape, bits, block, zeros)
 
 
+def _bytes(dtype: Any, *shape: int) -> NDArray[Any]:
+    return RANDOM.integers(0, 256, shape, np.uint8).view(dtype)
+
+
+def _powers(*shape: int) -> NDArray[Any]:
+    """As scales, they keep every order of the arithmetic exact."""
+    return np.array(2.0 ** RANDOM.integers(-11, -9, shape), np.float32)
+
+
+def _quantized(real: NDArray[Any], zero: NDArray[Any]) -> NDArray[Any]:
+    limits = np.iinfo(zero.dtype)
+    return np.array((np.rint(real) + zero).clip(limits.min, limits.max), zero.dtype)
+
+
+def _quantizations() -> Iterator[Entry]:
+    # More packs than the emulator's grid has threads, and a tail.
+    x, scale = normal(70_003, scale=50), np.float32(0.7)
+    yield fixed("QuantizeLinear", x, scale, np.int8(-3))
+    yield fixed("DequantizeLinear", _bytes(np.uint8, 70_003), scale, np.uint8(100))
+    yield fixed("DynamicQuantizeLinear", x, outputs=3)
+    blocks: dict[str, Any] = {"axis": 1, "block_size": 16}
+    scales, zeros = _powers(3, 3, 7) * 999, _bytes(np.int8, 3, 3, 7)
+    yield fixed("QuantizeLinear", normal(3, 37, 7, scale=50), scales, zeros, **blocks)
+    yield fixed("DequantizeLinear", _bytes(np.int8, 3, 37, 7), scales, zeros, **blocks)
+    a, b = _bytes(np.int8, 2, 5003)
+    real = np.maximum((a - np.float32(3)) * scale + (b + np.float32(9)) * np.float32(0.3), 0)
+    sum_: dict[str, Any] = {"scales": [0.7, 0.3, 0.4], "zero_points": [3, -9, -100], "relu": 1}
+    c = _quantized(real / np.float32(0.4), np.array(-100, np.int8))
+    yield fixed("tenon.QuantizedAdd", a, b, opset=1, **sum_), [c]
+    table = constant(_bytes(np.uint8, 9, 144))
+    inputs = table, np.array([[8, -9, 3]]), normal(9, 9, dtype=np.float16), _bytes(np.uint8, 9, 5)
+    yield fixed("com.microsoft.GatherBlockQuantized", *inputs, opset=1, block_size=32)
+
+
+def _integer_products() -> Iterator[Entry]:
+    for left, right, (rows, depth, columns) in [
+        (np.uint8, np.int8, (3, 1040, 37)),
+        (np.int8, np.uint8, (70, 144, 33)),
+        (np.uint8, np.uint8, (130, 48, 100)),
+        (np.int8, np.int8, (33, 203, 35)),
+    ]:
+        a, a_zero = _bytes(left, rows, depth), _bytes(left, rows, 1)
+        b, b_zero = _bytes(right, depth, columns), _bytes(right, columns)
+        sums = (a.astype(np.int32) - a_zero) @ (b.astype(np.int32) - b_zero)
+        yield fixed("MatMulInteger", a, constant(b), a_zero, b_zero), [sums]
+    a, b = _bytes(np.uint8, 2, 1, 35, 80), _bytes(np.int8, 3, 80, 34)
+    a_scale, b_scale, zero = _powers(35, 1), _powers(3, 1, 34), np.array(7, np.int8)
+    real = (a - 128.0) @ (b - 7.0) * a_scale * b_scale * 2**10
+    operands = a, a_scale, np.uint8(128), b, b_scale, zero, np.float32(2**-10), zero
+    yield fixed("QLinearMatMul", *operands), [_quantized(real, zero)]
+    bias, residual, scale = np.rint(normal(34, scale=9)), np.rint(normal(35, 34)), _powers(34)
+    layer = a[0, 0], constant(b[0]), bias, residual, scale, np.uint8(128), None
+    y = np.maximum((a[0, 0] - 128.0) @ b[0] * scale + bias + residual, 0).astype(np.float32)
+    relu: dict[str, Any] = {"opset": 1, "activation": "clamp", "min": 0.0}
+    yield fixed("tenon.IntegerLinear", *layer, **relu), [y]
+    case = fixed("tenon.IntegerLinear", *layer, np.float32(2), zero, **relu)
+    yield case, [_quantized(y / 2, zero)]
+
+
+def _integer_convolutions() -> Iterator[Entry]:
+    layers: list[tuple[tuple[int, ...], tuple[int, ...], dict[str, Any]]] = [
+        ((2, 32, 7, 6), (40, 32, 3, 3), {"pads": [1, 0, 2, 1]}),
+        ((2, 3, 13, 12), (33, 3, 5, 5), {"pads": [2, 2, 2, 2], "strides": [2, 1]}),
+        ((1, 32, 9, 9), (70, 16, 2, 2), {"group": 2, "dilations": [2, 3]}),
+        ((2, 24, 5, 7), (35, 24, 1, 1), {}),
+        ((2, 16, 9, 9), (8, 16, 1, 1), {"strides": [2, 2]}),
+        ((2, 19, 5, 7), (38, 1, 3, 3), {"group": 19, "pads": [1, 1, 1, 1]}),
+        ((1, 5, 3, 4, 5), (6, 5, 2, 3, 2), {"pads": [1, 1, 0, 0, 1, 1]}),
+    ]
+    for image, filters, attributes in layers:
+        x, x_zero = _bytes(np.uint8, *image), np.uint8(99)
+        w, w_zero = _bytes(np.int8, *filters), _bytes(np.int8, filters[0])
+        upright = (-1, *[1] * (len(filters) - 2))
+        centered = x - np.float32(x_zero), w.astype(np.float32) - w_zero.reshape(*upright, 1)
+        (sums,) = onnxruntime_outputs(fixed("Conv", *centered, **attributes))
+        yield fixed("ConvInteger", x, w, x_zero, w_zero, **attributes), [sums.astype(np.int32)]
+        scale, bias = _powers(filters[0]), RANDOM.integers(-9999, 9999, filters[0], np.int32)
+        one, zero = np.float32(1), np.array(120, np.uint8)
+        inputs = x, one, x_zero, constant(w), scale, w_zero, one, zero, bias
+        real = (sums + bias.reshape(upright)) * scale.reshape(upright)
+        yield fixed("QLinearConv", *inputs, **attributes), [_quantized(real, zero)]
+
+
 def cases() -> Iterator[Entry]:
     yield from _block_quantized_products()
+    yield from _quantizations()
+    yield from _integer_products()
+    yield from _integer_convolutions()

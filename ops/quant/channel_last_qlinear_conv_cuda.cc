@@ -1,0 +1,8 @@
+#include "ops/quant/cuda_integer_product.h"
+
+namespace tenon::ops {
+
+using ChannelLastQLinearConvCuda =
+    CudaIntegerConvolution<ChannelLastQLinearConvOp, QLinearConvOperands>;
+
+}  // namespace tenon::ops
