@@ -64,7 +64,8 @@ struct Bucket {
 
 // Exactly k items are at most the result.
 __device__ KeyedIndex FindBar(const KeyedLine& line, uint64_t k) {
-  __shared__ unsigned long long counts[kBins];
+  // Shared memory has no 64-bit atomic sum, so one would spin.
+  __shared__ unsigned counts[kBins];
   Bucket bucket;
   for (int digit = 0; digit < kDigits; ++digit) {
     counts[threadIdx.x] = 0;
@@ -72,7 +73,7 @@ __device__ KeyedIndex FindBar(const KeyedLine& line, uint64_t k) {
     for (int64_t i = threadIdx.x; i < line.extent; i += kBlock) {
       const KeyedIndex item = line[i];
       if (bucket.Holds(item))
-        atomicAdd(&counts[Bucket::BinOf(item, digit)], 1ULL);
+        atomicAdd(&counts[Bucket::BinOf(item, digit)], 1U);
     }
     __syncthreads();
     int bin = 0;
@@ -98,7 +99,7 @@ __device__ void Sort(KeyedIndex* items, int64_t count) {
 
 __global__ void SelectKernel(Selection plan, AnyArray x, uint64_t flip,
                              KeyedIndex* buffers, int64_t* indices) {
-  __shared__ unsigned long long collected;
+  __shared__ unsigned collected;
   const int64_t inner = plan.split.inner, block = blockIdx.x / inner,
                 column = blockIdx.x % inner;
   const KeyedLine line = {x, block * plan.split.extent * inner + column, inner,
@@ -108,7 +109,7 @@ __global__ void SelectKernel(Selection plan, AnyArray x, uint64_t flip,
   const KeyedIndex bar = FindBar(line, plan.k);
   for (int64_t i = threadIdx.x; i < line.extent; i += kBlock) {
     const KeyedIndex item = line[i];
-    if (!(bar < item)) best[atomicAdd(&collected, 1ULL)] = item;
+    if (!(bar < item)) best[atomicAdd(&collected, 1U)] = item;
   }
   for (int64_t i = plan.k + threadIdx.x; i < plan.capacity; i += kBlock)
     best[i] = Padding();
@@ -140,6 +141,9 @@ Selection::Selection(AxisSplit split, int64_t k)
 }
 
 Status Selection::Run(const KernelCall& call, bool largest) const {
+  if (split.extent > UINT32_MAX)
+    return Unsupported("the GPU selects from at most ", UINT32_MAX,
+                       " elements, not ", split.extent);
   const Tensor& x = call.inputs[0]->tensor();
   int64_t* const indices = call.outputs[1]->tensor().mutable_data<int64_t>();
   TENON_TRY(Launch(call.stream, SelectKernel, split.outer * split.inner, *this,
