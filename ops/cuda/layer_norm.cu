@@ -4,6 +4,8 @@
 
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/functions.h"
+#include "ops/cuda/layer_norm_rows.h"
+#include "ops/cuda/map.h"
 #include "ops/cuda/nest.h"
 #include "ops/cuda/team.h"
 
@@ -87,6 +89,11 @@ __global__ void LayerNormKernel(const __grid_constant__ Teams teams,
 
 template <typename T>
 Status LayerNorm::Run(Stream& stream) const {
+  if constexpr (BulkFloat<T>) {
+    TENON_ASSIGN(const bool done, TryLayerNormRows<T>(*this, {}, stream));
+    if (done) return Ok();
+  }
+  NotePath("three passes");
   constexpr int kWidth = kPackWidth<T>;
   const AxisSplit rows = {Product(x.shape().slice(0, axis)),
                           Product(x.shape().slice(axis)), 1};
@@ -120,6 +127,29 @@ Status LayerNorm::Run(Stream& stream) const {
                 teams.blocks(), teams, operands, y.mutable_data<T>());
 }
 
+template <typename T>
+Status LayerNorm::RunOnSum(const Tensor* x_bias, const Tensor& skip,
+                           Tensor* sum, Stream& stream) const {
+  TENON_ASSIGN(const bool done,
+               TryLayerNormRows<T>(*this, {x_bias, &skip, sum}, stream));
+  if (done) return Ok();
+  NotePath("separate sums");
+  Tensor& total = sum != nullptr ? *sum : y;
+  if (x_bias != nullptr)
+    TENON_TRY(MapTensors<T, T, T>(stream, Plus(), total, x, *x_bias));
+  TENON_TRY(MapTensors<T, T, T>(stream, Plus(), total,
+                                x_bias != nullptr ? total : x, skip));
+  return LayerNorm{total, scale,   bias,          y, mean, inverse_deviation,
+                   axis,  epsilon, subtracts_mean}
+      .Run<T>(stream);
+}
+
+template Status LayerNorm::RunOnSum<Float16>(const Tensor*, const Tensor&,
+                                             Tensor*, Stream&) const;
+template Status LayerNorm::RunOnSum<BFloat16>(const Tensor*, const Tensor&,
+                                              Tensor*, Stream&) const;
+template Status LayerNorm::RunOnSum<float>(const Tensor*, const Tensor&,
+                                           Tensor*, Stream&) const;
 template Status LayerNorm::Run<Float16>(Stream&) const;
 template Status LayerNorm::Run<BFloat16>(Stream&) const;
 template Status LayerNorm::Run<float>(Stream&) const;

@@ -18,6 +18,13 @@ struct LayerNorm {
   template <typename T>
   Status Run(Stream& stream) const;
 
+  // The same with `x + x_bias + skip` in the place of `x`. Those three are of
+  // type T and broadcast to `y`, and each sum is rounded to T. `x_bias` and
+  // `sum` may be null.
+  template <typename T>
+  Status RunOnSum(const Tensor* x_bias, const Tensor& skip, Tensor* sum,
+                  Stream& stream) const;
+
   const Tensor& x;
   const Tensor& scale;
   const Tensor* bias = nullptr;

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "ops/cuda/functions.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
+#include "ops/cuda/row_sums.h"
 #include "runtime/kernel.h"
 
 namespace tenon::cuda {
@@ -113,11 +115,19 @@ Status RunScan(const KernelCall& call, const Scan& scan, Total<T> identity,
                Combine combine) {
   const T* const x = call.inputs[0]->tensor().data<T>();
   T* const y = call.outputs[0]->tensor().mutable_data<T>();
+  if constexpr (BulkFloat<T> && std::same_as<Combine, Plus>) {
+    if (const auto rows = Rows::Of<T>(scan.split, call.stream, x, y))
+      return RunningSums(*rows, scan.exclusive, scan.reverse, x, y,
+                         call.stream);
+  }
   const int64_t lines = scan.split.outer * scan.split.inner,
                 extent = scan.split.extent;
-  if (extent <= kWarp || (scan.split.inner >= kWarp && lines >= extent))
+  if (extent <= kWarp || (scan.split.inner >= kWarp && lines >= extent)) {
+    NotePath("a thread for each line");
     return Launch(call.stream, ScanLinesKernel<T, Combine>,
                   CeilDiv(lines, kBlock), scan, identity, combine, x, y);
+  }
+  NotePath("blocks along each line");
   // Parts cost a second reading of the input.
   const int64_t wanted =
       lines < Scan::kEnoughBlocks / 4 ? Scan::kEnoughBlocks / lines : 1;

@@ -45,6 +45,63 @@ __global__ void TransposeKernel(const __grid_constant__ Matrices matrices,
   }
 }
 
+constexpr int kColors = 3;
+
+// Between an image's planes and its pixels. A thread turns a pack of each
+// plane, in its registers. `packs` is how many a plane has.
+template <bool kToPixels, typename W>
+__global__ void TransposeColorsKernel(unsigned count, unsigned packs,
+                                      const W* input, W* output) {
+  constexpr int kWidth = kPackWidth<W>;
+  const unsigned own = blockIdx.x * kBlock + threadIdx.x;
+  if (own >= count) return;
+  const auto offset = [&](bool in_planes, int i) {
+    return (in_planes ? own + (int64_t{own / packs} * (kColors - 1) + i) * packs
+                      : int64_t{own} * kColors + i) *
+           kWidth;
+  };
+  Pack<W, kWidth> read[kColors], turned[kColors];
+  for (int i = 0; i < kColors; ++i)
+    read[i] = Pack<W, kWidth>::At(input + offset(kToPixels, i));
+#pragma unroll
+  for (int i = 0; i < kColors * kWidth; ++i) {
+    if constexpr (kToPixels) {
+      turned[i / kWidth].items[i % kWidth] =
+          read[i % kColors].items[i / kColors];
+    } else {
+      turned[i % kColors].items[i / kColors] =
+          read[i / kWidth].items[i % kWidth];
+    }
+  }
+  for (int i = 0; i < kColors; ++i)
+    turned[i].Store(output + offset(!kToPixels, i));
+}
+
+// Returns false unless `nest` transposes the last two axes of dense images.
+template <typename W>
+Result<bool> TryColors(const Nest& nest, const W* input, W* output,
+                       Stream& stream) {
+  constexpr int kWidth = kPackWidth<W>;
+  const int depth = nest.depth();
+  if (depth < 2 || depth > 3) return false;
+  const Nest::Loop rows = nest.loop(depth - 2), columns = nest.loop(depth - 1);
+  const bool to_pixels = columns.extent == kColors;
+  const int64_t pixels = to_pixels ? rows.extent : columns.extent,
+                count = nest.steps() / kColors / kWidth;
+  if ((!to_pixels && rows.extent != kColors) || rows.strides[0] != 1 ||
+      columns.strides[0] != rows.extent || pixels % kWidth != 0 ||
+      count > INT32_MAX || !Pack<W, kWidth>::Aligns(input) ||
+      !Pack<W, kWidth>::Aligns(output))
+    return false;
+  NotePath("three colours");
+  TENON_TRY(Launch(stream,
+                   to_pixels ? TransposeColorsKernel<true, W>
+                             : TransposeColorsKernel<false, W>,
+                   CeilDiv(count, kBlock), static_cast<unsigned>(count),
+                   static_cast<unsigned>(pixels / kWidth), input, output));
+  return true;
+}
+
 }  // namespace
 
 Transposition::Transposition(std::span<const int64_t> shape,
@@ -65,6 +122,14 @@ Status Transposition::Run(const void* input, void* output,
   for (size_t axis = 0; axis < shape_.size(); ++axis)
     nest.Append({shape_[axis], {source_strides_[axis], target_strides[axis]}});
   TENON_TRY(nest.Check());
+  TENON_ASSIGN(const bool done, WithWord(element_size_, [&](auto word) {
+                 using W = decltype(word);
+                 if constexpr (sizeof(W) <= sizeof(float))
+                   return TryColors(nest, static_cast<const W*>(input),
+                                    static_cast<W*>(output), stream);
+                 return Result<bool>(false);
+               }));
+  if (done) return Ok();
   const int last = nest.depth() - 1;
   int contiguous = 0;
   while (contiguous < last && nest.loop(contiguous).strides[0] != 1)

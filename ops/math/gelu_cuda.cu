@@ -1,5 +1,5 @@
+#include "ops/cuda/fast_math.h"
 #include "ops/cuda/map.h"
-#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -8,9 +8,9 @@ struct GeluCuda {
   Status Run(const Call<GeluOp>& call) const {
     if (call.op.approximate == GeluOp::Approximate::kTanh)
       return cuda::RunUnary<T>(
-          call, [] __device__(auto x) { return scalar::GeluTanh(x); });
-    return cuda::RunUnary<T>(call,
-                             [] __device__(auto x) { return scalar::Gelu(x); });
+          call, [] __device__(auto x) { return cuda::GeluTanhFor<T>(x); });
+    return cuda::RunUnary<T>(
+        call, [] __device__(auto x) { return cuda::GeluFor<T>(x); });
   }
 };
 

@@ -1,5 +1,5 @@
+#include "ops/cuda/fast_math.h"
 #include "ops/cuda/map.h"
-#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -7,7 +7,7 @@ template <typename T>
 struct SigmoidCuda {
   Status Run(const Call<SigmoidOp>& call) const {
     return cuda::RunUnary<T>(
-        call, [] __device__(auto x) { return scalar::Sigmoid(x); });
+        call, [] __device__(auto x) { return cuda::SigmoidFor<T>(x); });
   }
 };
 

@@ -1,5 +1,5 @@
+#include "ops/cuda/fast_math.h"
 #include "ops/cuda/map.h"
-#include "ops/shared/activations.h"
 
 namespace tenon::ops {
 
@@ -8,7 +8,7 @@ struct SwishCuda {
   Status Run(const Call<SwishOp>& call) const {
     const float alpha = call.op.alpha;
     return cuda::RunUnary<T>(
-        call, [=] __device__(auto x) { return scalar::Swish(x, alpha); });
+        call, [=] __device__(auto x) { return cuda::SwishFor<T>(x, alpha); });
   }
 };
 

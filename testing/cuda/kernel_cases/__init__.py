@@ -5,8 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from testing.cases import Shapes
-from testing.cuda.kernel_cases import attention, copies, elementwise, lines, products, quantized
+from testing.cuda.kernel_cases import (
+    attention,
+    copies,
+    elementwise,
+    lines,
+    products,
+    quantized,
+    rows,
+)
 from testing.cuda.kernel_cases.make import RANDOM, with_outputs
 
 MODULES = {
@@ -16,6 +23,7 @@ MODULES = {
     "lines": lines,
     "products": products,
     "quantized": quantized,
+    "rows": rows,
 }
 
 # Relative and absolute. Sums have up to thousands of terms of about 1.
@@ -29,7 +37,7 @@ def lay_out(root: Path, module: str) -> list[Path]:
     folders = []
     for number, (case, outputs) in enumerate(map(with_outputs, MODULES[module].cases())):
         name = f"{module}_{number:03}_{case.model.graph.node[0].op_type}_{outputs[0].dtype}"
-        folders.append(case.lay_out(root / name, Shapes.FIXED, outputs))
+        folders.append(case.lay_out(root / name, next(iter(case.forms)), outputs))
         tolerance = _TOLERANCES.get(outputs[0].dtype.name, 0)
         (root / name / "data.json").write_text(json.dumps({"rtol": tolerance, "atol": tolerance}))
     return folders

@@ -15,6 +15,11 @@ def cases() -> Iterator[Entry]:
             yield fixed("Transpose", x, perm=perm)
         yield fixed("Concat", x, x[..., :58].copy(), axis=3)
         yield fixed("Gather", x, RANDOM.integers(-37, 37, (5, 9)), axis=1)
+    for dtype in (np.int8, np.float16, np.float32):
+        yield fixed("Transpose", normal(3, 3, 48, 33, dtype=dtype, scale=30), perm=(0, 2, 3, 1))
+        yield fixed("Transpose", normal(2, 16, 5, 3, dtype=dtype, scale=30), perm=(0, 3, 1, 2))
+    yield fixed("Transpose", normal(3, 1028), perm=(1, 0))
+    yield fixed("Transpose", normal(3, 2, 32), perm=(2, 1, 0))
     x = normal(4, 50, 32)
     yield fixed("Slice", x, *map(constant, ([49, 4], [0, 28], [1, 2], [-3, 1])))
     for mode in ("constant", "reflect", "edge", "wrap"):

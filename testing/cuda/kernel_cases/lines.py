@@ -36,4 +36,18 @@ def cases() -> Iterator[Entry]:
             yield fixed("LayerNormalization", x, scale, scale)
             yield fixed("RMSNormalization", x, scale)
             yield fixed("LogSoftmax", x)
+        for shape, axes in [((3, 7, 7, 264), [1, 2]), ((5, 300, 128), [1]), ((2, 520), [0])]:
+            yield fixed("ReduceMean", normal(*shape, dtype=dtype), constant(axes))
+        x = normal(2, 24, 13, 18, dtype=dtype)
+        for window in (
+            {"kernel_shape": [3, 3], "strides": [2, 2], "pads": [1, 1, 1, 1]},
+            {"kernel_shape": [2, 5], "strides": [2, 3], "pads": [0, 2, 0, 1], "ceil_mode": 1},
+        ):
+            yield fixed("MaxPool", x, **window)
+            for counts in (0, 1):
+                yield fixed("AveragePool", x, count_include_pad=counts, **window)
+    x = normal(1, 4, 2, 6)
+    x[0, [0, 1, 2], [0, 1, 0], [0, 3, 5]], x[0, 3] = np.nan, -np.inf
+    y = x.reshape(1, 4, 1, 2, 3, 2).max((3, 5))
+    yield fixed("MaxPool", x, kernel_shape=[2, 2], strides=[2, 2]), [y]
     yield fixed("InstanceNormalization", normal(2, 3, 70, 70), normal(3), normal(3))
