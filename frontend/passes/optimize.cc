@@ -19,6 +19,7 @@
 #include "frontend/passes/fuse_log_softmax.h"
 #include "frontend/passes/fuse_mat_mul.h"
 #include "frontend/passes/fuse_rotary.h"
+#include "frontend/passes/fuse_skip_norms.h"
 #include "frontend/passes/inline_branches.h"
 #include "frontend/passes/keep_quantized.h"
 #include "frontend/passes/keep_weights_narrow.h"
@@ -71,6 +72,7 @@ constexpr Stage kStages[] = {
     {"bottleneck fusion", FuseBottlenecks},
     {"dense input fusion", FuseDenseInputs},
     {"forking", ForkDenseLayers},
+    {"skip normalisation fusion", FuseSkipNorms},
     {"allowing Winograd", AllowWinograd},
     {"dead code removal", RemoveDeadCode, /*required=*/true},
 };

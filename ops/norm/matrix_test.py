@@ -16,6 +16,25 @@ def standardized(x, axes):
     return (x - x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + EPSILON)
 
 
+@matrix.recipe("AddLayerNormalization")
+def add_layer_normalization(cell):
+    for x_shape, skip_shape in [((2, 3, 16), (3, 16)), ((3, 7), (2, 1, 7))]:
+        row = x_shape[-1:]
+        # Quarters add exactly in every type.
+        shapes = (x_shape, skip_shape, row, row, row)
+        inputs = [
+            (cell.random.integers(-8, 9, each) / 4).astype(cell.dtype("T")) for each in shapes
+        ]
+        x, skip, scale, bias, x_bias = wide(*inputs)
+        total = x + x_bias + skip
+        outputs = [standardized(total, -1) * scale + bias, total]
+        expected = [each.astype(cell.dtype("T")) for each in outputs]
+        yield cell.node(inputs, outputs=2, expected=expected, epsilon=EPSILON)
+        y = (x + skip) / np.sqrt(((x + skip) ** 2).mean(-1, keepdims=True) + EPSILON) * scale
+        expected = [y.astype(cell.dtype("T"))]
+        yield cell.node(inputs[:3], expected=expected, epsilon=EPSILON, subtracts_mean=0)
+
+
 @matrix.recipe("BatchNormalization")
 def batch_normalization(cell):
     # The engines do not mix types, so this is worked out here.
