@@ -16,6 +16,7 @@ from testing.cuda.gpu_check.bandwidth import bandwidth
 from testing.cuda.gpu_check.decoder import decoder
 from testing.cuda.gpu_check.encoders import encoder
 from testing.cuda.gpu_check.machine import Machine
+from testing.cuda.gpu_check.memory_bound import memory_bound
 from testing.cuda.gpu_check.quantized import eight_bits, four_bits
 
 
@@ -31,6 +32,7 @@ def _parts(machine: Machine, pattern: str) -> dict[str, parts.Part]:
         "decoder-int4": partial(decoder, machine, int4=True),
         "int4": partial(four_bits, machine),
         "int8": partial(eight_bits, machine),
+        "memory-bound": partial(memory_bound, machine),
     }
     for dtype in ("float16", "float32"):
         listed[f"bandwidth-{dtype}"] = partial(bandwidth, machine, dtype)
