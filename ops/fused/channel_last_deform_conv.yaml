@@ -18,4 +18,4 @@ attributes:
   offset_group: {type: int, min: 1, default: 1}
 types: {T: floats}
 relation: InferChannelLastDeformConv
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, narrow_floats: false}}

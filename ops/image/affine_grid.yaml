@@ -12,4 +12,4 @@ attributes:
     doc: Puts -1 and 1 at the centers of the outermost pixels. A lone pixel is always at 0.
 types: {T1: floats, T2: int64}
 relation: InferAffineGrid
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: untyped}

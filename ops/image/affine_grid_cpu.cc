@@ -3,23 +3,10 @@
 
 #include "ops/core/kernel.h"
 #include "ops/image/affine_grid_op.h"
+#include "ops/image/coordinates.h"
 
 namespace tenon::ops {
 namespace {
-
-// The pixels of one axis, spaced evenly around zero.
-class Coordinates {
- public:
-  Coordinates(int64_t extent, bool align_corners)
-      : middle_((extent - 1) / 2.0),
-        step_(2.0 / (align_corners && extent > 1 ? extent - 1 : extent)) {}
-
-  double operator[](double pixel) const { return (pixel - middle_) * step_; }
-
- private:
-  double middle_;
-  double step_;
-};
 
 template <int kAxes, typename T>
 void FillLine(Coordinates x, int64_t width, const double* slopes,

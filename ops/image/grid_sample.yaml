@@ -26,4 +26,4 @@ history:
       mode: {values: [linear, nearest, cubic], default: linear}
     upgrade: RenamePlanarModes
   22: {widen: {T1: bfloat16, T2: bfloat16}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: {by: T1, only: floats}}

@@ -5,13 +5,14 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/resample/sampler.h"
+#include "ops/image/grid_position.h"
 #include "ops/image/grid_sample_op.h"
 #include "ops/image/interpolated.h"
 
 namespace tenon::ops {
 namespace {
 
-using Neighbours = std::span<const cpu::WeightedPixel>;
+using Neighbours = std::span<const WeightedPixel>;
 
 // Points are taken in blocks, whose neighbours are found once for all channels.
 constexpr int64_t kBlockPoints = 1024;
@@ -22,18 +23,6 @@ struct GridPlan {
   size_t scratch_bytes;
 };
 
-cpu::Border BorderOf(const GridSampleOp& op) {
-  switch (op.padding_mode) {
-    case GridSampleOp::PaddingMode::kZeros:
-      return cpu::Border::kZeros;
-    case GridSampleOp::PaddingMode::kBorder:
-      return cpu::Border::kRepeat;
-    case GridSampleOp::PaddingMode::kReflection:
-      return op.align_corners ? cpu::Border::kMirrorAtCenters
-                              : cpu::Border::kMirrorAtEdges;
-  }
-}
-
 GridPlan MakePlan(const Call<GridSampleOp>& call) {
   constexpr int64_t kBlockPixels = 16 * kBlockPoints;
   const cpu::Sampler sampler(call.in.x.shape().slice(2),
@@ -42,14 +31,7 @@ GridPlan MakePlan(const Call<GridSampleOp>& call) {
   const int64_t points =
       std::clamp<int64_t>(kBlockPixels / pixels, 1, kBlockPoints);
   return {sampler, points,
-          call.pool.threads() * points * pixels * sizeof(cpu::WeightedPixel)};
-}
-
-// In the grid's own precision, which decides what is halfway between pixels.
-template <typename Real>
-Real ToPixels(Real coordinate, int64_t extent, bool align_corners) {
-  return align_corners ? (coordinate + 1) / 2 * static_cast<Real>(extent - 1)
-                       : ((coordinate + 1) * static_cast<Real>(extent) - 1) / 2;
+          call.pool.threads() * points * pixels * sizeof(WeightedPixel)};
 }
 
 // `point` counts through the whole batch.
@@ -81,7 +63,7 @@ void ForEachBlock(
     const int64_t first = task % blocks * plan.block_points;
     const size_t count = std::min(plan.block_points, points - first);
     auto* storage =
-        reinterpret_cast<cpu::WeightedPixel*>(call.scratch) + thread * room;
+        reinterpret_cast<WeightedPixel*>(call.scratch) + thread * room;
     Neighbours found[kBlockPoints];
     SmallVector<double> position(x.size() - 2);
     for (size_t i = 0; i < count; ++i) {

@@ -16,4 +16,4 @@ types: {T: floats}
 relation: InferMaxRoiPool
 history:
   22: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, narrow_floats: false}}

@@ -1,56 +1,10 @@
-#include <algorithm>
-#include <cmath>
+#include <cstdint>
 
 #include "ops/core/kernel.h"
 #include "ops/image/max_roi_pool_op.h"
-#include "ops/shared/extremes.h"
+#include "ops/image/pixel_bins.h"
 
 namespace tenon::ops {
-namespace {
-
-struct PixelRange {
-  int64_t begin;
-  int64_t end;
-};
-
-// One side of a region. Its bins are rounded in T, as in Caffe, where the
-// networks that use this operator were trained.
-template <typename T>
-class RegionSide {
- public:
-  RegionSide(T first, T last, int64_t bins, int64_t extent)
-      : start_(std::round(first)),
-        bin_size_(std::max<T>(std::round(last) - start_ + 1, 1) / bins),
-        extent_(extent) {}
-
-  PixelRange operator[](int64_t bin) const {
-    return {OnImage(start_ + std::floor(bin * bin_size_)),
-            OnImage(start_ + std::ceil((bin + 1) * bin_size_))};
-  }
-
- private:
-  int64_t OnImage(double position) const {
-    return position > 0 ? std::min<double>(position, extent_) : 0;
-  }
-
-  T start_;
-  T bin_size_;
-  int64_t extent_;
-};
-
-template <typename T>
-T MaxOfBin(PixelRange rows, PixelRange columns, const T* plane, int64_t width) {
-  if (rows.begin >= rows.end || columns.begin >= columns.end) return 0;
-  T maximum = kLowest<T>;
-  for (int64_t y = rows.begin; y < rows.end; ++y) {
-    for (int64_t x = columns.begin; x < columns.end; ++x) {
-      maximum = MaxKeepingNan()(maximum, plane[y * width + x]);
-    }
-  }
-  return maximum;
-}
-
-}  // namespace
 
 template <typename T>
 class MaxRoiPoolCpu {

@@ -26,4 +26,4 @@ sizes_outputs: true
 history:
   11:
     note: Spells out that an overlap equal to the threshold is allowed.
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -34,4 +34,4 @@ history:
           doc: The second shifts nothing, and makes each region a pixel wide and high at least.
     upgrade: KeepRegionsUnshifted
   22: {widen: {T1: bfloat16}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: {by: T1, narrow_floats: false}}

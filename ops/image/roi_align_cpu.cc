@@ -1,120 +1,51 @@
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "ops/core/kernel.h"
+#include "ops/image/region_bins.h"
 #include "ops/image/roi_align_op.h"
-#include "ops/shared/extremes.h"
 
 namespace tenon::ops {
 namespace {
 
-// A place between two pixels of one axis.
-struct AxisSample {
-  int64_t low;
-  int64_t high;
-  double low_weight;
-  double high_weight;
-};
-
-// One bin along one axis. Samples more than a pixel off the image are zero, and
-// are not listed, so the work is bounded however large a region is.
+// One bin along one axis.
 struct AxisBin {
   std::span<const AxisSample> samples;
-  double count;  // With those that are not listed.
+  double count;  // With those that are off the image.
 };
 
-struct BinnedAxis {
-  // Adaptive samples are over half a pixel apart.
-  int64_t most_samples() const { return ratio > 0 ? ratio : 2 * extent + 5; }
+// The bytes that Cut needs.
+Result<size_t> TableBytes(const BinnedAxis& axis) {
+  TENON_ASSIGN(
+      const size_t samples,
+      CheckedBytes(ElementType::kUint8,
+                   {axis.bins, axis.most_samples(), sizeof(AxisSample)}));
+  return samples + axis.bins * sizeof(AxisBin);
+}
 
-  // The bytes that Cut needs.
-  Result<size_t> TableBytes() const {
-    TENON_ASSIGN(const size_t samples,
-                 CheckedBytes(ElementType::kUint8,
-                              {bins, most_samples(), sizeof(AxisSample)}));
-    return samples + bins * sizeof(AxisBin);
+template <typename T>
+std::span<const AxisBin> Cut(const BinnedAxis& axis, T from, T to,
+                             std::byte* scratch) {
+  AxisBin* const table = reinterpret_cast<AxisBin*>(scratch);
+  AxisSample* end = reinterpret_cast<AxisSample*>(table + axis.bins);
+  for (int64_t bin = 0; bin < axis.bins; ++bin) {
+    AxisSample* const begin = end;
+    const double count = axis.ForEachSample(
+        from, to, bin, [&](AxisSample sample) { *end++ = sample; });
+    table[bin] = {{begin, end}, count};
   }
+  return {table, static_cast<size_t>(axis.bins)};
+}
 
-  // Only for a position within a pixel of the image.
-  AxisSample SampleAt(double position) const {
-    position = std::clamp<double>(position, 0, extent - 1);
-    const auto low = static_cast<int64_t>(position);
-    return {low, std::min(low + 1, extent - 1), 1 - (position - low),
-            position - low};
-  }
-
-  AxisBin Sample(double start, double size, AxisSample* storage) const {
-    const double count = ratio > 0 ? ratio : std::ceil(size);
-    if (!(count >= 1) || extent == 0) return {{}, 1};
-    const double step = size / count;
-    const double first =
-        ratio > 0 ? 0 : std::max(std::floor((-1 - start) / step - 0.5), 0.0);
-    size_t listed = 0;
-    for (int64_t i = 0; i < most_samples() && first + i < count; ++i) {
-      const double position = start + (first + i + 0.5) * step;
-      if (position >= -1 && position <= extent) {
-        storage[listed++] = SampleAt(position);
-      }
-    }
-    return {{storage, listed}, count};
-  }
-
-  std::span<const AxisBin> Cut(double start, double bin_size,
-                               std::byte* scratch) const {
-    AxisBin* const table = reinterpret_cast<AxisBin*>(scratch);
-    AxisSample* storage = reinterpret_cast<AxisSample*>(table + bins);
-    for (int64_t bin = 0; bin < bins; ++bin) {
-      table[bin] = Sample(start + bin * bin_size, bin_size, storage);
-      storage += table[bin].samples.size();
-    }
-    return {table, static_cast<size_t>(bins)};
-  }
-
-  int64_t extent;
-  int64_t bins;
-  int64_t ratio;
-};
-
-// Calls `visit` with the four weighted terms of each listed sample.
-template <typename T, typename Visit>
-void ForEachSample(const AxisBin& rows, const AxisBin& columns, const T* plane,
-                   int64_t width, Visit visit) {
+template <bool kMean, typename T>
+T PoolBin(const AxisBin& rows, const AxisBin& columns, const T* plane,
+          int64_t width) {
+  BinPool<kMean> pool;
   for (const AxisSample& y : rows.samples) {
-    const T* upper = plane + y.low * width;
-    const T* lower = plane + y.high * width;
-    for (const AxisSample& x : columns.samples) {
-      visit(y.low_weight * x.low_weight * upper[x.low],
-            y.low_weight * x.high_weight * upper[x.high],
-            y.high_weight * x.low_weight * lower[x.low],
-            y.high_weight * x.high_weight * lower[x.high]);
-    }
+    for (const AxisSample& x : columns.samples) pool.Add(y, x, plane, width);
   }
-}
-
-template <typename T>
-T MeanOfBin(const AxisBin& rows, const AxisBin& columns, const T* plane,
-            int64_t width) {
-  double sum = 0;
-  ForEachSample(rows, columns, plane, width,
-                [&](double a, double b, double c, double d) {
-                  sum += (a + b) + (c + d);
-                });
-  return sum / (rows.count * columns.count);
-}
-
-template <typename T>
-T MaxOfBin(const AxisBin& rows, const AxisBin& columns, const T* plane,
-           int64_t width) {
-  constexpr auto kMax = MaxKeepingNan();
-  const bool is_inside = rows.samples.size() == rows.count &&
-                         columns.samples.size() == columns.count;
-  double maximum = is_inside ? kLowest<double> : 0;
-  ForEachSample(rows, columns, plane, width,
-                [&](double a, double b, double c, double d) {
-                  maximum = kMax(maximum, kMax(kMax(a, b), kMax(c, d)));
-                });
-  return maximum;
+  return pool.Finish(rows.samples.size() * columns.samples.size(),
+                     rows.count * columns.count);
 }
 
 }  // namespace
@@ -133,10 +64,10 @@ class RoiAlignCpu {
 
   Result<Plan> Reshape(const Call<RoiAlignOp>& call) const {
     const Shape& x = call.in.x.shape();
-    Plan plan = {{x[2], call.op.output_height, call.op.sampling_ratio},
-                 {x[3], call.op.output_width, call.op.sampling_ratio}};
-    TENON_ASSIGN(plan.rows_bytes, plan.rows.TableBytes());
-    TENON_ASSIGN(const size_t columns_bytes, plan.columns.TableBytes());
+    Plan plan = {{call.op, x[2], call.op.output_height},
+                 {call.op, x[3], call.op.output_width}};
+    TENON_ASSIGN(plan.rows_bytes, TableBytes(plan.rows));
+    TENON_ASSIGN(const size_t columns_bytes, TableBytes(plan.columns));
     const int64_t bytes = RoundUp(plan.rows_bytes + columns_bytes, kAlignment);
     plan.thread_bytes = bytes;
     TENON_ASSIGN(
@@ -165,28 +96,15 @@ class RoiAlignCpu {
   }
 
  private:
-  // In T, since the rounding of a bin's size decides its number of samples.
-  static std::span<const AxisBin> Cut(const RoiAlignOp& op,
-                                      const BinnedAxis& axis, T from, T to,
-                                      std::byte* scratch) {
-    const bool shifts = op.coordinate_transformation_mode ==
-                        RoiAlignOp::CoordinateTransformationMode::kHalfPixel;
-    const T shift = shifts ? 0.5 : 0;
-    const T start = from * op.spatial_scale - shift;
-    T size = (to * op.spatial_scale - shift) - start;
-    if (!shifts) size = std::max<T>(size, 1);
-    return axis.Cut(start, size / axis.bins, scratch);
-  }
-
   // Channels [begin, end) of one region.
   static void PoolRegion(const Call<RoiAlignOp>& call, const Plan& plan,
                          int64_t region, int64_t begin, int64_t end,
                          std::byte* scratch) {
     const Shape& x = call.in.x.shape();
     const T* box = call.in.rois.data<T>() + 4 * region;
-    const auto rows = Cut(call.op, plan.rows, box[1], box[3], scratch);
+    const auto rows = Cut(plan.rows, box[1], box[3], scratch);
     const auto columns =
-        Cut(call.op, plan.columns, box[0], box[2], scratch + plan.rows_bytes);
+        Cut(plan.columns, box[0], box[2], scratch + plan.rows_bytes);
     const int64_t image = call.in.batch_indices.data<int64_t>()[region];
     T* y = call.out.y.mutable_data<T>() +
            (region * x[1] + begin) * rows.size() * columns.size();
@@ -196,8 +114,8 @@ class RoiAlignCpu {
       for (const AxisBin& row : rows) {
         for (const AxisBin& column : columns) {
           *y++ = call.op.mode == RoiAlignOp::Mode::kAvg
-                     ? MeanOfBin(row, column, plane, x[3])
-                     : MaxOfBin(row, column, plane, x[3]);
+                     ? PoolBin<true>(row, column, plane, x[3])
+                     : PoolBin<false>(row, column, plane, x[3]);
         }
       }
     }

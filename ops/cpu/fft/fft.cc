@@ -7,28 +7,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
-#include <numbers>
 #include <utility>
+
+#include "ops/shared/fourier/points.h"
 
 namespace tenon::cpu {
 namespace {
 
 using Point = Fft::Point;
-
-Point operator+(Point a, Point b) {
-  return {a.real + b.real, a.imaginary + b.imaginary};
-}
-Point operator-(Point a, Point b) {
-  return {a.real - b.real, a.imaginary - b.imaginary};
-}
-Point operator*(Point a, double b) { return {a.real * b, a.imaginary * b}; }
-Point operator*(Point a, Point b) {
-  return {a.real * b.real - a.imaginary * b.imaginary,
-          a.real * b.imaginary + a.imaginary * b.real};
-}
-Point Conjugate(Point a) { return {a.real, -a.imaginary}; }
-Point TimesMinusI(Point a) { return {a.imaginary, -a.real}; }
 
 Point* Points(const Buffer& buffer) {
   return reinterpret_cast<Point*>(buffer.get());
@@ -36,16 +22,6 @@ Point* Points(const Buffer& buffer) {
 
 Result<Buffer> AllocatePoints(int64_t count) {
   return Host().Allocate(count * sizeof(Point));
-}
-
-// exp(-2 pi i k / n). Whole quarter turns are taken out as integers, so they
-// are exact, and the angle that is left is small.
-Point Root(int64_t k, int64_t n) {
-  const int64_t quarters = (8 * k + n) / (2 * n);
-  const double angle = std::numbers::pi / 2 * (4 * k - quarters * n) / n;
-  Point root = {std::cos(angle), -std::sin(angle)};
-  for (int64_t i = 0; i < quarters; ++i) root = TimesMinusI(root);
-  return root;
 }
 
 bool HasOnlySmallFactors(int64_t length) {
@@ -147,7 +123,7 @@ Result<Fft> Fft::Create(int64_t length, int64_t lines, int threads) {
   fft.tasks_ = std::clamp<int64_t>(lines / GrainFor(cost), 1, threads);
   TENON_ASSIGN(fft.roots_, AllocatePoints(fft.padded_));
   for (int64_t k = 0; k < fft.padded_; ++k) {
-    Points(fft.roots_)[k] = Root(k, fft.padded_);
+    Points(fft.roots_)[k] = RootOfUnity(k, fft.padded_);
   }
   if (fft.padded_ != length) TENON_TRY(fft.MakeChirp());
   return fft;
@@ -161,7 +137,7 @@ Status Fft::MakeChirp() {
   std::fill_n(filter, padded_, Point{0, 0});
   // The square is reduced as an integer, which keeps long chirps accurate.
   for (int64_t k = 0, square = 0; k < length_; ++k) {
-    Points(chirp_)[k] = Root(square, 2 * length_);
+    Points(chirp_)[k] = RootOfUnity(square, 2 * length_);
     filter[k] = Conjugate(Points(chirp_)[k]) * (1.0 / padded_);
     if (k > 0) filter[padded_ - k] = filter[k];
     square = (square + 2 * k + 1) % (2 * length_);

@@ -8,22 +8,10 @@
 #include <span>
 
 #include "ops/shared/filter.h"
+#include "ops/shared/sampling/axis_pixels.h"
 #include "runtime/shape.h"
 
 namespace tenon::cpu {
-
-// What lies around the image `a b c`.
-enum class Border : uint8_t {
-  kZeros,            // 0 0 | a b c | 0 0
-  kRepeat,           // a a | a b c | c c
-  kMirrorAtCenters,  // c b | a b c | b a
-  kMirrorAtEdges,    // b a | a b c | c b
-};
-
-struct WeightedPixel {
-  int64_t pixel;  // Row-major.
-  double weight;
-};
 
 class Sampler {
  public:
