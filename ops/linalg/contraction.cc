@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "ops/linalg/einsum_equation.h"
 #include "runtime/dim.h"
 #include "runtime/tensor.h"
 
@@ -79,8 +80,8 @@ class Planner {
       strides[Position(term.labels, labels[axis])] += dense[axis];
     }
     if (const Shape kept = ShapeOf(term.labels); strides != Strides(kept)) {
-      term = Emit(cpu::StridedCopy(kept, strides, SizeOf(type_)), term, term,
-                  term.labels);
+      term =
+          Emit(ContractionStep::Copy{kept, strides}, term, term, term.labels);
     }
     CountUsers(term.labels, 1);
     terms_.push_back(term);
@@ -147,8 +148,8 @@ class Planner {
       permutation.push_back(Position(term.labels, label));
     }
     return Emit(
-        cpu::Transposition(ShapeOf(term.labels), permutation, SizeOf(type_)),
-        term, term, order);
+        ContractionStep::Transposition{ShapeOf(term.labels), permutation}, term,
+        term, order);
   }
 
   // The term is not counted among the users of its labels.
@@ -159,7 +160,8 @@ class Planner {
       axes.push_back(Position(term.labels, label));
     }
     if (axes.empty()) return term;
-    return Emit(cpu::Reduction(ShapeOf(term.labels), axes), term, term, kept);
+    return Emit(ContractionStep::Sum{ShapeOf(term.labels), axes}, term, term,
+                kept);
   }
 
   // How many elements the product of two terms has beyond their own.
@@ -204,11 +206,10 @@ class Planner {
   }
 
   Term MultiplyElements(const Term& a, const Term& b, const Labels& order) {
-    ContractionStep::Multiplication multiplication;
+    ContractionStep::Multiplication multiplication = {ShapeOf(order)};
     for (const Label label : order) {
-      multiplication.nest.Append(
-          {extents_[label],
-           {Stride(a.labels, label), Stride(b.labels, label)}});
+      multiplication.a_strides.push_back(Stride(a.labels, label));
+      multiplication.b_strides.push_back(Stride(b.labels, label));
     }
     return Emit(multiplication, a, b, order);
   }
@@ -274,11 +275,18 @@ class Planner {
 }  // namespace
 
 Result<std::vector<ContractionStep>> PlanContraction(
-    const EinsumEquation& equation, std::span<const Shape> shapes,
+    std::string_view equation, std::span<const Shape> shapes,
     ElementType type) {
-  Planner planner(equation, type);
+  std::vector<Dims> dims;
+  for (const Shape& shape : shapes) {
+    if (Product(shape) == 0) return std::vector<ContractionStep>();
+    dims.push_back(ToDims(shape));
+  }
+  TENON_ASSIGN(const EinsumEquation parsed,
+               EinsumEquation::Parse(equation, dims));
+  Planner planner(parsed, type);
   for (size_t i = 0; i < shapes.size(); ++i) {
-    planner.AddOperand(equation.inputs[i], shapes[i]);
+    planner.AddOperand(parsed.inputs[i], shapes[i]);
   }
   return std::move(planner).Finish();
 }

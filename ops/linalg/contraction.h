@@ -1,6 +1,6 @@
-// Breaks an Einsum into steps on dense arrays, each of which a CPU primitive
-// can take. Operands are multiplied a pair at a time, smallest result first,
-// and a label is summed away as soon as nothing else needs it.
+// Breaks an Einsum into steps on dense arrays, each of which a primitive of any
+// backend can take. Operands are multiplied a pair at a time, smallest result
+// first, and a label is summed away as soon as nothing else needs it.
 
 #ifndef TENON_OPS_LINALG_CONTRACTION_H_
 #define TENON_OPS_LINALG_CONTRACTION_H_
@@ -8,15 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <variant>
 #include <vector>
 
-#include "ops/cpu/copy/strided_copy.h"
-#include "ops/cpu/copy/transpose.h"
-#include "ops/cpu/elementwise/loop_nest.h"
-#include "ops/cpu/gemm/gemm.h"
-#include "ops/cpu/reduce/reduction.h"
-#include "ops/linalg/einsum_equation.h"
+#include "ops/shared/gemm_shape.h"
 #include "runtime/element_type.h"
 #include "runtime/shape.h"
 #include "runtime/status.h"
@@ -25,12 +21,26 @@ namespace tenon::ops {
 
 // Arrays are numbered: first the operands, then the result of each step.
 struct ContractionStep {
-  // Multiplies element by element. The nest has the strides of `a` and `b`.
-  struct Multiplication {
-    cpu::LoopNest nest;
+  struct Copy {
+    Shape shape;
+    Shape source_strides;
   };
-  using Action = std::variant<cpu::StridedCopy, cpu::Transposition,
-                              cpu::Reduction, Multiplication, GemmShape>;
+  struct Transposition {
+    Shape shape;
+    Shape permutation;
+  };
+  struct Sum {
+    Shape shape;
+    Shape axes;
+  };
+  // Element by element. The shape is the result's.
+  struct Multiplication {
+    Shape shape;
+    Shape a_strides;
+    Shape b_strides;
+  };
+  using Action =
+      std::variant<Copy, Transposition, Sum, Multiplication, GemmShape>;
 
   Action action;
   size_t a;
@@ -38,10 +48,10 @@ struct ContractionStep {
   int64_t size;  // The elements of the result.
 };
 
-// The result of the last step is the output. No operand is empty.
+// The result of the last step is the output. There are no steps if an operand
+// is empty, so that every sum is zero.
 Result<std::vector<ContractionStep>> PlanContraction(
-    const EinsumEquation& equation, std::span<const Shape> shapes,
-    ElementType type);
+    std::string_view equation, std::span<const Shape> shapes, ElementType type);
 
 }  // namespace tenon::ops
 

@@ -18,4 +18,4 @@ types: {T: numbers}
 relation: InferEinsum
 history:
   28: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, only: floats}}

@@ -8,10 +8,13 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/convert/convert.h"
+#include "ops/cpu/copy/strided_copy.h"
+#include "ops/cpu/copy/transpose.h"
+#include "ops/cpu/elementwise/loop_nest.h"
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/cpu/reduce/reduce.h"
+#include "ops/cpu/reduce/reduction.h"
 #include "ops/linalg/contraction.h"
-#include "ops/linalg/einsum_equation.h"
 #include "ops/linalg/einsum_op.h"
 #include "ops/shared/scratch.h"
 
@@ -39,10 +42,13 @@ void MultiplyElements(const cpu::LoopNest& nest, const T* a, const T* b, T* c,
 template <typename T>
 class EinsumKernel {
  public:
+  using Primitive =
+      std::variant<cpu::StridedCopy, cpu::Transposition, cpu::Reduction,
+                   cpu::LoopNest, cpu::GemmPlan<T>>;
+
   struct Plan {
-    // None if an operand is empty, so that every sum is zero.
     std::vector<ContractionStep> steps;
-    std::vector<cpu::GemmPlan<T>> products;  // By step.
+    std::vector<Primitive> primitives;  // By step.
     // By number. Operands and output have room here only if they are converted.
     std::vector<ScratchArray<T>> arrays;
     ScratchArray<std::byte> product_scratch;
@@ -51,16 +57,10 @@ class EinsumKernel {
 
   Result<Plan> Reshape(const Call<EinsumOp>& call) const {
     std::vector<Shape> shapes;
-    std::vector<Dims> dims;
-    for (const Tensor& input : call.in.inputs) {
-      if (input.size() == 0) return Plan();
-      shapes.push_back(input.shape());
-      dims.push_back(ToDims(input.shape()));
-    }
-    TENON_ASSIGN(const EinsumEquation equation,
-                 EinsumEquation::Parse(call.op.equation, dims));
+    for (const Tensor& input : call.in.inputs) shapes.push_back(input.shape());
     Plan plan;
-    TENON_ASSIGN(plan.steps, PlanContraction(equation, shapes, kType));
+    TENON_ASSIGN(plan.steps, PlanContraction(call.op.equation, shapes, kType));
+    if (plan.steps.empty()) return plan;
 
     ScratchLayout scratch;
     const auto add_array = [&](int64_t size, bool is_operand_or_output) {
@@ -72,10 +72,10 @@ class EinsumKernel {
     size_t product_bytes = 0;
     for (const ContractionStep& step : plan.steps) {
       add_array(step.size, &step == &plan.steps.back());
-      cpu::GemmPlan<T>& product = plan.products.emplace_back();
-      if (const auto* shape = std::get_if<GemmShape>(&step.action)) {
-        product = {*shape, call.pool.threads()};
-        product_bytes = std::max(product_bytes, product.scratch_bytes());
+      plan.primitives.push_back(PrimitiveFor(step.action, call.pool.threads()));
+      if (const auto* product =
+              std::get_if<cpu::GemmPlan<T>>(&plan.primitives.back())) {
+        product_bytes = std::max(product_bytes, product->scratch_bytes());
       }
     }
     plan.product_scratch = scratch.AddBytes(product_bytes);
@@ -110,6 +110,24 @@ class EinsumKernel {
     return SizeOf(call.out.output.type()) != sizeof(T);
   }
 
+  static Primitive PrimitiveFor(const ContractionStep::Action& action,
+                                int threads) {
+    using Step = ContractionStep;
+    if (const auto* copy = std::get_if<Step::Copy>(&action))
+      return cpu::StridedCopy(copy->shape, copy->source_strides, sizeof(T));
+    if (const auto* move = std::get_if<Step::Transposition>(&action))
+      return cpu::Transposition(move->shape, move->permutation, sizeof(T));
+    if (const auto* sum = std::get_if<Step::Sum>(&action))
+      return cpu::Reduction(sum->shape, sum->axes);
+    if (const auto* product = std::get_if<GemmShape>(&action))
+      return cpu::GemmPlan<T>(*product, threads);
+    const auto& [shape, a, b] = *std::get_if<Step::Multiplication>(&action);
+    cpu::LoopNest nest;
+    for (size_t i = 0; i < shape.size(); ++i)
+      nest.Append({shape[i], {a[i], b[i]}});
+    return nest;
+  }
+
   static void RunStep(const Call<EinsumOp>& call, const Plan& plan,
                       size_t index) {
     const size_t operands = call.in.inputs.size();
@@ -126,20 +144,19 @@ class EinsumKernel {
                ? reinterpret_cast<T*>(call.out.output.mutable_raw())
                : plan.arrays[operands + index].In(call.scratch);
 
-    const ContractionStep::Action* action = &step.action;
+    const Primitive* action = &plan.primitives[index];
     if (const auto* copy = std::get_if<cpu::StridedCopy>(action)) {
       copy->Run(a, c, call.pool);
     } else if (const auto* move = std::get_if<cpu::Transposition>(action)) {
       move->Run(a, c, call.pool);
     } else if (const auto* sum = std::get_if<cpu::Reduction>(action)) {
       cpu::ReduceSum(*sum, a, c, call.pool);
-    } else if (const auto* multiplication =
-                   std::get_if<ContractionStep::Multiplication>(action)) {
-      MultiplyElements(multiplication->nest, a, b, c, call.pool);
+    } else if (const auto* nest = std::get_if<cpu::LoopNest>(action)) {
+      MultiplyElements(*nest, a, b, c, call.pool);
     } else {
-      plan.products[index].Run({.a = a, .b = b, .c = c},
-                               plan.product_scratch.In(call.scratch),
-                               call.pool);
+      std::get_if<cpu::GemmPlan<T>>(action)->Run(
+          {.a = a, .b = b, .c = c}, plan.product_scratch.In(call.scratch),
+          call.pool);
     }
   }
 };
