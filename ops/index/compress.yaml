@@ -14,4 +14,4 @@ history:
   11:
     note: A negative axis counts from the back.
   28: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -11,4 +11,4 @@ any_rank: true
 sizes_outputs: true
 history:
   13: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

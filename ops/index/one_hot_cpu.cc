@@ -1,9 +1,8 @@
 #include <cstring>
-#include <type_traits>
-#include <utility>
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/copy/strided_copy.h"
+#include "ops/index/hot_class.h"
 #include "ops/index/one_hot_op.h"
 
 namespace tenon::ops {
@@ -11,17 +10,6 @@ namespace tenon::ops {
 template <typename Index>
 struct OneHotCpu {
   using Plan = cpu::StridedCopy;
-
-  // Negative if the index names no class.
-  static int64_t ClassOf(Index index, int64_t depth) {
-    if constexpr (std::is_floating_point_v<Index>) {
-      if (!(index > -0x1p63 && index < 0x1p63)) return -1;
-    } else if (!std::in_range<int64_t>(index)) {
-      return -1;
-    }
-    const auto whole = static_cast<int64_t>(index);
-    return whole < 0 ? whole + depth : whole < depth ? whole : -1;
-  }
 
   Result<Plan> Reshape(const Call<OneHotOp>& call) const {
     const Tensor& output = call.out.output;

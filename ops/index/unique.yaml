@@ -15,4 +15,4 @@ relation: InferUnique
 sizes_outputs: true
 history:
   28: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

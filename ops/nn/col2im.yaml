@@ -15,4 +15,4 @@ attributes:
   pads: {type: ints, min: 0, doc: "Those before each spatial axis, then those after each."}
 types: {T: all_tensors}
 relation: InferCol2Im
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, only: floats}}

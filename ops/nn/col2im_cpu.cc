@@ -5,8 +5,8 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/conv/window.h"
+#include "ops/nn/block_window.h"
 #include "ops/nn/col2im_op.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/shared/wrapping.h"
 
 namespace tenon::ops {
@@ -32,24 +32,6 @@ void AccumulateRow(T* __restrict sums, int64_t step, const T* __restrict terms,
   } else {
     for (int64_t i = 0; i < count; ++i) Accumulate(sums[i * step], terms[i]);
   }
-}
-
-// Over one channel of one image.
-Window WindowOf(const Call<Col2ImOp>& call) {
-  SlidingWindow window = SlidingWindow::Of(call.op);
-  window.kernel_shape = call.in.block_shape.values<int64_t>();
-  const Shape& images = call.out.output.shape();
-  const Dims stops = *BlockGridShape(window, ToDims(images));
-  Window result;
-  for (size_t i = 0; i < window.kernel_shape.size(); ++i) {
-    result.axes.push_back({.input = images[i + 2],
-                           .output = stops[i + 2].number(),
-                           .kernel = window.kernel_shape[i],
-                           .stride = window.stride(i),
-                           .dilation = window.dilation(i),
-                           .pad_begin = window.pad_begin(i)});
-  }
-  return result;
 }
 
 // Whether some pixel is under two taps.

@@ -21,4 +21,4 @@ history:
   11:
     note: Spells out the default strides.
   22: {widen: {T1: bfloat16}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: T1}

@@ -11,4 +11,4 @@ types:
   T2: [all_tensors, not string]
 relation: InferBitCast
 any_rank: true
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

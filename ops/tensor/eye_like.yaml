@@ -14,4 +14,4 @@ relation: InferEyeLike
 any_rank: true
 history:
   22: {widen: {T1: bfloat16, T2: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

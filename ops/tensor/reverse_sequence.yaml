@@ -12,4 +12,4 @@ types: {T: all_tensors}
 relation: InferReverseSequence
 history:
   28: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

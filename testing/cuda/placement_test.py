@@ -9,11 +9,11 @@ import pytest
 from testing.cases import parse, tenon
 
 DIGITS = "examples/digits/digits.onnx"
-MIXED = """g (float16[n, 3, 3] x, string[2] words) => (y, z, both) {
+MIXED = """g (float16[n, 3, 3] x, float[2, 2] square, string[2] words) => (y, z, both) {
     [positive] positive = Relu(x)
     [first] determinant = Det(positive)
     [negative] y = Neg(determinant)
-    [second] z = NonZero(y)
+    [second] z = Det(square)
     [join] both = Concat<axis=0>(words, words)
 }"""
 
@@ -21,8 +21,10 @@ MIXED = """g (float16[n, 3, 3] x, string[2] words) => (y, z, both) {
 @pytest.fixture
 def mixed(tmp_path):
     x = np.stack([np.eye(3) * 2, -np.eye(3)]).astype(np.float16)
-    case = parse(MIXED, opset=21, x=x, words=np.array(["a", "b"], object))
-    expected = [np.float16([-8, 0]), np.int64([[0]]), np.array(list("abab"), object)]
+    case = parse(
+        MIXED, opset=21, x=x, square=np.eye(2, dtype=np.float32), words=np.array(["a", "b"], object)
+    )
+    expected = [np.float16([-8, 0]), np.array(1, np.float32), np.array(list("abab"), object)]
     return case.lay_out(tmp_path / "mixed", "parsed", expected)
 
 
