@@ -29,4 +29,4 @@ history:
   20:
     note: The axis is -2 by default. Before, it was 1.
     attribute_to_input: {axis: {type: int64, optional: true, use: decides_shape}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: {by: T1, narrow_floats: false}}

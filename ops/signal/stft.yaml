@@ -21,4 +21,4 @@ types:
   T1: floats
   T2: [int32, int64]
 relation: InferSTFT
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: {by: T1, narrow_floats: false}}
