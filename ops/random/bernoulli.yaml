@@ -15,4 +15,4 @@ any_rank: true
 random: true
 history:
   22: {widen: {T1: bfloat16}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: untyped}

@@ -12,7 +12,6 @@ namespace tenon::ops {
 void FillNormal(const RandomSource& source, float mean, float scale,
                 Tensor& output);
 
-// Stays in [low, high) even after rounding, if the type has a value there.
 void FillUniform(const RandomSource& source, float low, float high,
                  Tensor& output);
 

@@ -16,4 +16,4 @@ relation: InferMultinomial
 random: true
 history:
   22: {widen: {T1: bfloat16}}
-kernels: {cpu: T1}
+kernels: {cpu: T1, cuda: untyped}

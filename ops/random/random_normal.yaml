@@ -14,4 +14,4 @@ relation: InferRandomNormal
 random: true
 history:
   22: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -17,4 +17,4 @@ any_rank: true
 random: true
 history:
   22: {widen: {T1: bfloat16, T2: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

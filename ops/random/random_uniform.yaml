@@ -14,4 +14,4 @@ relation: InferRandomUniform
 random: true
 history:
   22: {widen: {T: bfloat16}}
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -22,4 +22,4 @@ types:
   T1: [floats, float8]
 relation: InferTrainingDropout
 random: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, narrow_floats: false}}

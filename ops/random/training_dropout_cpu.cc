@@ -2,7 +2,7 @@
 #include <cstdint>
 
 #include "ops/core/kernel.h"
-#include "ops/cpu/convert/number_in.h"
+#include "ops/random/dropout_ratio.h"
 #include "ops/random/seeded_kernel.h"
 #include "ops/random/training_dropout_op.h"
 
@@ -10,16 +10,8 @@ namespace tenon::ops {
 
 template <typename T>
 struct TrainingDropoutCpu : SeededKernel<TrainingDropoutOp> {
-  static double Ratio(const Call<TrainingDropoutOp>& call) {
-    if (!*call.in.training_mode.data<bool>()) return 0;
-    return call.in.ratio != nullptr ? cpu::NumberIn(*call.in.ratio) : 0.5;
-  }
-
   Status Run(const Call<TrainingDropoutOp>& call) const {
-    const double ratio = Ratio(call);
-    if (!(ratio >= 0 && ratio < 1)) {
-      return Invalid("ratio must be at least 0 and below 1, not ", ratio);
-    }
+    TENON_ASSIGN(const double ratio, DropoutRatio(call));
     const int64_t size = call.in.data.size();
     const T* const x = call.in.data.data<T>();
     T* const y = call.out.output.mutable_data<T>();

@@ -1,0 +1,7 @@
+#include "ops/random/cuda_draws.h"
+
+namespace tenon::ops {
+
+using RandomUniformCuda = CudaUniformKernel<RandomUniformOp>;
+
+}  // namespace tenon::ops
