@@ -3,10 +3,13 @@
 #ifndef TENON_OPS_RECURRENT_ACTIVATION_H_
 #define TENON_OPS_RECURRENT_ACTIVATION_H_
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "ops/shared/activations.h"
+#include "ops/shared/host_device.h"
 #include "runtime/small_vector.h"
 #include "runtime/status.h"
 
@@ -26,6 +29,35 @@ struct GateActivation {
     kSoftsign,
     kSoftplus,
   };
+
+  // NaN stays NaN, except that ThresholdedRelu makes it 0.
+  template <typename T>
+  TENON_HOST_DEVICE T operator()(T x) const {
+    switch (kind) {
+      case Kind::kRelu:
+        return x < 0 ? 0 : x;
+      case Kind::kTanh:
+        return std::tanh(x);
+      case Kind::kSigmoid:
+        return scalar::Sigmoid(x);
+      case Kind::kAffine:
+        return alpha * x + beta;
+      case Kind::kLeakyRelu:
+        return scalar::LeakyRelu(x, alpha);
+      case Kind::kThresholdedRelu:
+        return x >= alpha ? x : 0;
+      case Kind::kScaledTanh:
+        return alpha * std::tanh(beta * x);
+      case Kind::kHardSigmoid:
+        return scalar::HardSigmoid(x, alpha, beta);
+      case Kind::kElu:
+        return scalar::Elu(x, alpha);
+      case Kind::kSoftsign:
+        return x / (1 + std::abs(x));
+      default:
+        return scalar::Softplus(x);
+    }
+  }
 
   Kind kind;
   float alpha;

@@ -1,77 +1,42 @@
 #include "ops/recurrent/cpu_activation.h"
 
-#include <cmath>
-
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/shared/activations.h"
 
 namespace tenon::ops {
-namespace {
-
-using Kind = GateActivation::Kind;
-
-void Tanh(std::span<float> values, ThreadPool& pool) {
-  cpu::Tanh(values.data(), values.data(), std::ssize(values), pool);
-}
-
-void Tanh(std::span<double> values, ThreadPool& /*pool*/) {
-  for (double& x : values) x = std::tanh(x);
-}
-
-void Sigmoid(std::span<float> values, ThreadPool& pool) {
-  cpu::Sigmoid(values.data(), values.data(), std::ssize(values), pool);
-}
-
-void Sigmoid(std::span<double> values, ThreadPool& /*pool*/) {
-  for (double& x : values) x = scalar::Sigmoid(x);
-}
-
-template <typename T>
-void Apply(const GateActivation& activation, std::span<T> values,
-           ThreadPool& pool) {
-  const float alpha = activation.alpha;
-  const float beta = activation.beta;
-  const auto map = [values](auto function) {
-    for (T& x : values) x = function(x);
-  };
-  switch (activation.kind) {
-    case Kind::kRelu:
-      return map([](T x) { return x < 0 ? 0 : x; });
-    case Kind::kTanh:
-      return Tanh(values, pool);
-    case Kind::kSigmoid:
-      return Sigmoid(values, pool);
-    case Kind::kAffine:
-      return map([=](T x) { return alpha * x + beta; });
-    case Kind::kLeakyRelu:
-      return map([=](T x) { return scalar::LeakyRelu(x, alpha); });
-    case Kind::kThresholdedRelu:
-      return map([=](T x) { return x >= alpha ? x : 0; });
-    case Kind::kScaledTanh:
-      map([=](T x) { return beta * x; });
-      Tanh(values, pool);
-      return map([=](T x) { return alpha * x; });
-    case Kind::kHardSigmoid:
-      return map([=](T x) { return scalar::HardSigmoid(x, alpha, beta); });
-    case Kind::kElu:
-      return map([=](T x) { return scalar::Elu(x, alpha); });
-    case Kind::kSoftsign:
-      return map([](T x) { return x / (1 + std::abs(x)); });
-    case Kind::kSoftplus:
-      return map(scalar::Softplus<T>);
-  }
-}
-
-}  // namespace
 
 void ApplyActivation(const GateActivation& activation, std::span<float> values,
                      ThreadPool& pool) {
-  Apply(activation, values, pool);
+  using Kind = GateActivation::Kind;
+  // No store can alias this copy, so the loops need not read it again.
+  const GateActivation function = activation;
+  float* const data = values.data();
+  switch (function.kind) {
+    case Kind::kTanh:
+      return cpu::Tanh(data, data, std::ssize(values), pool);
+    case Kind::kSigmoid:
+      return cpu::Sigmoid(data, data, std::ssize(values), pool);
+    case Kind::kScaledTanh:
+      for (float& x : values) x *= function.beta;
+      cpu::Tanh(data, data, std::ssize(values), pool);
+      for (float& x : values) x *= function.alpha;
+      return;
+    // Loops that know their function are vectorised.
+    case Kind::kRelu:
+      for (float& x : values) x = GateActivation{Kind::kRelu}(x);
+      return;
+    case Kind::kHardSigmoid:
+      for (float& x : values)
+        x = scalar::HardSigmoid(x, function.alpha, function.beta);
+      return;
+    default:
+      for (float& x : values) x = function(x);
+  }
 }
 
 void ApplyActivation(const GateActivation& activation, std::span<double> values,
-                     ThreadPool& pool) {
-  Apply(activation, values, pool);
+                     ThreadPool& /*pool*/) {
+  for (double& x : values) x = activation(x);
 }
 
 }  // namespace tenon::ops

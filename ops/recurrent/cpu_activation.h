@@ -10,7 +10,7 @@
 
 namespace tenon::ops {
 
-// In place. NaN stays NaN, except that ThresholdedRelu makes it 0.
+// In place.
 void ApplyActivation(const GateActivation& activation, std::span<float> values,
                      ThreadPool& pool);
 void ApplyActivation(const GateActivation& activation, std::span<double> values,

@@ -43,4 +43,4 @@ history:
       attributes:
         layout: {type: bool, default: false, doc: "The batch is the first axis of X, Y and the states."}
   22: {widen: {T: bfloat16}}
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: {by: T, narrow_floats: false}}

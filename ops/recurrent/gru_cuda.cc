@@ -1,0 +1,8 @@
+#include "ops/recurrent/cuda_recurrence.h"
+
+namespace tenon::ops {
+
+template <typename T>
+using GRUCuda = CudaRecurrentKernel<GRUOp, T, kGruCell>;
+
+}  // namespace tenon::ops
