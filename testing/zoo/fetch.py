@@ -8,7 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from testing.zoo import wide
 from testing.zoo.models import MODELS, Model, case_name
+
+SETS = {"zoo": MODELS, "wide": wide.FULL, "tiny": wide.TINY}
 
 
 def fill(model: Model, folder: Path) -> None:
@@ -40,9 +43,13 @@ def fetch(model: Model) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="testing/zoo/fetch", description=__doc__)
-    parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
-    for name in parser.parse_args().models:
-        fetch(MODELS[name])
+    known = {name: model for models in SETS.values() for name, model in models.items()}
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--models", nargs="+", choices=known)
+    choice.add_argument("--set", choices=SETS, default="zoo", help="wide.py has the last two")
+    arguments = parser.parse_args()
+    for name in arguments.models or SETS[arguments.set]:
+        fetch(known[name])
 
 
 if __name__ == "__main__":
