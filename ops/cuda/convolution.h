@@ -12,7 +12,8 @@
 
 namespace tenon::cuda {
 
-// Packed weights are [groups, filters, taps, channels].
+// Packed weights are [groups, filters, taps, channels], or for a transpose
+// [groups, channels, taps, filters].
 struct FilterCounts {
   int64_t groups;
   int64_t filters;   // Of a group.

@@ -8,7 +8,6 @@
 
 #include "ops/cuda/libraries.h"
 #include "ops/cuda/shared_library.h"
-#include "ops/cuda/stream.h"
 
 namespace tenon::cuda {
 namespace {
@@ -67,7 +66,12 @@ Status Set(Setter setter, Object object, Attribute attribute, Value value) {
 
 class CublasPlan final : public LibraryPlan {
  public:
-  explicit CublasPlan(const ColumnMajorProduct& product) : product_(product) {}
+  CublasPlan(const ColumnMajorProduct& product, Fusion fusion,
+             const LibraryStream& stream)
+      : product_(product), stream_(static_cast<cudaStream_t>(stream.handle)) {
+    library = "cuBLASLt";
+    fused = fusion;
+  }
 
   ~CublasPlan() override {
     if (preference_ != nullptr) Api().matmul_preference_destroy(preference_);
@@ -88,32 +92,28 @@ class CublasPlan final : public LibraryPlan {
     const cublasStatus_t result = Api().matmul_algo_get_heuristic(
         Api().handle, operation_, first_, second_, output_, output_,
         preference_, 1, &choice_, &found);
-    if (result == CUBLAS_STATUS_NOT_SUPPORTED ||
-        result == CUBLAS_STATUS_INVALID_VALUE)
-      return false;
+    if (result == CUBLAS_STATUS_NOT_SUPPORTED) return false;
     TENON_TRY(Api().Check(result));
+    workspace_bytes = choice_.workspaceSize;
     return found > 0;
   }
 
-  size_t workspace_bytes() const override { return choice_.workspaceSize; }
-
-  Result<Done> Run(const LibraryOperands& operands, void* workspace,
-                   Stream& stream) const override {
-    const Fusion fusion = product_.fusion;
-    if (fusion.bias)
+  Result<bool> Run(const LibraryOperands& operands,
+                   void* workspace) const override {
+    if (fused.bias)
       TENON_TRY(Set(Api().matmul_desc_set_attribute, operation_,
                     CUBLASLT_MATMUL_DESC_BIAS_POINTER, operands.bias));
     const Scalar alpha(operands.alpha, product_.type),
-        beta(fusion.residual ? 1 : 0, product_.type);
-    const cublasStatus_t result = Api().matmul(
-        Api().handle, operation_, &alpha, operands.first, first_,
-        operands.second, second_, &beta,
-        fusion.residual ? operands.residual : operands.output, output_,
-        operands.output, output_, &choice_.algo, workspace,
-        choice_.workspaceSize, GpuStream::Of(stream).handle());
-    if (result == CUBLAS_STATUS_NOT_SUPPORTED) return Done::kNothing;
+        beta(fused.residual ? 1 : 0, product_.type);
+    const cublasStatus_t result =
+        Api().matmul(Api().handle, operation_, &alpha, operands.first, first_,
+                     operands.second, second_, &beta,
+                     fused.residual ? operands.residual : operands.output,
+                     output_, operands.output, output_, &choice_.algo,
+                     workspace, choice_.workspaceSize, stream_);
+    if (result == CUBLAS_STATUS_NOT_SUPPORTED) return false;
     TENON_TRY(Api().Check(result));
-    return Done::kFusion;
+    return true;
   }
 
  private:
@@ -133,7 +133,7 @@ class CublasPlan final : public LibraryPlan {
                   product_.first.transposed ? CUBLAS_OP_T : CUBLAS_OP_N));
     TENON_TRY(set(CUBLASLT_MATMUL_DESC_TRANSB,
                   product_.second.transposed ? CUBLAS_OP_T : CUBLAS_OP_N));
-    if (!product_.fusion.bias) return Ok();
+    if (!fused.bias) return Ok();
     TENON_TRY(set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS));
     // The search reads only the alignment of this address.
     return set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, uintptr_t{kLibraryAlignment});
@@ -180,6 +180,7 @@ class CublasPlan final : public LibraryPlan {
   }
 
   ColumnMajorProduct product_;
+  cudaStream_t stream_;
   cublasLtMatmulDesc_t operation_ = nullptr;
   cublasLtMatrixLayout_t first_ = nullptr;
   cublasLtMatrixLayout_t second_ = nullptr;
@@ -191,16 +192,21 @@ class CublasPlan final : public LibraryPlan {
 }  // namespace
 
 Result<std::unique_ptr<LibraryPlan>> PlanWithLibrary(
-    const ColumnMajorProduct& product, Stream& stream) {
+    const ColumnMajorProduct& product, LibraryStream& stream) {
   if (std::max({product.m, product.n, product.k, product.batch,
                 product.first.leading, product.second.leading,
                 product.output.leading}) > INT32_MAX)
     return nullptr;
   TENON_TRY(Api().status);
-  auto plan = std::make_unique<CublasPlan>(product);
-  TENON_ASSIGN(const bool accepted, plan->Create(GpuStream::Of(stream).tf32()));
-  if (!accepted) return nullptr;
-  return std::unique_ptr<LibraryPlan>(std::move(plan));
+  // Its ReLU turns a NaN into 0.
+  for (const bool bias : {true, false}) {
+    if (bias && !product.fusion.bias) continue;
+    auto plan = std::make_unique<CublasPlan>(
+        product, Fusion{bias, product.fusion.residual}, stream);
+    TENON_ASSIGN(const bool accepted, plan->Create(stream.tf32));
+    if (accepted) return std::unique_ptr<LibraryPlan>(std::move(plan));
+  }
+  return nullptr;
 }
 
 }  // namespace tenon::cuda

@@ -5,35 +5,61 @@
 #define TENON_OPS_CUDA_LIBRARY_CALL_H_
 
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <memory>
 
 #include "ops/cuda/libraries.h"
 #include "ops/shared/epilogue.h"
+#include "runtime/device.h"
 
 namespace tenon::cuda {
 
-// With fewer multiplications, starting the kernel is most of the cost.
-inline constexpr double kFewestProductsForLibrary = 1 << 20;
+// Whether so many sums of `depth` terms are worth a library, which takes long
+// to open. The tiled kernel goes through the terms of a sum one slab at a time.
+inline bool IsWorthLibrary(double sums, int64_t depth) {
+  const double products = sums * static_cast<double>(depth);
+  return products >= (depth > 128 ? 1 << 15 : 1 << 20);
+}
+
+inline bool IsRelu(const Activation& activation) {
+  return activation.kind == Activation::Kind::kClamp && activation.min == 0 &&
+         activation.max == std::numeric_limits<float>::infinity();
+}
 
 // That of a fused operator's call.
 template <typename TypedCall>
-Fusion FusionOf(const TypedCall& call) {
-  return {call.in.b != nullptr, call.in.residual != nullptr};
+Fusion FusionOf(const TypedCall& call, const Activation& activation) {
+  return {call.in.b != nullptr, call.in.residual != nullptr,
+          IsRelu(activation)};
 }
 
-struct LibraryCall {
+class LibraryCall {
+ public:
+  // A stream keeps its plans, since making one may take milliseconds.
+  Status Plan(const ColumnMajorProduct& product, Stream& stream);
+  Status Plan(const NhwcConvolution& convolution, Stream& stream);
+
+  Fusion fused() const { return plan_ != nullptr ? plan_->fused : Fusion(); }
+
   size_t scratch_bytes() const {
-    return plan != nullptr ? plan->workspace_bytes() + kWorkspaceAlignment : 0;
+    return plan_ != nullptr && plan_->workspace_bytes > 0
+               ? plan_->workspace_bytes + kWorkspaceAlignment
+               : 0;
   }
 
-  // The output has `count` elements, in rows of the epilogue's residual_stride.
+  // With an epilogue, the output is a dense matrix of `rows` and `columns`.
   // Returns false if all is still to do.
   template <typename T>
-  Result<bool> Run(const T* first, const T* second, T* output, int64_t count,
-                   double alpha, const Epilogue<T>& epilogue,
+  Result<bool> Run(const T* first, const T* second, T* output, int64_t rows,
+                   int64_t columns, double alpha, const Epilogue<T>& epilogue,
                    std::byte* scratch, Stream& stream) const;
 
-  std::unique_ptr<LibraryPlan> plan;  // May be null.
+ private:
+  Result<bool> Call(const LibraryOperands& operands, std::byte* scratch) const;
+
+  std::shared_ptr<const LibraryPlan> plan_;
+  bool is_refused_ = false;
 };
 
 }  // namespace tenon::cuda

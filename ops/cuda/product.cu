@@ -68,6 +68,27 @@ ColumnMajorProduct InColumnMajor(ElementType type, const GemmShape& shape,
           fusion};
 }
 
+Nest::Loop TakeLongest(Nest& nest) {
+  int longest = 0;
+  for (int level = 1; level < nest.depth(); ++level) {
+    if (nest.loop(level).extent > nest.loop(longest).extent) longest = level;
+  }
+  return nest.depth() > 0 ? nest.Take(longest) : Nest::Loop();
+}
+
+// Each call costs a launch, in which the tiled kernel does about so many
+// products. The operands of each must be aligned.
+template <typename T>
+bool IsWorthManyCalls(const Nest& calls, double products_of_call) {
+  constexpr double kProductsOfLaunch = 1 << 23;
+  for (int level = 0; level < calls.depth(); ++level) {
+    for (const int64_t stride : calls.loop(level).strides) {
+      if (stride * sizeof(T) % kLibraryAlignment != 0) return false;
+    }
+  }
+  return products_of_call >= kProductsOfLaunch;
+}
+
 }  // namespace
 
 template <typename T>
@@ -82,15 +103,15 @@ Result<MatrixProducts<T>> MatrixProducts<T>::Create(const GemmShape& shape,
          {shape.a.batch_strides[axis], shape.b->batch_strides[axis],
           shape.c.batch_strides[axis]}});
   TENON_TRY(plan.batch_.Check());
-  const double products =
-      static_cast<double>(plan.batch_.steps() * shape.rows * shape.columns) *
-      shape.depth;
-  if (products >= kFewestProductsForLibrary && plan.batch_.depth() <= 1) {
-    TENON_ASSIGN(plan.library_.plan,
-                 PlanWithLibrary(InColumnMajor(kElementTypeOf<T>, shape,
-                                               plan.batch_.innermost(), fusion),
-                                 stream));
-  }
+  plan.calls_ = plan.batch_;
+  const Nest::Loop batch = TakeLongest(plan.calls_);
+  const double sums =
+      static_cast<double>(batch.extent * shape.rows * shape.columns);
+  if (plan.calls_.steps() == 1
+          ? IsWorthLibrary(sums, shape.depth)
+          : IsWorthManyCalls<T>(plan.calls_, sums * shape.depth))
+    TENON_TRY(plan.library_.Plan(
+        InColumnMajor(kElementTypeOf<T>, shape, batch, fusion), stream));
   plan.scratch_bytes = plan.library_.scratch_bytes();
   return plan;
 }
@@ -99,10 +120,15 @@ template <typename T>
 Status MatrixProducts<T>::Run(const T* a, const T* b, T* c, float alpha,
                               const Epilogue<T>& epilogue, std::byte* scratch,
                               Stream& stream) const {
-  TENON_ASSIGN(const bool done,
-               library_.Run(b, a, c, shape_.rows * shape_.columns, alpha,
-                            epilogue, scratch, stream));
+  bool done = true;
+  for (int64_t call = 0; done && call < calls_.steps(); ++call) {
+    const Offsets at = calls_.At(call);
+    TENON_ASSIGN(
+        done, library_.Run(b + at[1], a + at[0], c + at[2], shape_.rows,
+                           shape_.columns, alpha, epilogue, scratch, stream));
+  }
   if (done) return Ok();
+  NotePath("tiled GEMM");
   return TiledProduct<Wide<T>>(
       {batch_.steps(), shape_.rows, shape_.columns, shape_.depth,
        !shape_.a.transposed, shape_.b->transposed},

@@ -30,7 +30,10 @@ class MatrixProducts {
  private:
   GemmShape shape_;
   Nest batch_;  // With the strides of A, B and C.
+  // The library takes one loop of the batch, and is called for each step of
+  // the others.
   LibraryCall library_;
+  Nest calls_;
 };
 
 }  // namespace tenon::cuda

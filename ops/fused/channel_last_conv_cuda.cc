@@ -14,7 +14,7 @@ struct ChannelLastConvCuda
         call,
         WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
                  call.in.x.shape(), call.out.y.shape()),
-        cuda::FusionOf(call));
+        cuda::FusionOf(call, ActivationOf(call.op)));
   }
 
   Status Run(const Call<ChannelLastConvOp>& call, const Plan& plan) const {

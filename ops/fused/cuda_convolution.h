@@ -28,11 +28,9 @@ class CudaConvolution {
   Status Create(const Setup<O>& setup) {
     const std::optional<Tensor>& w = setup.in.w.constant;
     // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->size() == 0 ||
-        w->shape()[0] % setup.op.group != 0)
-      return Ok();
+    if (!w || w->rank() < 3 || w->size() == 0) return Ok();
     TENON_ASSIGN(Tensor packed, Tensor::Allocate(w->type(), {w->size()}));
-    Packing<cpu::Transposition>(w->shape(), setup.op)
+    Packing<cpu::Transposition>(w->shape())
         .Run(w->raw(), packed.mutable_raw(), setup.pool);
     TENON_ASSIGN(packed_, cuda::Upload(packed, setup.device));
     setup.MarkPacked(setup.in.w);
@@ -57,7 +55,7 @@ class CudaConvolution {
   Status Convolve(const Call<O>& call, const Plan& plan,
                   const Epilogue<T>& epilogue) const {
     if (plan.packed_bytes > 0)
-      TENON_TRY(Packing<cuda::Transposition>(call.in.w.shape(), call.op)
+      TENON_TRY(Packing<cuda::Transposition>(call.in.w.shape())
                     .Run(call.in.w.raw(), call.scratch, call.stream));
     return plan.convolution.Run(
         call.in.x.template data<T>(),
@@ -67,11 +65,10 @@ class CudaConvolution {
   }
 
  private:
-  // A group's filters come before its channels, or after them for a transpose.
+  // The second axis goes last.
   template <typename Transposition>
-  static Transposition Packing(const Shape& w, const O& op) {
-    return {Shape{op.group, w[0] / op.group, w[1], Product(w.slice(2))},
-            kTransposed ? Shape{0, 2, 3, 1} : Shape{0, 1, 3, 2}, sizeof(T)};
+  static Transposition Packing(const Shape& w) {
+    return {Shape{w[0], w[1], Product(w.slice(2))}, Shape{0, 2, 1}, sizeof(T)};
   }
 
   std::optional<Tensor> packed_;

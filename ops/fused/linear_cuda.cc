@@ -10,7 +10,8 @@ struct LinearCuda {
   Result<Plan> Reshape(const Call<LinearOp>& call) const {
     return Plan::Create(MatrixProduct(AsRows(call.in.x.shape()), false,
                                       call.in.w.shape(), call.op.transposed),
-                        call.stream, cuda::FusionOf(call));
+                        call.stream,
+                        cuda::FusionOf(call, ActivationOf(call.op)));
   }
 
   Status Run(const Call<LinearOp>& call, const Plan& plan) const {

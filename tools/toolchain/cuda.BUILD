@@ -32,3 +32,9 @@ cc_library(
     includes = ["other_include"],
     deps = [":runtime"],
 )
+
+# For a test that opens the libraries.
+cc_library(
+    name = "prefix",
+    defines = ['TENON_CUDA_PREFIX=\\"{}\\"'.format(PREFIX)],
+)
