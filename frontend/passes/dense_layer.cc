@@ -12,11 +12,11 @@ std::optional<DenseLayer> DenseLayer::Of(const ir::Node& node,
   if (conv == nullptr && !node.op.Is<ops::LinearOp>()) return std::nullopt;
   const std::optional<Tensor>& w = rewriter.fact(node.inputs[1]).constant;
   // With no shape for the output, the relation may not have checked the node.
-  if (!w || w->type() != ElementType::kFloat32 || w->size() == 0 ||
+  if (!w || w->type() == ElementType::kFloat64 || w->size() == 0 ||
       !rewriter.fact(node.outputs[0]).shape)
     return std::nullopt;
   DenseLayer layer = {node.inputs[0], node.inputs[1], node.input(2),
-                      node.input(3)};
+                      node.input(3), w->type() != ElementType::kFloat32};
   const Attributes given = node.op.attributes();
   for (const char* name : {"transposed", "activation", "min", "max", "slope"}) {
     if (const AttributeValue* value = given.Find(name))

@@ -1,5 +1,5 @@
-// A Linear or a pointwise convolution, in float32 with constant weights, seen
-// as one thing.
+// A Linear or a pointwise convolution, with constant weights of at most 32
+// bits, seen as one thing.
 
 #ifndef TENON_FRONTEND_PASSES_DENSE_LAYER_H_
 #define TENON_FRONTEND_PASSES_DENSE_LAYER_H_
@@ -35,6 +35,7 @@ struct DenseLayer {
   ValueId weights;
   ValueId bias;
   ValueId residual;
+  bool is_narrow;  // Only a GPU keeps 16-bit layers as they are.
   int64_t columns;
   Attributes attributes;  // Those of a Linear.
 };

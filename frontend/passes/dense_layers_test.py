@@ -1,6 +1,9 @@
 """The passes that join dense layers with their neighbours."""
 
+import json
+
 import numpy as np
+import onnx
 import pytest
 
 from testing.cases import check_rewrite, constant, parse, tenon
@@ -35,6 +38,23 @@ TWO = "p = MatMul(x, u) q = MatMul(x, v)"
 def test_products(body, ops):
     graph = f"g (float[n, 4, 32] x, float[n, 4, 16] z) => (y) {{ {body} }}"
     check_rewrite(graph, ops, tolerance=1e-4, **WEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("body", "steps"),
+    [
+        (f"{TWO} s = Sigmoid(p) g = Mul(p, s) y = Mul(q, g)", 1),
+        (f"{TWO} s = MatMul(x, w) y = Concat<axis = 2>(p, q, s)", 2),
+        ("c = Concat<axis = -1>(z, z) y = MatMul(c, u)", 2),
+    ],
+)
+def test_a_gpu_joins_16_bit_layers_too(body, steps, tmp_path):
+    graph = f"g (float16[n, 4, 32] x, float16[n, 4, 16] z) => (y) {{ {body} }}"
+    random = np.random.default_rng(0)
+    weights = {name: constant(random.normal(size=WEIGHTS[name]), np.float16) for name in "uvw"}
+    onnx.save(parse(graph, opset=21, **weights).model, tmp_path / "model.onnx")
+    report = json.loads(tenon("inspect", tmp_path / "model.onnx", "--json", "--device=cuda").stdout)
+    assert [each["place"] for each in report["placement"]].count("cuda") == steps
 
 
 def test_a_layer_of_constants_that_is_too_costly_to_fold_is_not_forked():

@@ -45,7 +45,8 @@ Rule Joined() {
             constexpr int64_t kShortestRun = 16;
             const auto layer = DenseLayer::Of(match.node(result), rewriter);
             const Fact& whole = match.fact(concat);
-            if (!layer || layer->residual != kNoValue || !whole.shape ||
+            if (!layer || layer->is_narrow || layer->residual != kNoValue ||
+                !whole.shape ||
                 match.op<ops::ConcatOp>(concat).axis.In(whole.rank()) + 1 !=
                     whole.rank())
               return kNoValue;
@@ -73,7 +74,8 @@ Rule Excited() {
   return {result, [=](const Match& match, Rewriter& rewriter) {
             const auto layer = DenseLayer::Of(match.node(result), rewriter);
             const std::optional<Dims>& shape = match.fact(x).shape;
-            if (!layer || !shape || shape->size() < 3) return kNoValue;
+            if (!layer || layer->is_narrow || !shape || shape->size() < 3)
+              return kNoValue;
             Dims per_channel(shape->size(), 1);
             per_channel[0] = (*shape)[0];
             per_channel.back() = shape->back();

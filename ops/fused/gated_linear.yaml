@@ -18,6 +18,6 @@ attributes:
   min: {type: float, doc: "The lower bound of a clamp, if it has one."}
   max: {type: float, doc: "The upper bound of a clamp, if it has one."}
   slope: {type: float, doc: "That of a leaky ReLU, below zero."}
-types: {T: float32}
+types: {T: [float16, bfloat16, float32]}
 relation: InferGatedLinear
-kernels: {cpu: untyped}
+kernels: {cpu: {by: T, only: float32, narrow_floats: true}, cuda: T}

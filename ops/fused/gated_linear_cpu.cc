@@ -1,7 +1,10 @@
+#include <concepts>
+
 #include "ops/fused/cpu_dense.h"
 
 namespace tenon::ops {
 
+template <std::same_as<float> T>
 class GatedLinearCpu {
  public:
   using Plan = DensePlan;

@@ -4,6 +4,7 @@ import numpy as np
 
 from testing.cases import constant, node
 from testing.matrix import Matrix
+from testing.matrix.cell import ImpossibleError
 from testing.matrix.expected import ask
 
 matrix = Matrix(__file__)
@@ -105,6 +106,8 @@ test_matrix = matrix.test()
 
 
 def dense(cell, depth, *widths):
+    if cell.element("T") != "float32":
+        raise ImpossibleError("only a GPU has such a kernel, which testing/cuda tests")
     return [cell.tensor("T", (depth, width), -1, 1) for width in widths]
 
 
