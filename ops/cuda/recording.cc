@@ -1,9 +1,11 @@
 #include "ops/cuda/recording.h"
 
+#include <bit>
 #include <mutex>
 #include <shared_mutex>
 
 #include "ops/cuda/check.h"
+#include "runtime/path_log.h"
 
 namespace tenon::cuda {
 namespace {
@@ -11,6 +13,17 @@ namespace {
 // Captures share it. CUDA refuses a wait for the whole device during one, and
 // spoils the capture.
 constinit std::shared_mutex no_capture;
+
+// As Check, with kUnsupported for an error that only rules out a graph.
+Status CheckCapture(cudaError_t result, std::string_view doing) {
+  // The emulator has no name for cudaErrorNotSupported.
+  constexpr int kNotSupported = 801;
+  const bool refuses = result == cudaErrorStreamCaptureUnsupported ||
+                       result == cudaErrorStreamCaptureInvalidated ||
+                       static_cast<int>(result) == kNotSupported;
+  const Status status = Check(result, doing);
+  return refuses ? Unsupported(status.message()) : status;
+}
 
 }  // namespace
 
@@ -29,17 +42,21 @@ Status Recording::Capture(cudaStream_t stream,
   const std::shared_lock lock(no_capture);
   // In this mode, other threads may go on allocating, and waiting for their own
   // streams.
-  TENON_TRY(
-      Check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal),
-            "start a capture"));
+  TENON_TRY(CheckCapture(
+      cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal),
+      "start a capture"));
   const Status queued = run(true);
   cudaGraph_t captured = nullptr;
-  TENON_TRY(Check(cudaStreamEndCapture(stream, &captured), "end a capture"));
+  const Status ended =
+      CheckCapture(cudaStreamEndCapture(stream, &captured), "end a capture");
+  // Once a capture is spoilt, every call in it fails, and the first says where.
+  if (!ended.ok())
+    return {ended.code(), StrCat((queued.ok() ? ended : queued).message())};
   cudaGraphExec_t graph = nullptr;
   const Status made =
-      queued.ok()
-          ? Check(cudaGraphInstantiate(&graph, captured, 0), "make a graph")
-          : queued;
+      queued.ok() ? CheckCapture(cudaGraphInstantiate(&graph, captured, 0),
+                                 "make a graph")
+                  : queued;
   Discard(cudaGraphDestroy(captured));
   if (made.ok()) graph_.reset(graph);
   return made;
@@ -48,20 +65,24 @@ Status Recording::Capture(cudaStream_t stream,
 Status Recording::Repeat(cudaStream_t stream, const Stream::Stretch& stretch,
                          FunctionRef<Status(bool queue)> run) {
   if (stretch.plans != seen_.plans || stretch.arena != seen_.arena) {
+    *this = Recording();
     seen_ = stretch;
-    tried_ = false;
-    graph_.reset();
     return run(true);
   }
-  if (!tried_) {
-    tried_ = true;
-    // A failed capture has run nothing. If the fault is in the work, it shows
-    // again below.
-    static_cast<void>(Capture(stream, run));
+  if (graph_ == nullptr && std::has_single_bit(refused_runs_ + 1)) {
+    const Status captured = Capture(stream, run);
+    if (captured.code() != StatusCode::kUnsupported) TENON_TRY(captured);
+    refusal_ = captured.message();
   }
-  if (graph_ == nullptr) return run(true);
-  TENON_TRY(run(false));
-  return Check(cudaGraphLaunch(graph_.get(), stream), "replay a graph");
+  if (graph_ == nullptr) {
+    ++refused_runs_;
+    TENON_TRY(run(true));
+    NotePath(refusal_);
+    return Ok();
+  }
+  // The GPU starts while the host does its bookkeeping.
+  TENON_TRY(Check(cudaGraphLaunch(graph_.get(), stream), "replay a graph"));
+  return run(false);
 }
 
 }  // namespace tenon::cuda

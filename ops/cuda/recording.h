@@ -5,7 +5,9 @@
 
 #include <cuda_runtime.h>
 
+#include <cstdint>
 #include <memory>
+#include <string>
 
 #include "runtime/device.h"
 #include "runtime/function_ref.h"
@@ -15,9 +17,14 @@ namespace tenon::cuda {
 // As Device::Synchronize. It first lets Tenon's captures on other threads end.
 Status SynchronizeDevice();
 
-// What a stream knows of one stretch of steps. Work is queued directly the
-// first time, captured the second, and replayed from then on, until its plans
-// or its arena change.
+// What a stream knows of one kind of work. It is queued directly the first
+// time, captured the second, and replayed from then on, until other work takes
+// its name.
+//
+// Work that CUDA cannot capture goes on being queued directly, and notes why as
+// a path. Another library's wait for the whole device spoils a capture in the
+// same way, so it is tried again, ever more rarely. Any other error fails the
+// run.
 class Recording {
  public:
   // As Stream::Repeat.
@@ -29,10 +36,12 @@ class Recording {
     void operator()(cudaGraphExec_t graph) const;
   };
 
+  // An error of the kind kUnsupported is a refusal. Nothing has run.
   Status Capture(cudaStream_t stream, FunctionRef<Status(bool queue)> run);
 
   Stream::Stretch seen_ = {};
-  bool tried_ = false;
+  uint64_t refused_runs_ = 0;
+  std::string refusal_;
   std::unique_ptr<CUgraphExec_st, Destroy> graph_;
 };
 
