@@ -49,19 +49,22 @@ cudaStream_t StreamOfThisThread() {
 
 Result<Buffer> AllocateOnGpu(size_t bytes) {
   const size_t size = std::max(bytes, size_t{1});
-  const std::string doing = StrCat("allocate ", bytes, " bytes");
+  const auto check = [&](cudaError_t result) {
+    if (result == cudaSuccess) return Ok();
+    return Check(result, StrCat("allocate ", bytes, " bytes"));
+  };
   void* block = nullptr;
   if (running_stream == nullptr) {
     TENON_TRY(CheckCurrentGpu());
-    TENON_TRY(Check(cudaMalloc(&block, size), doing));
+    TENON_TRY(check(cudaMalloc(&block, size)));
     return Buffer(static_cast<std::byte*>(block),
                   [](std::byte* each) { Discard(cudaFree(each)); });
   }
   MemoryBudget::Claim claim;
   TENON_TRY(claim.RaiseTo(bytes));
   TENON_TRY(Pool().status());
-  TENON_TRY(Check(
-      cudaMallocFromPoolAsync(&block, size, *Pool(), running_stream), doing));
+  TENON_TRY(
+      check(cudaMallocFromPoolAsync(&block, size, *Pool(), running_stream)));
   return Buffer(
       static_cast<std::byte*>(block),
       [claim = std::move(claim)](std::byte* each) { ReturnToPool(each); });
