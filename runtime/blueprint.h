@@ -15,6 +15,9 @@
 
 namespace tenon {
 
+class DeviceRunner;
+class Frame;
+
 // An index into Blueprint::slots.
 using SlotId = int;
 // Stands for an operand that is left out.
@@ -47,6 +50,9 @@ struct Blueprint {
   std::vector<Step> steps;  // In the order that they run.
   std::vector<SlotId> inputs;
   std::vector<SlotId> outputs;
+  // MakeDeviceRunner, or null for the host. Reached through here, so that a
+  // compiled model for the CPU does not link it.
+  std::unique_ptr<DeviceRunner> (*make_device_runner)(Frame&) = nullptr;
 };
 
 struct Blueprint::Subprogram {

@@ -33,17 +33,6 @@ bool AllTensors(const Value& value, FunctionRef<bool(const Tensor&)> holds) {
   });
 }
 
-// Replaces each tensor that may not stay with a copy on `place`. A sequence
-// whose tensors may all stay is not rebuilt.
-Status CopyUnless(FunctionRef<bool(const Tensor&)> may_stay, Value& value,
-                  const Device& place, const RunResources& resources) {
-  if (AllTensors(value, may_stay)) return Ok();
-  TENON_ASSIGN(value, value.Transform([&](const Tensor& tensor) {
-    return may_stay(tensor) ? tensor : resources.CopyTo(place, tensor);
-  }));
-  return Ok();
-}
-
 }  // namespace
 
 Result<Tensor> RunResources::CopyTo(const Device& device,
@@ -53,6 +42,15 @@ Result<Tensor> RunResources::CopyTo(const Device& device,
   TENON_TRY(stream->Copy(copy.mutable_raw(), device, tensor.raw(),
                          tensor.device(), tensor.bytes()));
   return copy;
+}
+
+Status RunResources::CopyUnless(FunctionRef<bool(const Tensor&)> may_stay,
+                                Value& value, const Device& place) const {
+  if (AllTensors(value, may_stay)) return Ok();
+  TENON_ASSIGN(value, value.Transform([&](const Tensor& tensor) {
+    return may_stay(tensor) ? tensor : CopyTo(place, tensor);
+  }));
+  return Ok();
 }
 
 Frame::Frame(const Program& program, RunResources& resources)
@@ -68,9 +66,7 @@ Frame::Frame(const Program& program, RunResources& resources)
     if (constant) slots_[slot].value = *constant;
   }
   for (const SlotId slot : blueprint_.outputs) {
-    const SlotId root = schedule_.slots[slot].root;
-    if (!blueprint_.slots[root].on_device)
-      slots_[root].recycler = std::make_unique<Recycler>();
+    slots_[schedule_.slots[slot].root].recycler = std::make_unique<Recycler>();
   }
   const auto value = [&](SlotId slot) {
     return slot == kNoSlot ? nullptr : &slots_[slot].value;
@@ -85,6 +81,8 @@ Frame::Frame(const Program& program, RunResources& resources)
     }
     steps_[i].bodies.resize(step.bodies.size());
   }
+  if (blueprint_.make_device_runner != nullptr)
+    device_ = blueprint_.make_device_runner(*this);
 }
 
 Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
@@ -108,20 +106,13 @@ Status Frame::Bind(std::span<const SlotId> slots,
                     values.size());
   }
   for (size_t i = 0; i < slots.size(); ++i) {
-    const Blueprint::Slot& slot = blueprint_.slots[slots[i]];
-    TENON_TRY(CheckPresent(values[i], slot.type));
+    TENON_TRY(CheckPresent(values[i], blueprint_.slots[slots[i]].type));
     slots_[slots[i]].value = values[i];
-    const Device& place = program_.place(slot.on_device);
-    const auto may_stay = [&](const Tensor& tensor) {
-      return &tensor.device() == &place;
-    };
-    if (&program_.device() == &Host()) {
-      if (values[i].is_tensor() && !may_stay(values[i].tensor()))
-        return Invalid(
-            "the model runs on the CPU, but an input is not in its memory");
-    } else if (slot.on_device || schedule_.slots[slots[i]].read_in_place) {
-      TENON_TRY(
-          CopyUnless(may_stay, slots_[slots[i]].value, place, resources_));
+    if (device_ != nullptr) {
+      TENON_TRY(device_->PlaceInput(slots[i]));
+    } else if (&values[i].tensor().device() != &Host()) {
+      return Invalid(
+          "the model runs on the CPU, but an input is not in its memory");
     }
     TENON_TRY(NoteChanges(slots[i]));
   }
@@ -129,7 +120,6 @@ Status Frame::Bind(std::span<const SlotId> slots,
 }
 
 Status Frame::RunSegments(std::vector<Value>& outputs) {
-  const StepObserver* const observer = resources_.observer;
   for (size_t segment = 0; segment < segments_.size(); ++segment) {
     TENON_TRY(PlanSegment(segment));
     const auto [begin, end] = schedule_.segments[segment];
@@ -139,15 +129,11 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
       }));
     }
     for (size_t i = begin; i < end;) {
-      size_t next = schedule_.steps[i].repeats_until;
-      if (next != 0 && (observer == nullptr || !observer->TimesSteps())) {
-        TENON_TRY(RunStretch(i, next, segments_[segment]));
-      } else {
-        next = i + 1;
-        if (schedule_.steps[i].phase != Phase::kEarly) {
-          TENON_TRY((observer ? RunObservedStep(i) : RunStep(i))
-                        .At(blueprint_.steps[i].label));
-        }
+      size_t next = i + 1;
+      if (blueprint_.steps[i].on_device) {
+        TENON_ASSIGN(next, device_->RunFrom(i));
+      } else if (schedule_.steps[i].phase != Phase::kEarly) {
+        TENON_TRY(RunAlone(i));
       }
       for (; i < next; ++i) {
         for (const SlotId slot : schedule_.steps[i].releases) Release(slot);
@@ -161,16 +147,9 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
   return Ok();
 }
 
-Status Frame::RunStretch(size_t begin, size_t end, const Segment& segment) {
-  if (resources_.observer) TENON_TRY(resources_.observer->MayGoOn());
-  return resources_.stream->Repeat(
-      {&steps_[begin], segment.laid_out, arenas_[1].at(0)}, [&](bool queue) {
-        for (size_t i = begin; i < end; ++i) {
-          if (schedule_.steps[i].phase != Phase::kEarly)
-            TENON_TRY(RunStep(i, queue).At(blueprint_.steps[i].label));
-        }
-        return Ok();
-      });
+Status Frame::RunAlone(size_t index) {
+  return (resources_.observer ? RunObservedStep(index) : RunStep(index))
+      .At(blueprint_.steps[index].label);
 }
 
 Status Frame::RunObservedStep(size_t index) {
@@ -224,6 +203,8 @@ Status Frame::BindOutputs(size_t index) {
     } else if (schedule_.slots[slot].in_arena) {
       const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
       tensor.Bind(arena.at(slots_[slot].offset));
+    } else if (tensor.raw() != nullptr) {
+      continue;  // A stretch gives its caches their memory before it starts.
     } else if (std::byte* const offered =
                    offers_ == nullptr
                        ? nullptr
@@ -234,7 +215,7 @@ Status Frame::BindOutputs(size_t index) {
       Recycler* const recycler = slots_[slot].recycler.get();
       TENON_ASSIGN(const Buffer buffer,
                    recycler != nullptr
-                       ? recycler->Allocate(tensor.bytes())
+                       ? recycler->Allocate(tensor.bytes(), tensor.device())
                        : tensor.device().Allocate(tensor.bytes()));
       tensor.Bind(buffer.get(), buffer);
     }
@@ -266,7 +247,7 @@ Status Frame::AdoptOutputs(size_t index) {
     const auto may_stay = [&](const Tensor& tensor) {
       return &tensor.device() == &place && tensor.owner() != nullptr;
     };
-    TENON_TRY(CopyUnless(may_stay, value, place, resources_));
+    TENON_TRY(resources_.CopyUnless(may_stay, value, place));
   }
   return Ok();
 }

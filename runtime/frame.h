@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "runtime/arena.h"
+#include "runtime/device_runner.h"
 #include "runtime/kernel.h"
 #include "runtime/limits.h"
 #include "runtime/memory_budget.h"
@@ -35,6 +36,11 @@ struct RunResources {
   // Copies the elements only: strings still refer to the same bytes.
   Result<Tensor> CopyTo(const Device& device, const Tensor& tensor) const;
 
+  // Replaces each tensor that may not stay with a copy on `place`. A sequence
+  // whose tensors may all stay is not rebuilt.
+  Status CopyUnless(FunctionRef<bool(const Tensor&)> may_stay, Value& value,
+                    const Device& place) const;
+
   ThreadPool& pool;
   std::unique_ptr<Stream> stream;
   Limits limits;
@@ -51,6 +57,8 @@ class Frame final : private KernelServices {
              OutputOffers* offers = nullptr);
 
  private:
+  friend class FrameOnDevice;
+
   // Counts changes to shapes and watched contents. A plan is stale if one of
   // its inputs changed after it was made.
   using Time = uint64_t;
@@ -62,7 +70,7 @@ class Frame final : private KernelServices {
     Tensor assumed;
     Time changed = kNever;
     size_t offset = 0;                   // In the arena.
-    std::unique_ptr<Recycler> recycler;  // For an output on the host.
+    std::unique_ptr<Recycler> recycler;  // For an output, or a cache.
   };
 
   struct Step {
@@ -77,14 +85,16 @@ class Frame final : private KernelServices {
 
   struct Segment {
     Time planned = kNever;
-    Time laid_out = kNever;
-    size_t bytes[2] = {};  // Of the host's arena and the device's.
+    // Of the host's arena and the device's.
+    bool laid_out[2] = {};
+    size_t bytes[2] = {};
   };
 
   // Running, in frame.cc.
   Status Bind(std::span<const SlotId> slots, std::span<const Value> values);
   Status RunSegments(std::vector<Value>& outputs);
-  Status RunStretch(size_t begin, size_t end, const Segment& segment);
+  // For a step outside a stretch. Its errors name it.
+  Status RunAlone(size_t index);
   Status RunObservedStep(size_t index);
   // Without `queue`, it only gives the outputs their memory.
   Status RunStep(size_t index, bool queue = true);
@@ -100,7 +110,7 @@ class Frame final : private KernelServices {
   bool IsStale(size_t index) const;
   Status PlanStep(size_t index);
   Status InferShapes(size_t index);
-  void LayOut(size_t index);
+  void LayOut(size_t index, bool on_device);
   SlotId FindReusable(size_t index) const;
 
   Status RunBody(Body body, std::span<const Value> inputs,
@@ -116,8 +126,9 @@ class Frame final : private KernelServices {
   std::vector<Slot> slots_;
   std::vector<Step> steps_;
   std::vector<Segment> segments_;
-  Arena arenas_[2];                 // The host's and the device's.
-  OutputOffers* offers_ = nullptr;  // Of the run in progress.
+  Arena arenas_[2];                       // The host's and the device's.
+  std::unique_ptr<DeviceRunner> device_;  // Null for a program on the host.
+  OutputOffers* offers_ = nullptr;        // Of the run in progress.
   Time now_ = 1;
   size_t running_ = 0;  // The step that a service is for.
 };

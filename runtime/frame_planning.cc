@@ -50,10 +50,16 @@ Status Frame::PlanSegment(size_t index) {
     const auto [begin, end] = schedule_.segments[index];
     for (size_t i = begin; i < end; ++i) {
       if (!IsStale(i)) continue;
-      segment.laid_out = kNever;
+      segment.laid_out[0] = false;
+      if (blueprint_.steps[i].on_device) {
+        segment.laid_out[1] = false;
+        device_->BeforePlanning(i);
+      }
       TENON_TRY(PlanStep(i).At(blueprint_.steps[i].label));
     }
-    if (segment.laid_out == kNever) LayOut(index);
+    for (const bool on_device : {false, true}) {
+      if (!segment.laid_out[on_device ? 1 : 0]) LayOut(index, on_device);
+    }
     segment.planned = now_;
   }
   TENON_TRY(arenas_[0].Reserve(Host(), segment.bytes[0]));
@@ -136,16 +142,16 @@ Status Frame::InferShapes(size_t index) {
   return Ok();
 }
 
-void Frame::LayOut(size_t index) {
-  ArenaPlanner planners[2];
+void Frame::LayOut(size_t index, bool on_device) {
+  ArenaPlanner planner;
   const auto [begin, end] = schedule_.segments[index];
   for (size_t i = begin; i < end; ++i) {
     if (schedule_.steps[i].phase == Phase::kEarly) continue;
     const Blueprint::Step& step = blueprint_.steps[i];
     for (const SlotId slot : step.outputs) {
-      if (slot == kNoSlot || !schedule_.slots[slot].in_arena) continue;
-      ArenaPlanner& planner =
-          planners[blueprint_.slots[slot].on_device ? 1 : 0];
+      if (slot == kNoSlot || !schedule_.slots[slot].in_arena ||
+          blueprint_.slots[slot].on_device != on_device)
+        continue;
       const size_t last_use = schedule_.slots[slot].last_use;
       const SlotId reused = slot == step.outputs[0] ? FindReusable(i) : kNoSlot;
       if (reused == kNoSlot) {
@@ -157,13 +163,13 @@ void Frame::LayOut(size_t index) {
       }
     }
     const KernelPlan* plan = steps_[i].plan.get();
-    if (plan != nullptr && plan->scratch_bytes > 0 && !steps_[i].idle) {
-      steps_[i].scratch_offset =
-          planners[step.on_device ? 1 : 0].Place(plan->scratch_bytes, i, i);
+    if (step.on_device == on_device && plan != nullptr &&
+        plan->scratch_bytes > 0 && !steps_[i].idle) {
+      steps_[i].scratch_offset = planner.Place(plan->scratch_bytes, i, i);
     }
   }
-  segments_[index] = {.laid_out = now_,
-                      .bytes = {planners[0].bytes(), planners[1].bytes()}};
+  segments_[index].laid_out[on_device ? 1 : 0] = true;
+  segments_[index].bytes[on_device ? 1 : 0] = planner.bytes();
 }
 
 // The root of an input that dies at this step and that its first output may

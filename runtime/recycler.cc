@@ -6,10 +6,11 @@
 
 namespace tenon {
 
-Result<Buffer> Recycler::Allocate(size_t bytes) {
+Result<Buffer> Recycler::Allocate(size_t bytes, const Device& device) {
   constexpr size_t kFewestBytes = size_t{64} << 10;
-  if (bytes < kFewestBytes || bytes > SIZE_MAX / 2 || MemoryBudget::IsInForce())
-    return Host().Allocate(bytes);
+  if ((bytes < kFewestBytes && &device == &Host()) || bytes > SIZE_MAX / 2 ||
+      MemoryBudget::IsInForce())
+    return device.Allocate(bytes);
   // The second is the one that was handed out last.
   if (blocks_[1].memory.use_count() != 1) std::swap(blocks_[0], blocks_[1]);
   Block& block = blocks_[1];
@@ -21,7 +22,7 @@ Result<Buffer> Recycler::Allocate(size_t bytes) {
     const size_t room =
         is_free && bytes > block.bytes ? bytes + bytes / 8 : bytes;
     block = {};
-    TENON_ASSIGN(block.memory, Host().Allocate(room));
+    TENON_ASSIGN(block.memory, device.Allocate(room));
     block.bytes = room;
   }
   return Buffer(block.memory.get(),

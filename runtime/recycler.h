@@ -1,5 +1,6 @@
-// Memory on the host for one output, run after run. malloc may return a large
-// block to the system, and then each run would pay for new pages.
+// Memory for one value, run after run. malloc may return a large block to the
+// system, and then each run would pay for new pages. On a device, work can be
+// replayed only if its addresses repeat.
 
 #ifndef TENON_RUNTIME_RECYCLER_H_
 #define TENON_RUNTIME_RECYCLER_H_
@@ -13,8 +14,9 @@ namespace tenon {
 
 class Recycler {
  public:
-  // The buffer is the caller's alone, and may outlive this.
-  Result<Buffer> Allocate(size_t bytes);
+  // The buffer is the caller's alone, and may outlive this. `device` is the
+  // same in every call.
+  Result<Buffer> Allocate(size_t bytes, const Device& device = Host());
 
  private:
   struct Block {

@@ -37,7 +37,6 @@ class Scheduler {
     FindEarlySteps();
     FindSegments();
     FindLifetimes();
-    FindRepeatingStretches();
     return std::move(schedule_);
   }
 
@@ -97,7 +96,8 @@ class Scheduler {
   }
 
   void FindSegments() {
-    ready_.resize(blueprint_.slots.size());
+    // The first step before which each slot's contents are ready.
+    std::vector<size_t> ready(blueprint_.slots.size());
     size_t begin = 0;
     const auto cut = [&](size_t end) {
       if (end > begin) schedule_.segments.push_back({begin, end});
@@ -105,11 +105,11 @@ class Scheduler {
     };
     for (size_t i = 0; i < steps_.size(); ++i) {
       ForEachDecider(steps_[i], [&](SlotId slot) {
-        if (ready_[slot] > begin) cut(i);
+        if (ready[slot] > begin) cut(i);
       });
       const Phase phase = schedule_.steps[i].phase;
       if (phase == Phase::kEarly) continue;
-      ForEachOutput(steps_[i], [&](SlotId slot) { ready_[slot] = i + 1; });
+      ForEachOutput(steps_[i], [&](SlotId slot) { ready[slot] = i + 1; });
       if (phase == Phase::kDynamic) cut(i + 1);
     }
     cut(steps_.size());
@@ -157,44 +157,9 @@ class Scheduler {
     }
   }
 
-  // Whether its work follows from its plan: each operand is at a fixed address,
-  // or is a value on the host that was known when the plan was made.
-  bool Repeats(size_t index, size_t segment_begin) const {
-    const Blueprint::Step& step = steps_[index];
-    bool repeats = step.on_device && !step.is_transfer() &&
-                   step.bodies.empty() && !step.kernel->behavior->random &&
-                   schedule_.steps[index].phase == Phase::kNormal;
-    const auto check = [&](SlotId slot) {
-      const SlotId root = schedule_.slots[slot].root;
-      repeats &= blueprint_.slots[root].constant.has_value() ||
-                 (blueprint_.slots[slot].on_device
-                      ? schedule_.slots[root].in_arena
-                      : schedule_.slots[slot].watched &&
-                            ready_[slot] <= segment_begin);
-    };
-    ForEachRead(step, check);
-    ForEachOutput(step, check);
-    return repeats;
-  }
-
-  void FindRepeatingStretches() {
-    for (const auto [begin, end] : schedule_.segments) {
-      size_t until = end;
-      for (size_t i = end; i-- > begin;) {
-        if (Repeats(i, begin)) {
-          schedule_.steps[i].repeats_until = until;
-        } else if (schedule_.steps[i].phase != Phase::kEarly) {
-          until = i;
-        }
-      }
-    }
-  }
-
   const Blueprint& blueprint_;
   const std::vector<Blueprint::Step>& steps_;
   Schedule schedule_;
-  // The first step before which each slot's contents are ready.
-  std::vector<size_t> ready_;
 };
 
 }  // namespace

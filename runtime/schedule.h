@@ -31,9 +31,6 @@ struct Schedule {
     Phase phase = Phase::kNormal;
     // Slots that no later step reads, and that may hold a share of a buffer.
     std::vector<SlotId> releases;
-    // If not 0, the steps from this one to just before that one queue the same
-    // work on the device for as long as their plans and the arena stay.
-    size_t repeats_until = 0;
   };
 
   struct Slot {

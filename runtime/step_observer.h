@@ -3,10 +3,21 @@
 #ifndef TENON_RUNTIME_STEP_OBSERVER_H_
 #define TENON_RUNTIME_STEP_OBSERVER_H_
 
+#include <cstdint>
+#include <span>
+
 #include "runtime/blueprint.h"
 #include "runtime/status.h"
 
 namespace tenon {
+
+// How a device came to do the work of a stretch of steps.
+enum class Queueing : uint8_t {
+  kDirect,  // The same work has not been seen often enough to record it.
+  kReplayed,
+  // The stream could not record it. The last path that was noted says why.
+  kRefused,
+};
 
 // It is called on the thread that started the run. A body's steps come between
 // the two calls for the step that runs it. Shape arithmetic is not reported.
@@ -16,7 +27,7 @@ class StepObserver {
   virtual Status MayGoOn() { return Ok(); }
 
   // If so, each step is waited for. If not, a device may run many steps as one,
-  // and these are not reported.
+  // and only AfterStretch reports these.
   virtual bool TimesSteps() const { return false; }
 
   virtual void BeforeStep() {}
@@ -24,6 +35,8 @@ class StepObserver {
   virtual void AfterStep(const Blueprint::Step& step,
                          Operands<const Value> inputs,
                          Operands<Value> outputs) {}
+  virtual void AfterStretch(std::span<const Blueprint::Step> steps,
+                            Queueing queueing) {}
 
  protected:
   ~StepObserver() = default;

@@ -51,6 +51,10 @@ class Watchdog final : public StepObserver {
                  Operands<Value> outputs) override {
     if (next_ != nullptr) next_->AfterStep(step, inputs, outputs);
   }
+  void AfterStretch(std::span<const Blueprint::Step> steps,
+                    Queueing queueing) override {
+    if (next_ != nullptr) next_->AfterStretch(steps, queueing);
+  }
 
  private:
   using Clock = std::chrono::steady_clock;

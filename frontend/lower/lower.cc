@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/device_runner.h"
 #include "runtime/transfer.h"
 
 namespace tenon::lower {
@@ -53,6 +54,7 @@ class Lowering {
     for (const ValueId output : graph_.outputs()) {
       blueprint_.outputs.push_back(SlotOf(output, IsOnDevice(output)));
     }
+    if (has_device_) blueprint_.make_device_runner = MakeDeviceRunner;
     return std::move(blueprint_);
   }
 

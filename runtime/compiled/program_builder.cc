@@ -1,4 +1,5 @@
 #include "runtime/compiled/program_builder.h"
+#include "runtime/device_runner.h"
 #include "runtime/transfer.h"
 
 #include <numeric>
@@ -53,6 +54,7 @@ void ProgramBuilder::Transfer(std::string_view label, SlotId from,
 }
 
 void ProgramBuilder::PutOnDevice(List<SlotId> slots, List<size_t> steps) {
+  blueprint_.make_device_runner = MakeDeviceRunner;
   for (const SlotId slot : slots) blueprint_.slots[slot].on_device = true;
   for (const size_t step : steps) blueprint_.steps[step].on_device = true;
 }

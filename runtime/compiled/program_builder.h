@@ -64,7 +64,8 @@ class ProgramBuilder {
   }
 
   void Transfer(std::string_view label, SlotId from, TypedSlot to);
-  // These slots, and the steps at these positions.
+  // These slots, and the steps at these positions. Every graph of a program
+  // for a device calls it.
   void PutOnDevice(List<SlotId> slots, List<size_t> steps);
   // Gives the last step its next body.
   void Body(void (*build)(ProgramBuilder&), List<SlotId> captures);

@@ -96,7 +96,7 @@ class GraphPrinter {
     for (size_t i = 0; i < blueprint_.steps.size(); ++i) {
       if (blueprint_.steps[i].on_device) steps.push_back(i);
     }
-    if (!slots.empty() || !steps.empty())
+    if (blueprint_.make_device_runner != nullptr)
       Call("PutOnDevice(", Use(slots), ", {", StrJoin(steps, ", "), "})");
   }
 
