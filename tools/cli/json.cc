@@ -201,7 +201,12 @@ void PrintJson(const ProfileReport& report) {
     if (cost.operations > 0)
       json.update({{"operations", cost.operations}, {"gflops", cost.gflops()}});
     if (!cost.node.empty())
-      json.update({{"node", cost.node}, {"shapes", cost.shapes}});
+      json.update({{"node", cost.node},
+                   {"shapes", cost.shapes},
+                   {"path", cost.path},
+                   {"replayed", cost.replayed}});
+    if (!cost.capture_failure.empty())
+      json["capture_failure"] = cost.capture_failure;
     return json;
   };
   Show({{"threads", report.threads},

@@ -102,7 +102,10 @@ double StepTimer::MillisecondsIntoRun() const {
       .count();
 }
 
-void StepTimer::BeforeStep() { open_.push_back({MillisecondsIntoRun()}); }
+void StepTimer::BeforeStep() {
+  paths_.Take();
+  open_.push_back({MillisecondsIntoRun()});
+}
 
 void StepTimer::AfterStep(const Blueprint::Step& step,
                           Operands<const Value> inputs,
@@ -113,7 +116,9 @@ void StepTimer::AfterStep(const Blueprint::Step& step,
   if (!open_.empty()) open_.back().inner_ms += ms;
 
   const auto [position, is_new] = positions_.try_emplace(&step, nodes_.size());
-  if (is_new) nodes_.push_back({OperatorOf(step), step.label});
+  if (is_new)
+    nodes_.push_back(
+        {.op = OperatorOf(step), .node = step.label, .step = &step});
   Cost& cost = nodes_[position->second];
   ++cost.calls;
   cost.ms += ms - inner_ms;
@@ -122,6 +127,7 @@ void StepTimer::AfterStep(const Blueprint::Step& step,
     cost.operations +=
         2 * Products(cost.op, step, inputs, outputs[0]->tensor());
   }
+  cost.path = paths_.Take();
   if (!is_last_) return;
   cost.shapes = StrCat(Listed(inputs), " -> ", Listed(outputs));
   spans_.push_back({position->second, start_ms, ms});

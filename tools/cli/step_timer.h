@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/path_log.h"
 #include "runtime/step_observer.h"
 
 namespace tenon::cli {
@@ -23,6 +24,12 @@ struct Cost {
   double ms = 0;  // Without that of its bodies' steps.
   // Multiplications and additions, of products and convolutions only.
   double operations = 0;
+  std::string path;  // Which of its ways the kernel took, if it has several.
+  const Blueprint::Step* step = nullptr;
+  // In a run that times no steps: whether it is replayed from a CUDA graph, and
+  // why not if its capture failed.
+  bool replayed = false;
+  std::string capture_failure;
 };
 
 class StepTimer final : public StepObserver {
@@ -54,6 +61,7 @@ class StepTimer final : public StepObserver {
 
   std::chrono::steady_clock::time_point run_start_;
   bool is_last_ = false;
+  PathLog paths_;
   std::vector<OpenStep> open_;
   std::map<const Blueprint::Step*, size_t> positions_;
   std::vector<Cost> nodes_;
