@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "frontend/lower/token_counts.h"
+#include "frontend/lower/upload_first.h"
 #include "runtime/device_runner.h"
 #include "runtime/transfer.h"
 
@@ -35,26 +38,31 @@ class Lowering {
         target_(target),
         has_device_(target.backend != kHostBackend),
         missing_(missing),
-        places_(graph.value_count()) {}
+        places_(graph.value_count()) {
+    if (has_device_) token_counts_ = FindTokenCounts(graph);
+  }
 
   // `captures_on_device` says where the enclosing program has each capture.
   Blueprint Lower(const std::vector<bool>& captures_on_device) && {
     for (const ValueId input : graph_.inputs()) {
       const bool is_fed =
           !graph_.is_body() && graph_.fact(input).type.is_tensor();
-      blueprint_.inputs.push_back(
-          Define(input, !is_fed && BelongsOnDevice(input)));
+      blueprint_.inputs.push_back(Define(
+          input, is_fed ? IsCacheOnDevice(input) : BelongsOnDevice(input)));
     }
     for (size_t i = 0; i < graph_.captures().size(); ++i) {
       if (graph_.value(graph_.captures()[i]).is_constant()) continue;
       blueprint_.inputs.push_back(
           Define(graph_.captures()[i], captures_on_device[i]));
     }
-    for (const ir::NodeId id : graph_.nodes()) AddStep(graph_.node(id));
+    for (const ir::NodeId id : graph_.nodes()) AddStep(id);
     for (const ValueId output : graph_.outputs()) {
       blueprint_.outputs.push_back(SlotOf(output, IsOnDevice(output)));
     }
-    if (has_device_) blueprint_.make_device_runner = MakeDeviceRunner;
+    if (has_device_) {
+      UploadFirst(blueprint_);
+      blueprint_.make_device_runner = MakeDeviceRunner;
+    }
     return std::move(blueprint_);
   }
 
@@ -73,6 +81,30 @@ class Lowering {
     const Fact& fact = graph_.fact(value);
     return IsOnDevice(value) ||
            (has_device_ && !MayBeShapeArithmetic(fact) && !HoldsStrings(fact));
+  }
+
+  // Such an input is used where the caller has it, to be continued in place.
+  bool IsCacheOnDevice(ValueId input) const {
+    if (!has_device_) return false;
+    for (const ir::NodeId id : graph_.value(input).users) {
+      const ir::Node& node = graph_.node(id);
+      for (size_t i = 0; i < node.inputs.size(); ++i) {
+        if (node.inputs[i] == input && node.op.behavior().cache.has(i) &&
+            target_.For(graph_, node).backend != kHostBackend)
+          return true;
+      }
+    }
+    return false;
+  }
+
+  bool CountsTokensOnHost(ir::NodeId id) {
+    const ir::Node& node = graph_.node(id);
+    return token_counts_.contains(id) &&
+           std::ranges::none_of(node.inputs,
+                                [&](ValueId input) {
+                                  return input != kNoValue && IsOnDevice(input);
+                                }) &&
+           target_.OnHost().CanRun(graph_, node);
   }
 
   SlotId AddSlot(ValueId value, bool on_device) {
@@ -189,10 +221,12 @@ class Lowering {
            });
   }
 
-  void AddStep(const ir::Node& node) {
-    Blueprint::Step step{.label = StrCat(node.origin),
-                         .op = node.op.fields(),
-                         .on_device = RunsOnDevice(node)};
+  void AddStep(ir::NodeId id) {
+    const ir::Node& node = graph_.node(id);
+    Blueprint::Step step{
+        .label = StrCat(node.origin),
+        .op = node.op.fields(),
+        .on_device = RunsOnDevice(node) && !CountsTokensOnHost(id)};
     if (step.on_device && target_.For(graph_, node).backend == kHostBackend) {
       step.on_device = false;
       missing_.fallen_back.push_back(Escaped(step.label));
@@ -220,6 +254,7 @@ class Lowering {
   bool has_device_;
   Missing& missing_;
   std::vector<Place> places_;
+  std::set<ir::NodeId> token_counts_;
   Blueprint blueprint_;
 };
 

@@ -1,0 +1,17 @@
+// Orders a blueprint's steps so that the device's run without a break.
+
+#ifndef TENON_FRONTEND_LOWER_UPLOAD_FIRST_H_
+#define TENON_FRONTEND_LOWER_UPLOAD_FIRST_H_
+
+#include "runtime/blueprint.h"
+
+namespace tenon::lower {
+
+// Moves to the front what the host can compute from the inputs alone, and then
+// the copies to the device of those values and of the inputs. Each such step
+// would otherwise split the work that the device replays.
+void UploadFirst(Blueprint& blueprint);
+
+}  // namespace tenon::lower
+
+#endif  // TENON_FRONTEND_LOWER_UPLOAD_FIRST_H_
