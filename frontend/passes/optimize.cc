@@ -26,6 +26,7 @@
 #include "frontend/passes/merge_duplicates.h"
 #include "frontend/passes/multiply_integers.h"
 #include "frontend/passes/remove_dead_code.h"
+#include "frontend/passes/round_up_total_length.h"
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
 #include "frontend/passes/split_batch_norm.h"
@@ -74,6 +75,7 @@ constexpr Stage kStages[] = {
     {"forking", ForkDenseLayers},
     {"skip normalisation fusion", FuseSkipNorms},
     {"allowing Winograd", AllowWinograd},
+    {"rounding up total lengths", RoundUpTotalLength},
     {"dead code removal", RemoveDeadCode, /*required=*/true},
 };
 

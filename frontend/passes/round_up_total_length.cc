@@ -1,0 +1,103 @@
+#include "frontend/passes/round_up_total_length.h"
+
+#include <cstdint>
+#include <vector>
+
+#include "ops/contrib/group_query_attention_op.h"
+#include "ops/math/greater_op.h"
+#include "ops/math/max_op.h"
+#include "ops/math/min_op.h"
+#include "ops/math/where_op.h"
+#include "ops/shape/shape_op.h"
+#include "ops/tensor/cast_op.h"
+
+namespace tenon::passes {
+namespace {
+
+// Positions of inputs.
+constexpr size_t kQuery = 0, kPastKey = 3, kTotal = 6, kBias = 10;
+
+// Nodes that can share one rounded total, which is computed for every token.
+using Layers = std::vector<ir::NodeId>;
+
+// A bias has a column for each token, so its plan changes anyway.
+bool Gains(const ir::Graph& graph, const ir::Node& node,
+           const lower::Target& target) {
+  return node.op.Is<ops::GroupQueryAttentionOp>() &&
+         node.input(kPastKey) != kNoValue && node.input(kBias) == kNoValue &&
+         graph.fact(node.inputs[kQuery]).shape &&
+         graph.fact(node.inputs[kPastKey]).shape &&
+         !graph.fact(node.inputs[kTotal]).constant &&
+         target.For(graph, node).backend != lower::kHostBackend;
+}
+
+// The cache of `next` must exist by the time of `first`.
+bool CanShare(const ir::Graph& graph, const ir::Node& first,
+              const ir::Node& next) {
+  const auto length = [&](const ir::Node& node) {
+    return graph.fact(node.inputs[kQuery]).dims()[1];
+  };
+  return first.inputs[kTotal] == next.inputs[kTotal] &&
+         length(first) == length(next) &&
+         graph.producer(next.inputs[kPastKey]) == nullptr;
+}
+
+// The smallest capacity serves all, since a larger cache keeps its size.
+ValueId EmitRoundedTotal(ir::Graph& graph, const Layers& layers,
+                         ir::Builder& builder) {
+  const auto extent = [&](ir::NodeId id, size_t input, int64_t axis) {
+    return builder.Emit(ops::ShapeOp{.start = axis, .end = axis + 1},
+                        {graph.node(id).inputs[input]});
+  };
+  ValueIds capacities = {builder.Integers({INT32_MAX})};
+  for (const ir::NodeId id : layers)
+    capacities.push_back(extent(id, kPastKey, 2));
+  const ValueId capacity = builder.Emit(ops::MinOp{}, capacities);
+  const ValueId total = builder.Emit(ops::CastOp{.to = ElementType::kInt64},
+                                     {graph.node(layers[0]).inputs[kTotal]});
+  const ValueId has_past =
+      builder.Emit(ops::GreaterOp{}, {total, extent(layers[0], kQuery, 1)});
+  const ValueId rounded = builder.Emit(
+      ops::WhereOp{},
+      {has_past, builder.Emit(ops::MaxOp{}, {total, capacity}), total});
+  return builder.Emit(ops::CastOp{.to = ElementType::kInt32}, {rounded});
+}
+
+Status RoundUp(ir::Graph& graph, const Layers& layers,
+               const lower::Target& host) {
+  const ir::NodeId first_new = graph.next_node();
+  ir::Builder before_first(graph, layers[0]);
+  const ValueId total = EmitRoundedTotal(graph, layers, before_first);
+  TENON_TRY(before_first.status());
+  for (const ir::NodeId id : graph.NodesFrom(first_new)) {
+    if (host.CanRun(graph, graph.node(id))) continue;
+    graph.EraseIfUnused(*graph.value(total).producer);
+    return Ok();
+  }
+  for (const ir::NodeId id : layers) {
+    ValueIds inputs = graph.node(id).inputs;
+    inputs[kTotal] = total;
+    ir::Builder builder(graph, id);
+    TENON_TRY(builder.Replace(builder.EmitInstead(graph.node(id).op, inputs)));
+  }
+  return Ok();
+}
+
+}  // namespace
+
+Status RoundUpTotalLength(ir::Graph& graph, const Context& context) {
+  if (context.target.backend == lower::kHostBackend) return Ok();
+  std::vector<Layers> groups;
+  for (const ir::NodeId id : graph.nodes()) {
+    const ir::Node& node = graph.node(id);
+    if (!Gains(graph, node, context.target)) continue;
+    if (groups.empty() || !CanShare(graph, graph.node(groups.back()[0]), node))
+      groups.emplace_back();
+    groups.back().push_back(id);
+  }
+  for (const Layers& layers : groups)
+    TENON_TRY(RoundUp(graph, layers, context.target.OnHost()));
+  return Ok();
+}
+
+}  // namespace tenon::passes
