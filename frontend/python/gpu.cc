@@ -4,6 +4,8 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstdint>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "frontend/python/calls.h"
@@ -49,15 +51,50 @@ Value Import(const GpuArray& array) {
   throw nb::value_error("ONNX has no type for this tensor's elements");
 }
 
-nb::ndarray<> Export(const nb::pointer_and_handle<Value> value) {
-  Tensor& tensor = value.p->tensor();
+// A consumer may drop an exported tensor while its streams have yet to read it,
+// and DLPack does not tell which streams those are. So the memory is held until
+// the whole GPU has been waited for, which many small tensors do together. The
+// GIL guards this.
+struct DroppedExports {
+  std::vector<Buffer> buffers;
+  size_t bytes = 0;
+};
+[[clang::no_destroy]] constinit DroppedExports dropped;
+
+Status WaitForGpu(const Device& gpu) {
+  DroppedExports earlier = std::exchange(dropped, {});
+  const Status waited = [&] {
+    const ReleasedGil unlocked;
+    return gpu.Synchronize();
+  }();
+  if (!waited.ok()) {
+    dropped.buffers.insert(dropped.buffers.end(), earlier.buffers.begin(),
+                           earlier.buffers.end());
+    dropped.bytes += earlier.bytes;
+  }
+  return waited;
+}
+
+void DropExport(void* exported) noexcept {
+  constexpr size_t kMostBytes = size_t{64} << 20, kMostBuffers = 256;
+  const std::unique_ptr<Tensor> tensor(static_cast<Tensor*>(exported));
+  if (tensor->owner() == nullptr) return;  // The memory is another library's.
+  dropped.buffers.push_back(tensor->owner());
+  dropped.bytes += tensor->bytes();
+  // After a failure, the next one tries again.
+  if (dropped.bytes > kMostBytes || dropped.buffers.size() > kMostBuffers)
+    static_cast<void>(WaitForGpu(tensor->device()));
+}
+
+nb::ndarray<> Export(Value& value) {
+  Tensor& tensor = value.tensor();
   if (DlpackType(tensor.type()).lanes == 0)
     throw nb::buffer_error("DLPack has no type for this tensor's elements");
   const std::vector<size_t> shape(tensor.shape().begin(), tensor.shape().end());
   return {tensor.mutable_raw(),
           shape.size(),
           shape.data(),
-          value.h,
+          nb::capsule(new Tensor(tensor), DropExport),
           nullptr,
           DlpackType(tensor.type()),
           nb::device::cuda::value,
@@ -108,10 +145,7 @@ void DefineGpu(nb::module_& module) {
   module.def("gpu_import", Import, nb::arg().noconvert());
   module.def("gpu_export", Export, nb::rv_policy::reference);
   module.def("gpu_synchronize", [] {
-    CallUnlocked([&gpu = Gpu()]() -> Result<bool> {
-      TENON_TRY(gpu.Synchronize());
-      return true;
-    });
+    if (const Status waited = WaitForGpu(Gpu()); !waited.ok()) Raise(waited);
   });
   module.def("gpu_copy", [](const Value& source, Value& target) {
     if (source.tensor().bytes() != target.tensor().bytes())
