@@ -38,11 +38,13 @@ struct Context::State {
     TENON_TRY(frame.Run(inputs, outputs, offers));
     for (size_t i = 0; i < outputs.size(); ++i) {
       if (offers != nullptr && offers->Holds(i, outputs[i])) continue;
+      if (offers != nullptr) place = offers->PlaceOf(i);
       TENON_ASSIGN(outputs[i], outputs[i].Transform([&](const Tensor& tensor) {
         return Detach(tensor, place, resources);
       }));
     }
-    return Ok();
+    return offers != nullptr ? offers->AfterRun(outputs, *resources.stream)
+                             : Ok();
   }
 
   RunResources resources;

@@ -18,9 +18,6 @@
 
 namespace tenon {
 
-// Where a run leaves its outputs.
-enum class OutputPlace : bool { kHost, kWhereComputed };
-
 class Context {
  public:
   // The program and the pool outlive the context.
@@ -30,8 +27,8 @@ class Context {
   ~Context();
 
   // `inputs` have the types of the program's. The outputs share memory with
-  // nothing but `offers`. After a failure the context can run again, unless it
-  // was for want of memory.
+  // nothing but `offers`, which overrule `place`. After a failure the context
+  // can run again, unless it was for want of memory.
   Result<std::vector<Value>> Run(std::span<const Value> inputs,
                                  OutputOffers* offers = nullptr,
                                  StepObserver* observer = nullptr,

@@ -1,6 +1,7 @@
 #include "runtime/output_offers.h"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace tenon {
 namespace {
@@ -19,12 +20,16 @@ bool HoldsOtherShape(const std::byte* memory, const Shape& shape,
 OutputOffers::OutputOffers(const Program& program)
     : program_(program), by_output_(program.blueprint().outputs.size()) {}
 
-void OutputOffers::Offer(size_t output, std::span<std::byte> memory) {
+void OutputOffers::Offer(size_t output, std::span<std::byte> memory,
+                         bool on_device) {
+  // Kernels on a device count on the alignment of its allocations.
+  if (on_device && reinterpret_cast<uintptr_t>(memory.data()) % kAlignment != 0)
+    return;
   const Blueprint& blueprint = program_.blueprint();
   const Schedule& schedule = program_.schedule();
   const SlotId root = schedule.slots[blueprint.outputs[output]].root;
   if (!memory.empty() && !schedule.slots[root].lasting &&
-      !blueprint.slots[root].on_device) {
+      blueprint.slots[root].on_device == on_device) {
     by_output_[output] = {root, memory};
   }
 }

@@ -1,4 +1,4 @@
-// Memory of the caller's, on the host, that a run may compute its outputs in.
+// Memory of the caller's that a run may compute its outputs in.
 
 #ifndef TENON_RUNTIME_OUTPUT_OFFERS_H_
 #define TENON_RUNTIME_OUTPUT_OFFERS_H_
@@ -15,6 +15,9 @@
 
 namespace tenon {
 
+// Where a run leaves an output.
+enum class OutputPlace : bool { kHost, kWhereComputed };
+
 // What the executor calls is virtual, so that a program which offers nothing
 // links none of it.
 class OutputOffers {
@@ -23,9 +26,10 @@ class OutputOffers {
   virtual ~OutputOffers() = default;
 
   // The output is computed in `memory`, and borrows that, if it fits and an
-  // ordinary step makes it. `memory` overlaps nothing else, except the cache
-  // that the output continues.
-  void Offer(size_t output, std::span<std::byte> memory);
+  // ordinary step makes it on that side. `memory` overlaps nothing else, except
+  // the cache that the output continues.
+  void Offer(size_t output, std::span<std::byte> memory,
+             bool on_device = false);
 
   // The steps before `end` are planned, and those of the last segment among
   // them have not run. An error ends the run.
@@ -40,6 +44,17 @@ class OutputOffers {
 
   // Whether `value` lies in what was offered for that output.
   virtual bool Holds(size_t output, const Value& value) const;
+
+  // For an output that does not.
+  virtual OutputPlace PlaceOf(size_t output) const {
+    return OutputPlace::kHost;
+  }
+
+  // Each output now lies in what was offered, or in memory of its own. The run
+  // waits for what this queues on `stream`.
+  virtual Status AfterRun(std::span<Value> outputs, Stream& stream) {
+    return Ok();
+  }
 
  private:
   struct Entry {

@@ -93,6 +93,7 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
   TENON_ASSIGN(engine->executable_,
                Executable::Create(std::move(blueprint), SignatureOf(prepared),
                                   device, std::move(pool), options.limits));
+  engine->into_buffers_.emplace(*engine->executable_);
   return engine;
 }
 
@@ -103,13 +104,12 @@ Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
                       settings.observer);
     TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
     TENON_TRY(watchdog.MayGoOn());
-    TENON_ASSIGN(
-        std::vector<Value> outputs,
-        settings.buffers
-            ? RunIntoBuffers(*executable_, arguments, *settings.buffers,
-                             settings.check_shape, watchdog.observer())
-            : executable_->Run(arguments, nullptr, watchdog.observer(),
-                               settings.place));
+    TENON_ASSIGN(std::vector<Value> outputs,
+                 settings.targets
+                     ? into_buffers_->Run(arguments, *settings.targets,
+                                          watchdog.observer())
+                     : executable_->Run(arguments, nullptr, watchdog.observer(),
+                                        settings.place));
     // No step follows the last, or waits for what a device has queued.
     TENON_TRY(watchdog.CheckDeadline());
     return outputs;

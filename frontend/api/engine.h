@@ -36,10 +36,8 @@ ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
 Signature SignatureOf(const onnx::ImportedModel& model);
 
 struct RunSettings {
-  // For these two, see RunIntoBuffers.
-  std::optional<OutputBuffers> buffers;
-  ShapeCheck check_shape;
-  OutputPlace place = OutputPlace::kHost;  // Without buffers.
+  std::optional<OutputTargets> targets;
+  OutputPlace place = OutputPlace::kHost;  // Without targets.
   const std::atomic<bool>* cancel = nullptr;
   StepObserver* observer = nullptr;
 };
@@ -67,6 +65,7 @@ class Engine {
   ModelMetadata metadata_;
   std::vector<std::string> warnings_;
   std::unique_ptr<Executable> executable_;
+  std::optional<BufferRunner> into_buffers_;
 };
 
 // For Tenon's own tools.

@@ -79,6 +79,12 @@ Result<std::vector<Value>> Session::RunOnDevice(
   return engine_->Run(inputs, {.place = OutputPlace::kWhereComputed});
 }
 
+Result<std::vector<Value>> Session::RunOnDevice(
+    const std::vector<NamedValue>& inputs, OutputBuffers buffers) const {
+  const std::vector places(buffers.size(), OutputPlace::kWhereComputed);
+  return engine_->Run(inputs, {.targets = OutputTargets{buffers, places}});
+}
+
 Result<std::vector<Value>> Session::Run(
     const std::vector<NamedValue>& inputs) const {
   return engine_->Run(inputs);
@@ -86,16 +92,15 @@ Result<std::vector<Value>> Session::Run(
 
 Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
                                         OutputBuffers buffers) const {
-  return engine_->Run(inputs, {.buffers = buffers});
+  return engine_->Run(inputs, {.targets = OutputTargets{buffers}});
 }
 
 Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
                                         OutputBuffers buffers,
                                         const std::atomic<bool>& cancel) const {
-  return engine_->Run(
-      inputs,
-      {.buffers = buffers.empty() ? std::nullopt : std::optional(buffers),
-       .cancel = &cancel});
+  RunSettings settings = {.cancel = &cancel};
+  if (!buffers.empty()) settings.targets = OutputTargets{buffers};
+  return engine_->Run(inputs, settings);
 }
 
 }  // namespace tenon

@@ -7,7 +7,6 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
@@ -16,7 +15,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -260,8 +258,24 @@ class Interrupter final : public StepObserver {
   Clock::time_point due_ = Clock::now() + kInterval;
 };
 
-// Where an output is bound, and as what shape. The address is 0 if it is not.
-using Target = std::tuple<uintptr_t, size_t, std::vector<int64_t>>;
+// Where each output goes, worked out once for all the runs of a binding.
+struct Targets {
+  // A tensor to write it in, or nothing, and whether it stays on the GPU.
+  explicit Targets(const std::vector<std::pair<Value, bool>>& outputs) {
+    for (auto [value, on_gpu] : outputs) {
+      Tensor& tensor = value.tensor();
+      buffers.emplace_back(tensor.mutable_raw(),
+                           value.is_tensor() ? tensor.bytes() : 0);
+      shapes.push_back(tensor.shape());
+      places.push_back(on_gpu ? OutputPlace::kWhereComputed
+                              : OutputPlace::kHost);
+    }
+  }
+
+  std::vector<std::span<std::byte>> buffers;
+  std::vector<Shape> shapes;
+  std::vector<OutputPlace> places;
+};
 
 Status CheckBoundShape(const Tensor& output, const Shape& bound) {
   if (output.shape() == bound) return Ok();
@@ -273,30 +287,31 @@ Status CheckBoundShape(const Tensor& output, const Shape& bound) {
                  as_tuple(bound));
 }
 
-// `targets` is empty, or has an entry for each output.
-std::vector<Value> Run(const Session& session,
-                       const std::vector<std::pair<std::string, Value>>& feeds,
-                       const StopFlag* flag, const std::vector<Target>& targets,
-                       bool keeps_on_gpu) {
+nb::list Run(const Session& session, const nb::dict& feeds,
+             const StopFlag* flag, const Targets* targets) {
   std::vector<NamedValue> inputs;
   inputs.reserve(feeds.size());
-  for (const auto& [name, value] : feeds) inputs.push_back({name, value});
-  std::vector<std::span<std::byte>> buffers;
-  buffers.reserve(targets.size());
-  for (const auto& [address, bytes, shape] : targets)
-    buffers.emplace_back(reinterpret_cast<std::byte*>(address), bytes);
+  for (const auto [name, value] : feeds)
+    inputs.emplace_back(nb::cast<std::string>(name),
+                        nb::cast<const Value&>(value));
   Interrupter interrupter(flag);
-  RunSettings settings = {
-      .place = keeps_on_gpu ? OutputPlace::kWhereComputed : OutputPlace::kHost,
-      .observer = &interrupter};
-  if (!buffers.empty()) {
-    settings.buffers = buffers;
-    settings.check_shape = [&](size_t output, const Tensor& tensor) {
-      return CheckBoundShape(tensor, Shape(std::get<2>(targets[output])));
-    };
+  RunSettings settings = {.observer = &interrupter};
+  if (targets != nullptr) {
+    settings.targets = {targets->buffers, targets->places,
+                        [&](size_t output, const Tensor& tensor) {
+                          return CheckBoundShape(tensor,
+                                                 targets->shapes[output]);
+                        }};
   }
-  return CallUnlocked(
+  std::vector<Value> outputs = CallUnlocked(
       [&] { return SessionAccess::EngineOf(session).Run(inputs, settings); });
+  nb::list results;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const bool is_written =
+        targets != nullptr && targets->buffers[i].data() != nullptr;
+    results.append(is_written ? nb::none() : nb::cast(std::move(outputs[i])));
+  }
+  return results;
 }
 
 void SetLimitOrRaise(SessionOptions& options, const std::string& name,
@@ -328,6 +343,10 @@ void DefineSession(nb::module_& module) {
           "is_set", [](const StopFlag& flag) { return flag.is_set.load(); },
           [](StopFlag& flag, bool is_set) { flag.is_set = is_set; });
 
+  nb::class_<Targets>(module, "Targets")
+      .def(nb::init<const std::vector<std::pair<Value, bool>>&>(),
+           nb::keep_alive<1, 2>());
+
   nb::class_<Session>(module, "Session")
       .def_static("load", Load)
       .def_static("load_bytes", LoadBytes)
@@ -336,7 +355,7 @@ void DefineSession(nb::module_& module) {
       .def("outputs", &Session::outputs)
       .def("metadata", Metadata)
       .def("warnings", Warnings)
-      .def("run", Run, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+      .def("run", Run, nb::arg(), nb::arg().none(), nb::arg().none());
 }
 
 }  // namespace

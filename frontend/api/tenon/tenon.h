@@ -112,6 +112,11 @@ class Session {
   Result<std::vector<Value>> RunOnDevice(
       const std::vector<NamedValue>& inputs) const;
 
+  // The same, with `buffers` as in Run, but in the memory of device().
+  Result<std::vector<Value>> RunOnDevice(
+      const std::vector<NamedValue>& inputs,
+      std::span<const std::span<std::byte>> buffers) const;
+
  private:
   friend struct SessionAccess;
 

@@ -75,14 +75,13 @@ class Session:
     def metadata(self) -> dict[str, Any]: ...
     def warnings(self) -> list[str]: ...
     def run(
-        self,
-        feeds: Sequence[tuple[str, Value]],
-        flag: StopFlag | None,
-        targets: Sequence[tuple[int, int, Sequence[int]]],
-        keeps_on_gpu: bool,
-        /,
-    ) -> list[Value]:
-        """`targets` is empty, or has each output's address, which may be 0, bytes and shape."""
+        self, feeds: dict[str, Value], flag: StopFlag | None, targets: Targets | None, /
+    ) -> list[Any]:
+        """A `Value` for each output, or None for one that was written to its target."""
+
+class Targets:
+    def __init__(self, outputs: Sequence[tuple[Value, bool]], /) -> None:
+        """For each output: a tensor to write it in, or nothing, and whether that is on the GPU."""
 
 class StopFlag:
     is_set: bool
@@ -99,7 +98,7 @@ def gpu_import(capsule: object, /) -> Value:
     """Over a DLPack tensor, which it keeps alive."""
 
 def gpu_export(value: Value, /) -> object:
-    """A DLPack capsule, which keeps the value alive."""
+    """A DLPack capsule. Its memory outlives it until the GPU has next been waited for."""
 
 def gpu_synchronize() -> None:
     """Waits for every stream of the process."""

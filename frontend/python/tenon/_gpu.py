@@ -68,12 +68,12 @@ def copy(source: Tensor, target: Tensor) -> None:
     if isinstance(source, np.ndarray) and isinstance(target, np.ndarray):
         target[...] = source.reshape(target.shape)
     elif isinstance(source, np.ndarray):
-        _core.gpu_copy(_to_core(np.asarray(source, order="C")), _to_core(target))
+        _core.gpu_copy(to_core(np.asarray(source, order="C")), to_core(target))
     else:
-        _core.gpu_copy(source.value, _to_core(target))
+        _core.gpu_copy(source.value, to_core(target))
 
 
-def _to_core(tensor: Tensor) -> _core.Value:
+def to_core(tensor: Tensor) -> _core.Value:
     if isinstance(tensor, GpuTensor):
         return tensor.value
     return _core.Value.of_array(NUMBERS[tensor.dtype], tensor)

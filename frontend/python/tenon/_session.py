@@ -6,20 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from tenon import _core, _options, _values
-from tenon._element_types import DTYPES, NAMES
+from tenon._element_types import NAMES
 from tenon._errors import InvalidError
-from tenon._gpu import Tensor
 from tenon._io_binding import IOBinding
 from tenon._options import RunOptions, SessionOptions
 from tenon._ort_value import OrtValue, unwrap
 from tenon._providers import Provider, choose_providers
 
 _ERRORS_ONLY = 3
-# An address, a number of bytes and a shape.
-_Buffer = tuple[int, int, tuple[int, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +95,10 @@ class InferenceSession:
         if isinstance(output_names, str):
             raise InvalidError(f"output_names must be a list, such as [{output_names!r}]")
         positions = [self._position(name) for name in output_names or ()]
-        outputs = self._run(input_feed, run_options, ())
+        if not isinstance(input_feed, dict | Mapping):
+            raise InvalidError(f"input_feed must be a dict, not {type(input_feed).__name__}")
+        feeds = {name: self._feed(name, value) for name, value in input_feed.items()}
+        outputs = self._session.run(feeds, _stop_flag(run_options), None)
         return [_values.from_core(outputs[i]) for i in positions or range(len(outputs))]
 
     def run_with_ort_values(
@@ -122,22 +120,7 @@ class InferenceSession:
         self, iobinding: IOBinding, run_options: RunOptions | None = None
     ) -> None:
         """Runs on the bound inputs, and writes the bound outputs."""
-        targets = {self._position(name): array for name, array in iobinding._targets.items()}
-        if not targets:
-            raise InvalidError("no output is bound")
-        buffers: list[_Buffer] = [(0, 0, ())] * len(self._outputs)
-        for position, array in targets.items():
-            if array is not None:
-                _check_element(self._outputs[position], array)
-            if isinstance(array, np.ndarray):
-                buffers[position] = (array.ctypes.data, array.nbytes, array.shape)
-        # The engine writes only into the host's buffers, and only if all outputs go there.
-        keeps = bool(iobinding._on_gpu)
-        values = self._run(iobinding._inputs, run_options, () if keeps else buffers, keeps)
-        convert = _values.from_core_in_place if keeps else _values.from_core
-        iobinding._place(
-            {name: convert(values[self._position(name)]) for name in iobinding._targets}
-        )
+        iobinding._run(self, _stop_flag(run_options))
 
     def get_inputs(self) -> list[NodeArg]:
         """What a run must be given. An input of optional type may be left out."""
@@ -179,19 +162,6 @@ class InferenceSession:
         """The options that it was loaded with."""
         return self._options
 
-    def _run(
-        self,
-        input_feed: Mapping[str, Any],
-        run_options: object,
-        buffers: Sequence[_Buffer],
-        keeps_on_gpu: bool = False,
-    ) -> list[_core.Value]:
-        if not isinstance(input_feed, dict | Mapping):
-            raise InvalidError(f"input_feed must be a dict, not {type(input_feed).__name__}")
-        feeds = [(name, self._feed(name, value)) for name, value in input_feed.items()]
-        flag = run_options._flag if isinstance(run_options, RunOptions) else None
-        return self._session.run(feeds, flag, buffers, keeps_on_gpu)
-
     def _position(self, name: str) -> int:
         if name not in self._positions:
             raise InvalidError(
@@ -221,9 +191,8 @@ def _load(model: object, options: _core.Options) -> _core.Session:
     )
 
 
-def _check_element(output: _core.ValueInfo, array: Tensor) -> None:
-    if array.dtype != (dtype := DTYPES[output.element]):
-        raise InvalidError(f'output "{output.name}" is {dtype}, but it is bound to {array.dtype}')
+def _stop_flag(run_options: object) -> _core.StopFlag | None:
+    return run_options._flag if isinstance(run_options, RunOptions) else None
 
 
 def _node_arg(info: _core.ValueInfo) -> NodeArg:
