@@ -73,5 +73,16 @@ def test_fallback_gives_the_right_values_and_a_warning(mixed):
     assert '"first"' in result.stderr
 
 
+def test_a_profile_tells_which_steps_are_replayed():
+    command = "profile", DIGITS, "--device=cuda", "--runs=1"
+    nodes = json.loads(tenon(*command, "--json", program="TENON_ON_HOST").stdout)["nodes"]
+    direct = [each["op"] for each in nodes if not each["replayed"]]
+    # The input's copy, and the step that writes the output.
+    assert sorted(direct) == ["Softmax", "copy"]
+    assert not any("capture_failure" in each for each in nodes)
+    summary = f"{len(nodes) - 2} of {len(nodes) - 1} steps on the GPU are replayed"
+    assert summary in tenon(*command, program="TENON_ON_HOST").stdout
+
+
 def test_the_default_build_says_how_to_get_the_backend():
     assert "--config=cuda" in tenon("run", DIGITS, "--random", "--device=cuda", status=1).stderr

@@ -1,0 +1,208 @@
+// Which runs replay a CUDA graph, and that they then give the CPU's results.
+
+#include <cuda_runtime.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "frontend/api/engine.h"
+#include "frontend/onnx/model.h"
+#include "ops/core/linked_ops.h"
+#include "ops/cuda/stream.h"
+#include "runtime/path_log.h"
+#include "runtime/step_observer.h"
+
+namespace tenon {
+namespace {
+
+using testing::ElementsAre;
+using testing::FloatNear;
+using testing::HasSubstr;
+using testing::Pointwise;
+using enum ElementType;
+using Ints = std::vector<int64_t>;
+using Names = std::vector<std::string>;
+
+template <typename T>
+T OrDie(Result<T> result) {
+  if (!result.ok()) {
+    ADD_FAILURE() << result.status().message();
+    std::abort();
+  }
+  return *std::move(result);
+}
+
+const Device& Gpu(bool tf32 = false) { return *OrDie(OpenLinkedGpu(tf32)); }
+
+Tensor CopyTo(const Device& device, const Tensor& tensor) {
+  Tensor copy = OrDie(Tensor::Allocate(tensor.type(), tensor.shape(), device));
+  const std::unique_ptr<Stream> stream = OrDie(Gpu().CreateStream());
+  EXPECT_TRUE(stream
+                  ->Copy(copy.mutable_raw(), device, tensor.raw(),
+                         tensor.device(), tensor.bytes())
+                  .ok());
+  EXPECT_TRUE(stream->Synchronize().ok());
+  return copy;
+}
+
+Tensor Waves(const Shape& shape, int64_t seed) {
+  std::vector<float> values(Product(shape));
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = std::sin(static_cast<float>(i * i % 1000 + seed));
+  return Tensor::Of(shape, values);
+}
+
+void ExpectNear(const Value& actual, const Value& expected) {
+  const auto elements = [](const Value& value) {
+    const Tensor copy = CopyTo(Host(), value.tensor());
+    return std::vector(copy.values<float>().begin(),
+                       copy.values<float>().end());
+  };
+  EXPECT_THAT(elements(actual), Pointwise(FloatNear(1e-4), elements(expected)));
+}
+
+class Graph {
+ public:
+  // Its extents are open.
+  void Input(const std::string& name, ElementType type, size_t rank) {
+    graph_.inputs.push_back({name, {type}, std::vector<onnx::Dimension>(rank)});
+  }
+  void Constant(const std::string& name, const Tensor& tensor) {
+    graph_.initializers.push_back({name, tensor});
+  }
+  void Node(Names outputs, const std::string& op, Names inputs,
+            std::vector<onnx::Attribute> attributes = {}) {
+    graph_.nodes.push_back(
+        {.domain = op == "GroupQueryAttention" ? "com.microsoft" : "",
+         .op_type = op,
+         .inputs = std::move(inputs),
+         .outputs = std::move(outputs),
+         .attributes = std::move(attributes)});
+  }
+  void Output(const std::string& name) { graph_.outputs.push_back({name}); }
+
+  std::unique_ptr<Engine> Load(const Device& device) const {
+    return OrDie(Engine::Create({.ir_version = 10,
+                                 .opsets = {{"", 21}, {"com.microsoft", 1}},
+                                 .graph = graph_},
+                                {.threads = 1}, LinkedOps(), device));
+  }
+
+ private:
+  onnx::Graph graph_;
+};
+
+// The plan of `first` is made for the shape of "x".
+Graph Chain(const std::string& first = "Identity", const Names& more = {}) {
+  Graph graph;
+  graph.Input("x", kFloat32, 2);
+  graph.Constant("scales", Tensor::Vector<float>({1, 2.5}));
+  Names inputs = {"x"};
+  inputs.insert(inputs.end(), more.begin(), more.end());
+  graph.Node({"a"}, first, inputs);
+  graph.Node({"b"}, "Exp", {"a"});
+  graph.Node({"c"}, "Sin", {"b"});
+  graph.Node({"y"}, "Softmax", {"c"});
+  graph.Output("y");
+  return graph;
+}
+
+// How many graphs each run replays, for inputs of so many columns.
+Ints Replays(const Graph& graph, const Ints& widths) {
+  const auto cpu = graph.Load(Host()), gpu = graph.Load(Gpu());
+  Ints replays;
+  for (const int64_t width : widths) {
+    const std::vector<NamedValue> inputs = {
+        {"x", Waves({2, width}, std::ssize(replays))}};
+    const int64_t before = launcher::CountsSoFar().replays;
+    ExpectNear(OrDie(gpu->Run(inputs))[0], OrDie(cpu->Run(inputs))[0]);
+    replays.push_back(launcher::CountsSoFar().replays - before);
+  }
+  return replays;
+}
+
+TEST(Replay, ShapesThatAlternateEachKeepTheirGraph) {
+  EXPECT_THAT(Replays(Chain(), {90, 5, 40, 90, 5, 40, 7, 5, 90}),
+              ElementsAre(0, 0, 0, 1, 1, 1, 0, 1, 1));
+}
+
+TEST(Replay, AGraphEndsWithTheArenaThatItUses) {
+  EXPECT_THAT(Replays(Chain(), {5, 5, 900, 5, 5}), ElementsAre(0, 1, 0, 0, 1));
+}
+
+TEST(Replay, TheLeastRecentShapeLosesItsGraph) {
+  const Ints replays = Replays(Chain(), {90, 90, 1, 2, 3, 4, 5, 6, 7, 8, 90});
+  EXPECT_EQ(replays[1], 1);
+  EXPECT_EQ(replays.back(), 0);
+}
+
+// The plan of a Resize has tables on the GPU, and freed memory faults.
+TEST(Replay, AGraphKeepsThePlansThatItWasMadeFrom) {
+  EXPECT_THAT(Replays(Chain("Resize", {"", "scales"}), {90, 90, 8, 8, 90, 8}),
+              ElementsAre(0, 1, 0, 1, 1, 1));
+}
+
+class OutputAddresses final : public StepObserver {
+ public:
+  bool TimesSteps() const override { return true; }
+  void AfterStep(const Blueprint::Step&, Operands<const Value>,
+                 Operands<Value> outputs) override {
+    ++steps;
+    distinct.insert(outputs[0]->tensor().raw());
+  }
+
+  size_t steps = 0;
+  std::set<const std::byte*> distinct;
+};
+
+// The emulator uses no address twice.
+TEST(Replay, WithoutTheArenaEachTensorHasMemoryOfItsOwn) {
+  const auto share_memory = [] {
+    OutputAddresses seen;
+    OrDie(Chain().Load(Gpu())->Run({{"x", Waves({2, 5}, 0)}},
+                                   {.observer = &seen}));
+    return seen.distinct.size() < seen.steps;
+  };
+  EXPECT_TRUE(share_memory());
+  setenv("TENON_NO_ARENA", "1", /*replace=*/1);
+  EXPECT_FALSE(share_memory());
+  EXPECT_THAT(Replays(Chain(), {5, 5, 5}), ElementsAre(0, 0, 0));
+  unsetenv("TENON_NO_ARENA");
+}
+
+TEST(Capture, OneThatIsSpoiltSaysSoAndIsTriedAgain) {
+  const std::unique_ptr<Stream> stream = OrDie(Gpu().CreateStream());
+  PathLog log;
+  for (int run = 0; run < 3; ++run) {
+    bool replayed = false;
+    const Status status = stream->Repeat({this, 1, nullptr}, [&](bool queue) {
+      replayed = !queue;
+      if (run == 1)
+        cudaStreamSynchronize(cuda::GpuStream::Of(*stream).handle());
+      return Ok();
+    });
+    EXPECT_EQ(status.message(), "");
+    EXPECT_EQ(replayed, run == 2);
+    EXPECT_EQ(log.Take().starts_with("cannot end a capture"), run == 1);
+  }
+}
+
+TEST(Capture, AnyOtherErrorFailsTheRun) {
+  const std::unique_ptr<Stream> stream = OrDie(Gpu().CreateStream());
+  int calls = 0;
+  const auto run = [&](bool) { return ++calls == 2 ? Internal("bad") : Ok(); };
+  EXPECT_TRUE(stream->Repeat({this, 1, nullptr}, run).ok());
+  EXPECT_THAT(stream->Repeat({this, 1, nullptr}, run).message(),
+              HasSubstr("bad"));
+}
+
+}  // namespace
+}  // namespace tenon
