@@ -57,6 +57,21 @@ def test_a_binding_reads_and_writes_the_caller_s_memory_at_each_run(engine, x):
         assert binding.get_outputs()[0].data_ptr() == z.ctypes.data
 
 
+@pytest.mark.parametrize("view", [np.s_[:3], np.s_[::2]])
+def test_an_input_is_read_anew_whether_or_not_it_must_be_copied(view):
+    session, x = tenon.InferenceSession(MODEL), np.zeros(6, np.float32)
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", x[view])
+    binding.bind_output("y")
+    for value in (1, 2):
+        x[:] = value
+        session.run_with_iobinding(binding)
+        assert binding.copy_outputs_to_cpu()[0].tolist() == [-value] * 3
+    binding.clear_binding_inputs()
+    with pytest.raises(tenon.InvalidError, match='input "x" is missing'):
+        session.run_with_iobinding(binding)
+
+
 @both
 def test_one_value_may_be_bound_as_input_and_output(engine, x):
     session, value = engine.InferenceSession(MODEL), engine.OrtValue.ortvalue_from_numpy(x)

@@ -2,6 +2,7 @@
 
 import gc
 import importlib.util
+import itertools
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
@@ -177,9 +178,93 @@ def test_outputs_go_where_they_are_bound():
     assert binding.copy_outputs_to_cpu()[2].tolist() == [2, 4]
 
 
-def test_no_output_on_the_gpu_is_written_if_one_has_the_wrong_shape():
-    session = load("g (float[n, 4] x) => (a, b) { a = Neg(x) b = Abs(x) }")
-    a, b = (tenon.OrtValue.ortvalue_from_shape_and_type([n, 4], np.float32, "cuda") for n in (2, 3))
+def zeros(shape, place="cuda", dtype=np.float32):
+    return tenon.OrtValue.ortvalue_from_shape_and_type(shape, dtype, place)
+
+
+@pytest.mark.parametrize("provider", [CUDA, CPU])
+@pytest.mark.parametrize(
+    ("nodes", "expected"),
+    [
+        ("a = Neg(x) b = Abs(x)", lambda x: (-x, abs(x))),
+        ("a = Neg(x) b = Identity(a)", lambda x: (-x, -x)),
+        ("a = Identity(x) b = Neg(x)", lambda x: (x, -x)),
+        ("a = Neg(x) b = Shape(x)", lambda x: (-x, np.int64(x.shape))),
+    ],
+)
+@pytest.mark.parametrize(
+    "places", list(itertools.product(["cpu", "cuda", "new", None], repeat=2))[:-1]
+)
+def test_any_mix_of_places(provider, nodes, expected, places):
+    session = load(f"g (float[n, 4] x) => (a, b) {{ {nodes} }}", [provider])
+    binding = session.io_binding()
+    for name, place, like in zip("ab", places, expected(rows(2)), strict=True):
+        if place == "new":
+            binding.bind_output(name, "cuda")
+        elif place:
+            binding.bind_ortvalue_output(name, zeros(like.shape, place, like.dtype))
+    for seed in range(2):
+        binding.bind_cpu_input("x", x := rows(2, seed))
+        session.run_with_iobinding(binding)
+        wanted = [pair for pair in zip(places, expected(x), strict=True) if pair[0]]
+        for output, (place, array) in zip(binding.get_outputs(), wanted, strict=True):
+            assert output.device_name() == place.replace("new", "cuda")
+            assert np.array_equal(output.numpy(), array)
+
+
+@pytest.mark.parametrize("shift", [0, 4, 64])
+def test_a_buffer_on_the_gpu_may_be_misaligned_or_overlap_the_input(shift):
+    session = load("g (float[n, 4] x) => (a, b) { a = Neg(x) b = Identity(x) }")
+    block, b = tenon.OrtValue.ortvalue_from_numpy(rows(12), "cuda"), zeros([8, 4])
+    binding = session.io_binding()
+    binding.bind_input("x", "cuda", 0, np.float32, [8, 4], block.data_ptr())
+    binding.bind_output("a", "cuda", 0, np.float32, [8, 4], block.data_ptr() + shift)
+    binding.bind_ortvalue_output("b", b)
+    session.run_with_iobinding(binding)
+    expected = rows(12).ravel()
+    expected[shift // 4 :][:32] = -rows(12)[:8].ravel()
+    assert np.array_equal(block.numpy().ravel(), expected)
+    assert np.array_equal(b.numpy(), rows(12)[:8])
+
+
+def test_two_outputs_may_not_share_a_buffer_on_the_gpu():
+    session, y = load("g (float[n, 4] x) => (a, b) { a = Neg(x) b = Abs(x) }"), zeros([2, 4])
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", rows(2))
+    for name in "ab":
+        binding.bind_ortvalue_output(name, y)
+    with pytest.raises(tenon.InvalidError, match="overlaps that of another output"):
+        session.run_with_iobinding(binding)
+
+
+@pytest.mark.parametrize("exports", [False, True])
+def test_exported_memory_is_not_reused_until_the_gpu_has_been_waited_for(exports):
+    session = load(CHAIN)
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", rows(2))
+    binding.bind_output("y", "cuda")
+
+    def run():
+        session.run_with_iobinding(binding)
+        return binding.get_outputs()[0].data_ptr()
+
+    first = run()
+    if exports:
+        binding.get_outputs()[0].__dlpack__()
+    assert (first in [run() for _ in range(3)]) != exports
+
+
+def test_dropped_exports_do_not_pile_up():
+    # Together they are more than the emulator's memory.
+    for _ in range(17):
+        _core.gpu_export(_core.gpu_allocate(onnx.TensorProto.UINT8, [2**28]))
+
+
+@pytest.mark.parametrize("provider", [CUDA, CPU])
+@pytest.mark.parametrize("place", ["cuda", "cpu"])
+def test_no_output_is_written_if_one_on_the_gpu_has_the_wrong_shape(provider, place):
+    session = load("g (float[n, 4] x) => (a, b) { a = Neg(x) b = Abs(x) }", [provider])
+    a, b = zeros([2, 4], place), zeros([3, 4])
     binding = session.io_binding()
     binding.bind_cpu_input("x", rows(2))
     binding.bind_ortvalue_output("a", a)

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <ostream>
 #include <set>
 #include <string>
 #include <utility>
@@ -177,6 +178,147 @@ TEST(Replay, WithoutTheArenaEachTensorHasMemoryOfItsOwn) {
   EXPECT_THAT(Replays(Chain(), {5, 5, 5}), ElementsAre(0, 0, 0));
   unsetenv("TENON_NO_ARENA");
 }
+
+constexpr int64_t kLayers = 2, kRoom = 24, kHeadSize = 8, kWords = 10;
+
+// With `takes_counts`, the caller gives what otherwise follows from the mask.
+Graph DecoderGraph(bool takes_counts) {
+  Graph graph;
+  graph.Input("ids", kInt64, 2);
+  graph.Constant("table", Waves({kWords, 4 * kHeadSize}, 1));
+  graph.Constant("weights", Waves({2 * kHeadSize, 4 * kHeadSize}, 2));
+  graph.Node({"x0"}, "Gather", {"table", "ids"});
+  if (takes_counts) {
+    graph.Input("last", kInt32, 1);
+    graph.Input("total", kInt32, 0);
+  } else {
+    const onnx::Attribute to_int32 = {"to", int64_t{6}};
+    graph.Input("mask", kInt64, 2);
+    graph.Constant("ones", Tensor::Vector<int64_t>({1}));
+    graph.Constant("one", Tensor::Scalar<int64_t>(1));
+    graph.Node({"sums"}, "ReduceSum", {"mask", "ones"});
+    graph.Node({"less"}, "Sub", {"sums", "ones"});
+    graph.Node({"last"}, "Cast", {"less"}, {to_int32});
+    graph.Node({"shape"}, "Shape", {"mask"});
+    graph.Node({"width"}, "Gather", {"shape", "one"});
+    graph.Node({"total"}, "Cast", {"width"}, {to_int32});
+  }
+  for (int64_t layer = 0; layer < kLayers; ++layer) {
+    Names inputs = {StrCat("x", layer), "", ""}, outputs = {StrCat("a", layer)};
+    for (const int64_t cache : {2 * layer, 2 * layer + 1}) {
+      graph.Input(inputs.emplace_back(StrCat("past", cache)), kFloat32, 4);
+      graph.Output(outputs.emplace_back(StrCat("present", cache)));
+    }
+    inputs.insert(inputs.end(), {"last", "total"});
+    graph.Node(outputs, "GroupQueryAttention", inputs,
+               {{"num_heads", int64_t{2}}, {"kv_num_heads", int64_t{1}}});
+    graph.Node({StrCat("x", layer + 1)}, "MatMul", {outputs[0], "weights"});
+  }
+  graph.Node({"y"}, "Tanh", {StrCat("x", kLayers)});
+  graph.Output("y");
+  return graph;
+}
+
+struct Decoding {
+  std::string name;
+  bool takes_counts = false;
+  bool mask_on_device = false;
+  bool tf32 = false;
+  // Otherwise each present gets new memory, and is the next run's past.
+  bool in_place = true;
+  int64_t cache_offset = 0;  // In elements, from an allocation's start.
+  int64_t replays = 1;       // Of a token.
+};
+
+void PrintTo(const Decoding& how, std::ostream* out) { *out << how.name; }
+
+class Decoder {
+ public:
+  Decoder(const Decoding& how, bool on_gpu)
+      : how_(how),
+        device_(on_gpu ? Gpu() : Host()),
+        engine_(DecoderGraph(how.takes_counts)
+                    .Load(on_gpu ? Gpu(how.tf32) : Host())) {
+    const Shape shape = {1, 1, kRoom, kHeadSize};
+    for (int64_t i = 0; i < 2 * kLayers; ++i) {
+      const Tensor block =
+          CopyTo(device_, Waves({how.cache_offset + Product(shape)}, i));
+      caches_.push_back(Tensor::Borrow(kFloat32, shape, nullptr, device_));
+      caches_.back().Bind(block.raw() + how.cache_offset * sizeof(float),
+                          block.owner());
+    }
+  }
+
+  Value Run(int64_t past, int64_t length) {
+    std::vector<NamedValue> inputs = TokenInputs(past, length);
+    std::vector<std::span<std::byte>> buffers(caches_.size() + 1);
+    for (size_t i = 0; i < caches_.size(); ++i) {
+      inputs.push_back({StrCat("past", i), caches_[i]});
+      if (how_.in_place)
+        buffers[i] = {caches_[i].mutable_raw(), caches_[i].bytes()};
+    }
+    const std::vector places(buffers.size(), OutputPlace::kWhereComputed);
+    const std::vector<Value> outputs = OrDie(
+        engine_->Run(inputs, {.targets = OutputTargets{buffers, places}}));
+    for (size_t i = 0; !how_.in_place && i < caches_.size(); ++i)
+      caches_[i] = outputs[i].tensor();
+    return outputs.back();
+  }
+
+ private:
+  std::vector<NamedValue> TokenInputs(int64_t past, int64_t length) const {
+    const auto total = static_cast<int32_t>(past + length);
+    Ints ids;
+    for (int64_t i = past; i < total; ++i) ids.push_back(i * 7 % kWords);
+    std::vector<NamedValue> inputs = {{"ids", Tensor::Of({1, length}, ids)}};
+    if (how_.takes_counts) {
+      inputs.push_back({"last", Tensor::Vector<int32_t>({total - 1})});
+      inputs.push_back({"total", Tensor::Scalar(total)});
+    } else {
+      inputs.push_back(
+          {"mask", CopyTo(how_.mask_on_device ? device_ : Host(),
+                          Tensor::Of({1, total}, Ints(total, 1)))});
+    }
+    return inputs;
+  }
+
+  const Decoding& how_;
+  const Device& device_;
+  std::unique_ptr<Engine> engine_;
+  std::vector<Tensor> caches_;
+};
+
+class Decode : public testing::TestWithParam<Decoding> {};
+
+TEST_P(Decode, ATokenIsReplayedWhileTheCacheFillsAndAfterANewPrompt) {
+  Decoder cpu(GetParam(), /*on_gpu=*/false), gpu(GetParam(), /*on_gpu=*/true);
+  int tokens = 0;
+  for (const int64_t prompt : {6, 1, 4}) {
+    ExpectNear(gpu.Run(0, prompt), cpu.Run(0, prompt));
+    // What one segment leaves for the next moves with the prompt's size.
+    if (GetParam().takes_counts) tokens = 0;
+    for (int64_t past = prompt; past < kRoom; ++past) {
+      const launcher::Counts before = launcher::CountsSoFar();
+      ExpectNear(gpu.Run(past, 1), cpu.Run(past, 1));
+      const launcher::Counts after = launcher::CountsSoFar();
+      if (++tokens <= 4) continue;
+      EXPECT_EQ(after.replays - before.replays, GetParam().replays) << past;
+      // The last step writes an output, whose memory is new each time.
+      EXPECT_EQ(after.kernels - before.kernels, 1) << past;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , Decode,
+    testing::Values(
+        Decoding{.name = "AsTheBuilderWritesIt"},
+        Decoding{.name = "MaskOnTheGpu", .mask_on_device = true},
+        Decoding{.name = "CountsAsInputs", .takes_counts = true, .replays = 2},
+        Decoding{.name = "Tf32", .tf32 = true},
+        Decoding{.name = "PresentsInNewMemory", .in_place = false},
+        Decoding{.name = "MisalignedCaches", .cache_offset = 1}),
+    testing::PrintToStringParamName());
 
 TEST(Capture, OneThatIsSpoiltSaysSoAndIsTriedAgain) {
   const std::unique_ptr<Stream> stream = OrDie(Gpu().CreateStream());
