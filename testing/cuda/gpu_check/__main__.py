@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 from testing.cuda.gpu_check import cases, parts, sessions
+from testing.cuda.gpu_check.architectures import architectures
 from testing.cuda.gpu_check.attention import attention
 from testing.cuda.gpu_check.bandwidth import bandwidth
 from testing.cuda.gpu_check.decoder import decoder
@@ -43,7 +44,7 @@ def _parts(machine: Machine, pattern: str) -> dict[str, parts.Part]:
         listed["compiled"] = partial(sessions.compiled_model, machine)
         for tool in ("memcheck", "racecheck", "synccheck"):
             listed[f"sanitizer-{tool}"] = partial(cases.sanitize, machine, tool, pattern)
-    return listed
+    return listed | architectures(machine)
 
 
 def _arguments() -> argparse.Namespace:
