@@ -9,6 +9,6 @@ attributes:
   axis: {type: axis, of: X, default: -1}
   epsilon: {type: float, default: 1.0e-5}
   stash_type: {type: element_type, default: float32, doc: Has no effect.}
-types: {T: floats, V: floats}
+types: {T: [floats, bfloat16], V: [floats, bfloat16]}
 relation: broadcast_onto(X, scale)
 expand: ExpandSimplifiedLayerNormalization
