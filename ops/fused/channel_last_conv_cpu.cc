@@ -32,8 +32,8 @@ class ChannelLastConvCpu {
       if (setup.op.winograd && std::ranges::all_of(setup.op.strides, is_one) &&
           filters_.packed() != nullptr) {
         profile_ = cpu::FilterProfile::Of(
-            filters_.packed(),
-            filters_.ShapeOf(*setup.in.w.constant, setup.op));
+            filters_.packed(), filters_.ShapeOf(*setup.in.w.constant, setup.op),
+            setup.pool);
       }
     }
     return Ok();

@@ -151,7 +151,7 @@ void Check(const Case& test, Extras extras, const Activation& activation,
                Host().Allocate(plan.scratch_bytes())->get(), pool);
     };
     if constexpr (std::is_same_v<T, float>) {
-      const auto profile = FilterProfile::Of(packed.data(), shape);
+      const auto profile = FilterProfile::Of(packed.data(), shape, pool);
       follow(GuardedConvPlan(window, shape, threads, profile));
     } else {
       follow(ConvPlan<T>(window, shape, threads));

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ops/cpu/conv/conv.h"
+#include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
 
@@ -19,7 +20,8 @@ struct FilterProfile {
   // not suit them: by their shape, by weights that are huge or not finite, or
   // because so many are nearly zero that the guard could trust little.
   static std::optional<FilterProfile> Of(const float* panels,
-                                         const FilterShape& shape);
+                                         const FilterShape& shape,
+                                         ThreadPool& pool);
 
   // For each channel, a mean magnitude that every filter's kernel comes near,
   // its square, and the largest mean square of any filter's kernel.

@@ -166,7 +166,7 @@ class Convolution {
     ThreadPool pool(threads);
     const auto packed =
         *PackedFilters<float>::Pack(weights_.data(), shape_, pool);
-    const auto profile = FilterProfile::Of(packed.data(), shape_);
+    const auto profile = FilterProfile::Of(packed.data(), shape_, pool);
     const GuardedConvPlan plan(window_, shape_, threads, profile);
     const Buffer scratch = *Host().Allocate(plan.scratch_bytes());
     std::fill_n(scratch.get(), plan.scratch_bytes(), std::byte{0x7F});
