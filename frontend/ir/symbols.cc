@@ -21,6 +21,17 @@ std::string Bracketed(Dim dim) {
                                                         : "(" + text + ")";
 }
 
+// The number n, if `b` is n*(1-a) and n is over 1.
+std::optional<int64_t> ValueAtZero(const Polynomial& a, const Polynomial& b) {
+  const auto complement =
+      MultiplyAdd(a, ConstantPolynomial(-1), ConstantPolynomial(1));
+  if (!complement || complement->empty()) return std::nullopt;
+  const auto n = DivideExactly(b, *complement);
+  if (!n || n->empty() || !n->begin()->first.empty() || n->begin()->second < 2)
+    return std::nullopt;
+  return n->begin()->second;
+}
+
 }  // namespace
 
 Dim SymbolTable::NewSymbol(std::string name) {
@@ -127,6 +138,18 @@ Dim SymbolTable::Extreme(DimOperation operation, Dim a, Dim b) {
   };
   if (never_below(a, b)) return is_min ? b : a;
   if (never_below(b, a)) return is_min ? a : b;
+  // max(a, n*(1-a)) is a, or n where a is 0. So it is positive. It cannot be
+  // broadcast with a where they differ, so it is entered as a broadcast that
+  // already includes a.
+  if (const auto n = ValueAtZero(PolynomialOf(a), PolynomialOf(b));
+      n && !is_min && a.NeverNegative()) {
+    const Dim maximum =
+        InternAtom(operation, {PolynomialOf(a), PolynomialOf(b)},
+                   {StrCat("nonzero(", a, ",", *n, ")"), true});
+    const Dim result = maximum.is_unknown() ? maximum : Broadcast(maximum, a);
+    if (!result.is_unknown()) AsExtent(result - 1);
+    return result;
+  }
   if (PolynomialOf(a) < PolynomialOf(b)) std::swap(a, b);
   return InternAtom(operation, {PolynomialOf(a), PolynomialOf(b)},
                     {StrCat(is_min ? "min(" : "max(", a, ",", b, ")"),

@@ -39,6 +39,17 @@ TEST_F(Symbols, BroadcastingIsASetAndNotAMaximum) {
   EXPECT_NE(both, Max(a, b));
 }
 
+TEST_F(Symbols, AnExtentWithANumberForZeroIsPositiveAndAbsorbsIt) {
+  const Dim replaced = Max(a, 5 * (1 - a));
+  EXPECT_TRUE((replaced - 1).NeverNegative());
+  EXPECT_EQ(Broadcast(replaced, a), replaced);
+  EXPECT_NE(replaced, a);
+  EXPECT_NE(replaced, Max(a, 6 * (1 - a)));
+  // A 1 broadcasts with 0, to 0.
+  EXPECT_FALSE((*Broadcast(replaced, b) - 1).NeverNegative());
+  EXPECT_NE(Broadcast(Max(a, 1 - a), a), Max(a, 1 - a));
+}
+
 TEST_F(Symbols, PrintAsFormulas) {
   EXPECT_EQ(StrCat(Dims{a * 2, FloorDivide(a + 1, 2), Min(a, 512)}),
             "[2*a,floor((a+1)/2),min(a,512)]");

@@ -21,8 +21,20 @@ bool MeansWhatItSays(const Dims& target, size_t axis,
   if (copied < 0 || copied >= std::ssize(*source) ||
       Divides(formula, (*source)[copied]))
     return true;
+  // A multiple of that extent is 0 only with it. Beside a -1, the copy would
+  // leave the multiple's other factor to the -1.
+  const Dim factor = FloorDivide(formula, (*source)[copied]);
+  if (IsPositive(factor) && std::ranges::count(target, Dim(-1)) == 0)
+    return true;
   const size_t positives = std::ranges::count_if(target, IsPositive);
   return positives + 1 == target.size() && Divides(formula, Product(*source));
+}
+
+// `formula`, or `copied` where that is 0. The algebra knows this form, so a
+// model that reshapes to the same extent in each layer is in doubt only once.
+Dim OrIfZero(Dim formula, Dim copied) {
+  if (!copied.is_number() || copied.number() < 2) return Dim::Unknown();
+  return Max(formula, copied * (1 - formula));
 }
 
 }  // namespace
@@ -37,21 +49,22 @@ Result<Dims> ResolveTargetShape(const std::optional<Dims>& source,
   Dims result = target;
   std::optional<size_t> rest;
   for (size_t i = 0; i < target.size(); ++i) {
+    const int64_t copied = static_cast<int64_t>(i) + shift.value_or(0);
     if (target[i] == -1 && !rest) {
       rest = i;
     } else if (target[i].is_number() && target[i].number() < 0) {
       return Invalid("shape ", target, " may have no negative but a single -1");
     } else if (target[i] != 0 || !shift) {
-      if (!target[i].NeverNegative() ||
-          (shift && !MeansWhatItSays(target, i, source,
-                                     static_cast<int64_t>(i) + *shift))) {
+      if (!target[i].NeverNegative()) {
         result[i] = Dim::Unknown();
+      } else if (shift && !MeansWhatItSays(target, i, source, copied)) {
+        result[i] =
+            source ? OrIfZero(target[i], (*source)[copied]) : Dim::Unknown();
       }
-      stated = stated * result[i];
+      stated = result[i] == target[i] ? stated * result[i] : Dim::Unknown();
     } else if (!source) {
       result[i] = Dim::Unknown();
     } else {
-      const int64_t copied = static_cast<int64_t>(i) + *shift;
       if (copied < 0 || copied >= std::ssize(*source)) {
         return Invalid("a 0 in shape ", target, " has no extent of ", *source,
                        " to copy");
