@@ -4,7 +4,10 @@
 #include "ops/shape/reshape_op.h"
 
 namespace tenon::ir {
+namespace {
 
+// Whether it is a Reshape of which `allowzero` would tell inference more, and
+// change the result only for an empty input.
 bool GainsByAllowZero(const Graph& graph, const Node& node) {
   const auto* reshape = node.op.As<ops::ReshapeOp>();
   if (reshape == nullptr || reshape->allowzero) return false;
@@ -23,6 +26,15 @@ bool GainsByAllowZero(const Graph& graph, const Node& node) {
     gains = true;
   }
   return gains;
+}
+
+}  // namespace
+
+bool HasExtentUnlessZero(const Fact& target, const Fact& result, size_t axis,
+                         Dim extent) {
+  if (result.dims()[axis] == extent) return true;
+  return !extent.is_number() && target.elements &&
+         (*target.elements)[axis] == extent;
 }
 
 Status InferAsIfNotEmpty(Graph& graph) {

@@ -5,16 +5,21 @@
 #ifndef TENON_FRONTEND_IR_COMPUTED_RESHAPE_H_
 #define TENON_FRONTEND_IR_COMPUTED_RESHAPE_H_
 
+#include <cstddef>
+
 #include "frontend/ir/graph.h"
+#include "runtime/dim.h"
+#include "runtime/fact.h"
 #include "runtime/status.h"
 
 namespace tenon::ir {
 
-// Whether it is a Reshape of which `allowzero` would tell inference more, and
-// change the result only for an empty input.
-bool GainsByAllowZero(const Graph& graph, const Node& node);
+// Whether the result of a Reshape has `extent` on `axis`, at least in the runs
+// in which `extent` is not 0. The rank of `result` is known, and over `axis`.
+bool HasExtentUnlessZero(const Fact& target, const Fact& result, size_t axis,
+                         Dim extent);
 
-// Infers a graph that is only to be described, as if each such Reshape had it.
+// Infers a graph that is only to be described, as if no such extent were 0.
 Status InferAsIfNotEmpty(Graph& graph);
 
 }  // namespace tenon::ir

@@ -2,19 +2,25 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "frontend/ir/computed_reshape.h"
 #include "frontend/passes/pattern.h"
 #include "ops/fused/permuted_attention_op.h"
 #include "ops/fused/permuted_mat_mul_op.h"
+#include "ops/math/equal_op.h"
 #include "ops/math/is_nan_op.h"
 #include "ops/math/softmax_op.h"
 #include "ops/math/where_op.h"
 #include "ops/shape/reshape_op.h"
+#include "ops/shape/shape_op.h"
+#include "ops/shape/shape_range.h"
 #include "ops/shape/unsqueeze_op.h"
 #include "ops/tensor/expand_op.h"
+#include "ops/tensor/gather_op.h"
 
 namespace tenon::passes {
 namespace {
@@ -67,18 +73,76 @@ struct RepeatedHeads {
       return 0;
     const Dim batch = (*from)[0], heads = (*from)[1], length = (*from)[2],
               size = (*from)[3], count = (*copies)[2];
+    const Fact& joined = match.fact(pattern);
+    if (match.fact(spread).shape != Dims{batch, heads, 1, length, size} ||
+        copies != Dims{batch, heads, count, length, size} || !joined.shape ||
+        joined.rank() != 4)
+      return 0;
+    // A target of no heads copies `heads`, which is then 0 too. A length of 0
+    // copies `count`, which succeeds only without a batch or without heads, and
+    // there PermutedAttention asks nothing of the length.
     const bool repeats =
-        match.fact(spread).shape == Dims{batch, heads, 1, length, size} &&
-        copies == Dims{batch, heads, count, length, size} &&
-        match.fact(pattern).shape == Dims{batch, heads * count, length, size};
+        joined.dims()[0] == batch && joined.dims()[3] == size &&
+        ir::HasExtentUnlessZero(match.fact(target), joined, 1, heads * count) &&
+        ir::HasExtentUnlessZero(match.fact(target), joined, 2, length);
     return repeats ? count.number() : 0;
   }
 
   Pattern source = Any();
   Pattern spread = Is<ops::UnsqueezeOp>(source);
   Pattern expanded = Is<ops::ExpandOp>(spread);
-  Pattern pattern = Is<ops::ReshapeOp>(expanded);
+  Pattern target = Any();
+  Pattern pattern = Is<ops::ReshapeOp>(expanded, target);
 };
+
+// For each axis of a Reshape, the extent that a 0 in its target stands for.
+// Nothing unless those are numbers, and inference doubts the target for them.
+std::optional<std::vector<int64_t>> CopiedExtents(const ir::Node& reshape,
+                                                  const Rewriter& rewriter) {
+  const std::optional<Dims>& from = rewriter.fact(reshape.inputs[0]).shape;
+  const std::optional<Dims>& target = rewriter.fact(reshape.inputs[1]).elements;
+  const std::optional<Dims>& to = rewriter.fact(reshape.outputs[0]).shape;
+  if (!from || !target || !to || to == target || to->size() > from->size() ||
+      reshape.op.As<ops::ReshapeOp>()->allowzero)
+    return std::nullopt;
+  std::vector<int64_t> copied(to->size());
+  for (size_t i = 0; i < copied.size(); ++i) {
+    if ((*to)[i] == (*target)[i]) continue;
+    if (!(*target)[i].NeverNegative() || !(*from)[i].is_number())
+      return std::nullopt;
+    copied[i] = (*from)[i].number();
+  }
+  return copied;
+}
+
+// Some models cut their mask to the length of the repeated keys. That follows
+// from the Reshape's target, so the copies need not be made for it.
+Rule ShapeOfRepeatedHeads() {
+  const Pattern heads = Any();
+  const Pattern shape = Is<ops::ShapeOp>(heads);
+  return {shape, [=](const Match& match, Rewriter& rewriter) {
+            const ir::Node* reshape = match.producer(match[heads]);
+            if (reshape == nullptr || !reshape->op.Is<ops::ReshapeOp>())
+              return kNoValue;
+            const ir::Node* expand = match.producer(reshape->inputs[0]);
+            if (expand == nullptr || !expand->op.Is<ops::ExpandOp>())
+              return kNoValue;
+            const auto copied = CopiedExtents(*reshape, rewriter);
+            if (!copied) return kNoValue;
+            const ValueId target = reshape->inputs[1];
+            const ValueId is_zero =
+                rewriter.Emit(ops::EqualOp{}, {target, rewriter.Integers({0})});
+            const ValueId extents = rewriter.Emit(
+                ops::WhereOp{}, {is_zero, rewriter.Integers(*copied), target});
+            Shape axes(copied->size());
+            std::iota(axes.begin(), axes.end(), 0);
+            const auto& op = match.op<ops::ShapeOp>(shape);
+            const auto range = ops::ShapeRange(axes, op.start, op.end);
+            return rewriter.Emit(
+                ops::GatherOp{},
+                {extents, rewriter.Integers({range.begin(), range.end()})});
+          }};
+}
 
 Rule SharedHeads() {
   const RepeatedHeads k, v;
@@ -104,7 +168,8 @@ Rule SharedHeads() {
 }  // namespace
 
 Status FuseAttention(ir::Graph& graph, const Context& context) {
-  return ApplyRules(graph, context, {Attention(), SharedHeads()});
+  return ApplyRules(graph, context,
+                    {ShapeOfRepeatedHeads(), Attention(), SharedHeads()});
 }
 
 }  // namespace tenon::passes

@@ -4,12 +4,16 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <vector>
 
+#include "frontend/ir/computed_reshape.h"
 #include "frontend/passes/pattern.h"
 #include "ops/fused/permuted_mat_mul_op.h"
 #include "ops/linalg/mat_mul_op.h"
 #include "ops/shape/reshape_op.h"
+#include "ops/shape/shape_op.h"
+#include "ops/tensor/gather_op.h"
 #include "ops/tensor/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
@@ -56,31 +60,100 @@ struct Scaled {
   Pattern pattern;
 };
 
+// Formulas that are 0 in no run that succeeds: with `allowzero`, a Reshape
+// refuses a 0 beside a -1.
+std::vector<Dim> NonZeroExtents(const ir::Graph& graph) {
+  std::vector<Dim> extents;
+  for (const ir::NodeId id : graph.nodes()) {
+    const ir::Node& node = graph.node(id);
+    const auto* reshape = node.op.As<ops::ReshapeOp>();
+    if (reshape == nullptr || !reshape->allowzero) continue;
+    const std::optional<Dims>& target = graph.fact(node.inputs[1]).elements;
+    if (!target || std::ranges::count(*target, Dim(-1)) == 0) continue;
+    for (const Dim extent : *target) {
+      if (!extent.is_number() && std::ranges::count(extents, extent) == 0)
+        extents.push_back(extent);
+    }
+  }
+  return extents;
+}
+
+// A view with the extents, but not the order, that a Transpose would give.
+ValueId PermuteExtents(ValueId value, const Permutation& perm,
+                       Rewriter& rewriter) {
+  const ValueId extents = rewriter.Emit(
+      ops::GatherOp{},
+      {rewriter.Emit(ops::ShapeOp{}, {value}), rewriter.Integers(perm)});
+  return rewriter.Emit(ops::ReshapeOp{.allowzero = true}, {value, extents});
+}
+
 // PyTorch transposes attention's keys between two Reshapes. The first merges
 // the leading axes, and the second restores them.
-Rule SkipMergedAxes() {
-  const Pattern source = Any();
-  const Pattern merged = Is<ops::ReshapeOp>(source);
-  const Pattern transpose = Is<ops::TransposeOp>(merged);
-  const Pattern restored = Is<ops::ReshapeOp>(transpose);
-  return {
-      restored, [=](const Match& match, Rewriter& rewriter) {
-        const std::optional<Dims>& from = match.fact(source).shape;
-        const std::optional<Dims>& stack = match.fact(merged).shape;
-        if (!from || from->size() < 2 || !stack || stack->size() != 3 ||
-            match.op<ops::TransposeOp>(transpose).perm != Permutation{0, 2, 1})
-          return kNoValue;
-        const size_t last = from->size() - 1;
-        Permutation perm = Unpermuted(from->size());
-        Dims swapped = *from;
-        std::swap(perm[last - 1], perm[last]);
-        std::swap(swapped[last - 1], swapped[last]);
-        const bool keeps_matrices =
-            (*stack)[1] == (*from)[last - 1] && (*stack)[2] == (*from)[last];
-        return keeps_matrices && match.fact(restored).shape == swapped
-                   ? rewriter.Emit(ops::TransposeOp{perm}, {match[source]})
-                   : kNoValue;
-      }};
+struct TransposedStack {
+  // The permutation that the three amount to, unless the source is empty.
+  std::optional<Permutation> Swap(const Match& match) const {
+    const Fact& from = match.fact(source);
+    const Fact& stack = match.fact(merged);
+    const Fact& to = match.fact(restored);
+    if (!from.shape || from.rank() < 2 || !stack.shape || stack.rank() != 3 ||
+        !to.shape || to.rank() != from.rank() ||
+        match.op<ops::TransposeOp>(transpose).perm != Permutation{0, 2, 1})
+      return std::nullopt;
+    for (const size_t axis : {1, 2}) {
+      if (!ir::HasExtentUnlessZero(match.fact(merged_target), stack, axis,
+                                   from.dims()[from.rank() + axis - 3]))
+        return std::nullopt;
+    }
+    Permutation perm = Unpermuted(from.rank());
+    std::swap(perm[perm.size() - 2], perm.back());
+    for (size_t axis = 0; axis < perm.size(); ++axis) {
+      if (!ir::HasExtentUnlessZero(match.fact(restored_target), to, axis,
+                                   from.dims()[perm[axis]]))
+        return std::nullopt;
+    }
+    return perm;
+  }
+
+  // Whether an empty source may come out with other extents than `perm` gives.
+  // That takes one 0 in the target to copy an extent of the stack, and another
+  // to keep the result empty. A 0 beyond the stack's rank is refused.
+  bool MayCopyExtent(const Match& match, const Permutation& perm,
+                     const std::vector<Dim>& non_zero) const {
+    int zeros = 0;
+    bool is_known = true;
+    for (size_t axis = 0; axis < std::min<size_t>(perm.size(), 3); ++axis) {
+      const Dim extent = match.fact(source).dims()[perm[axis]];
+      is_known &= match.fact(restored).dims()[axis] == extent;
+      zeros += !(extent - 1).NeverNegative() &&
+               std::ranges::count(non_zero, extent) == 0;
+    }
+    return !is_known && zeros > 1;
+  }
+
+  Pattern source = Any();
+  Pattern merged_target = Any();
+  Pattern merged = Is<ops::ReshapeOp>(source, merged_target);
+  Pattern transpose = Is<ops::TransposeOp>(merged);
+  Pattern restored_target = Any();
+  Pattern restored = Is<ops::ReshapeOp>(transpose, restored_target);
+};
+
+Rule SkipMergedAxes(const std::vector<Dim>& non_zero) {
+  const TransposedStack keys;
+  return {keys.restored, [=](const Match& match, Rewriter& rewriter) {
+            const std::optional<Permutation> perm = keys.Swap(match);
+            if (!perm) return kNoValue;
+            ValueId source = match[keys.source];
+            if (keys.MayCopyExtent(match, *perm, non_zero)) {
+              // Both Reshapes stay and see the same extents, but only as views.
+              const ValueId restored = rewriter.Emit(
+                  match.node(keys.restored).op,
+                  {PermuteExtents(match[keys.merged], {0, 2, 1}, rewriter),
+                   match[keys.restored_target]});
+              source = PermuteExtents(restored, *perm, rewriter);
+            }
+            return rewriter.Emit(ops::TransposeOp{*perm}, {source});
+          }};
 }
 
 Rule StateAxes() {
@@ -146,7 +219,8 @@ Rule AbsorbAfter() {
 
 Status FuseMatMul(ir::Graph& graph, const Context& context) {
   // First everywhere, since layers share the Shape that reads one layer's keys.
-  TENON_TRY(ApplyRules(graph, context, {SkipMergedAxes()}));
+  TENON_TRY(
+      ApplyRules(graph, context, {SkipMergedAxes(NonZeroExtents(graph))}));
   return ApplyRules(
       graph, context,
       {StateAxes(), AbsorbBefore(0), AbsorbBefore(1), AbsorbAfter()});

@@ -30,7 +30,6 @@
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
 #include "frontend/passes/split_batch_norm.h"
-#include "frontend/passes/trust_extents.h"
 #include "frontend/passes/widen_narrow_floats.h"
 
 namespace tenon::passes {
@@ -52,7 +51,6 @@ constexpr Stage kStages[] = {
     {"integer multiplication", MultiplyIntegers},
     {"constant folding", FoldConstants},
     {"branch inlining", InlineBranches},
-    {"trusting extents", TrustExtents},
     {"simplification", Simplify},
     {"merging", MergeDuplicates},
     {"activation fusion", FuseActivations},

@@ -17,8 +17,13 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
   TENON_ASSIGN(Dims v, Permute(node.in.v.dims(), "perm_v", op.perm_v, 1));
   if (op.repeats > 1) {
     if (rank < 3) return Invalid("operands of rank 2 have no heads to repeat");
-    for (Dims* each : {&k, &v})
+    for (Dims* each : {&k, &v}) {
       (*each)[rank - 3] = (*each)[rank - 3] * op.repeats;
+      // The Reshape that spells out a repetition may give another length for 0.
+      // That is valid only if there is no matrix to read.
+      if ((*each)[rank - 2] == 0 && Product(each->slice(0, rank - 2)) == 0)
+        (*each)[rank - 2] = Dim::Unknown();
+    }
   }
   std::swap(k[rank - 2], k[rank - 1]);
   TENON_ASSIGN(Dims scores, ProductShape(q, k));

@@ -88,6 +88,12 @@ def _rotate(x: Term, length: int, size: int) -> Term:
     return x * cosine + turned * sine
 
 
+def _repeat(x: Term, axis: int, repeats: int, heads: int) -> Term:
+    target = x.graph.op("Concat", x.op("Shape", end=1), [heads], x.op("Shape", start=2), axis=0)
+    copies = [repeats if i == axis else 1 for i in range(5)]
+    return x.op("Unsqueeze", [axis]).op("Expand", copies).op("Reshape", target)
+
+
 def attend(x: Term, shape: Shape) -> tuple[Term, Shape]:
     graph = x.graph
     batch, length, depth = shape
@@ -99,21 +105,25 @@ def attend(x: Term, shape: Shape) -> tuple[Term, Shape]:
     )
     if graph.chance(0.4):
         q, k = _rotate(q, length, size), _rotate(k, length, size)
+    is_cut = repeats > 1 and graph.chance(0.7)
+    if is_cut:
+        # This leaves the length open, where the inputs' first extents are.
+        end = graph.input(graph.uniform([length])).op("Shape")
+        k, v = (each.op("Slice", [0], end, [2]) for each in (k, v))
     if repeats > 1:
         axis = 1 if graph.spoils() else 2
-        copies = [repeats if i == axis else 1 for i in range(5)]
-        k, v = (
-            each.op("Unsqueeze", [axis]).op("Expand", copies).reshape(0, heads, length, size)
-            for each in (k, v)
-        )
+        k, v = (_repeat(each, axis, repeats, heads) for each in (k, v))
     if graph.chance(0.3):
         keys = k.reshape(-1, length, size).transpose(0, 2, 1).reshape(-1, heads, size, length)
     else:
         keys = k.transpose(0, 1, 3, 2)
     scores = (q * size**-0.25) @ (keys * size**-0.25) if graph.chance(0.5) else q @ keys / size**0.5
-    if graph.chance(0.6):
+    if is_cut or graph.chance(0.6):
         extents = graph.pick((batch, 1, 1, length), (length, length))
-        scores = scores + graph.input(np.float32(-8) * (graph.uniform(extents) > 0.5))
+        mask = graph.input(np.float32(-8) * (graph.uniform(extents) > 0.5))
+        if is_cut:
+            mask = mask.op("Slice", [0], k.op("Shape", start=2, end=3), [-1])
+        scores = scores + mask
     weights = scores.op("Softmax", axis=2 if graph.spoils() else -1)
     if graph.chance(0.3):
         weights = graph.op("Where", weights.op("IsNaN"), 0.0, weights)
