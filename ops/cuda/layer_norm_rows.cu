@@ -72,8 +72,7 @@ __device__ float ReadRow(const Row<T, kPacks>& row, int extent,
 #pragma unroll
   for (int i = 0; i < kPacks; ++i) {
     packs[i] = Add(packs[i], skips[i]);
-    if (operands.sum != nullptr)
-      row.Write(packs[i], operands.sum + row.start(), i);
+    if (operands.sum != nullptr) row.Write(packs[i], row.In(operands.sum), i);
   }
   return Widen(Narrow<T>(Widen(first) + Widen(first_skip)));
 }
@@ -126,7 +125,7 @@ __global__ void __launch_bounds__(Rows::kMostThreads)
     for (int j = 0; j < kPackWidth<T>; ++j)
       packs[i].items[j] =
           packs[i].items[j] * factor * scale.items[j] + bias.items[j];
-    row.Write(PackBits<T>::Rounding(packs[i]), operands.y + row.start(), i);
+    row.Write(PackBits<T>::Rounding(packs[i]), row.In(operands.y), i);
   }
   if (row.exists() && row.warp() == 0 && row.lane() == 0) {
     operands.mean.Write(row.index(), origin + shift);

@@ -46,11 +46,14 @@ __global__ void __launch_bounds__(Rows::kMostThreads)
   using Sum = std::conditional_t<Half<T>, float, double>;
   const Row<T, kPacks> row(rows, reverse);
   typename Row<T, kPacks>::Numbers packs[kPacks];
-  row.Load(x + row.start(), 0, packs);
+  row.Load(row.In(x), 0, packs);
+  // In half the registers, if the elements have 16 bits.
+  PackBits<T> held[kPacks];
   Sum before[kPacks], of_warp = 0;
 #pragma unroll
   for (int i = 0; i < kPacks; ++i) {
     if (reverse) Mirror(packs[i]);
+    held[i] = PackBits<T>::Rounding(packs[i]);
     Sum sum = 0;
     for (const float item : packs[i].items) sum += item;
     before[i] = ScanLanes(sum, of_warp, row.lane(), rows.lanes);
@@ -62,6 +65,7 @@ __global__ void __launch_bounds__(Rows::kMostThreads)
   }
 #pragma unroll
   for (int i = 0; i < kPacks; ++i) {
+    packs[i] = held[i].Widened();
     Sum sum = before_warp + before[i];
     for (float& item : packs[i].items) {
       const Sum next = sum + Opaque(item);
@@ -69,7 +73,7 @@ __global__ void __launch_bounds__(Rows::kMostThreads)
       sum = next;
     }
     if (reverse) Mirror(packs[i]);
-    row.Store(packs[i], y + row.start(), i);
+    row.Store(packs[i], row.In(y), i);
   }
 }
 

@@ -88,7 +88,17 @@ class Row {
 
   __device__ bool exists() const { return extent_ > 0; }
   __device__ int64_t index() const { return index_; }
-  __device__ int64_t start() const { return index_ * rows_.extent; }
+  // The row's first element. Were the compiler to see how that comes about, it
+  // would keep a 64-bit offset for each pack from its load until its store.
+  template <typename Element>
+  __device__ Element* In(Element* array) const {
+    Element* row = array + start();
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(row));
+    __builtin_assume(__isGlobal(row));
+#endif
+    return row;
+  }
   // Within the team.
   __device__ int warp() const { return warp_; }
   __device__ int lane() const { return lane_; }
@@ -177,6 +187,7 @@ class Row {
     return value;
   }
 
+  __device__ int64_t start() const { return index_ * rows_.extent; }
   __device__ int column(int i) const { return first_ + i * step_; }
   __device__ bool Has(int i, int j) const {
     return static_cast<unsigned>(column(i) + j) <

@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(Rows::kMostThreads)
                       const T* input, T* output) {
   const Row<T, kPacks> row(rows);
   typename Row<T, kPacks>::Numbers packs[kPacks];
-  row.Load(input + row.start(), kLowest<float>, packs);
+  row.Load(row.In(input), kLowest<float>, packs);
   const auto for_each = [&](auto visit) {
 #pragma unroll
     for (int i = 0; i < kPacks; ++i) {
@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(Rows::kMostThreads)
     for_each([&](float& x) { x *= norm; });
   }
 #pragma unroll
-  for (int i = 0; i < kPacks; ++i) row.Store(packs[i], output + row.start(), i);
+  for (int i = 0; i < kPacks; ++i) row.Store(packs[i], row.In(output), i);
 }
 
 template <int kWidth, typename T>
