@@ -27,6 +27,7 @@ struct PackBits {
   using Numbers = Pack<float, kWidth>;
 
   __device__ static PackBits At(const T* first) {
+    CheckAlignment(first);
     return std::bit_cast<PackBits>(Items::At(first));
   }
 
@@ -52,7 +53,15 @@ struct PackBits {
                  "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
                  : "memory");
 #else
+    CheckAlignment(first);
     std::bit_cast<Items>(*this).Store(first);
+#endif
+  }
+
+  // The emulator's sanitizer passes over the copy of a whole struct.
+  __device__ static void CheckAlignment(const T* first) {
+#ifndef __CUDACC__
+    if (!Items::Aligns(first)) __builtin_trap();
 #endif
   }
 

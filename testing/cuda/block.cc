@@ -1,9 +1,22 @@
 #include "testing/cuda/block.h"
 
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <csignal>
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <span>
+#include <string_view>
+#include <vector>
+
+// The linker's bounds of the section that holds every __shared__ variable.
+extern std::byte shared_begin[] __asm__("__start_tenon_shared")
+    __attribute__((weak));
+extern std::byte shared_end[] __asm__("__stop_tenon_shared")
+    __attribute__((weak));
 
 namespace tenon::launcher {
 namespace {
@@ -35,12 +48,107 @@ void* scheduler;
 // Two for each warp, since a lane may give again before the next has read.
 alignas(16)
     std::byte exchanged[kMostThreads / kWarp][2][kWarp * kMostExchangedBytes];
-alignas(16) std::byte dynamic_shared[99 << 10];
 const FunctionRef<void()>* body;
 
 [[noreturn]] void Fail(const char* why) {
   std::fprintf(stderr, "in block %u of a kernel: %s\n", running.block, why);
   std::abort();
+}
+
+// Fills shared memory with NaNs before each block. All the kernels together
+// have too much of it for that, so its pages are kept poisoned and read-only,
+// and a fault tells which of them a grid writes.
+class SharedMemory {
+ public:
+  static constexpr size_t kPage = 4096, kMostDynamicBytes = 99 << 10;
+
+  static SharedMemory& Get() {
+    static auto& memory = *new SharedMemory;
+    return memory;
+  }
+
+  // It ends at a page that faults, as closely as its alignment allows.
+  std::span<std::byte> Dynamic(size_t bytes) const {
+    return dynamic_.last((bytes + 15) / 16 * 16);
+  }
+
+  void BeforeBlock(std::span<std::byte> dynamic) const {
+    Poison(dynamic);
+    Poison({shared_begin, pages_.data()});
+    Poison({pages_.data() + pages_.size(), shared_end});
+    for (std::byte* page : written_) Poison({page, kPage});
+  }
+
+  void AfterGrid() {
+    for (std::byte* page : written_) Seal({page, kPage});
+    written_.clear();
+  }
+
+  // Returns false if the fault is not at one of the sealed pages.
+  bool Unseal(const void* address) {
+    const size_t offset = reinterpret_cast<uintptr_t>(address) -
+                          reinterpret_cast<uintptr_t>(pages_.data());
+    if (offset >= pages_.size()) return false;
+    written_.push_back(&pages_[offset / kPage * kPage]);
+    return mprotect(written_.back(), kPage, PROT_READ | PROT_WRITE) == 0;
+  }
+
+ private:
+  SharedMemory() {
+    const size_t bytes = shared_end - shared_begin,
+                 lead = std::min(
+                     bytes, -reinterpret_cast<uintptr_t>(shared_begin) % kPage);
+    pages_ = {shared_begin + lead, (bytes - lead) / kPage * kPage};
+    // A signal handler must not allocate.
+    written_.reserve(pages_.size() / kPage);
+    if (!pages_.empty()) Seal(pages_);
+    constexpr size_t kMapped = (kMostDynamicBytes / kPage + 1) * kPage;
+    void* const area = mmap(nullptr, kMapped + kPage, PROT_NONE,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mprotect(area, kMapped, PROT_READ | PROT_WRITE) != 0)
+      Fail("cannot map shared memory");
+    dynamic_ = {static_cast<std::byte*>(area), kMapped};
+  }
+
+  static void Poison(std::span<std::byte> bytes) {
+    if (!bytes.empty()) std::memset(bytes.data(), 0xFF, bytes.size());
+  }
+
+  static void Seal(std::span<std::byte> pages) {
+    Poison(pages);
+    if (mprotect(pages.data(), pages.size(), PROT_READ) != 0)
+      Fail("cannot protect shared memory");
+  }
+
+  // The whole pages of the section. Its two ends share theirs with other data.
+  std::span<std::byte> pages_;
+  std::vector<std::byte*> written_;
+  std::span<std::byte> dynamic_;
+};
+
+void OnFault(int signal, siginfo_t* fault, void* /*context*/) {
+  if (signal == SIGSEGV && SharedMemory::Get().Unseal(fault->si_addr)) return;
+  // The check of alignment traps with an illegal instruction.
+  Fail(signal == SIGILL ? "a misaligned access"
+                        : "an access outside the GPU's memory");
+}
+
+bool CatchFaults() {
+  struct sigaction action = {};
+  action.sa_sigaction = OnFault;
+  action.sa_flags = SA_SIGINFO;
+  return sigaction(SIGSEGV, &action, nullptr) == 0 &&
+         sigaction(SIGILL, &action, nullptr) == 0;
+}
+
+// With TENON_EMULATOR_REVERSED=1, the blocks of a grid and the lanes of a warp
+// run from the last to the first.
+unsigned InOrder(unsigned turn, unsigned count) {
+  static const bool kReversed = [] {
+    const char* const value = std::getenv("TENON_EMULATOR_REVERSED");
+    return value != nullptr && std::string_view(value) == "1";
+  }();
+  return kReversed ? count - 1 - turn : turn;
 }
 
 void Pause(State state) {
@@ -68,16 +176,18 @@ void* NewStack(unsigned thread) {
 // Returns where all its lanes stopped.
 State RunWarp(unsigned first) {
   Fiber* const lanes = fibers + first;
+  const unsigned leader = InOrder(0, kWarp);
   while (true) {
-    for (unsigned lane = 0; lane < kWarp; ++lane) {
+    for (unsigned turn = 0; turn < kWarp; ++turn) {
+      const unsigned lane = turn ^ leader;
       running.thread = first + lane;
       if (lanes[lane].stack == nullptr)
         lanes[lane].stack = NewStack(running.thread);
       Switch(&scheduler, lanes[lane].stack);
-      if (lanes[lane].state != lanes[0].state)
+      if (lanes[lane].state != lanes[leader].state)
         Fail("the lanes of a warp part ways at a barrier or a shuffle");
     }
-    if (lanes[0].state != State::kAtShuffle) return lanes[0].state;
+    if (lanes[leader].state != State::kAtShuffle) return lanes[leader].state;
   }
 }
 
@@ -99,11 +209,20 @@ void RunGrid(unsigned blocks, unsigned threads, size_t shared_bytes,
   if (threads % kWarp != 0 || threads > kMostThreads)
     Fail("a block must be at most 32 whole warps");
   static bool backwards = false;
-  if (shared_bytes > sizeof dynamic_shared) Fail("too much shared memory");
-  running = {0, 0, blocks, threads, dynamic_shared};
+  if (shared_bytes > SharedMemory::kMostDynamicBytes)
+    Fail("too much shared memory");
+  SharedMemory& shared = SharedMemory::Get();
+  static const bool kCatchesFaults = CatchFaults();
+  if (!kCatchesFaults) Fail("cannot catch faults");
+  const std::span<std::byte> dynamic = shared.Dynamic(shared_bytes);
+  running = {0, 0, blocks, threads, dynamic.data()};
   body = &kernel;
-  for (running.block = 0; running.block < blocks; ++running.block)
+  for (unsigned turn = 0; turn < blocks; ++turn) {
+    running.block = InOrder(turn, blocks);
+    shared.BeforeBlock(dynamic);
     RunBlock(threads / kWarp, backwards = !backwards);
+  }
+  shared.AfterGrid();
 }
 
 void WaitForBlock() { Pause(State::kAtBarrier); }

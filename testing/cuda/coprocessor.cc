@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
@@ -12,6 +13,9 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <utility>
+
+#include "testing/cuda/block.h"
 
 namespace tenon::launcher {
 namespace {
@@ -28,7 +32,7 @@ std::span<std::byte> MapRegion(size_t bytes, int access, int sharing) {
   void* const start = mmap(nullptr, bytes, access,
                            sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) {
-    std::perror("the launcher's memory");
+    std::perror("the emulator's memory");
     std::abort();
   }
   return {static_cast<std::byte*>(start), bytes};
@@ -46,6 +50,51 @@ bool MoveAll(int socket, Byte* bytes, size_t size, Move move) {
   return true;
 }
 
+// A block of the GPU's memory. What its pages have beside it is filled with
+// canaries, since only a page can fault.
+struct Allocation {
+  // Unlike the block's own poison, so that a copy of that shows. Read as floats
+  // of any size, both are NaNs.
+  static std::byte CanaryAt(const std::byte* address) {
+    return std::byte{0xFE} |
+           std::byte(reinterpret_cast<uintptr_t>(address) % 2);
+  }
+
+  std::span<std::byte> before() const {
+    return {std::max(pages.data(), block.data() - kGpuAlignment), block.data()};
+  }
+  std::span<std::byte> after() const {
+    return {block.data() + block.size(), pages.data() + pages.size()};
+  }
+
+  void Poison() const {
+    std::memset(pages.data(), 0xFF, pages.size());
+    for (const std::span<std::byte> slack : {before(), after()}) {
+      for (std::byte& each : slack) each = CanaryAt(&each);
+    }
+  }
+
+  void CheckCanaries() const {
+    for (const std::span<std::byte> slack : {before(), after()}) {
+      for (const std::byte& each : slack) {
+        if (each == CanaryAt(&each)) continue;
+        std::fprintf(stderr, "a write at byte %td of a block of %zu\n",
+                     &each - block.data(), block.size());
+        std::abort();
+      }
+    }
+  }
+
+  std::span<std::byte> pages;
+  std::span<std::byte> block;
+};
+
+// Those that are mapped, in the process that plays the GPU.
+std::map<const void*, Allocation>& Mapped() {
+  static std::map<const void*, Allocation> mapped;
+  return mapped;
+}
+
 // A header with no function asks for an answer.
 [[noreturn]] void Serve(int socket) {
   CommandHeader header;
@@ -57,6 +106,10 @@ bool MoveAll(int socket, Byte* bytes, size_t size, Move move) {
     if (header.run != nullptr) {
       header.run(bytes);
     } else {
+      // Copies and fills wait often, and the check takes time for each block.
+      if (std::exchange(running.blocks, 0) > 0) {
+        for (const auto& [start, each] : Mapped()) each.CheckCanaries();
+      }
       MoveAll(socket, "!", 1, send);
     }
   }
@@ -70,7 +123,7 @@ struct Coprocessor {
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork()
                                                                       : -1;
     if (child < 0) {
-      std::perror("the launcher's process");
+      std::perror("the emulator's process");
       std::abort();
     }
     close(ends[child == 0 ? 0 : 1]);
@@ -85,8 +138,7 @@ struct Coprocessor {
   int socket;
 
   std::mutex mutex;
-  std::map<const void*, std::span<std::byte>>
-      pages;  // Of each block of either kind.
+  std::map<const void*, Allocation> allocations;  // Of either kind.
   size_t gpu_passed = kPage;
   size_t gpu_in_use = 0;
   size_t pinned_passed = 0;
@@ -125,23 +177,26 @@ void* GpuBlock::Reserve(size_t bytes) {
   coprocessor.gpu_passed += size + kPage;
   coprocessor.gpu_in_use += size;
   std::byte* const block = pages.data() + size - RoundUp(bytes, kGpuAlignment);
-  coprocessor.pages[block] = pages;
+  coprocessor.allocations[block] = {pages, {block, bytes}};
   return block;
 }
 
 Commands GpuBlock::Map(void* block) {
   const std::scoped_lock lock(coprocessor.mutex);
-  return CommandFor([pages = coprocessor.pages.at(block)] {
-    mprotect(pages.data(), pages.size(), PROT_READ | PROT_WRITE);
-    std::memset(pages.data(), 0xFF, pages.size());
+  return CommandFor([own = coprocessor.allocations.at(block)] {
+    mprotect(own.pages.data(), own.pages.size(), PROT_READ | PROT_WRITE);
+    own.Poison();
+    Mapped()[own.block.data()] = own;
   });
 }
 
 Commands GpuBlock::Release(void* block) {
   const std::scoped_lock lock(coprocessor.mutex);
-  const std::span<std::byte> pages = coprocessor.pages.extract(block).mapped();
+  const std::span<std::byte> pages =
+      coprocessor.allocations.extract(block).mapped().pages;
   coprocessor.gpu_in_use -= pages.size();
-  return CommandFor([pages] {
+  return CommandFor([block, pages] {
+    if (const auto own = Mapped().extract(block)) own.mapped().CheckCanaries();
     madvise(pages.data(), pages.size(), MADV_DONTNEED);
     mprotect(pages.data(), pages.size(), PROT_NONE);
   });
@@ -159,14 +214,15 @@ void* PinnedBlock::Allocate(size_t bytes) {
   const std::span<std::byte> pages =
       coprocessor.pinned.subspan(coprocessor.pinned_passed, size);
   coprocessor.pinned_passed += size;
-  coprocessor.pages[pages.data()] = pages;
+  coprocessor.allocations[pages.data()] = {pages, pages};
   return pages.data();
 }
 
 void PinnedBlock::Free(void* block) {
   const std::scoped_lock lock(coprocessor.mutex);
-  coprocessor.free_pinned.emplace(coprocessor.pages.at(block).size(),
-                                  static_cast<std::byte*>(block));
+  coprocessor.free_pinned.emplace(
+      coprocessor.allocations.at(block).pages.size(),
+      static_cast<std::byte*>(block));
 }
 
 bool PinnedBlock::Holds(const void* address) {

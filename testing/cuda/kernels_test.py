@@ -1,4 +1,4 @@
-"""The CUDA kernels, through the host launcher."""
+"""The CUDA kernels, on the emulator."""
 
 import numpy as np
 import pytest
@@ -20,7 +20,7 @@ def test_every_conformance_case_that_has_kernels_passes():
 @pytest.mark.parametrize("module", kernel_cases.MODULES)
 def test_large_cases(tmp_path, module):
     folders = kernel_cases.lay_out(tmp_path, module)
-    assert verify_on_host_launcher(folders) == len(folders)
+    assert verify_on_host_launcher(folders, thorough=True) == len(folders)
 
 
 @pytest.mark.parametrize("count", [1, 3, 700, 2100])

@@ -80,12 +80,12 @@ tenon::launcher::Counts tenon::launcher::CountsSoFar() {
 const char* cudaGetErrorString(cudaError_t error) {
   switch (error) {
     case cudaErrorLaunchFailure:
-      return "a kernel has crashed in the launcher";
+      return "a kernel has crashed in the emulator";
     case cudaErrorStreamCaptureUnsupported:
     case cudaErrorStreamCaptureInvalidated:
       return "it is not allowed during a capture";
     default:
-      return "the launcher refuses an argument";
+      return "the emulator refuses an argument";
   }
 }
 
