@@ -124,17 +124,20 @@ constexpr float kDeadChannel = 0x1p-24F;
 // For each filter, the inverse of its kernels' mean, with each channel's taken
 // relative to `typical`. Zero for a filter too small to have any precision.
 void SetInverseScales(const LayerSums& sums, std::span<const float> typical) {
-  for (size_t b = 0; b < sums.filters.size(); ++b) {
-    Band scale = {};
-    float channels = 0;
-    for (size_t c = 0; c < typical.size(); ++c) {
-      if (typical[c] < kDeadChannel) continue;
-      scale += sums.kernels[c * sums.filters.size() + b].mean_magnitude *
-               (1 / typical[c]);
-      ++channels;
-    }
-    sums.filters[b].inverse_scale =
-        scale > channels * 0x1p-110F ? channels / scale : Band{};
+  // Until the end, these hold the sums.
+  for (FilterSums& filter : sums.filters) filter.inverse_scale = Band{};
+  float channels = 0;
+  for (size_t c = 0; c < typical.size(); ++c) {
+    if (typical[c] < kDeadChannel) continue;
+    const KernelSums* kernel = &sums.kernels[c * sums.filters.size()];
+    const float inverse = 1 / typical[c];
+    for (FilterSums& filter : sums.filters)
+      filter.inverse_scale += kernel++->mean_magnitude * inverse;
+    ++channels;
+  }
+  for (FilterSums& filter : sums.filters) {
+    const Band sum = filter.inverse_scale;
+    filter.inverse_scale = sum > channels * 0x1p-110F ? channels / sum : Band{};
   }
 }
 
