@@ -274,7 +274,7 @@ class GeneralAttention {
           return tile_.MergeSplits();
         }
       }
-      normalizers[i] = tile_.Normalizer(Row(i), tops_[i], total);
+      normalizers[i] = tile_.Normalizer(tops_[i], total, tile_.Sink(Row(i)));
       if (Row(i) < tile_.rows())
         tile_.Store(Row(i), 4 * Lane(), sums, normalizers[i]);
     }

@@ -29,6 +29,16 @@ __device__ __forceinline__ float FastExp(float x) {
 #endif
 }
 
+// What one thread works out of a row for all, which spares them registers.
+struct RowFacts {
+  int64_t q;
+  int64_t y;
+  int64_t mask;
+  KeyInterval visible;
+  float sink;
+  bool exists;
+};
+
 // Heads are padded to kSize. With kManyRows each warp has its own rows. With
 // kFewRows each has its own keys, and their results are merged at the end.
 template <Half T, int kSize, int kRows>
@@ -46,6 +56,7 @@ class TensorCoreAttention {
     Line queries[kRows];
     Line keys[kKeys];
     Line values[kKeys];
+    RowFacts rows[kRows];
   };
 
   __device__ __forceinline__ static void Run(const AttentionWork& work) {
@@ -59,10 +70,7 @@ class TensorCoreAttention {
   static constexpr int kChunks = kSize / kChunk;
 
   __device__ TensorCoreAttention(const AttentionWork& work, const Tile& tile)
-      : work_(work),
-        given_(work.given),
-        tile_(tile),
-        visible_{tile.Visible(Row(0)), tile.Visible(Row(1))} {}
+      : work_(work), given_(work.given), tile_(tile) {}
 
   __device__ static Shared& shared() { return *DynamicShared<Shared>(); }
   __device__ static int Lane() { return threadIdx.x % kWarp; }
@@ -81,10 +89,19 @@ class TensorCoreAttention {
   __device__ __forceinline__ void Attend() {
     const KeyInterval keys = tile_.keys();
     if (keys.begin < keys.end) {
-      StageQueries();
       Stage(shared().keys, given_.k, given_.shape.k, keys.begin);
       Stage(shared().values, given_.v, given_.shape.v, keys.begin);
     }
+    if (const int row = threadIdx.x; row < kRows) {
+      shared().rows[row] = {tile_.RowOffset(given_.shape.q, row),
+                            tile_.RowOffset(given_.shape.y, row),
+                            tile_.RowOffset(work_.mask_strides, row),
+                            tile_.Visible(row),
+                            tile_.Sink(row),
+                            row < tile_.rows()};
+    }
+    __syncthreads();
+    if (keys.begin < keys.end) StageQueries();
     for (int key = keys.begin; key < keys.end; key += kKeys) {
       WaitForCopies<0>();
       __syncthreads();
@@ -111,11 +128,13 @@ class TensorCoreAttention {
     const int column = threadIdx.x % kChunks * kChunk;
     const bool inside = column < given_.shape.q.size;
     const T* const q = static_cast<const T*>(given_.q) + (inside ? column : 0);
-#pragma unroll 1
-    for (int row = threadIdx.x / kChunks; row < kRows;
-         row += kThreads / kChunks)
-      CopyAsync(&shared().queries[row][column],
-                q + tile_.RowOffset(given_.shape.q, row), inside);
+#pragma unroll
+    for (int i = 0; i < kRows; i += kThreads / kChunks) {
+      const int row = threadIdx.x / kChunks + i;
+      CopyAsync(&shared().queries[row][column], q + shared().rows[row].q,
+                inside);
+    }
+    CommitCopies();
   }
 
   // What lies past the tile's keys is not read, since it may be NaN.
@@ -173,48 +192,58 @@ class TensorCoreAttention {
       });
     }
     if (work_.mask.data != nullptr) AddMask(first_key, scores);
-    if (first_key >= visible_[1].begin &&
-        first_key + kKeysOfWarp <= visible_[0].end)
+    const KeyInterval visible[2] = {shared().rows[Row(0)].visible,
+                                    shared().rows[Row(1)].visible};
+    if (first_key >= visible[1].begin &&
+        first_key + kKeysOfWarp <= visible[0].end)
       return;
     ForEachScore(scores, [&](float& score, int i, int key) {
-      if (!visible_[i].Contains(first_key + Column() + key))
+      if (!visible[i].Contains(first_key + Column() + key))
         score = kLowest<float>;
     });
   }
 
   __device__ __forceinline__ void AddMask(int first_key, Scores& scores) const {
-    const int first = tile_.mask_column() + first_key + Column(),
-              last = work_.mask_length - 1;
-    const int64_t rows[2] = {tile_.RowOffset(work_.mask_strides, Row(0)),
-                             tile_.RowOffset(work_.mask_strides, Row(1))};
-    const auto add = [&](auto read) {
-      ForEachScore(scores, [&](float& score, int i, int key) {
-        const float bias = read(i, key);
-        score = bias <= work_.hiding_bias ? kLowest<float> : score + bias;
-      });
-    };
-    // The keys past the mask's end are hidden later, unless its length is 1.
-    const auto entry = [&](auto type, int i, int key) {
-      return (static_cast<const decltype(type)*>(work_.mask.data) +
-              rows[i])[std::min(first + key, last)];
-    };
-    if (work_.mask.type == ElementType::kBool) {
-      return ForEachScore(scores, [&](float& score, int i, int key) {
-        if (entry(uint8_t(), i, key) == 0) score = kLowest<float>;
-      });
-    }
-    if (work_.mask.type == ElementType::kFloat32)
-      return add([&](int i, int key) { return entry(float(), i, key); });
-    using Pair = Pack<T, 2>;
-    const T* const mask = static_cast<const T*>(work_.mask.data) + first;
-    if (first + kKeysOfWarp - 7 > last || !Pair::Aligns(mask + rows[0]) ||
-        !Pair::Aligns(mask + rows[1]))
-      return add([&](int i, int key) { return Widen(entry(T(), i, key)); });
-    add([&](int i, int key) {
-      const auto* const pairs =
-          reinterpret_cast<const uint32_t*>(mask + rows[i]);
-      return WidenFromPair<T>(pairs[key / 2], key % 2);
+    const int first = tile_.mask_column() + first_key + Column();
+    const ElementType type = work_.mask.type;
+    if (type == ElementType::kBool) return AddEntries<uint8_t>(first, scores);
+    if (type == ElementType::kFloat32) return AddEntries<float>(first, scores);
+    const T* const rows[2] = {MaskRow<T>(0) + first, MaskRow<T>(1) + first};
+    if (first + kKeysOfWarp - 6 > work_.mask_length ||
+        !Pack<T, 2>::Aligns(rows[0]) || !Pack<T, 2>::Aligns(rows[1]))
+      return AddEntries<T>(first, scores);
+    ForEachScore(scores, [&](float& score, int i, int key) {
+      const auto* const pairs = reinterpret_cast<const uint32_t*>(rows[i]);
+      AddBias(WidenFromPair<T>(pairs[key / 2], key % 2), score);
     });
+  }
+
+  // The keys past the mask's end get its last entry. They are hidden later,
+  // unless that is its only one.
+  template <typename Entry>
+  __device__ __forceinline__ void AddEntries(int first, Scores& scores) const {
+    const Entry* const rows[2] = {MaskRow<Entry>(0), MaskRow<Entry>(1)};
+    const int length = work_.mask_length;
+    const Entry lasts[2] = {rows[0][length - 1], rows[1][length - 1]};
+    ForEachScore(scores, [&](float& score, int i, int key) {
+      Entry entry = lasts[i];
+      if (key < length - first) entry = (rows[i] + first)[key];
+      if constexpr (std::same_as<Entry, uint8_t>) {
+        if (entry == 0) score = kLowest<float>;
+      } else {
+        AddBias(Widen(entry), score);
+      }
+    });
+  }
+
+  template <typename Entry>
+  __device__ const Entry* MaskRow(int i) const {
+    return static_cast<const Entry*>(work_.mask.data) +
+           shared().rows[Row(i)].mask;
+  }
+
+  __device__ void AddBias(float bias, float& score) const {
+    score = bias <= work_.hiding_bias ? kLowest<float> : score + bias;
   }
 
   // Turns scores into weights, and takes the sums so far to the same maximum.
@@ -265,8 +294,8 @@ class TensorCoreAttention {
   __device__ __forceinline__ void StoreRows() const {
 #pragma unroll
     for (int i = 0; i < 2; ++i) {
-      const float normalizer =
-          tile_.Normalizer(Row(i), tops_[i], totals_[2 * i]);
+      const float normalizer = tile_.Normalizer(tops_[i], totals_[2 * i],
+                                                shared().rows[Row(i)].sink);
       auto* const pairs =
           reinterpret_cast<uint32_t*>(&shared().queries[Row(i)][Column()]);
 #pragma unroll
@@ -278,13 +307,13 @@ class TensorCoreAttention {
     __syncwarp();
     const int column = Lane() % kChunks * kChunk;
     if (column >= given_.shape.y.size) return;
-    const int end = std::min(FirstRow() + 16, tile_.rows());
-#pragma unroll 1
-    for (int row = FirstRow() + Lane() / kChunks; row < end;
-         row += kWarp / kChunks)
-      Pack<T, kChunk>::At(&shared().queries[row][column])
-          .Store(static_cast<T*>(given_.y) +
-                 tile_.RowOffset(given_.shape.y, row) + column);
+#pragma unroll
+    for (int i = 0; i < 16; i += kWarp / kChunks) {
+      const int row = FirstRow() + Lane() / kChunks + i;
+      if (shared().rows[row].exists)
+        Pack<T, kChunk>::At(&shared().queries[row][column])
+            .Store(static_cast<T*>(given_.y) + shared().rows[row].y + column);
+    }
   }
 
   __device__ __forceinline__ void MergeWarps() const {
@@ -314,7 +343,6 @@ class TensorCoreAttention {
   const AttentionWork& work_;
   const Attention& given_;
   const Tile& tile_;
-  const KeyInterval visible_[2];
   // The largest scores so far, and the sums of the weights and of the weighted
   // values. Of the former's tile, only the even elements are kept up.
   float tops_[2] = {kLowest<float>, kLowest<float>};

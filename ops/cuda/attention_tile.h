@@ -149,15 +149,25 @@ class AttentionTile {
     return {static_cast<int>(range.begin), static_cast<int>(range.end)};
   }
 
+  __device__ float Sink(int row) const {
+    const AnyArray sinks = {work_.given.sinks, work_.given.type};
+    if (sinks.data == nullptr) return 0;
+    const int head = QueryHead(row);
+    return sinks.type == ElementType::kFloat16 ? sinks.As<Float16, float>(head)
+           : sinks.type == ElementType::kBFloat16
+               ? sinks.As<BFloat16, float>(head)
+               : sinks.As<float, float>(head);
+  }
+
   // The reciprocal of the sum of a row's weights, or 0 if the row gives zeros.
   template <typename Number>
-  __device__ Number Normalizer(int row, Number top, Number total) const {
+  __device__ Number Normalizer(Number top, Number total, float sink) const {
     const Attention& given = work_.given;
     if (given.shape.k.length == 0 ||
         (given.zero_rows == ZeroRows::kFullyMasked && total == 0) ||
         (given.zero_rows == ZeroRows::kAllNan && !(total > 0)))
       return 0;
-    if (given.has_sinks) total += std::exp(Sink(row) - top);
+    if (given.has_sinks) total += std::exp(sink - top);
     return 1 / total;
   }
 
@@ -269,20 +279,10 @@ class AttentionTile {
     if (split + 1 < live) keys_.end = keys_.begin + each * kKeys;
   }
 
-  __device__ float Sink(int row) const {
-    const AnyArray sinks = {work_.given.sinks, work_.given.type};
-    if (sinks.data == nullptr) return 0;
-    const int head = QueryHead(row);
-    return sinks.type == ElementType::kFloat16 ? sinks.As<Float16, float>(head)
-           : sinks.type == ElementType::kBFloat16
-               ? sinks.As<BFloat16, float>(head)
-               : sinks.As<float, float>(head);
-  }
-
   __device__ void Store(int row, int column,
                         const PartialResult& result) const {
     Store(row, column, result.sums.items,
-          Normalizer(row, result.top, result.total));
+          Normalizer(result.top, result.total, Sink(row)));
   }
 
   template <typename T>
