@@ -361,9 +361,8 @@ KeySplits KeySplits::Plan(const AttentionShape& shape, Stream& stream,
 }
 
 bool PrefersFewRows(const AttentionWork& work, Stream& stream) {
-  return work.rows <= kFewRows ||
-         4 * RowTiles(work.given.shape, kManyRows) <
-             3 * GpuStream::Of(stream).multiprocessors();
+  return work.rows <= kFewRows || 2 * RowTiles(work.given.shape, kManyRows) <
+                                      GpuStream::Of(stream).multiprocessors();
 }
 
 Status LaunchTiles(AttentionKernel kernel, TileShape tile, int threads,

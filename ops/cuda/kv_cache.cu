@@ -1,11 +1,10 @@
 #include "ops/cuda/kv_cache.h"
 
 #include <algorithm>
+#include <initializer_list>
 
-#include "ops/cuda/functions.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
-#include "ops/cuda/team.h"
 
 namespace tenon::cuda {
 namespace {
@@ -71,15 +70,15 @@ struct RowCopy {
   int64_t blocks;
 };
 
-// The first block describes the samples to the attention. Then come those in
-// which a warp has a new vector, and those that copy the past.
+// The first block describes the samples to the attention. Then come those that
+// place the new vectors, and those that copy the past.
 template <typename T>
 struct UpdateWork {
   CacheUpdate<T> update;
   int* counters;
   int counter_count;
-  int64_t vectors[3];
-  int64_t vector_blocks;
+  int64_t threads[3];  // For each part.
+  int64_t part_blocks[3];
   RowCopy<T> copies[2];
 };
 
@@ -97,79 +96,131 @@ __device__ void Describe(const UpdateWork<T>& work) {
   }
 }
 
-// The reciprocal of the root mean square of a vector that a warp shares.
-template <typename T>
-__device__ float InverseRms(const T* x, int64_t size, float epsilon) {
-  float squares = 0;
-  for (int64_t i = threadIdx.x % kWarp; i < size; i += kWarp)
-    squares += Widen(x[i]) * Widen(x[i]);
-  return rsqrtf(CombineInWarp(squares, Plus()) / size + epsilon);
-}
+// One new vector. A thread takes kWidth of the pairs that rotate, or of the
+// elements after them.
+template <typename T, int kWidth>
+class NewVector {
+ public:
+  using Part = typename CacheUpdate<T>::Part;
 
-template <typename T>
-__device__ void PlaceVector(const CacheUpdate<T>& update,
-                            const typename CacheUpdate<T>::Part& part,
-                            int64_t vector) {
-  const HeadLayout& from = part.from;
-  const int64_t head = vector % from.heads,
-                token = vector / from.heads % from.length,
-                sample = vector / from.heads / from.length;
-  CacheStep step;
-  if (!StepOf(update, sample, step)) return;
-  int64_t pairs = 0, angles = 0;
-  if (part.rotates) {
+  __device__ static void Place(const CacheUpdate<T>& update, const Part& part,
+                               int64_t thread) {
+    const HeadLayout& from = part.from;
+    const int64_t pairs = part.rotates ? update.pairs : 0,
+                  threads = (from.size - pairs) / kWidth,
+                  vector = thread / threads, i = thread % threads * kWidth;
+    const int64_t head = vector % from.heads,
+                  token = vector / from.heads % from.length,
+                  sample = vector / from.heads / from.length;
+    CacheStep step;
+    if (!StepOf(update, sample, step)) return;
+    const NewVector x(part, part.source + from.Offset(sample, head, token),
+                      head);
+    T* const y = part.target +
+                 part.to.Offset(sample, head,
+                                &part == &update.q ? token : step.kept + token);
+    if (i >= pairs) return Store(x.Read(pairs + i), y + pairs + i);
     const int64_t row = update.positions.At(update.rule, step, sample, token);
     if (row < 0 || row >= update.rotary_rows)
       return update.faults.Report(Fault::Kind::kIndex, row, update.rotary_rows);
-    pairs = update.pairs;
-    angles = row * pairs;
-  }
-  const T* const x = part.source + from.Offset(sample, head, token);
-  T* const y = part.target +
-               part.to.Offset(sample, head,
-                              &part == &update.q ? token : step.kept + token);
-  const float factor =
-      part.gains != nullptr ? InverseRms(x, from.size, part.epsilon) : 1;
-  const auto read = [&](int64_t i) {
-    const float element = Widen(x[i]);
-    if (part.gains != nullptr) return element * factor * Widen(part.gains[i]);
-    if (part.bias == nullptr) return element;
-    return element + Widen(part.bias[head * from.size + i]);
-  };
-#pragma unroll 1
-  for (int64_t i = threadIdx.x % kWarp; i < pairs; i += kWarp) {
     const int64_t first = update.interleaved ? 2 * i : i,
-                  second = first + (update.interleaved ? 1 : pairs);
-    const float cosine = Widen(update.cosines[angles + i]),
-                sine = Widen(update.sines[angles + i]), a = read(first),
-                b = read(second);
-    y[first] = Narrow<T>(cosine * a - sine * b);
-    y[second] = Narrow<T>(sine * a + cosine * b);
+                  second = first + (update.interleaved ? kWidth : pairs);
+    Numbers a = x.Read(first), b = x.Read(second);
+    const Numbers cosines = Load(update.cosines + row * pairs + i),
+                  sines = Load(update.sines + row * pairs + i);
+    if (update.interleaved) {
+      Rotate<true>(cosines, sines, a, b);
+    } else {
+      Rotate<false>(cosines, sines, a, b);
+    }
+    Store(a, y + first);
+    Store(b, y + second);
   }
-#pragma unroll 2
-  for (int64_t i = 2 * pairs + threadIdx.x % kWarp; i < from.size; i += kWarp)
-    y[i] = Narrow<T>(read(i));
-}
 
-template <typename T>
+ private:
+  struct Numbers {
+    float items[kWidth];
+  };
+
+  // Each thread reads all of a vector that is normalised, but from the cache.
+  __device__ NewVector(const Part& part, const T* x, int64_t head)
+      : part_(part), x_(x), head_(head) {
+    if (part.gains == nullptr) return;
+    float squares = 0;
+#pragma unroll 4
+    for (int64_t i = 0; i < part.from.size; i += kWidth) {
+      for (const float each : Load(x + i).items) squares += each * each;
+    }
+    factor_ = rsqrtf(squares / part.from.size + part.epsilon);
+  }
+
+  __device__ static Numbers Load(const T* first) {
+    const auto pack = Pack<T, kWidth>::At(first);
+    Numbers numbers;
+    for (int i = 0; i < kWidth; ++i) numbers.items[i] = Widen(pack.items[i]);
+    return numbers;
+  }
+
+  __device__ static void Store(const Numbers& numbers, T* first) {
+    Pack<T, kWidth> pack;
+    for (int i = 0; i < kWidth; ++i)
+      pack.items[i] = Narrow<T>(numbers.items[i]);
+    pack.Store(first);
+  }
+
+  __device__ Numbers Read(int64_t first) const {
+    Numbers x = Load(x_ + first);
+    if (part_.gains != nullptr) {
+      const Numbers gains = Load(part_.gains + first);
+      for (int i = 0; i < kWidth; ++i) x.items[i] *= factor_ * gains.items[i];
+    } else if (part_.bias != nullptr) {
+      const Numbers bias = Load(part_.bias + head_ * part_.from.size + first);
+      for (int i = 0; i < kWidth; ++i) x.items[i] += bias.items[i];
+    }
+    return x;
+  }
+
+  // Interleaved pairs run on from `a` into `b`.
+  template <bool kInterleaved>
+  __device__ static void Rotate(const Numbers& cosines, const Numbers& sines,
+                                Numbers& a, Numbers& b) {
+    const auto at = [&](int i) -> float& {
+      return (i < kWidth ? a : b).items[i % kWidth];
+    };
+#pragma unroll
+    for (int i = 0; i < kWidth; ++i) {
+      float &first = at(kInterleaved ? 2 * i : i),
+            &second = at(kInterleaved ? 2 * i + 1 : kWidth + i);
+      const float turned = cosines.items[i] * first - sines.items[i] * second;
+      second = sines.items[i] * first + cosines.items[i] * second;
+      first = turned;
+    }
+  }
+
+  const Part& part_;
+  const T* x_;
+  int64_t head_;
+  float factor_ = 1;
+};
+
+template <typename T, int kWidth>
 __global__ void UpdateCacheKernel(const __grid_constant__ UpdateWork<T> work) {
   const CacheUpdate<T>& update = work.update;
   if (blockIdx.x == 0) return Describe(work);
   unsigned block = blockIdx.x - 1;
-  if (block < work.vector_blocks) {
-    int64_t vector = int64_t{block} * kWarpsInBlock + threadIdx.x / kWarp;
-    int part = 0;
-    for (; part < 3 && vector >= work.vectors[part]; ++part)
-      vector -= work.vectors[part];
-    if (part < 3)
-      PlaceVector(update,
-                  part == 0   ? update.q
-                  : part == 1 ? update.k
-                              : update.v,
-                  vector);
+  int part = 0;
+  for (; part < 3 && block >= work.part_blocks[part]; ++part)
+    block -= work.part_blocks[part];
+  if (part < 3) {
+    const int64_t thread = int64_t{block} * kBlock + threadIdx.x;
+    if (thread < work.threads[part])
+      NewVector<T, kWidth>::Place(update,
+                                  part == 0   ? update.q
+                                  : part == 1 ? update.k
+                                              : update.v,
+                                  thread);
     return;
   }
-  block -= work.vector_blocks;
   const bool is_value = block >= work.copies[0].blocks;
   if (is_value) block -= work.copies[0].blocks;
   const RowCopy<T>& copy = work.copies[is_value ? 1 : 0];
@@ -195,13 +246,31 @@ __global__ void EvictKernel(const __grid_constant__ EvictionWork<T> work) {
   copy.Run(block, step.evicted, rows, rows);
 }
 
+template <typename T>
+bool MovesInPacks(const CacheUpdate<T>& update) {
+  const auto align = [](std::initializer_list<const T*> arrays) {
+    return std::ranges::all_of(arrays, Pack<T, kPackWidth<T>>::Aligns);
+  };
+  bool packs = update.pairs % kPackWidth<T> == 0 &&
+               align({update.cosines, update.sines});
+  for (const auto* part : {&update.q, &update.k, &update.v}) {
+    packs &= part->from.size % kPackWidth<T> == 0 &&
+             align({part->source, part->target, part->bias, part->gains});
+  }
+  return packs;
+}
+
 }  // namespace
 
 template <typename T>
 Status CacheUpdate<T>::Run(Attention& attention, Stream& stream) const {
-  const auto vectors = [](const Part& part) {
+  const bool packs = MovesInPacks(*this);
+  const auto threads = [&](const Part& part) -> int64_t {
+    if (part.target == nullptr) return 0;
     const HeadLayout& from = part.from;
-    return part.target != nullptr ? from.batch * from.heads * from.length : 0;
+    return from.batch * from.heads * from.length *
+           (from.size - (part.rotates ? pairs : 0)) /
+           (packs ? kPackWidth<T> : 1);
   };
   const auto copy = [&](const Part& part) {
     const bool in_place =
@@ -216,15 +285,18 @@ Status CacheUpdate<T>::Run(Attention& attention, Stream& stream) const {
       *this,
       attention.splits.arrivals.In(attention.scratch),
       attention.splits.most_tiles,
-      {vectors(q), vectors(k), vectors(v)},
-      CeilDiv(vectors(q) + vectors(k) + vectors(v), kWarpsInBlock),
+      {threads(q), threads(k), threads(v)},
+      {CeilDiv(threads(q), kBlock), CeilDiv(threads(k), kBlock),
+       CeilDiv(threads(v), kBlock)},
       {copy(k), copy(v)}};
   attention.cached = cached;
   attention.counters_are_zero = true;
+  int64_t blocks = 1 + work.copies[0].blocks + work.copies[1].blocks;
+  for (const int64_t each : work.part_blocks) blocks += each;
   return Launch(
-      stream, UpdateCacheKernel<T>,
-      1 + work.vector_blocks + work.copies[0].blocks + work.copies[1].blocks,
-      work);
+      stream,
+      packs ? UpdateCacheKernel<T, kPackWidth<T>> : UpdateCacheKernel<T, 1>,
+      blocks, work);
 }
 
 template <typename T>

@@ -32,7 +32,7 @@ struct CacheUpdate {
     T* target = nullptr;
     HeadLayout to = {};
     const T* bias = nullptr;  // For each head and element.
-    // Those of an RMS normalisation of each vector.
+    // In place of a bias, those of an RMS normalisation of each vector.
     const T* gains = nullptr;
     float epsilon = 0;
     bool rotates = false;

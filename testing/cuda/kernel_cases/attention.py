@@ -101,6 +101,20 @@ def _grouped(
     )
 
 
+def _normalized_and_rotated(size: int, pairs: int) -> Entry:
+    """A single token, whose output is its value. ONNX Runtime normalises only on a GPU."""
+    qkv, gains = normal(1, 1, 3 * size, dtype=np.float16), normal(2, size, dtype=np.float16)
+    _, k, v = np.float64(qkv).reshape(3, 1, 1, 1, size)
+    cos, sin = normal(2, 1, pairs, dtype=np.float16)
+    k = k / np.sqrt(np.mean(k**2) + 1e-6) * gains[1]
+    a, b, rest = np.split(k, [pairs, 2 * pairs], 3)
+    k = np.concatenate([a * cos - b * sin, a * sin + b * cos, rest], 3)
+    inputs = qkv, *[None] * 4, np.int32([0]), np.int32(1), cos, sin, *[None] * 5, *gains
+    options = {"outputs": 3, "num_heads": 1, "kv_num_heads": 1, "do_rotary": 1}
+    case = _contrib("GroupQueryAttention", *inputs, **options)
+    return case, [np.float16(each) for each in (v[0], k, v)]
+
+
 def _caches() -> Iterator[Entry]:
     for dtype in (np.float32, np.float16):
         yield _grouped(dtype, 70, [70, 33], 80, 16, rotary_interleaved=1)
@@ -114,7 +128,9 @@ def _caches() -> Iterator[Entry]:
         inputs = *normal(3, 1, 2, 16, dtype=dtype), None, None, None, *past
         yield _contrib("MultiHeadAttention", *inputs, outputs=3, num_heads=2, unidirectional=1)
     yield _grouped(_BFLOAT16, 1, [100], 99, 64, smooth_softmax=1)
+    yield _normalized_and_rotated(24, 8)
     # Rows that are not whole chunks of 16 bytes.
+    yield _normalized_and_rotated(7, 2)
     inputs = *normal(3, 1, 2, 6, dtype=np.float16), None, None, None
     past = normal(2, 1, 2, 99, 3, dtype=np.float16)
     yield _contrib("MultiHeadAttention", *inputs, *past, outputs=3, num_heads=2)
