@@ -176,7 +176,10 @@ void Frame::LayOut(size_t index, bool on_device) {
 // overwrite, provided that no other input is a view of the same memory.
 SlotId Frame::FindReusable(size_t index) const {
   const Blueprint::Step& step = blueprint_.steps[index];
-  const InputSet reusable = step.kernel->behavior->reusable;
+  const Behavior& behavior = *step.kernel->behavior;
+  // A cache that is the first input becomes the first output.
+  const InputSet reusable = {behavior.reusable.bits |
+                             (behavior.cache.bits & 1)};
   const Tensor& output = steps_[index].outputs[0]->tensor();
   const auto root_of = [&](size_t input) {
     const SlotId slot = step.inputs[input];

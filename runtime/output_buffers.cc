@@ -41,9 +41,10 @@ std::vector<SlotId> CachesBehind(const Blueprint& blueprint) {
     ForEachRead(step, [&](SlotId slot) { ++readers[slot]; });
   std::vector<SlotId> caches(blueprint.slots.size(), kNoSlot);
   for (const Blueprint::Step& step : blueprint.steps) {
-    for (size_t i = 0, next = 1;
+    const InputSet cache = step.kernel->behavior->cache;
+    for (size_t i = 0, next = cache.has(0) ? 0 : 1;
          i < step.inputs.size() && next < step.outputs.size(); ++i) {
-      if (!step.kernel->behavior->cache.has(i)) continue;
+      if (!cache.has(i)) continue;
       const SlotId past = step.inputs[i], present = step.outputs[next++];
       if (past != kNoSlot && present != kNoSlot && readers[past] == 1)
         caches[present] = past;

@@ -107,7 +107,8 @@ std::vector<bool> FindCacheOperands(const Blueprint& blueprint,
   for (const Blueprint::Step& step : blueprint.steps) {
     if (!ReadsCache(step)) continue;
     ForEachRead(step, add);
-    for (size_t i = 1; i < step.outputs.size(); ++i) add(step.outputs[i]);
+    const size_t first = step.kernel->behavior->cache.has(0) ? 0 : 1;
+    for (size_t i = first; i < step.outputs.size(); ++i) add(step.outputs[i]);
   }
   return found;
 }

@@ -42,7 +42,8 @@ bool CanShare(const ir::Graph& graph, const ir::Node& first,
          graph.producer(next.inputs[kPastKey]) == nullptr;
 }
 
-// The smallest capacity serves all, since a larger cache keeps its size.
+// The smallest capacity serves all, since a larger cache keeps its size. A
+// sliding one always does.
 ValueId EmitRoundedTotal(ir::Graph& graph, const Layers& layers,
                          ir::Builder& builder) {
   const auto extent = [&](ir::NodeId id, size_t input, int64_t axis) {
@@ -50,8 +51,12 @@ ValueId EmitRoundedTotal(ir::Graph& graph, const Layers& layers,
                         {graph.node(id).inputs[input]});
   };
   ValueIds capacities = {builder.Integers({INT32_MAX})};
-  for (const ir::NodeId id : layers)
-    capacities.push_back(extent(id, kPastKey, 2));
+  for (const ir::NodeId id : layers) {
+    if (!graph.node(id)
+             .op.As<ops::GroupQueryAttentionOp>()
+             ->sliding_window_cache)
+      capacities.push_back(extent(id, kPastKey, 2));
+  }
   const ValueId capacity = builder.Emit(ops::MinOp{}, capacities);
   const ValueId total = builder.Emit(ops::CastOp{.to = ElementType::kInt64},
                                      {graph.node(layers[0]).inputs[kTotal]});

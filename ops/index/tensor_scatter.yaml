@@ -2,7 +2,7 @@ op: TensorScatter
 summary: A copy of a cache with a run of steps overwritten, from its own start in each batch entry.
 since: 24
 inputs:
-  past_cache: {type: T, rank: 2.., use: reusable}
+  past_cache: {type: T, rank: 2.., use: cache}
   update: T
   write_indices: {type: int64, optional: true, rank: 1, doc: The starts. By default 0.}
 outputs: {present_cache: T}

@@ -92,7 +92,7 @@ class Graph {
 
   std::unique_ptr<Engine> Load(const Device& device) const {
     return OrDie(Engine::Create({.ir_version = 10,
-                                 .opsets = {{"", 21}, {"com.microsoft", 1}},
+                                 .opsets = {{"", 24}, {"com.microsoft", 1}},
                                  .graph = graph_},
                                 {.threads = 1}, LinkedOps(), device));
   }
@@ -182,7 +182,7 @@ TEST(Replay, WithoutTheArenaEachTensorHasMemoryOfItsOwn) {
 constexpr int64_t kLayers = 2, kRoom = 24, kHeadSize = 8, kWords = 10;
 
 // With `takes_counts`, the caller gives what otherwise follows from the mask.
-Graph DecoderGraph(bool takes_counts) {
+Graph DecoderGraph(bool takes_counts, bool slides) {
   Graph graph;
   graph.Input("ids", kInt64, 2);
   graph.Constant("table", Waves({kWords, 4 * kHeadSize}, 1));
@@ -211,7 +211,10 @@ Graph DecoderGraph(bool takes_counts) {
     }
     inputs.insert(inputs.end(), {"last", "total"});
     graph.Node(outputs, "GroupQueryAttention", inputs,
-               {{"num_heads", int64_t{2}}, {"kv_num_heads", int64_t{1}}});
+               {{"num_heads", int64_t{2}},
+                {"kv_num_heads", int64_t{1}},
+                {"local_window_size", int64_t{slides ? 20 : -1}},
+                {"sliding_window_cache", int64_t{slides}}});
     graph.Node({StrCat("x", layer + 1)}, "MatMul", {outputs[0], "weights"});
   }
   graph.Node({"y"}, "Tanh", {StrCat("x", kLayers)});
@@ -222,6 +225,7 @@ Graph DecoderGraph(bool takes_counts) {
 struct Decoding {
   std::string name;
   bool takes_counts = false;
+  bool slides = false;
   bool mask_on_device = false;
   bool tf32 = false;
   // Otherwise each present gets new memory, and is the next run's past.
@@ -237,7 +241,7 @@ class Decoder {
   Decoder(const Decoding& how, bool on_gpu)
       : how_(how),
         device_(on_gpu ? Gpu() : Host()),
-        engine_(DecoderGraph(how.takes_counts)
+        engine_(DecoderGraph(how.takes_counts, how.slides)
                     .Load(on_gpu ? Gpu(how.tf32) : Host())) {
     const Shape shape = {1, 1, kRoom, kHeadSize};
     for (int64_t i = 0; i < 2 * kLayers; ++i) {
@@ -297,7 +301,8 @@ TEST_P(Decode, ATokenIsReplayedWhileTheCacheFillsAndAfterANewPrompt) {
     ExpectNear(gpu.Run(0, prompt), cpu.Run(0, prompt));
     // What one segment leaves for the next moves with the prompt's size.
     if (GetParam().takes_counts) tokens = 0;
-    for (int64_t past = prompt; past < kRoom; ++past) {
+    const int64_t end = GetParam().slides ? 2 * kRoom : kRoom;
+    for (int64_t past = prompt; past < end; ++past) {
       const launcher::Counts before = launcher::CountsSoFar();
       ExpectNear(gpu.Run(past, 1), cpu.Run(past, 1));
       const launcher::Counts after = launcher::CountsSoFar();
@@ -315,10 +320,30 @@ INSTANTIATE_TEST_SUITE_P(
         Decoding{.name = "AsTheBuilderWritesIt"},
         Decoding{.name = "MaskOnTheGpu", .mask_on_device = true},
         Decoding{.name = "CountsAsInputs", .takes_counts = true, .replays = 2},
+        Decoding{.name = "SlidingCaches", .slides = true},
         Decoding{.name = "Tf32", .tf32 = true},
         Decoding{.name = "PresentsInNewMemory", .in_place = false},
         Decoding{.name = "MisalignedCaches", .cache_offset = 1}),
     testing::PrintToStringParamName());
+
+TEST(TensorScatter, WritesIntoTheCallersCache) {
+  Graph graph;
+  graph.Input("past", kFloat32, 3);
+  graph.Constant("update", Waves({1, 2, 4}, 1));
+  graph.Node({"present"}, "TensorScatter", {"past", "update"});
+  graph.Output("present");
+  for (const Device* device : {&Host(), &Gpu()}) {
+    Tensor cache = CopyTo(*device, Waves({1, 9, 4}, 0));
+    const std::span<std::byte> buffers[] = {
+        {cache.mutable_raw(), cache.bytes()}};
+    const OutputPlace places[] = {OutputPlace::kWhereComputed};
+    OutputAddresses seen;
+    OrDie(graph.Load(*device)->Run(
+        {{"past", cache}},
+        {.targets = OutputTargets{buffers, places}, .observer = &seen}));
+    EXPECT_THAT(seen.distinct, ElementsAre(cache.raw()));
+  }
+}
 
 TEST(Capture, OneThatIsSpoiltSaysSoAndIsTriedAgain) {
   const std::unique_ptr<Stream> stream = OrDie(Gpu().CreateStream());
