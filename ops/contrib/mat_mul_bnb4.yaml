@@ -19,4 +19,4 @@ attributes:
 types: {T: [float16, bfloat16, float32]}
 relation: InferMatMulBnb4
 any_rank: true
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

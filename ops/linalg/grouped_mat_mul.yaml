@@ -14,4 +14,4 @@ types:
   T: floats
   Tind: [int32, int64]
 relation: InferGroupedMatMul
-kernels: {cpu: T}
+kernels: {cpu: T, cuda: T}

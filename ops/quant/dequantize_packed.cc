@@ -1,12 +1,12 @@
-#include "ops/cpu/gguf/format.h"
 #include "ops/quant/dequantize_packed_op.h"
+#include "ops/shared/gguf/format.h"
 
 namespace tenon::ops {
 
 Status InferDequantizePacked(const Infer<DequantizePackedOp>& node) {
   const std::vector<int64_t>& shape = node.op.shape;
   const auto [elements, bytes] =
-      cpu::kGgufBlocks[static_cast<size_t>(node.op.format)];
+      gguf::kBlocks[static_cast<size_t>(node.op.format)];
   if (shape.empty() || shape.back() % elements != 0) {
     return Invalid("the last axis of shape ", ToDims(shape),
                    " must be whole blocks of ", elements);

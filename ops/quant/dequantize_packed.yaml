@@ -19,4 +19,4 @@ attributes:
   output_dtype: {type: element_type, default: float32}
 types: {T: floats}
 relation: InferDequantizePacked
-kernels: {cpu: untyped}
+kernels: {cpu: untyped, cuda: untyped}

@@ -14,4 +14,4 @@ attributes:
   output_type: {type: element_type, default: uint8}
 types: {TStorage: [uint8, uint32]}
 relation: InferPack
-kernels: {cpu: TStorage}
+kernels: {cpu: TStorage, cuda: TStorage}

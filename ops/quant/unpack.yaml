@@ -12,4 +12,4 @@ attributes:
   group_size: {type: int, min: 1, doc: "So many codes are the digits of one number, the lowest first."}
 types: {TStorage: [uint8, uint32]}
 relation: InferUnpack
-kernels: {cpu: TStorage}
+kernels: {cpu: TStorage, cuda: TStorage}

@@ -6,8 +6,9 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
+from onnx import TensorProto
 
-from testing.cases import constant, onnxruntime_outputs
+from testing.cases import constant, onnxruntime_outputs, reference_outputs
 from testing.cuda.kernel_cases.make import RANDOM, Entry, fixed, normal
 
 
@@ -144,8 +145,41 @@ def _integer_convolutions() -> Iterator[Entry]:
         yield fixed("QLinearConv", *inputs, **attributes), [_quantized(real, zero)]
 
 
+def _packings() -> Iterator[Entry]:
+    codes = RANDOM.integers(0, 3, (2, 301, 5), np.uint8)
+    how: dict[str, Any] = {"opset": 29, "axis": 1, "radix": 3, "group_size": 7}
+    for word in (TensorProto.UINT8, TensorProto.UINT32):
+        (words,) = reference_outputs(case := fixed("Pack", codes, output_type=word, **how))
+        yield case, [words]
+        yield fixed("Unpack", words, constant(301), **how), [codes]
+    for name, size in (("gguf:q4_k", 144), ("gguf:iq2_xs", 74), ("gguf:tq1_0", 54)):
+        # Without this bit, no scale is infinite.
+        blocks = _bytes(np.uint8, 3 * size) & 0xBF
+        case = fixed("DequantizePacked", blocks, opset=29, format=name, shape=[3, 256])
+        yield case, reference_outputs(case)
+    for rows, table in ((2, 0), (70, 1)):
+        inputs = normal(rows, 99), _bytes(np.uint8, 99 * 35), normal(109, scale=0.1)
+        sizes: dict[str, Any] = {"K": 99, "N": 70, "block_size": 64, "quant_type": table}
+        yield fixed("com.microsoft.MatMulBnb4", *inputs, opset=1, **sizes)
+
+
+def _grouped_products() -> Iterator[Entry]:
+    for dtype in (np.float16, np.float32):
+        for rows, transposed in ((2, False), (2, True), (150, False), (150, True)):
+            x, bias = normal(rows, 75, dtype=dtype), normal(4, 70, dtype=dtype)
+            weights = normal(4, 75, 70, dtype=dtype, scale=0.1)
+            # One group has several tiles, and one has no row.
+            groups = RANDOM.choice([0, 0, 0, 1, 3], (rows, 2))
+            y = np.einsum("rk,rskn->rsn", x.astype(float), weights[groups]) + bias[groups]
+            stored = weights.swapaxes(1, 2).copy() if transposed else weights
+            case = fixed("GroupedMatMul", x, stored, groups, bias, opset=29, transB=transposed)
+            yield case, [y.astype(dtype)]
+
+
 def cases() -> Iterator[Entry]:
     yield from _block_quantized_products()
     yield from _quantizations()
     yield from _integer_products()
     yield from _integer_convolutions()
+    yield from _packings()
+    yield from _grouped_products()

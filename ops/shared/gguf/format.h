@@ -1,19 +1,27 @@
 // The sizes of the blocks of GGUF's quantised formats.
 
-#ifndef TENON_OPS_CPU_GGUF_FORMAT_H_
-#define TENON_OPS_CPU_GGUF_FORMAT_H_
+#ifndef TENON_OPS_SHARED_GGUF_FORMAT_H_
+#define TENON_OPS_SHARED_GGUF_FORMAT_H_
 
-namespace tenon::cpu {
+// A kernel cannot read the host's tables, so nvcc compiles the decoders and
+// their codebooks for the GPU alone.
+#ifdef __CUDACC__
+#define TENON_GGUF_DEVICE __device__
+#else
+#define TENON_GGUF_DEVICE
+#endif
 
-struct GgufBlock {
+namespace tenon::gguf {
+
+struct Block {
   int elements;
   int bytes;
 };
 
-inline constexpr int kLargestGgufBlock = 256;
+inline constexpr int kLargestBlock = 256;
 
 // A format's number is its position here, as in the spec of DequantizePacked.
-inline constexpr GgufBlock kGgufBlocks[] = {
+inline constexpr Block kBlocks[] = {
     {32, 18},    // q4_0
     {32, 20},    // q4_1
     {32, 22},    // q5_0
@@ -43,6 +51,6 @@ inline constexpr GgufBlock kGgufBlocks[] = {
     {64, 18},    // q2_0
 };
 
-}  // namespace tenon::cpu
+}  // namespace tenon::gguf
 
-#endif  // TENON_OPS_CPU_GGUF_FORMAT_H_
+#endif  // TENON_OPS_SHARED_GGUF_FORMAT_H_

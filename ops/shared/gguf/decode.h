@@ -1,94 +1,115 @@
-// Each decoder gives element i of a block as a formula over the block's fields,
-// which it finds by their byte offsets.
+// Decodes the blocks of GGUF's quantised formats, on the CPU or on a GPU. Each
+// decoder gives element i of a block as a formula over the block's fields,
+// which it finds by their byte offsets. Every product that is then added is
+// exact, so a fused multiply-add changes nothing.
 
-#include "ops/cpu/gguf/decode.h"
+#ifndef TENON_OPS_SHARED_GGUF_DECODE_H_
+#define TENON_OPS_SHARED_GGUF_DECODE_H_
 
 #include <bit>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <iterator>
 
-#include "ops/cpu/gguf/codebooks.h"
-#include "ops/cpu/gguf/format.h"
+#include "ops/shared/gguf/codebooks.h"
+#include "ops/shared/gguf/format.h"
 #include "ops/shared/narrow_float.h"
 
-namespace tenon::cpu {
-namespace {
+namespace tenon::gguf {
 
 template <typename T>
-T Read(const uint8_t* bytes) {
+TENON_GGUF_DEVICE T Read(const uint8_t* bytes) {
   T value;
   std::memcpy(&value, bytes, sizeof value);
   return value;
 }
 
-float FromHalf(uint16_t code) {
+TENON_GGUF_DEVICE inline float FromHalf(uint16_t code) {
   return static_cast<float>(
       FloatFormat::Of(ElementType::kFloat16).Decode(code));
 }
 
-float Half(const uint8_t* bytes) { return FromHalf(Read<uint16_t>(bytes)); }
+TENON_GGUF_DEVICE inline float Half(const uint8_t* bytes) {
+  return FromHalf(Read<uint16_t>(bytes));
+}
 
 // The i-th code of kBits bits. Codes fill the low bits of kRun bytes, then
 // their next bits, and so on, before they move on to the next kRun bytes.
 template <int kBits, int kRun = 1>
-int Code(const uint8_t* bytes, int i) {
+TENON_GGUF_DEVICE inline int Code(const uint8_t* bytes, int i) {
   constexpr int kInByte = 8 / kBits;
   const int plane = i / kRun;
   return bytes[plane / kInByte * kRun + i % kRun] >> (plane % kInByte * kBits) &
          ((1 << kBits) - 1);
 }
 
+// An output that wants only element `index` of a block.
+struct OneElement {
+  TENON_GGUF_DEVICE OneElement operator+(int skipped) const {
+    return {index - skipped, value};
+  }
+
+  int index;
+  float* value;
+};
+
 template <int kCount, typename Element>
-void Fill(float* y, Element element) {
+TENON_GGUF_DEVICE void Fill(float* y, Element element) {
   for (int i = 0; i < kCount; ++i) y[i] = element(i);
+}
+
+template <int kCount, typename Element>
+TENON_GGUF_DEVICE void Fill(OneElement y, Element element) {
+  if (y.index >= 0 && y.index < kCount) *y.value = element(y.index);
 }
 
 // Formats with one scale, and in the affine ones an offset after it.
 
-int FiveBits(const uint8_t* x, int i) {
+TENON_GGUF_DEVICE inline int FiveBits(const uint8_t* x, int i) {
   return Code<1>(x, i) << 4 | Code<4, 16>(x + 4, i);
 }
 
-void Q1Symmetric(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q1Symmetric(const uint8_t* x, auto y) {
   Fill<128>(
       y, [x, d = Half(x)](int i) { return Code<1>(x + 2, i) != 0 ? d : -d; });
 }
 
-void Q2Symmetric(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q2Symmetric(const uint8_t* x, auto y) {
   Fill<64>(y, [x, d = Half(x)](int i) { return d * (Code<2>(x + 2, i) - 1); });
 }
 
-void Q4Symmetric(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q4Symmetric(const uint8_t* x, auto y) {
   Fill<32>(y,
            [x, d = Half(x)](int i) { return d * (Code<4, 16>(x + 2, i) - 8); });
 }
 
-void Q4Affine(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q4Affine(const uint8_t* x, auto y) {
   const float d = Half(x), offset = Half(x + 2);
   Fill<32>(y, [=](int i) { return d * Code<4, 16>(x + 4, i) + offset; });
 }
 
-void Q5Symmetric(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q5Symmetric(const uint8_t* x, auto y) {
   Fill<32>(y,
            [x, d = Half(x)](int i) { return d * (FiveBits(x + 2, i) - 16); });
 }
 
-void Q5Affine(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q5Affine(const uint8_t* x, auto y) {
   const float d = Half(x), offset = Half(x + 2);
   Fill<32>(y, [=](int i) { return d * FiveBits(x + 4, i) + offset; });
 }
 
 // Q8_1 has the sum of its codes after the scale, which decoding does not need.
 template <int kFirstCode>
-void Q8(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q8(const uint8_t* x, auto y) {
   Fill<32>(y, [x, d = Half(x)](int i) {
     return d * Read<int8_t>(x + kFirstCode + i);
   });
 }
 
 // Each byte is a fraction of 256, whose digits in base 3 are codes.
-void Tq1(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Tq1(const uint8_t* x, auto y) {
   constexpr int kPowers[] = {1, 3, 9, 27, 81};
   const float d = Half(x + 52);
   const auto digit = [&](int first, int run, int i) {
@@ -99,7 +120,7 @@ void Tq1(const uint8_t* x, float* y) {
   Fill<16>(y + 240, [&](int i) { return digit(48, 4, i); });
 }
 
-void Tq2(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Tq2(const uint8_t* x, auto y) {
   Fill<256>(
       y, [x, d = Half(x + 64)](int i) { return d * (Code<2, 32>(x, i) - 1); });
 }
@@ -107,7 +128,7 @@ void Tq2(const uint8_t* x, float* y) {
 // The K formats, in which each 16 or 32 elements have a small scale of their
 // own.
 
-void Q2K(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q2K(const uint8_t* x, auto y) {
   const float d = Half(x + 80), floor = Half(x + 82);
   Fill<256>(y, [=](int i) {
     const int scales = x[i / 16];
@@ -115,7 +136,7 @@ void Q2K(const uint8_t* x, float* y) {
   });
 }
 
-void Q3K(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q3K(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x + 108)](int i) {
     const int scale =
         Code<2, 4>(x + 104, i / 16) << 4 | Code<4, 8>(x + 96, i / 16);
@@ -126,14 +147,14 @@ void Q3K(const uint8_t* x, float* y) {
 
 // Twelve bytes hold eight scales and eight floors of 6 bits. The last four of
 // each take their top bits from the bytes of the first four.
-int SixBits(const uint8_t* x, int part, int is_floor) {
+TENON_GGUF_DEVICE inline int SixBits(const uint8_t* x, int part, int is_floor) {
   const int first = x[4 * is_floor + part % 4];
   return part < 4 ? first & 63
                   : first >> 6 << 4 | Code<4>(x + 4 + part, is_floor);
 }
 
 template <typename CodeAt>
-void AffineK(const uint8_t* x, float* y, CodeAt code) {
+TENON_GGUF_DEVICE void AffineK(const uint8_t* x, auto y, CodeAt code) {
   const float d = Half(x), floor = Half(x + 2);
   Fill<256>(y, [&](int i) {
     return d * SixBits(x + 4, i / 32, 0) * code(i) -
@@ -141,24 +162,24 @@ void AffineK(const uint8_t* x, float* y, CodeAt code) {
   });
 }
 
-void Q4K(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q4K(const uint8_t* x, auto y) {
   AffineK(x, y, [x](int i) { return Code<4, 32>(x + 16, i); });
 }
 
-void Q5K(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q5K(const uint8_t* x, auto y) {
   AffineK(x, y, [x](int i) {
     return Code<1, 32>(x + 16, i) << 4 | Code<4, 32>(x + 48, i);
   });
 }
 
-void Q6K(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q6K(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x + 208)](int i) {
     const int code = Code<2, 32>(x + 128, i) << 4 | Code<4, 64>(x, i);
     return d * Read<int8_t>(x + 192 + i / 16) * (code - 32);
   });
 }
 
-void Q8K(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Q8K(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Read<float>(x)](int i) {
     return d * Read<int8_t>(x + 4 + i);
   });
@@ -168,24 +189,25 @@ void Q8K(const uint8_t* x, float* y) {
 
 // Seven bits are the signs of eight elements, of which an even number is
 // negative.
-float EvenSign(uint32_t bits, int i) {
+TENON_GGUF_DEVICE inline float EvenSign(uint32_t bits, int i) {
   const uint32_t seven = bits & 127;
   const uint32_t negative = i % 8 < 7 ? seven >> (i % 8) : std::popcount(seven);
   return (negative & 1) != 0 ? -1 : 1;
 }
 
-float Sign(const uint8_t* bits, int i) {
+TENON_GGUF_DEVICE inline float Sign(const uint8_t* bits, int i) {
   return Code<1>(bits, i) != 0 ? -1 : 1;
 }
 
 // In the XXS formats, a word has the signs of 32 elements and then their scale.
-float ScaleAndSign(const uint8_t* word, int i, float d, int magnitude) {
+TENON_GGUF_DEVICE inline float ScaleAndSign(const uint8_t* word, int i, float d,
+                                            int magnitude) {
   const auto bits = Read<uint32_t>(word);
   return d * (2 * (bits >> 28) + 1) * magnitude *
          EvenSign(bits >> (i % 32 / 8 * 7), i);
 }
 
-void Iq2Xxs(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq2Xxs(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x) / 8](int i) {
     const uint8_t* part = x + 2 + i / 32 * 8;
     return ScaleAndSign(part + 4, i, d,
@@ -193,7 +215,7 @@ void Iq2Xxs(const uint8_t* x, float* y) {
   });
 }
 
-void Iq2Xs(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq2Xs(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x) / 8](int i) {
     const auto word = Read<uint16_t>(x + 2 + i / 8 * 2);
     const int scale = Code<4>(x + 66, i / 16);
@@ -202,7 +224,7 @@ void Iq2Xs(const uint8_t* x, float* y) {
   });
 }
 
-void Iq2S(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq2S(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x) / 8](int i) {
     const int code = Code<2>(x + 66, i / 8) << 8 | x[2 + i / 8];
     const int scale = Code<4>(x + 74, i / 16);
@@ -210,14 +232,14 @@ void Iq2S(const uint8_t* x, float* y) {
   });
 }
 
-void Iq3Xxs(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq3Xxs(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x) / 4](int i) {
     return ScaleAndSign(x + 66 + i / 32 * 4, i, d,
                         kIq3XxsCodebook[x[2 + i / 4]][i % 4]);
   });
 }
 
-void Iq3S(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq3S(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x)](int i) {
     const int code = Code<1>(x + 66, i / 4) << 8 | x[2 + i / 4];
     const int scale = Code<4>(x + 106, i / 32);
@@ -226,11 +248,11 @@ void Iq3S(const uint8_t* x, float* y) {
 }
 
 // Both IQ1 formats shift their elements by an eighth, one way or the other.
-float Iq1(int code, int i, bool down) {
+TENON_GGUF_DEVICE inline float Iq1(int code, int i, bool down) {
   return kIq1SCodebook[code][i % 8] + (down ? -0.125F : 0.125F);
 }
 
-void Iq1S(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq1S(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x)](int i) {
     const int word = Read<uint16_t>(x + 34 + i / 32 * 2);
     const int code = (word >> (i % 32 / 8 * 3) & 7) << 8 | x[2 + i / 8];
@@ -238,7 +260,7 @@ void Iq1S(const uint8_t* x, float* y) {
   });
 }
 
-void Iq1M(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq1M(const uint8_t* x, auto y) {
   // Each of four words has four small scales, and a quarter of the block's.
   int half = 0;
   for (int word = 0; word < 4; ++word)
@@ -251,13 +273,13 @@ void Iq1M(const uint8_t* x, float* y) {
   });
 }
 
-void Iq4Nl(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq4Nl(const uint8_t* x, auto y) {
   Fill<32>(y, [x, d = Half(x)](int i) {
     return d * kIq4Codebook[Code<4, 16>(x + 2, i)];
   });
 }
 
-void Iq4Xs(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void Iq4Xs(const uint8_t* x, auto y) {
   Fill<256>(y, [x, d = Half(x)](int i) {
     const int scale = Code<2>(x + 2, i / 32) << 4 | Code<4>(x + 4, i / 32);
     return d * (scale - 32) * kIq4Codebook[Code<4, 16>(x + 8, i)];
@@ -267,18 +289,18 @@ void Iq4Xs(const uint8_t* x, float* y) {
 // The formats of 4-bit floats.
 
 // Twice the value of each float4e2m1, but with no -0.
-constexpr int8_t kDoubledFloat4[] = {0, 1,  2,  3,  4,  6,  8,  12,
-                                     0, -1, -2, -3, -4, -6, -8, -12};
+TENON_GGUF_DEVICE constexpr int8_t kDoubledFloat4[] = {
+    0, 1, 2, 3, 4, 6, 8, 12, 0, -1, -2, -3, -4, -6, -8, -12};
 
 // The scale is a float8e8m0 without a NaN.
-void MxFp4(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void MxFp4(const uint8_t* x, auto y) {
   const float d = std::ldexp(0.5F, x[0] - 127);
   Fill<32>(y, [=](int i) { return d * kDoubledFloat4[Code<4, 16>(x + 1, i)]; });
 }
 
 // Each scale is a float8e4m3fn, whose sign is ignored and whose positive NaN is
 // 0.
-void NvFp4(const uint8_t* x, float* y) {
+TENON_GGUF_DEVICE void NvFp4(const uint8_t* x, auto y) {
   FloatFormat format = FloatFormat::Of(ElementType::kFloat8E4M3FN);
   format.largest = 127;
   for (int part = 0; part < 4; ++part) {
@@ -290,18 +312,68 @@ void NvFp4(const uint8_t* x, float* y) {
   }
 }
 
-constexpr void (*kDecoders[])(const uint8_t*, float*) = {
-    Q4Symmetric, Q4Affine,    Q5Symmetric, Q5Affine, Q8<2>, Q8<4>,
-    Q2K,         Q3K,         Q4K,         Q5K,      Q6K,   Q8K,
-    Iq2Xxs,      Iq2Xs,       Iq2S,        Iq3Xxs,   Iq3S,  Iq1S,
-    Iq1M,        Iq4Nl,       Iq4Xs,       Tq1,      Tq2,   MxFp4,
-    NvFp4,       Q1Symmetric, Q2Symmetric};
-static_assert(std::size(kDecoders) == std::size(kGgufBlocks));
-
-}  // namespace
-
-void DecodeGgufBlock(size_t format, const uint8_t* block, float* output) {
-  kDecoders[format](block, output);
+// `format` is a position in kBlocks. The output is a OneElement, or points at
+// floats for the whole block.
+TENON_GGUF_DEVICE void DecodeBlock(size_t format, const uint8_t* x, auto y) {
+  static_assert(std::size(kBlocks) == 27);
+  switch (format) {
+    case 0:
+      return Q4Symmetric(x, y);
+    case 1:
+      return Q4Affine(x, y);
+    case 2:
+      return Q5Symmetric(x, y);
+    case 3:
+      return Q5Affine(x, y);
+    case 4:
+      return Q8<2>(x, y);
+    case 5:
+      return Q8<4>(x, y);
+    case 6:
+      return Q2K(x, y);
+    case 7:
+      return Q3K(x, y);
+    case 8:
+      return Q4K(x, y);
+    case 9:
+      return Q5K(x, y);
+    case 10:
+      return Q6K(x, y);
+    case 11:
+      return Q8K(x, y);
+    case 12:
+      return Iq2Xxs(x, y);
+    case 13:
+      return Iq2Xs(x, y);
+    case 14:
+      return Iq2S(x, y);
+    case 15:
+      return Iq3Xxs(x, y);
+    case 16:
+      return Iq3S(x, y);
+    case 17:
+      return Iq1S(x, y);
+    case 18:
+      return Iq1M(x, y);
+    case 19:
+      return Iq4Nl(x, y);
+    case 20:
+      return Iq4Xs(x, y);
+    case 21:
+      return Tq1(x, y);
+    case 22:
+      return Tq2(x, y);
+    case 23:
+      return MxFp4(x, y);
+    case 24:
+      return NvFp4(x, y);
+    case 25:
+      return Q1Symmetric(x, y);
+    default:
+      return Q2Symmetric(x, y);
+  }
 }
 
-}  // namespace tenon::cpu
+}  // namespace tenon::gguf
+
+#endif  // TENON_OPS_SHARED_GGUF_DECODE_H_

@@ -15,11 +15,12 @@ def grid(kind: Any) -> NDArray[Any]:
 def definition(name: str, values: NDArray[Any]) -> str:
     extents = "".join(f"[{extent}]" for extent in values.shape)
     rows = str(values.astype(np.int8).tolist()).replace("[", "{").replace("]", "}")
-    return f"inline constexpr int8_t k{name}Codebook{extents} = {rows};"
+    return f"TENON_GGUF_DEVICE constexpr int8_t k{name}Codebook{extents} = {rows};"
 
 
 def main() -> None:
-    print("#pragma once\n#include <cstdint>\nnamespace tenon::cpu {")
+    print('#pragma once\n#include <cstdint>\n#include "ops/shared/gguf/format.h"')
+    print("namespace tenon::gguf {")
     for name in ("IQ1_S", "IQ2_XXS", "IQ2_XS", "IQ2_S", "IQ3_XXS", "IQ3_S"):
         camel = "".join(word.capitalize() for word in name.split("_"))
         print(definition(camel, grid(getattr(quants, name))))
