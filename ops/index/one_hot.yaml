@@ -15,4 +15,4 @@ history:
     note: A negative index counts from the back. Before, it was out of range.
     upgrade: PutNegativesOutOfRange
   28: {widen: {T3: bfloat16}}
-kernels: {cpu: T1, cuda: untyped}
+kernels: {cpu: T1, cuda: {by: T1, narrow_floats: false}}

@@ -4,7 +4,7 @@
 
 namespace tenon::ops {
 
-struct OneHotCuda {
+struct OneHotKernel {
   template <typename W>
   static Status Spread(const Call<OneHotOp>& call) {
     Tensor& output = call.out.output;
@@ -28,5 +28,10 @@ struct OneHotCuda {
     });
   }
 };
+
+// One class reads any indices. The spec has a type only so that 16-bit floats
+// are widened, since the relation cannot read such a depth.
+template <typename Index>
+using OneHotCuda = OneHotKernel;
 
 }  // namespace tenon::ops
