@@ -22,6 +22,15 @@ inline constexpr int kChannelsOfThread = 8;
 // Up to kChannelsOfThread of one image.
 template <typename T>
 struct ChannelRun {
+  __device__ void AddTo(double (&sums)[kChannelsOfThread],
+                        WeightedPixel near) const {
+    const T* const values = first + near.pixel * pixel_stride;
+#pragma unroll
+    for (int c = 0; c < kChannelsOfThread; ++c) {
+      if (c < count) sums[c] += near.weight * Widen(values[c * channel_stride]);
+    }
+  }
+
   const T* first;
   int64_t count;
   int64_t pixel_stride;
@@ -46,10 +55,28 @@ struct Sampler {
   template <typename T, typename Position>
   __device__ void Add(Position position, const ChannelRun<T>& channels,
                       double (&sums)[kChannelsOfThread]) const {
+    const double x = position(axes - 1), y = axes > 1 ? position(axes - 2) : 0;
+    // Most points of a bilinear sampling need no table in local memory.
+    if (axes == 2 && filter.kind == Filter::Kind::kLinear && x >= 0 &&
+        x < extents[1] - 1 && y >= 0 && y < extents[0] - 1) {
+      const auto left = static_cast<int64_t>(x), top = static_cast<int64_t>(y);
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        const int64_t column = left + i % 2, row = top + i / 2;
+        const double weight =
+            WeightAt(filter, y - row) * WeightAt(filter, x - column);
+        if (weight != 0)
+          channels.AddTo(sums, {row * extents[1] + column, weight});
+      }
+      return;
+    }
     AxisPixels along[kMaxAxes];
     unsigned count = 1;
     for (int axis = axes - 1; axis >= 0; --axis) {
-      along[axis] = AxisPixels(position(axis), extents[axis], filter, border);
+      const double place = axis == axes - 1   ? x
+                           : axis == axes - 2 ? y
+                                              : position(axis);
+      along[axis] = AxisPixels(place, extents[axis], filter, border);
       count *= along[axis].size();
     }
     for (unsigned i = 0; i < count; ++i) {
@@ -62,13 +89,7 @@ struct Sampler {
                 near.weight * own.weight};
         rest /= size;
       }
-      const T* const values =
-          channels.first + near.pixel * channels.pixel_stride;
-#pragma unroll
-      for (int c = 0; c < kChannelsOfThread; ++c) {
-        if (c < channels.count)
-          sums[c] += near.weight * Widen(values[c * channels.channel_stride]);
-      }
+      channels.AddTo(sums, near);
     }
   }
 
