@@ -78,6 +78,10 @@ def _transformers(name: str, network: str, full: Inputs, small: Inputs, **tiny: 
     return name, "transformers", network, Size(full), Size(small, tiny)
 
 
+def _at_full(row: _Row, **options: Any) -> _Row:
+    return *row[:3], Size(row[3].inputs, options), row[4]
+
+
 def _text(name: str, network: str, tokens: int = 128, **tiny: Any) -> _Row:
     options = {"vocab_size": 300} | _LAYER | tiny
     return _transformers(name, network, _tokens(tokens), _tokens(32), **options)
@@ -121,6 +125,13 @@ _LAYER = {
     "num_attention_heads": 2,
     "num_hidden_layers": 1,
 }
+_BASE = {
+    "hidden_size": 768,
+    "intermediate_size": 3072,
+    "num_attention_heads": 12,
+    "num_hidden_layers": 12,
+}
+_RELATIVE = {"relative_attention": True, "pos_att_type": ("c2p", "p2c")}
 _PATCHES = _LAYER | {"image_size": 32, "patch_size": 8}
 _SPEECH = _LAYER | {
     "conv_dim": (16, 16),
@@ -142,6 +153,7 @@ _RESNET = {
     "hidden_sizes": (16, 16, 32, 32),
     "out_indices": (1, 2, 3, 4),
 }
+_MATTING = {"model_type": "vitdet", "num_channels": 4, "use_relative_position_embeddings": True}
 _QUERIES = {"encoder_layers": 1, "decoder_layers": 2, "num_queries": 10}
 _UNTRAINED = {"weights_backbone": None}
 
@@ -251,22 +263,21 @@ _KINDS: dict[str, list[_Row]] = {
             num_heads=(2,),
         ),
         _transformers("glpn", "GLPNForDepthEstimation", _image(480), _image(64), **_PYRAMID),
-        _transformers(
-            "vitmatte",
-            "VitMatteForImageMatting",
-            {"pixel_values": (4, 512, 512)},
-            {"pixel_values": (4, 32, 32)},
-            backbone_config=_LAYER
-            | {
-                "model_type": "vitdet",
-                "num_channels": 4,
-                "image_size": 32,
-                "out_indices": (1,),
-                "use_relative_position_embeddings": True,
-            },
-            hidden_size=32,
-            convstream_hidden_sizes=(8, 8, 8),
-            fusion_hidden_sizes=(16, 16, 8, 8),
+        _at_full(
+            _transformers(
+                "vitmatte",
+                "VitMatteForImageMatting",
+                {"pixel_values": (4, 512, 512)},
+                {"pixel_values": (4, 32, 32)},
+                backbone_config=_MATTING | _LAYER | {"image_size": 32, "out_indices": (1,)},
+                hidden_size=32,
+                convstream_hidden_sizes=(8, 8, 8),
+                fusion_hidden_sizes=(16, 16, 8, 8),
+            ),
+            backbone_config=_MATTING | {"image_size": 512, "out_indices": (12,)},
+            hidden_size=768,
+            convstream_hidden_sizes=(48, 96, 192),
+            fusion_hidden_sizes=(256, 128, 64, 32),
         ),
     ],
     "diffusion decoder": [
@@ -337,13 +348,12 @@ _KINDS: dict[str, list[_Row]] = {
         _recurrent("RNN", nonlinearity="relu"),
     ],
     "short text": [
-        _text("albert", "AlbertModel", embedding_size=16),
-        _text(
-            "deberta",
-            "DebertaV2Model",
-            relative_attention=True,
-            position_buckets=8,
-            pos_att_type=("c2p", "p2c"),
+        _at_full(_text("albert", "AlbertModel", embedding_size=16), **_BASE),
+        _at_full(
+            _text("deberta", "DebertaV2Model", position_buckets=8, **_RELATIVE),
+            position_buckets=256,
+            **_RELATIVE,
+            **_BASE,
         ),
         _text("mpnet", "MPNetModel"),
         _text("convbert", "ConvBertModel", embedding_size=32),
