@@ -103,10 +103,14 @@ class Scheduler {
       if (end > begin) schedule_.segments.push_back({begin, end});
       begin = end;
     };
+    size_t first_on_device = steps_.size();
     for (size_t i = 0; i < steps_.size(); ++i) {
       ForEachDecider(steps_[i], [&](SlotId slot) {
-        if (ready[slot] > begin) cut(i);
+        if (ready[slot] <= begin) return;
+        // If it can, the cut leaves a device's work in one piece.
+        cut(ready[slot] <= first_on_device ? std::min(i, first_on_device) : i);
       });
+      if (steps_[i].on_device) first_on_device = std::min(first_on_device, i);
       const Phase phase = schedule_.steps[i].phase;
       if (phase == Phase::kEarly) continue;
       ForEachOutput(steps_[i], [&](SlotId slot) { ready[slot] = i + 1; });

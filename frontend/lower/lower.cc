@@ -59,7 +59,7 @@ class Lowering {
     for (const ValueId output : graph_.outputs()) {
       blueprint_.outputs.push_back(SlotOf(output, IsOnDevice(output)));
     }
-    if (has_device_) {
+    if (has_device_ && missing_.nodes.empty()) {
       UploadFirst(blueprint_);
       blueprint_.make_device_runner = MakeDeviceRunner;
     }

@@ -7,9 +7,10 @@
 
 namespace tenon::lower {
 
-// Moves to the front what the host can compute from the inputs alone, and then
-// the copies to the device of those values and of the inputs. Each such step
-// would otherwise split the work that the device replays.
+// Moves to the front what the host can compute from the inputs alone. In each
+// segment, the copies to the device then go ahead of its work. Each such step
+// would otherwise split the work that the device replays. Every step has a
+// kernel.
 void UploadFirst(Blueprint& blueprint);
 
 }  // namespace tenon::lower

@@ -1,5 +1,6 @@
 #include "frontend/passes/round_up_total_length.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -42,26 +43,43 @@ bool CanShare(const ir::Graph& graph, const ir::Node& first,
          graph.producer(next.inputs[kPastKey]) == nullptr;
 }
 
-// The smallest capacity serves all, since a larger cache keeps its size. A
-// sliding one always does.
-ValueId EmitRoundedTotal(ir::Graph& graph, const Layers& layers,
+ValueId EmitExtent(ValueId tensor, size_t axis, ir::Builder& builder) {
+  const auto start = static_cast<int64_t>(axis);
+  return builder.Emit(ops::ShapeOp{.start = start, .end = start + 1}, {tensor});
+}
+
+// From an input if one has that extent, so that the host need not wait for any
+// step on the device.
+ValueId EmitLength(const ir::Graph& graph, ValueId query,
+                   ir::Builder& builder) {
+  for (const ValueId input : graph.inputs()) {
+    const Fact& fact = graph.fact(input);
+    if (!fact.type.is_tensor() || !fact.shape) continue;
+    const auto* const same =
+        std::ranges::find(fact.dims(), graph.fact(query).dims()[1]);
+    if (same != fact.dims().end())
+      return EmitExtent(input, same - fact.dims().begin(), builder);
+  }
+  return EmitExtent(query, 1, builder);
+}
+
+// The smallest capacity serves all, since a larger cache keeps its size. One
+// that slides keeps it whatever the total.
+ValueId EmitRoundedTotal(const ir::Graph& graph, const Layers& layers,
                          ir::Builder& builder) {
-  const auto extent = [&](ir::NodeId id, size_t input, int64_t axis) {
-    return builder.Emit(ops::ShapeOp{.start = axis, .end = axis + 1},
-                        {graph.node(id).inputs[input]});
-  };
   ValueIds capacities = {builder.Integers({INT32_MAX})};
   for (const ir::NodeId id : layers) {
-    if (!graph.node(id)
-             .op.As<ops::GroupQueryAttentionOp>()
-             ->sliding_window_cache)
-      capacities.push_back(extent(id, kPastKey, 2));
+    const ir::Node& node = graph.node(id);
+    if (!node.op.As<ops::GroupQueryAttentionOp>()->sliding_window_cache)
+      capacities.push_back(EmitExtent(node.inputs[kPastKey], 2, builder));
   }
+  const ir::Node& first = graph.node(layers[0]);
   const ValueId capacity = builder.Emit(ops::MinOp{}, capacities);
   const ValueId total = builder.Emit(ops::CastOp{.to = ElementType::kInt64},
-                                     {graph.node(layers[0]).inputs[kTotal]});
+                                     {first.inputs[kTotal]});
   const ValueId has_past =
-      builder.Emit(ops::GreaterOp{}, {total, extent(layers[0], kQuery, 1)});
+      builder.Emit(ops::GreaterOp{},
+                   {total, EmitLength(graph, first.inputs[kQuery], builder)});
   const ValueId rounded = builder.Emit(
       ops::WhereOp{},
       {has_past, builder.Emit(ops::MaxOp{}, {total, capacity}), total});

@@ -151,6 +151,23 @@ TEST(Replay, AGraphKeepsThePlansThatItWasMadeFrom) {
               ElementsAre(0, 1, 0, 1, 1, 1));
 }
 
+TEST(Replay, AnInputThatALaterSegmentReadsIsUploadedInThat) {
+  Graph graph;
+  graph.Input("x", kFloat32, 2);
+  graph.Constant("ones", Waves({3}, 1));
+  graph.Node({"noise"}, "RandomUniformLike", {"ones"},
+             {{"low", 1.0F}, {"high", 2.0F}});
+  graph.Node({"places"}, "NonZero", {"noise"});
+  graph.Node({"a"}, "Exp", {"x"});
+  graph.Node({"b"}, "Sin", {"a"});
+  graph.Node({"c"}, "Add", {"b", "x"});
+  graph.Node({"d"}, "Cos", {"c"});
+  graph.Node({"y"}, "Softmax", {"d"});
+  graph.Output("y");
+  graph.Output("places");
+  EXPECT_THAT(Replays(graph, {5, 5, 5}), ElementsAre(0, 1, 1));
+}
+
 class OutputAddresses final : public StepObserver {
  public:
   bool TimesSteps() const override { return true; }
@@ -181,14 +198,27 @@ TEST(Replay, WithoutTheArenaEachTensorHasMemoryOfItsOwn) {
 
 constexpr int64_t kLayers = 2, kRoom = 24, kHeadSize = 8, kWords = 10;
 
-// With `takes_counts`, the caller gives what otherwise follows from the mask.
-Graph DecoderGraph(bool takes_counts, bool slides) {
+struct Decoding {
+  std::string name;
+  // The caller gives what otherwise follows from the mask.
+  bool takes_counts = false;
+  bool slides = false;
+  bool mask_on_device = false;
+  bool tf32 = false;
+  // Otherwise each present gets new memory, and is the next run's past.
+  bool in_place = true;
+  int64_t cache_offset = 0;  // In elements, from an allocation's start.
+};
+
+void PrintTo(const Decoding& how, std::ostream* out) { *out << how.name; }
+
+Graph DecoderGraph(const Decoding& how) {
   Graph graph;
   graph.Input("ids", kInt64, 2);
   graph.Constant("table", Waves({kWords, 4 * kHeadSize}, 1));
   graph.Constant("weights", Waves({2 * kHeadSize, 4 * kHeadSize}, 2));
   graph.Node({"x0"}, "Gather", {"table", "ids"});
-  if (takes_counts) {
+  if (how.takes_counts) {
     graph.Input("last", kInt32, 1);
     graph.Input("total", kInt32, 0);
   } else {
@@ -213,8 +243,8 @@ Graph DecoderGraph(bool takes_counts, bool slides) {
     graph.Node(outputs, "GroupQueryAttention", inputs,
                {{"num_heads", int64_t{2}},
                 {"kv_num_heads", int64_t{1}},
-                {"local_window_size", int64_t{slides ? 20 : -1}},
-                {"sliding_window_cache", int64_t{slides}}});
+                {"local_window_size", int64_t{how.slides ? 20 : -1}},
+                {"sliding_window_cache", int64_t{how.slides}}});
     graph.Node({StrCat("x", layer + 1)}, "MatMul", {outputs[0], "weights"});
   }
   graph.Node({"y"}, "Tanh", {StrCat("x", kLayers)});
@@ -222,27 +252,12 @@ Graph DecoderGraph(bool takes_counts, bool slides) {
   return graph;
 }
 
-struct Decoding {
-  std::string name;
-  bool takes_counts = false;
-  bool slides = false;
-  bool mask_on_device = false;
-  bool tf32 = false;
-  // Otherwise each present gets new memory, and is the next run's past.
-  bool in_place = true;
-  int64_t cache_offset = 0;  // In elements, from an allocation's start.
-  int64_t replays = 1;       // Of a token.
-};
-
-void PrintTo(const Decoding& how, std::ostream* out) { *out << how.name; }
-
 class Decoder {
  public:
   Decoder(const Decoding& how, bool on_gpu)
       : how_(how),
         device_(on_gpu ? Gpu() : Host()),
-        engine_(DecoderGraph(how.takes_counts, how.slides)
-                    .Load(on_gpu ? Gpu(how.tf32) : Host())) {
+        engine_(DecoderGraph(how).Load(on_gpu ? Gpu(how.tf32) : Host())) {
     const Shape shape = {1, 1, kRoom, kHeadSize};
     for (int64_t i = 0; i < 2 * kLayers; ++i) {
       const Tensor block =
@@ -268,6 +283,8 @@ class Decoder {
       caches_[i] = outputs[i].tensor();
     return outputs.back();
   }
+
+  const Tensor& cache() const { return caches_.back(); }
 
  private:
   std::vector<NamedValue> TokenInputs(int64_t past, int64_t length) const {
@@ -299,15 +316,15 @@ TEST_P(Decode, ATokenIsReplayedWhileTheCacheFillsAndAfterANewPrompt) {
   int tokens = 0;
   for (const int64_t prompt : {6, 1, 4}) {
     ExpectNear(gpu.Run(0, prompt), cpu.Run(0, prompt));
-    // What one segment leaves for the next moves with the prompt's size.
-    if (GetParam().takes_counts) tokens = 0;
+    // In new memory, the room that is left would be zeros.
+    if (GetParam().cache_offset == 0) ExpectNear(gpu.cache(), cpu.cache());
     const int64_t end = GetParam().slides ? 2 * kRoom : kRoom;
     for (int64_t past = prompt; past < end; ++past) {
       const launcher::Counts before = launcher::CountsSoFar();
       ExpectNear(gpu.Run(past, 1), cpu.Run(past, 1));
       const launcher::Counts after = launcher::CountsSoFar();
       if (++tokens <= 4) continue;
-      EXPECT_EQ(after.replays - before.replays, GetParam().replays) << past;
+      EXPECT_EQ(after.replays - before.replays, 1) << past;
       // The last step writes an output, whose memory is new each time.
       EXPECT_EQ(after.kernels - before.kernels, 1) << past;
     }
@@ -316,14 +333,13 @@ TEST_P(Decode, ATokenIsReplayedWhileTheCacheFillsAndAfterANewPrompt) {
 
 INSTANTIATE_TEST_SUITE_P(
     , Decode,
-    testing::Values(
-        Decoding{.name = "AsTheBuilderWritesIt"},
-        Decoding{.name = "MaskOnTheGpu", .mask_on_device = true},
-        Decoding{.name = "CountsAsInputs", .takes_counts = true, .replays = 2},
-        Decoding{.name = "SlidingCaches", .slides = true},
-        Decoding{.name = "Tf32", .tf32 = true},
-        Decoding{.name = "PresentsInNewMemory", .in_place = false},
-        Decoding{.name = "MisalignedCaches", .cache_offset = 1}),
+    testing::Values(Decoding{.name = "AsTheBuilderWritesIt"},
+                    Decoding{.name = "MaskOnTheGpu", .mask_on_device = true},
+                    Decoding{.name = "CountsAsInputs", .takes_counts = true},
+                    Decoding{.name = "SlidingCaches", .slides = true},
+                    Decoding{.name = "Tf32", .tf32 = true},
+                    Decoding{.name = "PresentsInNewMemory", .in_place = false},
+                    Decoding{.name = "MisalignedCaches", .cache_offset = 1}),
     testing::PrintToStringParamName());
 
 TEST(TensorScatter, WritesIntoTheCallersCache) {
