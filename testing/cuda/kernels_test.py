@@ -1,9 +1,11 @@
 """The CUDA kernels, on the emulator."""
 
+import json
+
 import numpy as np
 import pytest
 
-from testing.cases import Shapes, node
+from testing.cases import Shapes, node, tenon
 from testing.cases.command import verify_on_host_launcher
 from testing.conformance.suite import CANNOT_PASS_ROUNDED, FOLDERS
 from testing.cuda import kernel_cases
@@ -21,6 +23,23 @@ def test_every_conformance_case_that_has_kernels_passes():
 def test_large_cases(tmp_path, module):
     folders = kernel_cases.lay_out(tmp_path, module)
     assert verify_on_host_launcher(folders, thorough=True) == len(folders)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "size", "keys", "path"),
+    [
+        (np.float16, 64, 70, "tensor cores"),
+        (np.float16, 80, 400, "tensor cores + split keys"),
+        (np.float16, 12, 70, "general"),
+        (np.float32, 8, 400, "general + split keys"),
+    ],
+)
+def test_the_paths_of_attention(tmp_path, dtype, size, keys, path):
+    case = node("Attention", [np.ones((1, 1, n, size), dtype) for n in (1, keys, keys)], opset=23)
+    model = case.lay_out(tmp_path, Shapes.FIXED, ()) / "model.onnx"
+    command = "profile", model, "--device=cuda", "--runs=1", "--json"
+    nodes = json.loads(tenon(*command, program="TENON_ON_HOST").stdout)["nodes"]
+    assert [each["path"] for each in nodes if each["op"] == "Attention"] == [path]
 
 
 @pytest.mark.parametrize("count", [1, 3, 700, 2100])

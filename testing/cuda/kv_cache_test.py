@@ -118,5 +118,5 @@ def test_a_bad_seqlens_k_is_refused(count, device):
         device,
         4,
     )
-    with pytest.raises(tenon.Error, match="seqlens_k.* does not suit"):
+    with pytest.raises(tenon.Error, match=r"seqlens_k.* does not suit"):
         decoder.step(np.ones((3, 1, SIZE), np.float32), 2)

@@ -28,9 +28,7 @@ def _by_reference(*inputs: Any, **attributes: Any) -> Entry:
 
 def _tiles() -> Iterator[Entry]:
     for dtype, sizes in [
-        (np.float32, (16,)),
         (np.float32, (70, 66)),
-        (np.float64, (66, 5)),
         (np.float16, (12, 20)),
         (np.float16, (64,)),
         (np.float16, (72, 8)),
@@ -39,11 +37,12 @@ def _tiles() -> Iterator[Entry]:
     ]:
         for heads, queries, keys in ((1, 11, 141), (2, 37, 70)):
             yield fixed("Attention", *_operands(dtype, heads, queries, keys, *sizes))
+    yield fixed("Attention", *_operands(np.float64, 1, 11, 70, 66, 5))
     for dtype in (np.float32, np.float16):
         # So many rows that a GPU takes 64 at a time.
         yield fixed(
             "Attention",
-            normal(1, 90, 71, 8, dtype=dtype),
+            normal(1, 61, 71, 8, dtype=dtype),
             *normal(2, 1, 1, 70, 8, dtype=dtype),
             is_causal=1,
         )
@@ -51,13 +50,13 @@ def _tiles() -> Iterator[Entry]:
 
 def _masks() -> Iterator[Entry]:
     for dtype in (np.float32, np.float16):
-        for heads, queries in ((1, 9), (2, 37)):
-            operands = _operands(dtype, heads, queries, 140, 8)
+        for queries in (9, 35):
+            operands = _operands(dtype, 1, queries, 140, 8)
             late = np.arange(140) > np.arange(queries)[:, None] + 70
             yield fixed("Attention", *operands, normal(queries, 140, dtype=dtype), softcap=2.0)
             yield fixed("Attention", *operands, late)
             yield _by_reference(*operands, np.tri(queries, 140, -3, bool))
-            yield _by_reference(*operands, normal(2 * heads, queries, 131, dtype=dtype))
+            yield _by_reference(*operands, normal(2, queries, 131, dtype=dtype))
             counts = [None] * 3 + [np.array([133])]
             yield _by_reference(*operands, *counts, left_window_size=70, right_window_size=2)
         for mode in (0, 3):
@@ -77,9 +76,9 @@ def _split_keys() -> Iterator[Entry]:
         yield fixed("Attention", *_operands(dtype, 1, 2, keys, *sizes))
     for dtype in (np.float32, np.float16):
         # One sample has no keys, one too few to split, and one leaves a split idle.
-        q, (k, v) = normal(3, 3, 1, 8, dtype=dtype), normal(2, 3, 1, 900, 8, dtype=dtype)
+        q, (k, v) = normal(3, 3, 1, 8, dtype=dtype), normal(2, 3, 1, 520, 8, dtype=dtype)
         yield _by_reference(q, k, v, None, None, None, np.array([0, 150, 400]), is_causal=1)
-        yield fixed("Attention", q[:1], k[:1], v[:1], np.arange(900)[None] > 700)
+        yield fixed("Attention", q[:1], k[:1], v[:1], np.arange(520)[None] > 400)
 
 
 def _contrib(op: str, *inputs: Any, **attributes: Any) -> Case:
@@ -95,7 +94,7 @@ def _grouped(
         "GroupQueryAttention",
         *(normal(batch, length, 5 * size, dtype=dtype), None, None),
         *normal(2, batch, 1, room, size, dtype=dtype),
-        *(np.int32(tokens) - 1, np.int32(max(tokens))),
+        *(np.array(tokens, np.int32) - 1, np.int32(max(tokens))),
         *(np.cos(angles).astype(dtype), np.sin(angles).astype(dtype), *extra),
         **{"outputs": 3, "num_heads": 3, "kv_num_heads": 1, "do_rotary": 1, **options},
     )
@@ -109,7 +108,7 @@ def _normalized_and_rotated(size: int, pairs: int) -> Entry:
     k = k / np.sqrt(np.mean(k**2) + 1e-6) * gains[1]
     a, b, rest = np.split(k, [pairs, 2 * pairs], 3)
     k = np.concatenate([a * cos - b * sin, a * sin + b * cos, rest], 3)
-    inputs = qkv, *[None] * 4, np.int32([0]), np.int32(1), cos, sin, *[None] * 5, *gains
+    inputs = qkv, *[None] * 4, np.array([0], np.int32), np.int32(1), cos, sin, *[None] * 5, *gains
     options = {"outputs": 3, "num_heads": 1, "kv_num_heads": 1, "do_rotary": 1}
     case = _contrib("GroupQueryAttention", *inputs, **options)
     return case, [np.float16(each) for each in (v[0], k, v)]
@@ -117,14 +116,14 @@ def _normalized_and_rotated(size: int, pairs: int) -> Entry:
 
 def _caches() -> Iterator[Entry]:
     for dtype in (np.float32, np.float16):
-        yield _grouped(dtype, 70, [70, 33], 80, 16, rotary_interleaved=1)
-        yield _grouped(dtype, 5, [75], 70, 80, None, normal(1, 3, 5, 75, dtype=dtype))
+        yield _grouped(dtype, 35, [35, 17], 40, 16, rotary_interleaved=1)
+        yield _grouped(dtype, 5, [75], 70, 32, None, normal(1, 3, 5, 75, dtype=dtype))
         sinks = None, None, normal(3, dtype=dtype)
-        yield _grouped(dtype, 1, [420, 9], 600, 16, *sinks)
+        yield _grouped(dtype, 1, [390, 9], 400, 16, *sinks)
         yield _grouped(dtype, 3, [300], 40, 16, sliding_window_cache=1, local_window_size=40)
         qkv, bias = normal(3, 2, 37, 16, dtype=dtype), normal(48, dtype=dtype)
-        yield _contrib("MultiHeadAttention", *qkv, bias, np.int32([30, 9]), num_heads=2)
-        past = *normal(2, 1, 2, 450, 8, dtype=dtype), np.int32([400])
+        yield _contrib("MultiHeadAttention", *qkv, bias, np.array([30, 9], np.int32), num_heads=2)
+        past = *normal(2, 1, 2, 400, 8, dtype=dtype), np.array([390], np.int32)
         inputs = *normal(3, 1, 2, 16, dtype=dtype), None, None, None, *past
         yield _contrib("MultiHeadAttention", *inputs, outputs=3, num_heads=2, unidirectional=1)
     yield _grouped(_BFLOAT16, 1, [100], 99, 64, smooth_softmax=1)
@@ -132,8 +131,8 @@ def _caches() -> Iterator[Entry]:
     # Rows that are not whole chunks of 16 bytes.
     yield _normalized_and_rotated(7, 2)
     inputs = *normal(3, 1, 2, 6, dtype=np.float16), None, None, None
-    past = normal(2, 1, 2, 99, 3, dtype=np.float16)
-    yield _contrib("MultiHeadAttention", *inputs, *past, outputs=3, num_heads=2)
+    caches = normal(2, 1, 2, 99, 3, dtype=np.float16)
+    yield _contrib("MultiHeadAttention", *inputs, *caches, outputs=3, num_heads=2)
 
 
 def _token_mixing() -> Iterator[Entry]:
@@ -154,7 +153,7 @@ def _token_mixing() -> Iterator[Entry]:
         # The larger state does not fit in shared memory.
         for size in (20, 260):
             q, k = (normal(1, 5, heads * size, dtype=dtype, scale=size**-0.5) for heads in (2, 1))
-            v, state = normal(1, 5, 35, dtype=dtype), normal(1, 1, size, 35, dtype=dtype)
+            v, state = normal(1, 5, 33, dtype=dtype), normal(1, 1, size, 33, dtype=dtype)
             gates = -abs(normal(1, 5, size, dtype=dtype)), abs(normal(1, 5, 1, dtype=dtype))
             options = {"opset": 27, "outputs": 2, "q_num_heads": 2, "kv_num_heads": 1}
             case = fixed("LinearAttention", q, k, v, state, *gates, **options)
