@@ -131,7 +131,7 @@ _BASE = {
     "num_attention_heads": 12,
     "num_hidden_layers": 12,
 }
-_RELATIVE = {"relative_attention": True, "pos_att_type": ("c2p", "p2c")}
+_RELATIVE: dict[str, Any] = {"relative_attention": True, "pos_att_type": ("c2p", "p2c")}
 _PATCHES = _LAYER | {"image_size": 32, "patch_size": 8}
 _SPEECH = _LAYER | {
     "conv_dim": (16, 16),

@@ -86,7 +86,7 @@ def _selection() -> Iterator[Entry]:
     yield fixed("OneHot", RANDOM.integers(-12, 12, (9, 7)), constant(10), normal(2), axis=1)
     yield fixed("EyeLike", normal(20, 30), k=-3, opset=9)
     yield fixed("ReverseSequence", normal(40, 9, 3), RANDOM.integers(1, 41, 9))
-    blocks = {"strides": [2, 1], "pads": [1, 0, 1, 0]}
+    blocks: dict[str, Any] = {"strides": [2, 1], "pads": [1, 0, 1, 0]}
     yield fixed("Col2Im", normal(2, 18, 50), constant([9, 11]), constant([3, 2]), **blocks)
     x, places = normal(1, 3, 10, 10), RANDOM.integers(0, 200, (1, 3, 10, 10))
     yield fixed("MaxUnpool", x, places, opset=11, kernel_shape=[2, 2], strides=[2, 2])
