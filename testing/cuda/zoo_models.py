@@ -27,6 +27,11 @@ RUN: dict[str, Case] = {
     "mobilenetv2": (1,),
     "minilm": (3, 33),
     "minilm_q4": (1, 7),
+    "minilm_bnb4": (1, 7),
+    "minilm_int8": (1, 7),
+    "resnet18_qdq": (1,),
+    "resnet18_qoperator": (1,),
+    "resnet18_dynamic": (1,),
     "smollm2": (2, 5),
     "silero_vad": (3, 8000),
 } | {name: model.cases[0] for name, model in wide.TINY.items()}
