@@ -353,3 +353,20 @@ def test_qgemm_takes_one_scale_for_a():
     zero, one = np.array(0, np.uint8), np.array(1, np.float32)
     inputs = [codes(2, 2), floats(2), zero, codes(2, 2), one, zero]
     contrib("QGemm", inputs).refused("a_scale must have one element|cannot reshape")
+
+
+TURNS = [floats(1, 2, 6), np.zeros((3, 1, 2), np.int64), floats(4, 3), floats(4, 3)]
+
+
+@pytest.mark.parametrize(
+    ("op", "inputs", "attributes", "why"),
+    [
+        ("MRotaryEmbedding", TURNS, {"mrope_section": [2, 1]}, "three values"),
+        ("MRotaryEmbedding", TURNS, {"mrope_section": [1, 1, 0], "num_heads": 1}, "cos_cache"),
+        ("GatedRMSNorm", [floats(2, 6), floats(4), floats(2, 6)], {}, "not whole runs"),
+        ("LinearAttentionGate", [floats(1, 2, 3), *floats(2, 3)], {"outputs": 2}, "the input b"),
+        ("CausalConvWithState", [*floats(2, 1, 1, 2)], {"outputs": 2, "ndim": 2}, "ndim"),
+    ],
+)
+def test_what_the_operators_of_hybrid_decoders_refuse(op, inputs, attributes, why):
+    contrib(op, inputs, **attributes).refused(why)

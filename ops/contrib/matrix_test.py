@@ -223,4 +223,58 @@ def attention(cell):
     yield cell.node([*inputs, None, past], outputs=2, num_heads=2, unidirectional=1)
 
 
+def in_float32(cell, inputs, names, **attributes):
+    """For an operator that ONNX Runtime has only in float32. `names` are the outputs' types."""
+    wide = [each if each.dtype == np.int64 else each.astype(np.float32) for each in inputs]
+    attributes["outputs"] = len(names)
+    outputs = onnxruntime_outputs(node(f"com.microsoft.{cell.op}", wide, opset=1, **attributes))
+    expected = [each.astype(cell.dtype(name)) for each, name in zip(outputs, names, strict=True)]
+    return cell.node(inputs, expected=expected, **attributes)
+
+
+@matrix.recipe("CausalConvWithState")
+def causal_conv(cell):
+    inputs = [cell.tensor("T", shape, -1, 1) for shape in (ROWS, (3, 1, 3), [3], (2, 3, 4))]
+    yield in_float32(cell, inputs, "TT", activation="silu", dilation=2, ndim=1, state_window=0)
+    yield in_float32(cell, inputs[:2], "TT")
+
+
+@matrix.recipe("LinearAttention")
+def linear_attention(cell):
+    for queries, keys, values in ((4, 2, 2), (2, 2, 4)):
+        qkv = [cell.tensor("T", (2, 3, 4 * heads), -0.5, 0.5) for heads in (queries, keys, values)]
+        gates = [cell.tensor("T", (2, 3, values), *bounds) for bounds in ((-1, 0), (0, 1))]
+        inputs = [*qkv, cell.tensor("S", (2, values, 4, 4), -1, 1), *gates]
+        heads = {"q_num_heads": queries, "kv_num_heads": values}
+        yield in_float32(cell, inputs, "TS", **heads)
+        yield in_float32(cell, inputs[:5], "TS", update_rule="gated", scale=0.3, **heads)
+
+
+@matrix.recipe("LinearAttentionGate")
+def linear_attention_gate(cell):
+    inputs = [cell.tensor("T", ROWS), *(cell.tensor("float32", [8], -1, 1) for _ in range(2))]
+    yield in_float32(cell, inputs, "T")
+    yield in_float32(cell, [*inputs, cell.tensor("T", ROWS)], "TT")
+
+
+@matrix.recipe("GatedRMSNorm")
+def gated_norm(cell):
+    inputs = [cell.tensor("T", shape) for shape in (ROWS, [4], ROWS)]
+    for activation in ("silu", "sigmoid"):
+        yield in_float32(cell, inputs, "T", activation=activation, epsilon=0.25)
+
+
+@matrix.recipe("MRotaryEmbedding")
+def multimodal_rotary(cell):
+    rest = [cell.tensor("int64", (3, 2, 3), 0, 8)]
+    rest += [cell.tensor("T", (9, 7), -1, 1) for _ in range(2)]
+    for shape, options in [
+        ((2, 3, 28), {"num_heads": 2}),
+        ((2, 2, 3, 14), {"interleaved": 1, "scale": 2.0}),
+        ((2, 3, 32), {"mrope_layout": 1, "num_heads": 2, "rotary_embedding_dim": 14}),
+    ]:
+        inputs = [cell.tensor("T", shape), *rest]
+        yield in_float32(cell, inputs, "T", mrope_section=[4, 2, 1], **options)
+
+
 test_matrix = matrix.test()

@@ -46,29 +46,36 @@ def _oracle(model: onnx.ModelProto) -> Any:
     return onnxruntime.InferenceSession(model.SerializeToString())
 
 
+def _shape(value: onnx.ValueInfoProto, named: dict[str, int]) -> list[int]:
+    return [each.dim_value or named[each.dim_param] for each in value.type.tensor_type.shape.dim]
+
+
 def _generate(folder: Path) -> Iterator[Arrays]:
     """The inputs and outputs of each step."""
     config = json.loads((folder / "genai_config.json").read_text())["model"]["decoder"]
     model = onnx.load(folder / "model.onnx")
     session, outputs = _oracle(model), [each.name for each in model.graph.output]
-    caches = {}
-    for value in (each for each in model.graph.input if each.name.startswith("past")):
-        # A windowed cache does not grow. The prompt fills it, so none of its rows is unspecified.
-        is_windowed = "sliding" in value.type.tensor_type.shape.dim[2].dim_param
-        room = config["sliding_window"]["window_size"] if is_windowed else 0
-        shape = 1, config["num_key_value_heads"], room, config["head_size"]
-        caches[value.name] = np.zeros(shape, _dtype(value))
+    inputs = {each.name: each for each in model.graph.input}
+    sizes = {"batch_size": 1, "past_sequence_length": 0, "kv_cache_dim": config["head_size"]}
+    # A windowed cache does not grow. The prompt fills it, so none of its rows is unspecified.
+    sizes["past_sliding_length"] = config.get("sliding_window", {}).get("window_size")
+    caches = {
+        name: np.zeros(_shape(value, sizes), _dtype(value))
+        for name, value in inputs.items()
+        if name.startswith("past")
+    }
     random, past = np.random.default_rng(0), 0
     for length in _STEPS:
         arrays = caches | {
             "input_ids": random.integers(0, models.WORDS, (1, length)),
             "attention_mask": np.ones((1, past + length), np.int64),
-            "position_ids": np.arange(past, past + length)[None],
         }
-        feeds = {each.name: arrays[each.name] for each in model.graph.input}
-        arrays |= dict(zip(outputs, session.run(outputs, feeds), strict=True))
+        if "position_ids" in inputs:
+            shape = _shape(inputs["position_ids"], sizes | {"sequence_length": length})
+            arrays["position_ids"] = np.resize(np.arange(past, past + length), shape)
+        arrays |= dict(zip(outputs, session.run(outputs, arrays), strict=True))
         yield arrays
-        caches = {name: arrays[name.replace("past_key_values", "present")] for name in caches}
+        caches = {name: arrays["present." + name.partition(".")[2]] for name in caches}
         past += length
 
 

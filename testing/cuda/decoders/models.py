@@ -29,6 +29,17 @@ _WINDOW = {"sliding_window": 8}
 _MIXED_WINDOWS = _WINDOW | {"head_dim": 64, "layer_types": ["sliding_attention", "full_attention"]}
 _LONG_ROPE = {"type": "longrope", "short_factor": [1.0] * 24, "long_factor": [3.0] * 24}
 
+_SECTIONS = {"mrope_section": [3, 3, 2], "mrope_interleaved": True}
+_LINEAR_ATTENTION = {
+    "layer_types": ["linear_attention", "full_attention"],
+    "head_dim": 64,
+    "linear_key_head_dim": 32,
+    "linear_value_head_dim": 32,
+    "linear_num_key_heads": 2,
+    "linear_num_value_heads": 4,
+    "rope_parameters": {"rope_theta": 1e4, "partial_rotary_factor": 0.25} | _SECTIONS,
+}
+
 # The model type in transformers, and what the family's real checkpoints set.
 FAMILIES: dict[str, tuple[str, dict[str, Any]]] = {
     "llama": ("llama", {}),
@@ -53,14 +64,25 @@ FAMILIES: dict[str, tuple[str, dict[str, Any]]] = {
     "nemotron": ("nemotron", {}),
     "ernie": ("ernie4_5", {"head_dim": 32}),
     "hunyuan": ("hunyuan_v1_dense", {"head_dim": 32}),
+    "lfm2": ("lfm2", {"layer_types": ["conv", "full_attention"]}),
+    "qwen3.5": ("qwen3_5", _LINEAR_ATTENTION),
 }
+
+
+def _fresh_model(kind: str, settings: dict[str, Any]) -> Any:
+    if kind != "qwen3_5":
+        config = transformers.AutoConfig.for_model(kind, **settings)
+        return transformers.AutoModelForCausalLM.from_config(config)
+    # Its checkpoints also have a vision tower, which the builder leaves out.
+    tower = {"depth": 1, "hidden_size": 32, "intermediate_size": 32, "out_hidden_size": 128}
+    config = transformers.AutoConfig.for_model(kind, text_config=settings, vision_config=tower)
+    return transformers.AutoModelForImageTextToText.from_config(config)
 
 
 def save_checkpoint(family: str, folder: Path) -> None:
     kind, settings = FAMILIES[family]
     torch.manual_seed(0)
-    config = transformers.AutoConfig.for_model(kind, **_SIZES | settings)
-    model = transformers.AutoModelForCausalLM.from_config(config)
+    model = _fresh_model(kind, _SIZES | settings)
     with torch.no_grad():
         for name, parameter in model.named_parameters():
             # Fresh biases are 0 and gains 1, and would be right even if they were ignored.
