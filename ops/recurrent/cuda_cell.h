@@ -74,6 +74,8 @@ class Cells {
     if (count == steps - 1) StoreFinal(unit, hidden, state.cell[unit.index]);
   }
 
+  int64_t units() const { return directions * batch * size; }
+
   // The row of R for a gate of a unit.
   __device__ const T* Weights(int64_t direction, int gate,
                               int64_t index) const {

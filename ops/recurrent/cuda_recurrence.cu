@@ -52,6 +52,12 @@ struct States {
   int64_t each;
 };
 
+// In scratch space each array is aligned, so that cuBLASLt can take it.
+template <typename T>
+int64_t StatePitch(int64_t elements) {
+  return RoundUp(elements, kAlignment / sizeof(T));
+}
+
 // For R, with an extra column that spreads its rows over the banks, and then
 // for a product with each of its rows and for the state.
 template <typename T>
@@ -154,7 +160,7 @@ __device__ Unit UnitAt(const Cells<T>& cells, int64_t i) {
 
 template <typename T>
 Status Start(const Cells<T>& cells, States<T> states, Stream& stream) {
-  return cuda::ForEach(stream, states.each, [=] __device__(int64_t i) {
+  return cuda::ForEach(stream, cells.units(), [=] __device__(int64_t i) {
     const Unit unit = UnitAt(cells, i);
     cells.Start(unit, states.Of(cells, unit, 0));
   });
@@ -164,7 +170,7 @@ Status Start(const Cells<T>& cells, States<T> states, Stream& stream) {
 template <typename T>
 Status AdvanceAfterGemm(const Cells<T>& cells, States<T> states, int64_t count,
                         Phase phase, const T* products, Stream& stream) {
-  return cuda::ForEach(stream, states.each, [=] __device__(int64_t i) {
+  return cuda::ForEach(stream, cells.units(), [=] __device__(int64_t i) {
     const Unit unit = UnitAt(cells, i);
     const T* const own = products + (i - unit.index) * phase.gates + unit.index;
     T sums[kMostGates];
@@ -228,7 +234,9 @@ Result<CudaRecurrence::Plan<T>> CudaRecurrence::Reshape(
   Plan<T> plan = {x[layer.batch_first ? 1 : 0], batch, size};
   ScratchLayout scratch;
   TENON_ASSIGN(plan.projected, scratch.Add<T>({x[0], x[1], r[0], r[1]}));
-  TENON_ASSIGN(plan.states, scratch.Add<T>({kStateArrays, r[0], batch, size}));
+  TENON_ASSIGN(
+      plan.states,
+      scratch.Add<T>({kStateArrays, StatePitch<T>(r[0] * batch * size)}));
   TENON_ASSIGN(plan.projection, cuda::MatrixProducts<T>::Create(
                                     MatrixProduct({x[0] * x[1], x[2]}, false,
                                                   {r[0] * r[1], x[2]}, true),
@@ -279,7 +287,8 @@ Status CudaRecurrence::Run(const RecurrentOperands<Tensor>& operands,
   }
 
   NotePath(plan.recurrences[0] ? "a GEMM a step" : "a kernel a step");
-  const States<T> states = {plan.states.In(call.scratch), lines * size};
+  const States<T> states = {plan.states.In(call.scratch),
+                            StatePitch<T>(cells.units())};
   const int64_t warps =
       layer.directions * CeilDiv(plan.batch, kSequencesOfWarp) * size;
   T* const sums = plan.sums.In(call.scratch);
