@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdint>
 
 #include "ops/core/kernel.h"
@@ -29,7 +30,11 @@ struct DFTCpu {
     const auto load = [&](int64_t line, FourierPoint* signal) {
       const DftLines lines = plan.lines;
       const int64_t start = lines.input.Start(line);
-      for (int64_t i = 0; i < lines.length; ++i)
+      const int64_t plain =
+          lines.mirrors ? 0 : std::min(lines.input.extent, lines.length);
+      for (int64_t i = 0; i < plain; ++i)
+        signal[i] = lines.Read(input, start, i);
+      for (int64_t i = plain; i < lines.length; ++i)
         signal[i] = lines.Load(input, start, i);
     };
     const auto store = [&](int64_t line, const FourierPoint* spectrum) {

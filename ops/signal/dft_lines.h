@@ -61,11 +61,18 @@ struct DftLines {
     const bool is_image = mirrors && 2 * i > length;
     const int64_t given = is_image ? length - i : i;
     if (given >= input.extent) return {0, 0};
-    const T* const point = tensor + start + given * input.stride();
+    const FourierPoint point = Read(tensor, start, given);
     // A bin that is its own mirror image is real.
-    if (input.parts == 1 || (mirrors && (i == 0 || 2 * i == length)))
-      return {point[0], 0};
-    return {point[0], (is_image ? -sign : sign) * point[1]};
+    if (mirrors && (i == 0 || 2 * i == length)) return {point.real, 0};
+    return is_image ? Conjugate(point) : point;
+  }
+
+  // The same, of a point that the input has and that is not mirrored.
+  template <typename T>
+  TENON_HOST_DEVICE FourierPoint Read(const T* tensor, int64_t start,
+                                      int64_t i) const {
+    const T* const point = tensor + start + i * input.stride();
+    return {point[0], input.parts == 2 ? sign * point[1] : 0};
   }
 
   template <typename T>
