@@ -73,15 +73,18 @@ def test_fallback_gives_the_right_values_and_a_warning(mixed):
     assert '"first"' in result.stderr
 
 
-def test_a_profile_tells_which_steps_are_replayed():
+def test_a_profile_tells_paths_and_which_steps_are_replayed():
     command = "profile", DIGITS, "--device=cuda", "--runs=1"
     nodes = json.loads(tenon(*command, "--json", program="TENON_ON_HOST").stdout)["nodes"]
     direct = [each["op"] for each in nodes if not each["replayed"]]
     # The input's copy, and the step that writes the output.
     assert sorted(direct) == ["Softmax", "copy"]
     assert not any("capture_failure" in each for each in nodes)
-    summary = f"{len(nodes) - 2} of {len(nodes) - 1} steps on the GPU are replayed"
-    assert summary in tenon(*command, program="TENON_ON_HOST").stdout
+    assert all(each["on_device"] for each in nodes)
+    assert [each["path"] for each in nodes if each["op"] == "tenon.Linear"] == ["tiled GEMM"]
+    text = tenon(*command, program="TENON_ON_HOST").stdout
+    assert "1  tenon.Linear  [tiled GEMM]" in text
+    assert f"{len(nodes) - 2} of {len(nodes) - 1} steps on the GPU are replayed" in text
 
 
 def test_the_default_build_says_how_to_get_the_backend():

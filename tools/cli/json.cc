@@ -204,6 +204,7 @@ void PrintJson(const ProfileReport& report) {
       json.update({{"node", cost.node},
                    {"shapes", cost.shapes},
                    {"path", cost.path},
+                   {"on_device", cost.step->on_device},
                    {"replayed", cost.replayed}});
     if (!cost.capture_failure.empty())
       json["capture_failure"] = cost.capture_failure;

@@ -36,7 +36,8 @@ def paths(title: str, nodes: list[Any], expected: dict[str, str]) -> Row:
         for each in nodes
         if each["op"] in expected and expected[each["op"]] not in each.get("path", "")
     ]
-    direct = [each["op"] for each in nodes if each["op"] != "copy" and not each.get("replayed")]
+    kernels = [each for each in nodes if each["on_device"] and each["op"] != "copy"]
+    direct = [each for each in kernels if not each["replayed"]]
     if len(direct) > 2:
         wrong.append(f"{len(direct)} steps are not replayed")
     counts = collections.Counter(f"{each['op']} {each.get('path', '')}".strip() for each in nodes)
