@@ -13,8 +13,9 @@ int64_t Sampler::most_pixels() const {
   return pixels;
 }
 
-std::span<const WeightedPixel> Sampler::Find(const double* position,
-                                             WeightedPixel* storage) const {
+// A call for each axis would cost a tenth of a bilinear sampling.
+[[gnu::flatten]] std::span<const WeightedPixel> Sampler::Find(
+    const double* position, WeightedPixel* storage) const {
   storage[0] = {0, 1};
   size_t count = 1;
   for (const int64_t extent : extents_) {
