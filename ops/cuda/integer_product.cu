@@ -378,11 +378,14 @@ __global__ void __launch_bounds__(kBlock, kAligned ? 2 : 1)
                       const __grid_constant__ Tiling tiling) {
   __shared__ TileSums parts[kWarpsInBlock];
   __shared__ RowParameters parameters[kWarpsInBlock][kTile];
+  // Registers are too few to hold these through the sums.
+  __shared__ Tile tiles[kWarpsInBlock];
   const int warp = threadIdx.x / kWarp, lane = threadIdx.x % kWarp,
             split = warp & (tiling.splits - 1);
   const int64_t number = ThreadInGrid() / kWarp / tiling.splits;
-  const Tile tile = tiling.At(problem, std::min(number, tiling.tiles - 1));
   if (number < tiling.tiles) {
+    const Tile tile = tiling.At(problem, number);
+    if (lane == 0) tiles[warp] = tile;
     const int64_t line =
         tile.row_base + std::min(tile.first_row + lane, problem.rows - 1);
     parameters[warp][lane] = {static_cast<uint32_t>(problem.a.SignedZero(line)),
@@ -391,7 +394,7 @@ __global__ void __launch_bounds__(kBlock, kAligned ? 2 : 1)
   }
   __syncthreads();
   if (number < tiling.tiles)
-    FinishTile(problem, tiling, tile, split, parts + warp - split,
+    FinishTile(problem, tiling, tiles[warp], split, parts + warp - split,
                parameters[warp]);
 }
 
