@@ -219,13 +219,19 @@ __global__ void __launch_bounds__(kMostGemvWarps* kWarp, Half<T> ? 2 : 1)
 template <typename T, int kBits, int kCodes>
 Status Gemv(const Problem<T>& problem, Stream& stream) {
   NotePath("block-quantised GEMV");
+  constexpr int kWarpsOfMultiprocessor = 32;
   const int64_t passes = CeilDiv(problem.rows, kGemvRows),
-                steps = CeilDiv(problem.depth, kMembers * kCodes),
-                warps = CeilDiv(steps, CeilDiv(steps, kMostGemvWarps));
+                blocks = passes * CeilDiv(problem.columns, kGemvColumns),
+                steps = CeilDiv(problem.depth, kMembers * kCodes);
+  // The depth is split only as far as it takes to fill the GPU once.
+  const int64_t room = std::clamp<int64_t>(
+                    GpuStream::Of(stream).multiprocessors() *
+                        kWarpsOfMultiprocessor / blocks,
+                    2, kMostGemvWarps),
+                warps = CeilDiv(steps, CeilDiv(steps, room));
   return Launch(stream, GemvKernel<T, kBits, kCodes>,
-                {passes * CeilDiv(problem.columns, kGemvColumns),
-                 static_cast<int>(warps * kWarp)},
-                problem, static_cast<unsigned>(passes));
+                {blocks, static_cast<int>(warps * kWarp)}, problem,
+                static_cast<unsigned>(passes));
 }
 
 // A warp of the GEMM makes kRows rows of 32 columns. A block has kAcross warps
@@ -366,6 +372,7 @@ Status Multiply(const Problem<T>& problem, Stream& stream) {
 
 template <typename T>
 Status BlockQuantizedProduct<T>::Run(Stream& stream) const {
+  if (rows == 0) return Ok();
   const Problem<T> problem(*this);
   const bool takes_runs =
       std::has_single_bit<unsigned>(block_size) && depth % kPackWidth<T> == 0 &&
