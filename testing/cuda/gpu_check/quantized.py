@@ -57,7 +57,8 @@ def eight_bits(machine: Machine) -> Findings:
         x = random.integers(0, 256, (images, channels, side, side), np.uint8)
         w = random.integers(-128, 128, (filters, channels, taps, taps), np.int8)
         graph, step = Graph(), np.array(2**12, np.float32)
-        operands = map(graph.constant, (one, middle, w, one, np.array(0, np.int8), step, middle))
+        constants: list[Any] = [one, middle, w, one, np.array(0, np.int8), step, middle]
+        operands = map(graph.constant, constants)
         y = graph.node("QLinearConv", graph.input("x", x.dtype, x.shape), *operands)
         session, title = load(graph.finish(y)), f"QLinearConv of {x.shape} with {w.shape}"
         left, right = (torch.from_numpy(each).to(machine.torch_device).double() for each in (x, w))

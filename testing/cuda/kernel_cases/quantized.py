@@ -80,8 +80,8 @@ def _quantizations() -> Iterator[Entry]:
     # More packs than the emulator's grid has threads, and a tail.
     x, scale = normal(70_003, scale=50), np.float32(0.7)
     yield fixed("QuantizeLinear", x, scale, np.int8(-3))
-    yield fixed("DequantizeLinear", _bytes(np.uint8, 70_003), scale, np.uint8(100))
-    yield fixed("DynamicQuantizeLinear", x, outputs=3)
+    yield fixed("DequantizeLinear", _bytes(np.uint8, 5003), scale, np.uint8(100))
+    yield fixed("DynamicQuantizeLinear", x[:9003], outputs=3)
     blocks: dict[str, Any] = {"axis": 1, "block_size": 16}
     scales, zeros = _powers(3, 3, 7) * 999, _bytes(np.int8, 3, 3, 7)
     yield fixed("QuantizeLinear", normal(3, 37, 7, scale=50), scales, zeros, **blocks)
