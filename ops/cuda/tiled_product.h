@@ -79,7 +79,10 @@ __global__ void TiledProductKernel(ProductExtents extents,
     }
     __syncthreads();
   }
+  // As loops, these would move the sums to local memory.
+#pragma unroll
   for (int i = 0; i < E::kPatch; ++i) {
+#pragma unroll
     for (int j = 0; j < E::kPatch; ++j) {
       const int64_t row = first_row + y + i * E::kSide,
                     column = first_column + x + j * E::kSide;
