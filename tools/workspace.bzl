@@ -40,5 +40,9 @@ def tenon_workspace():
         "nvcc": "bin/nvcc",
         "other_include": "include",
     })
+    _prefix("tenon_disassembler", "disassembler", {
+        "cuobjdump": "bin/cuobjdump",
+        "nvdisasm": "bin/nvdisasm",
+    })
     _prefix("tenon_linter", "linter", {"clang-tidy": "bin/clang-tidy"})
     native.register_toolchains("@tenon//tools/toolchain:all")
