@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "ops/cuda/finish.h"
+#include "ops/cuda/recording.h"
 #include "ops/cuda/stream.h"
 #include "runtime/path_log.h"
 
@@ -64,6 +65,7 @@ Result<bool> LibraryCall::Call(const LibraryOperands& operands,
       return false;
     }
   }
+  KeepWithCapture(plan_);
   void* workspace = plan_->workspace_bytes > 0 ? scratch : nullptr;
   size_t space = scratch_bytes();
   std::align(kWorkspaceAlignment, plan_->workspace_bytes, workspace, space);

@@ -3,6 +3,7 @@
 #include <bit>
 #include <mutex>
 #include <shared_mutex>
+#include <utility>
 
 #include "ops/cuda/check.h"
 #include "runtime/path_log.h"
@@ -13,6 +14,9 @@ namespace {
 // Captures share it. CUDA refuses a wait for the whole device during one, and
 // spoils the capture.
 constinit std::shared_mutex no_capture;
+
+thread_local std::vector<std::shared_ptr<const void>>* needed_by_capture =
+    nullptr;
 
 // As Check, with kUnsupported for an error that only rules out a graph.
 Status CheckCapture(cudaError_t result, std::string_view doing) {
@@ -33,6 +37,11 @@ Status SynchronizeDevice() {
   return Check(cudaDeviceSynchronize(), "wait for the GPU");
 }
 
+void KeepWithCapture(std::shared_ptr<const void> needed) {
+  if (needed_by_capture != nullptr)
+    needed_by_capture->push_back(std::move(needed));
+}
+
 void Recording::Destroy::operator()(cudaGraphExec_t graph) const {
   Discard(cudaGraphExecDestroy(graph));
 }
@@ -45,7 +54,14 @@ Status Recording::Capture(cudaStream_t stream,
   TENON_TRY(CheckCapture(
       cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal),
       "start a capture"));
-  const Status queued = run(true);
+  needed_.clear();
+  const Status queued = [&] {
+    struct Scope {
+      ~Scope() { needed_by_capture = nullptr; }
+    } const scope;
+    needed_by_capture = &needed_;
+    return run(true);
+  }();
   cudaGraph_t captured = nullptr;
   const Status ended =
       CheckCapture(cudaStreamEndCapture(stream, &captured), "end a capture");

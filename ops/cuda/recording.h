@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "runtime/device.h"
 #include "runtime/function_ref.h"
@@ -16,6 +17,10 @@ namespace tenon::cuda {
 
 // As Device::Synchronize. It first lets Tenon's captures on other threads end.
 Status SynchronizeDevice();
+
+// If this thread is capturing, `needed` then lives as long as the graph. A
+// library's plan may own the code that it launches.
+void KeepWithCapture(std::shared_ptr<const void> needed);
 
 // What a stream knows of one kind of work. It is queued directly the first
 // time, captured the second, and replayed from then on, until other work takes
@@ -42,6 +47,7 @@ class Recording {
   Stream::Stretch seen_ = {};
   uint64_t refused_runs_ = 0;
   std::string refusal_;
+  std::vector<std::shared_ptr<const void>> needed_;
   std::unique_ptr<CUgraphExec_st, Destroy> graph_;
 };
 
