@@ -43,7 +43,7 @@ def verify(machine: Machine, kind: str, pattern: str) -> Findings:
     folders = _folders(machine, kind, pattern)
     with ThreadPoolExecutor(_SHARDS) as pool:
         shards = pool.map(
-            list, (_verify(machine.command, folders[i::_SHARDS]) for i in range(_SHARDS))
+            lambda i: list(_verify(machine.command, folders[i::_SHARDS])), range(_SHARDS)
         )
         lines = [line for shard in shards for line in shard if _NO_KERNEL not in line]
     failed = [line.removeprefix("FAIL ") for line in lines if line.startswith("FAIL ")]

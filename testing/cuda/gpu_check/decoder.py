@@ -173,7 +173,7 @@ def decoder(machine: Machine, int4: bool) -> Findings:
     expected = exact.run(tensor[:, : prompt + 16], 0).cpu()
     yield agreement(f"{title}: a prompt and 16 tokens against PyTorch", logits, expected, 2e-2)
     cache = np.zeros((1, _KV_HEADS, config.room, _SIZE), np.float16)
-    feeds = {f"past.{name}": cache for name in config.caches()}
+    feeds: dict[str, NDArray[Any]] = {f"past.{name}": cache for name in config.caches()}
     feeds |= {"input_ids": ids[:, :1], "attention_mask": np.ones((1, prompt), np.int64)}
     yield paths(title, machine.profile(model, feeds), {})
     peer = _TorchDecoder(config, device, torch.float16)

@@ -89,8 +89,8 @@ def _convolutions() -> Iterator[Entry]:
     for dtype in (np.float32, np.float16, ml_dtypes.bfloat16):
         for op, image, filters, attributes in layers:
             outputs = filters[0] if op == "Conv" else filters[1] * attributes.get("group", 1)
-            operands = (_rounded(dtype, *shape) for shape in (image, filters, (outputs,)))
-            yield _in_float32(op, *operands, **attributes)
+            arrays = (_rounded(dtype, *shape) for shape in (image, filters, (outputs,)))
+            yield _in_float32(op, *arrays, **attributes)
         # No fused ReLU may lose a NaN.
         for side in (1, 3):
             x, residual = _rounded(dtype, 2, 12, 12, 64), _rounded(dtype, 2, 12, 12, 64)
