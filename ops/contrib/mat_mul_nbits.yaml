@@ -24,7 +24,10 @@ attributes:
   N: {type: int, required: true, min: 1, max: 1073741824, doc: Their columns.}
   block_size: {type: int, required: true, min: 16, max: 1073741824}
   bits: {type: int, default: 4}
-  accuracy_level: {type: int, default: 0, doc: Has no effect. The product is in float32.}
+  accuracy_level:
+    type: int
+    default: 0
+    doc: Has no effect. Sums are in float32. A GPU may round each weight to the type of A.
 types:
   T: [float16, bfloat16, float32]
   Z: [uint8, float16, bfloat16, float32]
