@@ -45,8 +45,8 @@ struct Behavior {
   InputSet shape_only;
   // Inputs that the first output may overwrite, if it has their type and size.
   InputSet reusable;
-  // Inputs that the outputs after the first continue, in order. Such a pair may
-  // share the caller's memory, if it has one shape.
+  // Inputs that the outputs continue, in order: those after the first, unless
+  // the first input is one. A pair of one shape may share the caller's memory.
   InputSet cache;
   // The output is the first input's memory under another shape.
   bool view = false;
