@@ -87,4 +87,4 @@ def cases() -> Iterator[Entry]:
         yield _softmax(normal(1, columns), logarithm=True)
     x, g = normal(3, 768) + np.float32(1e6), normal(768)
     yield fixed("LayerNormalization", x, g, g), [_normalized(x, g)]
-    yield _running_sum(np.float32([[1e9, *[1] * 598, -1e9]]), exclusive=0, reverse=0)
+    yield _running_sum(np.array([[1e9, *[1] * 598, -1e9]], np.float32), exclusive=0, reverse=0)
