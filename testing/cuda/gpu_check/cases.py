@@ -69,11 +69,22 @@ def sanitize(machine: Machine, tool: str, pattern: str) -> Findings:
         *machine.command,
         "verify",
         "--device=cuda",
-        *map(str, _folders(machine, "kernel", pattern)),
     ]
+    folders = _folders(machine, "kernel", pattern)
     # Without an arena, the sanitizer knows where each tensor ends.
     environment = os.environ | {"TENON_NO_ARENA": "1"}
-    result = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=environment)
-    print(result.stdout, flush=True)
-    findings = [line for line in result.stdout.splitlines() if line.startswith("=====")]
-    yield Row(f"compute-sanitizer {tool}", " ".join(findings[1:8])[:600], result.returncode == 0)
+    findings: list[str] = []
+
+    def is_clean(shard: int) -> bool:
+        arguments = [*command, *map(str, folders[shard::_SHARDS])]
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, env=environment) as run:
+            for line in run.stdout or ():
+                print(line, end="", flush=True)
+                if line.startswith(("=====", "FAIL ")) and "COMPUTE-SANITIZER" not in line:
+                    findings.append(line.strip("= "))
+        return run.returncode == 0
+
+    with ThreadPoolExecutor(_SHARDS) as pool:
+        clean = list(pool.map(is_clean, range(min(_SHARDS, len(folders)))))
+    result = f"{len(folders)} cases; {' '.join(findings[:8])}"[:600]
+    yield Row(f"compute-sanitizer {tool}", result, bool(clean) and all(clean))
