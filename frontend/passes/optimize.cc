@@ -24,6 +24,7 @@
 #include "frontend/passes/keep_quantized.h"
 #include "frontend/passes/keep_weights_narrow.h"
 #include "frontend/passes/merge_duplicates.h"
+#include "frontend/passes/multiply_blocks.h"
 #include "frontend/passes/multiply_integers.h"
 #include "frontend/passes/remove_dead_code.h"
 #include "frontend/passes/round_up_total_length.h"
@@ -49,6 +50,7 @@ constexpr Stage kStages[] = {
     {"casting before Softmax", CastBeforeSoftmax, /*required=*/true},
     {"LogSoftmax fusion", FuseLogSoftmax, /*required=*/true},
     {"integer multiplication", MultiplyIntegers},
+    {"block multiplication", MultiplyBlocks},
     {"constant folding", FoldConstants},
     {"branch inlining", InlineBranches},
     {"simplification", Simplify},

@@ -7,6 +7,7 @@ no engine can round a result to the other side.
 from collections.abc import Callable
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 
 from testing.differential.builder import Builder, Term
@@ -58,6 +59,21 @@ def product(graph: Builder) -> Term:
     return _finish(graph, y, width)
 
 
+def blocked_product(graph: Builder) -> Term:
+    depth, width, size = graph.pick(32, 48, 70), graph.pick(1, 6, 37), graph.pick(16, 32)
+    dtype, least = graph.pick((ml_dtypes.int4, -8), (ml_dtypes.uint4, 0), (np.int8, -9))
+    is_turned = graph.chance(0.5)
+    shape = [width, depth] if is_turned else [depth, width]
+    codes = graph.constant(least + graph.random.integers(0, 16, shape), dtype)
+    axis = int(is_turned != graph.spoils())
+    shape[axis] = -(-shape[axis] // size)
+    zeros = graph.constant(least + graph.random.integers(0, 16, shape), dtype)
+    parameters = _scale(graph, -4, *shape), graph.pick(zeros, None)
+    w = codes.op("DequantizeLinear", *parameters, axis=axis, block_size=size)
+    x = graph.input(graph.random.integers(-4, 5, (2, 3, depth)).astype(np.float32))
+    return _finish(graph, x @ (w.transpose(1, 0) if is_turned else w), width)
+
+
 def _window(graph: Builder) -> tuple[tuple[int, ...], int, dict[str, Any]]:
     """The shape of some filters, the channels that they read, and their attributes."""
     channels, size = graph.pick(3, 8, 18), graph.pick(1, 3)
@@ -106,6 +122,7 @@ def halves(graph: Builder) -> Term:
 
 BLOCKS: tuple[Callable[[Builder], Term], ...] = (
     product,
+    blocked_product,
     convolution,
     integer_sums,
     between_layers,
