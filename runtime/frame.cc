@@ -110,7 +110,9 @@ Status Frame::Bind(std::span<const SlotId> slots,
     slots_[slots[i]].value = values[i];
     if (device_ != nullptr) {
       TENON_TRY(device_->PlaceInput(slots[i]));
-    } else if (&values[i].tensor().device() != &Host()) {
+    } else if (!AllTensors(values[i], [](const Tensor& tensor) {
+                 return &tensor.device() == &Host();
+               })) {
       return Invalid(
           "the model runs on the CPU, but an input is not in its memory");
     }

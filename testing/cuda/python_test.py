@@ -290,3 +290,9 @@ def test_a_binding_waits_for_the_gpu_if_it_uses_it(method, provider, place, wait
 def test_a_session_on_the_cpu_refuses_a_tensor_on_the_gpu():
     with pytest.raises(tenon.InvalidError, match="runs on the CPU"):
         load(CHAIN, [CPU]).run(None, {"x": tenon.OrtValue.ortvalue_from_numpy(rows(1), "cuda")})
+
+
+def test_a_session_on_the_cpu_refuses_a_sequence_with_a_tensor_on_the_gpu():
+    session = load("g (seq(float[n, 4]) x) => (y) { y = ConcatFromSequence<axis = 0>(x) }", [CPU])
+    with pytest.raises(tenon.InvalidError, match="runs on the CPU"):
+        session.run(None, {"x": [rows(1), tenon.OrtValue.ortvalue_from_numpy(rows(1), "cuda")]})
