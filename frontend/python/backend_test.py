@@ -6,12 +6,14 @@ import pytest
 from onnx import helper
 
 import tenon.backend
-from testing.conformance.suite import CANNOT_PASS
+from testing.conformance.suite import CANNOT_PASS, PASS_BY_CHANCE
 
 RUNNER = onnx.backend.test.BackendTest(tenon.backend, __name__)
 RUNNER.exclude("_cuda$")
+for name in PASS_BY_CHANCE:
+    RUNNER.exclude(f"^{name}_cpu$")
 # The runner's own comparison raises on the last one's expected output.
-for name in [*CANNOT_PASS, "test_loop16_seq_none"]:
+for name in [*CANNOT_PASS - PASS_BY_CHANCE, "test_loop16_seq_none"]:
     RUNNER.xfail(f"^{name}_cpu$")
 globals().update(RUNNER.test_cases)
 

@@ -20,6 +20,8 @@ FOLDERS = sorted(
 
 _LINES = Path(__file__).with_name("cannot_pass.txt").read_text().splitlines()
 CANNOT_PASS = {line for line in _LINES if line and not line.startswith("#")}
+# Unseeded draws of ten bits, which now and then match the expected ones.
+PASS_BY_CHANCE = {name for name in CANNOT_PASS if "bernoulli" in name and "seed" not in name}
 
 # The added case expects NumPy's float16 softmax, which rounds each of its steps. It passes where a
 # chain of nodes stays in float32. Where every node rounds its exact result, as on a GPU and in

@@ -9,7 +9,14 @@ import pytest
 
 from codegen import loader
 from testing.cases.command import MODES
-from testing.conformance.suite import CANNOT_PASS, FOLDERS, load_model, operators, verify
+from testing.conformance.suite import (
+    CANNOT_PASS,
+    FOLDERS,
+    PASS_BY_CHANCE,
+    load_model,
+    operators,
+    verify,
+)
 
 SELECTED = FOLDERS
 if spec := os.environ.get("ONLY_SPEC"):
@@ -24,6 +31,8 @@ def failures(mode):
 
 @pytest.mark.parametrize("folder", SELECTED, ids=lambda folder: folder.name)
 def test_case(folder):
+    if folder.name in PASS_BY_CHANCE:
+        pytest.skip("it compares unseeded draws")
     for mode in MODES:
         why = failures(mode)[folder]
         if folder.name in CANNOT_PASS:
