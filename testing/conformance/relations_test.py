@@ -13,6 +13,7 @@ from testing.matrix.type_names import value_type
 
 FUNCTIONS = {
     "floor": math.floor,
+    "nonzero": lambda extent, otherwise: extent or otherwise,
     "broadcast": lambda *extents: np.broadcast_shapes(*((each,) for each in extents))[0],
 }
 
