@@ -123,10 +123,12 @@ __device__ __forceinline__ void CopyAsync(void* target, const void* source,
                : "r"(static_cast<uint32_t>(__cvta_generic_to_shared(target))),
                  "l"(source), "r"(reads ? 16 : 0)
                : "memory");
-#else
+#elif !defined(__CUDACC__)
   using Bytes = Pack<uint32_t, 4>;
-  (reads ? Bytes::At(static_cast<const uint32_t*>(source)) : Bytes{})
-      .Store(static_cast<uint32_t*>(target));
+  const Bytes bytes =
+      reads ? Bytes::At(static_cast<const uint32_t*>(source)) : Bytes{};
+  Bytes{{~0U, ~0U, ~0U, ~0U}}.Store(static_cast<uint32_t*>(target));
+  launcher::StartCopy(target, &bytes);
 #endif
 }
 
@@ -134,6 +136,8 @@ __device__ __forceinline__ void CopyAsync(void* target, const void* source,
 __device__ __forceinline__ void CommitCopies() {
 #ifdef __CUDA_ARCH__
   asm volatile("cp.async.commit_group;" ::: "memory");
+#elif !defined(__CUDACC__)
+  launcher::CommitCopies();
 #endif
 }
 
@@ -143,6 +147,8 @@ template <int kPending>
 __device__ __forceinline__ void WaitForCopies() {
 #ifdef __CUDA_ARCH__
   asm volatile("cp.async.wait_group %0;" : : "n"(kPending) : "memory");
+#elif !defined(__CUDACC__)
+  launcher::FinishCopies(kPending);
 #endif
 }
 

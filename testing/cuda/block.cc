@@ -36,10 +36,18 @@ constexpr size_t kStackBytes = (size_t{64} << 10) + 320;
 
 enum class State : uint8_t { kAtShuffle, kAtBarrier, kDone };
 
+struct AsyncCopy {
+  void* target;
+  std::byte bytes[16];
+  unsigned group;
+};
+
 struct Fiber {
   void* stack;
   State state;
   unsigned exchanges;
+  unsigned committed_groups;
+  std::vector<AsyncCopy> copies;
 };
 
 alignas(16) std::byte stacks[kMostThreads][kStackBytes];
@@ -161,6 +169,7 @@ void Pause(State state) {
 [[noreturn]] void Serve() {
   while (true) {
     (*body)();
+    fibers[running.thread].copies.clear();
     Pause(State::kDone);
   }
 }
@@ -226,6 +235,24 @@ void RunGrid(unsigned blocks, unsigned threads, size_t shared_bytes,
 }
 
 void WaitForBlock() { Pause(State::kAtBarrier); }
+
+void StartCopy(void* target, const void* bytes) {
+  Fiber& fiber = fibers[running.thread];
+  AsyncCopy copy = {.target = target, .group = fiber.committed_groups};
+  std::memcpy(copy.bytes, bytes, sizeof copy.bytes);
+  fiber.copies.push_back(copy);
+}
+
+void CommitCopies() { ++fibers[running.thread].committed_groups; }
+
+void FinishCopies(unsigned pending) {
+  Fiber& fiber = fibers[running.thread];
+  std::erase_if(fiber.copies, [&](const AsyncCopy& copy) {
+    if (fiber.committed_groups - copy.group <= pending) return false;
+    std::memcpy(copy.target, copy.bytes, sizeof copy.bytes);
+    return true;
+  });
+}
 
 const void* Exchange(unsigned mask, const void* own, size_t bytes) {
   if (mask != ~0U) Fail("a shuffle must be of a whole warp");

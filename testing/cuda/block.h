@@ -29,6 +29,12 @@ void RunGrid(unsigned blocks, unsigned threads, size_t shared_bytes,
 
 void WaitForBlock();
 
+// A thread's asynchronous copies of 16 bytes. Each reaches its target only when
+// its group is waited for, with at most `pending` later groups left.
+void StartCopy(void* target, const void* bytes);
+void CommitCopies();
+void FinishCopies(unsigned pending);
+
 inline constexpr size_t kMostExchangedBytes = 64;
 
 // Waits for the whole warp. Returns the `bytes` that each lane gave, one after

@@ -13,6 +13,7 @@
 #include "ops/cuda/launch.h"
 #include "ops/cuda/open_gpu.h"
 #include "ops/cuda/row_sums.h"
+#include "ops/cuda/tensor_core.h"
 
 namespace tenon::cuda {
 namespace {
@@ -63,6 +64,28 @@ TEST_F(Emulator, AMissingBarrierGivesAWrongResult) {
   EXPECT_EQ(Download(), reversed);
   Finish(Launch(*stream_, Reverse, 1, false, 2000, data()));
   EXPECT_NE(Download(), reversed);
+}
+
+template <int kPending>
+__global__ void FetchTwice(int* data) {
+  alignas(16) __shared__ int staged[2][kWarp][4];
+  for (auto& stage : staged) {
+    CopyAsync(stage[threadIdx.x], data, /*reads=*/false);
+    CommitCopies();
+  }
+  WaitForCopies<kPending>();
+  data[threadIdx.x] = staged[threadIdx.x % 2][threadIdx.x][0];
+}
+
+TEST_F(Emulator, ACopyThatIsNotWaitedForLeavesPoison) {
+  const auto fetch = [&](auto kernel) {
+    Finish(Launch(*stream_, kernel, Grid(1, kWarp), data()));
+    const std::vector<int> values = Download();
+    return std::pair(values[0], values[1]);
+  };
+  EXPECT_EQ(fetch(FetchTwice<0>), std::pair(0, 0));
+  EXPECT_EQ(fetch(FetchTwice<1>), std::pair(0, -1));
+  EXPECT_EQ(fetch(FetchTwice<2>), std::pair(-1, -1));
 }
 
 TEST_F(Emulator, TheHostCannotReadTheGpusMemory) {
