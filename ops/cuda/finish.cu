@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/cuda/fast_math.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
 #include "ops/shared/activations.h"
@@ -17,22 +18,27 @@ struct Parts {
 };
 
 // The choice is made once for all the numbers.
-template <typename Number, int kWidth>
+template <typename T, int kWidth>
 __device__ __forceinline__ void ActivateAll(const Activation& activation,
-                                            Number (&numbers)[kWidth]) {
-  const auto apply = [&](Activation::Kind kind) {
+                                            Wide<T> (&numbers)[kWidth]) {
+  const auto apply = [&](auto function) {
+#pragma unroll
+    for (Wide<T>& x : numbers) x = function(x);
+  };
+  const auto apply_plain = [&](Activation::Kind kind) {
     const Activation known = {kind, activation.min, activation.max,
                               activation.slope};
-#pragma unroll
-    for (Number& x : numbers) x = scalar::Activate(known, x);
+    apply([&](Wide<T> x) { return scalar::Activate(known, x); });
   };
   using enum Activation::Kind;
-  if (activation.kind == kClamp) apply(kClamp);
-  if (activation.kind == kGelu) apply(kGelu);
-  if (activation.kind == kGeluTanh) apply(kGeluTanh);
-  if (activation.kind == kSwish) apply(kSwish);
-  if (activation.kind == kHardSwish) apply(kHardSwish);
-  if (activation.kind == kLeakyRelu) apply(kLeakyRelu);
+  if (activation.kind == kClamp) apply_plain(kClamp);
+  if (activation.kind == kGelu) apply([](auto x) { return GeluFor<T>(x); });
+  if (activation.kind == kGeluTanh)
+    apply([](auto x) { return GeluTanhFor<T>(x); });
+  if (activation.kind == kSwish)
+    apply([](auto x) { return SwishFor<T>(x, 1); });
+  if (activation.kind == kHardSwish) apply_plain(kHardSwish);
+  if (activation.kind == kLeakyRelu) apply_plain(kLeakyRelu);
 }
 
 template <typename T, int kWidth>
@@ -61,7 +67,7 @@ __global__ void FinishKernel(const __grid_constant__ Parts<T> all) {
            numbers);
   AddIfAny(part.factors, row * part.stride + column, factors);
   AddIfAny(part.factor_bias, column, factors);
-  ActivateAll(part.epilogue.activation, numbers);
+  ActivateAll<T>(part.epilogue.activation, numbers);
   for (int i = 0; i < kWidth; ++i)
     pack.items[i] = Narrow<T>(part.factors != nullptr ? numbers[i] * factors[i]
                                                       : numbers[i]);
