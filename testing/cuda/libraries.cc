@@ -68,19 +68,20 @@ Result<std::unique_ptr<LibraryPlan>> PlanWithLibrary(
 }
 
 Result<std::unique_ptr<LibraryPlan>> PlanWithLibrary(
-    const NhwcConvolution& work, LibraryStream& stream) {
-  for (int i = 0; i < work.rank; ++i) {
-    const int64_t room = work.inputs[i] + work.pads_before[i] +
-                         work.pads_after[i] -
-                         (work.kernels[i] - 1) * work.dilations[i] - 1;
-    if (room < 0 || room / work.strides[i] + 1 != work.outputs[i])
+    const NhwcConvolution& convolution, LibraryStream& stream) {
+  for (int i = 0; i < convolution.rank; ++i) {
+    const int64_t room =
+        convolution.inputs[i] + convolution.pads_before[i] +
+        convolution.pads_after[i] -
+        (convolution.kernels[i] - 1) * convolution.dilations[i] - 1;
+    if (room < 0 || room / convolution.strides[i] + 1 != convolution.outputs[i])
       return Internal("cuDNN would give the output another shape");
   }
-  if (work.type == ElementType::kFloat64) return nullptr;
-  const bool fuses = work.fusion.bias && !work.transposed &&
-                     work.type != ElementType::kBFloat16;
+  if (convolution.type == ElementType::kFloat64) return nullptr;
+  const bool fuses = convolution.fusion.bias && !convolution.transposed &&
+                     convolution.type != ElementType::kBFloat16;
   return std::make_unique<PlainPlan<NhwcConvolution>>(
-      "cuDNN", work, fuses ? work.fusion : Fusion(), stream);
+      "cuDNN", convolution, fuses ? convolution.fusion : Fusion(), stream);
 }
 
 }  // namespace tenon::cuda
