@@ -5,10 +5,12 @@ import tempfile
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
+import tenon
 from testing.cuda.gpu_check.machine import Machine, agreement, load, on_gpu
 from testing.cuda.gpu_check.parts import Findings, Part, Row, Wait
 from testing.zoo.recipes.export import arrays
@@ -19,6 +21,8 @@ _SHARDS = 4
 # These are quick to export at full size, where they reach the libraries and are timed.
 _FULL = [("lstm", "gru", "regnety", "lraspp", "r3d"), ("segformer", "encodec", "hifigan")]
 _TOLERANCE = 1e-3
+# Their exports do not compute what PyTorch does, on ONNX Runtime either. The CPU is their oracle.
+_MISEXPORTED = {"longformer"}
 
 
 def _check(machine: Machine, names: Sequence[str], tiny: bool) -> Findings:
@@ -32,8 +36,13 @@ def _check(machine: Machine, names: Sequence[str], tiny: bool) -> Findings:
             sample = network.inputs(1)
             with tempfile.TemporaryDirectory() as scratch:
                 network.export(Path(scratch, "model.onnx"), sample)
-                session = load(Path(scratch, "model.onnx").read_bytes())
-            expected = network(*sample.values())
+                model = Path(scratch, "model.onnx").read_bytes()
+            session = load(model)
+            expected: Sequence[Any] = (
+                tenon.InferenceSession(model).run(None, arrays(sample))
+                if name in _MISEXPORTED
+                else network(*sample.values())
+            )
             # The first run is direct, the second is captured, and the third is a replay.
             runs = [session.run(None, arrays(sample)) for _ in range(3)]
             rows = [
