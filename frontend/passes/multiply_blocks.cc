@@ -77,11 +77,11 @@ Result<ValueIds> PackWeights(const ir::Node& dequantize, size_t axis,
       zero_points};
 }
 
-Rule BlockedProduct() {
+Rule BlockedProduct(Ledger& ledger) {
   const Pattern x = Any(), codes = AnyConstant(), scales = AnyConstant();
   const Pattern weights = Is<ops::DequantizeLinearOp>(codes, scales);
   const Pattern turned = Is<ops::TransposeOp>(weights);
-  const auto rewrite = [=](const Match& match, Rewriter& rewriter) {
+  const auto rewrite = [=, &ledger](const Match& match, Rewriter& rewriter) {
     const auto& op = match.op<ops::DequantizeLinearOp>(weights);
     const ir::Node& node = match.node(weights);
     const Tensor& matrix = *match.fact(codes).constant;
@@ -107,6 +107,10 @@ Rule BlockedProduct() {
     if (product.n == 0 || product.block_size > product.k ||
         std::max(product.k, product.n) > kMostExtent)
       return kNoValue;
+    // Many nodes may read one matrix, and each would get a copy.
+    const int64_t bytes = CeilDiv(product.k * product.bits, 8) * product.n;
+    if (bytes > ledger.spare_bytes) return kNoValue;
+    ledger.spare_bytes -= bytes;
     const Result<ValueIds> packed = PackWeights(node, axis, product, rewriter);
     if (!packed.ok()) return kNoValue;
     return rewriter.Emit(product,
@@ -118,7 +122,7 @@ Rule BlockedProduct() {
 }  // namespace
 
 Status MultiplyBlocks(ir::Graph& graph, const Context& context) {
-  return ApplyRules(graph, context, {BlockedProduct()});
+  return ApplyRules(graph, context, {BlockedProduct(context.ledger)});
 }
 
 }  // namespace tenon::passes

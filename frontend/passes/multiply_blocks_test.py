@@ -66,3 +66,21 @@ def test_float16():
 )
 def test_what_mat_mul_nbits_cannot_say_is_left(options):
     assert FUSED not in check(**options)
+
+
+def test_copies_of_one_matrix_count_against_the_limit_of_constants():
+    layers = " ".join(
+        f"w{i} = DequantizeLinear<axis = 0, block_size = 64>(codes, scales) "
+        f"x{i + 1} = MatMul(x{i}, w{i})"
+        for i in range(5)
+    )
+    case = parse(
+        f"g (float[1, 64] x0) => (x5) {{ {layers} }}",
+        opset=21,
+        x0=np.ones((1, 64), np.float32),
+        codes=constant(np.ones((64, 64)), np.int8),
+        scales=constant(np.ones((1, 64)), np.float32),
+    )
+    assert case.optimized_ops() == [FUSED] * 5
+    nodes = case.inspect("--optimized", "--limit=constant_bytes=5000")["nodes"]
+    assert [each["op"] for each in nodes].count(FUSED) == 2

@@ -30,7 +30,7 @@ struct RuleId {
 
 // What the passes have done to a model so far.
 struct Ledger {
-  // By how much folding may still enlarge the constants.
+  // By how much the passes may still enlarge the constants.
   int64_t spare_bytes = 0;
   double spare_work = 0;  // See FoldingWork.
   // How often each rule that was tried has applied.
