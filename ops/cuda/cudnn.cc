@@ -295,10 +295,17 @@ Planned PlanGraph(const NhwcConvolution& work, const Terms& terms,
                    .Finalize()
                    .GetParts(CUDNN_ATTR_ENGINEHEUR_RESULTS,
                              CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, kMostEngines));
+  // One engine's fault is an error only if no other can do the work.
+  Status fault = Ok();
   for (const Descriptor& configuration : configurations) {
     Planned plan = NullIfRefused(PlanEngine(configuration, terms, handle));
-    if (!plan.ok() || *plan != nullptr) return plan;
+    if (fault.ok()) fault = plan.status();
+    if (!plan.ok() || *plan == nullptr) continue;
+    if (mode == CUDNN_HEUR_MODE_FALLBACK)
+      (*plan)->library = "cuDNN's fallback engine";
+    return plan;
   }
+  TENON_TRY(fault);
   return nullptr;
 }
 

@@ -199,6 +199,14 @@ TEST_F(LibraryCalls, AConvolutionFallsBackOnlyIfItIsNotSupported) {
   EXPECT_EQ(Outcome(kConvolution), "sums");
 }
 
+TEST_F(LibraryCalls, AnEngineThatFailsGivesWayToTheNext) {
+  cudnn_script.engines = {{.plan = CUDNN_STATUS_INTERNAL_ERROR}, {}};
+  NhwcConvolution unfused = kConvolution;
+  unfused.fusion = {};
+  EXPECT_EQ(Outcome(unfused), "sums");
+  EXPECT_EQ(cudnn_script.seen_engine, 1);
+}
+
 TEST_F(LibraryCalls, AReluIsFusedOnlyByAnEngineThatKeepsNans) {
   cudnn_script.engines = {{}};
   EXPECT_THAT(Outcome(kConvolution), testing::StartsWith("sums"));

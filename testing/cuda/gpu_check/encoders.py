@@ -34,7 +34,8 @@ def paths(title: str, nodes: list[Any], expected: dict[str, str]) -> Row:
     wrong = [
         f"{each['op']} {each['shapes']} took '{each.get('path')}'"
         for each in nodes
-        if each["op"] in expected and expected[each["op"]] not in each.get("path", "")
+        if expected.get(each["op"], "") not in each.get("path", "")
+        or "fallback" in each.get("path", "")
     ]
     kernels = [each for each in nodes if each["on_device"] and each["op"] != "copy"]
     direct = [each for each in kernels if not each["replayed"]]
