@@ -29,7 +29,8 @@ struct Faults {
       *first = {kind, op, value, limit, {}};
   }
 
-  // `what` is text on the host, which the kernel got as an argument.
+  // `what` is text on the host, which the kernel got as an argument. A kernel
+  // has only one, or threads could mix their lengths.
   TENON_HOST_DEVICE void Refuse(std::string_view what) const {
     if (first->kind == Fault::Kind::kNone)
       *first = {Fault::Kind::kValue, op, 0, 0, what};

@@ -10,17 +10,12 @@
 namespace tenon::ops {
 namespace {
 
-struct Refusals {
-  cuda::Faults faults;
-  std::string_view nan = "a logit is NaN";
-  std::string_view no_class = "no class can be drawn";
-};
-
 // A block writes the running sums of a row's weights, and each of its threads
 // those of a run of classes. A run starts exactly where the last one ends, so a
 // class without weight is never drawn. Logits of +inf share all the weight.
 __global__ void AccumulateKernel(cuda::AnyArray logits, int64_t classes,
-                                 double* sums, Refusals refusals) {
+                                 double* sums, cuda::Faults faults,
+                                 std::string_view refusal) {
   __shared__ double of_runs[cuda::kBlock];
   const int64_t run = CeilDiv(classes, cuda::kBlock),
                 row = blockIdx.x * classes;
@@ -32,9 +27,7 @@ __global__ void AccumulateKernel(cuda::AnyArray logits, int64_t classes,
   of_runs[threadIdx.x] = highest;
   __syncthreads();
   for (const double other : of_runs) highest = MaxKeepingNan()(highest, other);
-  if (threadIdx.x == 0 && !(highest > kLowest<double>))
-    refusals.faults.Refuse(std::isnan(highest) ? refusals.nan
-                                               : refusals.no_class);
+  if (threadIdx.x == 0 && !(highest > kLowest<double>)) faults.Refuse(refusal);
   __syncthreads();
   double sum = 0, before = 0;
   for (int64_t i = begin; i < end; ++i) {
@@ -61,10 +54,10 @@ struct MultinomialCuda : CudaSeededKernel<MultinomialOp> {
     if (classes == 0) return Invalid("no class can be drawn");
     TENON_ASSIGN(const Draws draws, Draw(call));
     double* const sums = reinterpret_cast<double*>(call.scratch) + Count(call);
-    TENON_TRY(cuda::Launch(call.stream, AccumulateKernel,
-                           call.in.input.shape()[0],
-                           cuda::AnyArray::Of(&call.in.input), classes, sums,
-                           Refusals{cuda::FaultsOf(call)}));
+    TENON_TRY(cuda::Launch(
+        call.stream, AccumulateKernel, call.in.input.shape()[0],
+        cuda::AnyArray::Of(&call.in.input), classes, sums, cuda::FaultsOf(call),
+        std::string_view("a logit is NaN, or no class can be drawn")));
     void* const y = call.out.output.mutable_raw();
     const bool is_short = call.out.output.type() == ElementType::kInt32;
     return cuda::ForEach(call.stream, Count(call), [=] __device__(int64_t i) {
