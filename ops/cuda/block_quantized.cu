@@ -80,8 +80,7 @@ struct Problem : BlockQuantizedProduct<T> {
   }
 
   // The 16 bytes of A from term `k`, or zeros beyond the depth. Off the matrix
-  // a
-  // row repeats the last.
+  // a row repeats the last.
   template <typename Item>
   __device__ auto Terms(int64_t row, int k) const {
     using Items = Pack<Item, kPackWidth<Item>>;

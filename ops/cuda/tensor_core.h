@@ -37,10 +37,11 @@ __device__ __forceinline__ float WidenFromPair(uint32_t pair, int which) {
   return Widen(element);
 }
 
-// c (16 by 8) += a (16 by 16) * b (16 by 8).
-//   a[i]  row group + 8 * (i % 2), the pair of terms at 2 * member + 8 * (i /
-//   2) b[i]  column group, the pair of terms at 2 * member + 8 * i c[i]  row
-//   group + 8 * (i / 2), column 2 * member + i % 2
+// c (16 by 8) += a (16 by 16) * b (16 by 8). A register of a or b has a pair.
+//
+//   a[i]  row group + 8 * (i % 2), terms from 2 * member + 8 * (i / 2)
+//   b[i]  column group, terms from 2 * member + 8 * i
+//   c[i]  row group + 8 * (i / 2), column 2 * member + i % 2
 template <Half T>
 __device__ __forceinline__ void MultiplyTiles(float (&c)[4],
                                               const uint32_t (&a)[4],
