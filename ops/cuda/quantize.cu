@@ -7,6 +7,7 @@
 #include "ops/cuda/small_numbers.h"
 #include "ops/cuda/team.h"
 #include "ops/shared/extremes.h"
+#include "ops/shared/rounded_product.h"
 
 namespace tenon::cuda {
 namespace {

@@ -104,16 +104,6 @@ struct AnyCodes {
   bool saturate;
 };
 
-// A product that nvcc may not fuse with the sum that follows, as the CPU does
-// not.
-__device__ inline float RoundedProduct(float a, float b) {
-#ifdef __CUDA_ARCH__
-  return __fmul_rn(a, b);
-#else
-  return a * b;
-#endif
-}
-
 }  // namespace tenon::cuda
 
 #endif  // TENON_OPS_CUDA_SMALL_NUMBERS_H_

@@ -7,8 +7,8 @@
 
 #include "ops/image/grid_sample_op.h"
 #include "ops/shared/host_device.h"
+#include "ops/shared/rounded_product.h"
 #include "ops/shared/sampling/axis_pixels.h"
-#include "ops/shared/sampling/rounded_product.h"
 
 namespace tenon::ops {
 

@@ -10,7 +10,7 @@
 #include "ops/image/roi_align_op.h"
 #include "ops/shared/extremes.h"
 #include "ops/shared/host_device.h"
-#include "ops/shared/sampling/rounded_product.h"
+#include "ops/shared/rounded_product.h"
 
 namespace tenon::ops {
 

@@ -11,7 +11,7 @@
 #include "ops/core/kernel.h"
 #include "ops/image/non_max_suppression_op.h"
 #include "ops/shared/host_device.h"
-#include "ops/shared/sampling/rounded_product.h"
+#include "ops/shared/rounded_product.h"
 
 namespace tenon::ops {
 

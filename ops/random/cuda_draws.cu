@@ -7,6 +7,7 @@
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
 #include "ops/random/uniform_range.h"
+#include "ops/shared/rounded_product.h"
 #include "runtime/path_log.h"
 
 namespace tenon::ops {
@@ -38,7 +39,7 @@ Status FillNormal(Draws draws, float mean, float scale, Tensor& output,
                   Stream& stream) {
   const auto y = cuda::AnyFloats::Of(&output);
   return cuda::ForEach(stream, output.size(), [=] __device__(int64_t i) {
-    y.Write(i, mean + scale * draws.Normal(i));
+    y.Write(i, mean + RoundedProduct<double>(scale, draws.Normal(i)));
   });
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "ops/shared/host_device.h"
+#include "ops/shared/rounded_product.h"
 #include "runtime/element_type.h"
 
 namespace tenon::ops {
@@ -16,7 +17,7 @@ class UniformRange {
   UniformRange(float low, float high, ElementType type);
 
   TENON_HOST_DEVICE double operator()(double unit) const {
-    return std::clamp(start_ + width_ * unit, least_, most_);
+    return std::clamp(start_ + RoundedProduct(width_, unit), least_, most_);
   }
 
  private:

@@ -1,9 +1,9 @@
 // A product that is rounded before it is used. nvcc would otherwise fuse it
-// with a sum, and that last bit can decide which pixel is read or which box is
-// kept.
+// with a sum, and the CPU does not. That last bit can decide a code, a pixel or
+// which box is kept.
 
-#ifndef TENON_OPS_SHARED_SAMPLING_ROUNDED_PRODUCT_H_
-#define TENON_OPS_SHARED_SAMPLING_ROUNDED_PRODUCT_H_
+#ifndef TENON_OPS_SHARED_ROUNDED_PRODUCT_H_
+#define TENON_OPS_SHARED_ROUNDED_PRODUCT_H_
 
 #include "ops/shared/host_device.h"
 
@@ -21,4 +21,4 @@ TENON_HOST_DEVICE T RoundedProduct(T a, T b) {
 
 }  // namespace tenon
 
-#endif  // TENON_OPS_SHARED_SAMPLING_ROUNDED_PRODUCT_H_
+#endif  // TENON_OPS_SHARED_ROUNDED_PRODUCT_H_
