@@ -44,5 +44,5 @@ def tenon_workspace():
         "cuobjdump": "bin/cuobjdump",
         "nvdisasm": "bin/nvdisasm",
     })
-    _prefix("tenon_linter", "linter", {"clang-tidy": "bin/clang-tidy"})
+    _prefix("tenon_linter", "linter", {"clang": "bin/clang-22", "clang-tidy": "bin/clang-tidy"})
     native.register_toolchains("@tenon//tools/toolchain:all")
