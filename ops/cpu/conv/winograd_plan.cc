@@ -73,8 +73,7 @@ std::optional<WinogradPlan> WinogradPlan::For(const Window& window,
       .runs = runs};
   // A block's inputs, products and filters share the second-level cache.
   // With one strip of tiles, the time is that of writing and reading the
-  // transformed filters, so fewer are kept. Fewer still make the sums too short
-  // to hide the fetch of the next weights.
+  // transformed filters, so fewer are kept. Half of these is slower on Zen 5.
   constexpr int64_t kTileElements = 128 * 1024;
   const int64_t filter_elements = (plan.tiles() <= kTileRows ? 24 : 48) * 1024;
   const int64_t width = PanelWidth(plan);
