@@ -13,7 +13,7 @@ OpsInfo = provider(
 
 _CORE = [
     Label("//ops/core:definition"),
-    Label("//runtime:base"),
+    Label("//runtime/base"),
     Label("//runtime:relation"),
     Label("//runtime:tensor"),
 ]

@@ -1,7 +1,5 @@
 #include "runtime/device.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "runtime/memory_budget.h"
+#include "runtime/platform/pages.h"
 
 #if __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
@@ -16,13 +15,6 @@
 
 namespace tenon {
 namespace {
-
-// They take fewer faults to fill, and fewer misses to translate. It is only
-// advice, so a refusal does not matter.
-void AskForHugePages(void* block, size_t bytes) {
-  if (std::align(kHugePage, kHugePage, block, bytes) != nullptr)
-    madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-}
 
 class HostStream final : public Stream {
  public:
@@ -52,7 +44,7 @@ class HostDevice final : public Device {
     if (block == nullptr) {
       return OutOfMemory("cannot allocate ", bytes, " bytes");
     }
-    AskForHugePages(block, space);
+    PreferHugePages({static_cast<std::byte*>(block), space});
     void* start = block;
     std::align(kAlignment, bytes, start, space);
 #if __has_feature(address_sanitizer)

@@ -9,8 +9,8 @@
 #include <memory>
 #include <string_view>
 
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 
 namespace tenon {
 
@@ -18,7 +18,6 @@ class Device;
 
 // Every allocation starts on a cache line.
 inline constexpr size_t kAlignment = 64;
-inline constexpr size_t kHugePage = size_t{2} << 20;
 
 // Memory that is freed with its last owner.
 using Buffer = std::shared_ptr<std::byte>;

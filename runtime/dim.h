@@ -13,8 +13,8 @@
 #include <span>
 #include <string>
 
-#include "runtime/shape.h"
-#include "runtime/small_vector.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/small_vector.h"
 
 namespace tenon {
 

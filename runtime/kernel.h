@@ -16,9 +16,9 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/device.h"
 #include "runtime/relation.h"
-#include "runtime/status.h"
 #include "runtime/thread_pool.h"
 #include "runtime/value.h"
 

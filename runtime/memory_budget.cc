@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-#include "runtime/limits.h"
+#include "runtime/base/limits.h"
 
 namespace tenon {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon {
 

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/fact.h"
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
 
 namespace tenon {
 

@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
 #include "runtime/element_type.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
 
 namespace tenon {
 

@@ -1,17 +1,15 @@
 #include "runtime/thread_pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <tuple>
 #include <vector>
 
-#include "runtime/allocation_failure.h"
+#include "runtime/base/allocation_failure.h"
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/fork.h"
-#include "runtime/shape.h"
+#include "runtime/platform/fork.h"
+#include "runtime/platform/threads.h"
 
 namespace tenon {
 namespace {
@@ -21,7 +19,7 @@ class Spinner {
  public:
   void Wait() {
     if (++spins_ > kSpinsBeforeYield) {
-      sched_yield();
+      Thread::Yield();
       return;
     }
 #if defined(__x86_64__)
@@ -62,8 +60,6 @@ class alignas(kAlignment) Share {
 // The caller publishes a job by assigning the shares. A thread that has claimed
 // a task only then reads the job, which cannot end before the task does. So the
 // caller never waits for a worker that was slow to wake.
-//
-// These are pthreads because std::thread reports failure by throwing.
 struct ThreadPool::Workers {
   static void* Main(void* self) {
     static_cast<Workers*>(self)->Serve();
@@ -99,17 +95,9 @@ struct ThreadPool::Workers {
   }
 
   void Sleep(uint64_t seen) {
-    pthread_mutex_lock(&mutex);
     ++sleeping;
-    if (jobs == seen && !stopping) pthread_cond_wait(&wake, &mutex);
+    doorbell.WaitIf([&] { return jobs == seen && !stopping; });
     --sleeping;
-    pthread_mutex_unlock(&mutex);
-  }
-
-  void WakeAll() {
-    pthread_mutex_lock(&mutex);
-    pthread_cond_broadcast(&wake);
-    pthread_mutex_unlock(&mutex);
   }
 
   alignas(kAlignment) std::atomic<uint64_t> jobs = 0;
@@ -123,9 +111,8 @@ struct ThreadPool::Workers {
   std::atomic<int> sleeping = 0;
   std::atomic<int> started = 0;
   std::atomic<bool> stopping = false;
-  pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-  pthread_cond_t wake = PTHREAD_COND_INITIALIZER;
-  std::vector<pthread_t> handles;
+  Doorbell doorbell;
+  std::vector<Thread> threads;
 };
 
 ThreadPool::ThreadPool(int threads) { threads_ = StartWorkers(threads); }
@@ -133,16 +120,16 @@ ThreadPool::ThreadPool(int threads) { threads_ = StartWorkers(threads); }
 [[gnu::cold, gnu::noinline]] int ThreadPool::StartWorkers(int threads) {
   auto workers = std::make_unique<Workers>();
   workers->shares = std::vector<Share>(std::max(threads, 1));
-  workers->handles.reserve(workers->shares.size());
+  workers->threads.reserve(workers->shares.size());
   // A parent's workers do not exist here, and may have held their lock.
   std::ignore = workers_.release();
   workers_ = std::move(workers);
   int started = 1;
   // If the system refuses a thread, fewer give the same results.
-  for (pthread_t handle; started < threads; ++started) {
-    if (pthread_create(&handle, nullptr, Workers::Main, workers_.get()) != 0)
-      break;
-    workers_->handles.push_back(handle);
+  for (; started < threads; ++started) {
+    const auto thread = Thread::Start(Workers::Main, workers_.get());
+    if (!thread) break;
+    workers_->threads.push_back(*thread);
   }
   generation_ = ForkGeneration();
   return started;
@@ -151,10 +138,8 @@ ThreadPool::ThreadPool(int threads) { threads_ = StartWorkers(threads); }
 ThreadPool::~ThreadPool() {
   if (generation_ != ForkGeneration()) StartWorkers(1);
   workers_->stopping = true;
-  workers_->WakeAll();
-  for (const pthread_t handle : workers_->handles) {
-    pthread_join(handle, nullptr);
-  }
+  workers_->doorbell.Ring();
+  for (const Thread& thread : workers_->threads) thread.Join();
 }
 
 void ThreadPool::ForEach(int64_t count, FunctionRef<void(int64_t, int)> task) {
@@ -173,7 +158,7 @@ void ThreadPool::ForEach(int64_t count, FunctionRef<void(int64_t, int)> task) {
       workers.shares[i].Assign((tasks * i + shares - 1) / shares,
                                (tasks * (i + 1) + shares - 1) / shares);
     ++workers.jobs;
-    if (workers.sleeping > 0) workers.WakeAll();
+    if (workers.sleeping > 0) workers.doorbell.Ring();
     workers.RunTasks(0);
     for (Spinner spinner; workers.unfinished > 0;) spinner.Wait();
   }

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon {

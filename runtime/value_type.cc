@@ -1,6 +1,6 @@
 #include "runtime/value_type.h"
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon {
 

@@ -10,8 +10,8 @@
 #include <cstddef>
 #include <memory>
 
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 
 namespace tenon {
 
@@ -28,9 +28,9 @@ class WeightHeap {
   static Result<Buffer> Allocate(size_t bytes);
 
  private:
-  class Pages;
+  class Regions;
 
-  std::unique_ptr<Pages> pages_;
+  std::unique_ptr<Regions> regions_;
   WeightHeap* outer_;
 };
 

@@ -6,7 +6,7 @@
 #include "frontend/api/watchdog.h"
 #include "frontend/lower/lower.h"
 #include "frontend/passes/optimize.h"
-#include "runtime/allocation_failure.h"
+#include "runtime/base/allocation_failure.h"
 
 namespace tenon {
 namespace {

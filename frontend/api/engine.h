@@ -16,9 +16,9 @@
 #include "frontend/passes/pass.h"
 #include "ops/core/op_table.h"
 #include "runtime/device.h"
-#include "runtime/executable.h"
-#include "runtime/output_buffers.h"
-#include "runtime/signature.h"
+#include "runtime/executor/executable.h"
+#include "runtime/executor/output_buffers.h"
+#include "runtime/executor/signature.h"
 #include "runtime/thread_pool.h"
 #include "tenon/tenon.h"
 

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "runtime/base/text.h"
 #include "runtime/fact.h"
-#include "runtime/text.h"
 
 namespace tenon {
 namespace {

@@ -4,7 +4,7 @@
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/reader.h"
 #include "ops/all_definitions.h"
-#include "runtime/allocation_failure.h"
+#include "runtime/base/allocation_failure.h"
 
 namespace tenon {
 

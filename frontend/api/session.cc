@@ -4,8 +4,8 @@
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cpu/isa.h"
-#include "runtime/allocation_failure.h"
-#include "runtime/function_ref.h"
+#include "runtime/base/allocation_failure.h"
+#include "runtime/base/function_ref.h"
 #include "runtime/weight_heap.h"
 #include "tenon/tenon.h"
 

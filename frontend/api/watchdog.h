@@ -5,8 +5,8 @@
 
 #include <atomic>
 #include <chrono>
-#include "runtime/limits.h"
-#include "runtime/step_observer.h"
+#include "runtime/base/limits.h"
+#include "runtime/executor/step_observer.h"
 
 namespace tenon {
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/allocation_failure.h"
-#include "runtime/status.h"
+#include "runtime/base/allocation_failure.h"
+#include "runtime/base/status.h"
 #include "tenon/tenon_c.h"
 
 struct tenon_error {  // NOLINT(readability-identifier-naming)

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "frontend/c/handles.h"
-#include "runtime/output_buffers.h"
+#include "runtime/executor/output_buffers.h"
 #include "runtime/tensor.h"
 #include "runtime/value.h"
 #include "tenon/tenon_c.h"

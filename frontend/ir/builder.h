@@ -11,7 +11,7 @@
 
 #include "frontend/ir/graph.h"
 #include "ops/core/rewriter.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::ir {
 

@@ -8,9 +8,9 @@
 #include <cstddef>
 
 #include "frontend/ir/graph.h"
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ir {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::ir {
 

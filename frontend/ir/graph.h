@@ -17,9 +17,9 @@
 
 #include "frontend/ir/symbols.h"
 #include "ops/core/op.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/limits.h"
 #include "runtime/fact.h"
-#include "runtime/function_ref.h"
-#include "runtime/limits.h"
 
 namespace tenon::ir {
 

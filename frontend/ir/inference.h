@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "frontend/ir/graph.h"
+#include "runtime/base/status.h"
 #include "runtime/relation.h"
-#include "runtime/status.h"
 
 namespace tenon::ir {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::ir {
 namespace {

@@ -4,7 +4,7 @@
 #define TENON_FRONTEND_IR_VERIFY_H_
 
 #include "frontend/ir/graph.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::ir {
 

@@ -9,8 +9,8 @@
 
 #include "frontend/lower/token_counts.h"
 #include "frontend/lower/upload_first.h"
-#include "runtime/device_runner.h"
-#include "runtime/transfer.h"
+#include "runtime/executor/device_runner.h"
+#include "runtime/executor/transfer.h"
 
 namespace tenon::lower {
 namespace {

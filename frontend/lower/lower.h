@@ -8,8 +8,8 @@
 #include <vector>
 #include "frontend/ir/graph.h"
 #include "frontend/lower/target.h"
-#include "runtime/blueprint.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
+#include "runtime/executor/blueprint.h"
 
 namespace tenon::lower {
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/schedule.h"
+#include "runtime/executor/schedule.h"
 
 namespace tenon::lower {
 namespace {

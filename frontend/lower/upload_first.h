@@ -3,7 +3,7 @@
 #ifndef TENON_FRONTEND_LOWER_UPLOAD_FIRST_H_
 #define TENON_FRONTEND_LOWER_UPLOAD_FIRST_H_
 
-#include "runtime/blueprint.h"
+#include "runtime/executor/blueprint.h"
 
 namespace tenon::lower {
 

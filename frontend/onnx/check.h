@@ -5,7 +5,7 @@
 #define TENON_FRONTEND_ONNX_CHECK_H_
 
 #include "ops/core/rewriter.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

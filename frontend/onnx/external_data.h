@@ -13,8 +13,8 @@
 #include <string>
 
 #include "frontend/onnx/wire.h"
-#include "runtime/input_file.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
+#include "runtime/platform/input_file.h"
 
 namespace tenon::onnx {
 

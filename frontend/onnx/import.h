@@ -14,8 +14,8 @@
 #include "frontend/ir/graph.h"
 #include "frontend/onnx/model.h"
 #include "ops/core/op_table.h"
-#include "runtime/limits.h"
-#include "runtime/status.h"
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

@@ -1,12 +1,10 @@
 #include "frontend/onnx/message_file.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <optional>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
+#include "runtime/platform/pages.h"
 
 namespace tenon::onnx {
 namespace {
@@ -77,7 +75,7 @@ std::optional<FieldHeader> TakeFieldHeader(std::span<const std::byte>& bytes) {
 }  // namespace
 
 void MessageFile::Unmap::operator()(std::byte* start) const {
-  munmap(start, bytes);
+  UnmapPages({start, bytes});
 }
 
 Result<MessageFile> MessageFile::Open(const std::string& path,
@@ -86,13 +84,9 @@ Result<MessageFile> MessageFile::Open(const std::string& path,
   const size_t size = input.size();
   MessageFile file(std::move(input));
   if (size == 0) return file;
-  void* const start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED)
-    return OutOfMemory("out of memory while reading ", path);
-  file.image_ = {static_cast<std::byte*>(start), Unmap{size}};
-  // Huge pages would fill the holes.
-  madvise(start, size, MADV_NOHUGEPAGE);
+  const Pages pages = MapSparsePages(size);
+  if (pages.empty()) return OutOfMemory("out of memory while reading ", path);
+  file.image_ = {pages.data(), Unmap{size}};
   // The start is enough to tell what a file is that cannot be decoded.
   TENON_TRY(size > kMostMessageBytes ? file.ReadUpTo(kLargeBytes)
                                      : file.ReadFields(layout, 0, size, 0));
@@ -141,12 +135,8 @@ Status MessageFile::ReadUpTo(size_t end) {
 }
 
 void MessageFile::ReleaseNumbers() const {
-  const size_t page = sysconf(_SC_PAGESIZE);
-  for (const auto& [begin, end] : numbers_) {
-    const size_t first = RoundUp(begin, page), last = end / page * page;
-    if (first < last)
-      madvise(image_.get() + first, last - first, MADV_DONTNEED);
-  }
+  for (const auto& [begin, end] : numbers_)
+    DiscardPages({image_.get() + begin, end - begin});
 }
 
 Status MessageFile::CopyRawData(std::span<const std::byte> raw_data,

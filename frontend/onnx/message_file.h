@@ -16,8 +16,8 @@
 #include <vector>
 
 #include "frontend/onnx/wire.h"
-#include "runtime/input_file.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
+#include "runtime/platform/input_file.h"
 
 namespace tenon::onnx {
 

@@ -5,8 +5,8 @@
 #define TENON_FRONTEND_ONNX_MODEL_SIZE_H_
 
 #include "frontend/onnx/model.h"
-#include "runtime/limits.h"
-#include "runtime/status.h"
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

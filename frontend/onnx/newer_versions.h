@@ -12,7 +12,7 @@
 #include "frontend/onnx/model.h"
 #include "frontend/onnx/operator_census.h"
 #include "ops/core/op_table.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

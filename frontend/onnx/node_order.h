@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontend/onnx/model.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

@@ -10,7 +10,7 @@
 
 #include "frontend/onnx/model.h"
 #include "ops/core/op_table.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "frontend/onnx/model.h"
-#include "runtime/limits.h"
-#include "runtime/status.h"
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

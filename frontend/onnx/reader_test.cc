@@ -15,7 +15,7 @@
 
 #include "frontend/onnx/model.h"
 #include "frontend/onnx/value_reader.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::onnx {
 namespace {

@@ -15,8 +15,8 @@
 #include "frontend/onnx/model.h"
 #include "ops/core/op_table.h"
 #include "ops/core/rewriter.h"
-#include "runtime/limits.h"
-#include "runtime/status.h"
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "frontend/onnx/external_data.h"
-#include "runtime/function_ref.h"
-#include "runtime/shape.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/shape.h"
 #include "runtime/weight_heap.h"
 
 namespace tenon::onnx {

@@ -10,9 +10,9 @@
 #include "frontend/onnx/external_data.h"
 #include "frontend/onnx/message_file.h"
 #include "frontend/onnx/wire.h"
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/limits.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::onnx {

@@ -5,7 +5,7 @@
 
 #include "frontend/onnx/model.h"
 #include "frontend/onnx/wire.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

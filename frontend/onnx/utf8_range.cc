@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "runtime/utf8.h"
+#include "runtime/base/utf8.h"
 
 // Weak, so that it yields in a program that links protobuf itself.
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/value.h"
 #include "runtime/value_type.h"
 

@@ -10,8 +10,8 @@
 
 #include "onnx/onnx-data.upb.h"  // IWYU pragma: export
 #include "onnx/onnx-ml.upb.h"    // IWYU pragma: export
-#include "runtime/limits.h"
-#include "runtime/status.h"
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
 
 namespace tenon::onnx {
 

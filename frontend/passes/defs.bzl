@@ -12,6 +12,6 @@ def graph_pass(name, deps = []):
             ":pass",
             "//frontend/ir",
             "//ops/core:definition",
-            "//runtime:base",
+            "//runtime/base",
         ],
     )

@@ -10,8 +10,8 @@
 #include "frontend/lower/lower.h"
 #include "frontend/passes/fold_cost.h"
 #include "frontend/passes/widen_narrow_floats.h"
-#include "runtime/context.h"
-#include "runtime/program.h"
+#include "runtime/executor/context.h"
+#include "runtime/executor/program.h"
 #include "runtime/weight_heap.h"
 
 namespace tenon::passes {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "frontend/passes/remove_dead_code.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::passes {
 namespace {

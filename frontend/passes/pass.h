@@ -12,9 +12,9 @@
 #include "frontend/ir/builder.h"
 #include "frontend/ir/graph.h"
 #include "frontend/lower/target.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 // IWYU pragma: end_exports
-#include "runtime/limits.h"
+#include "runtime/base/limits.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::passes {

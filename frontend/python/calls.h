@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "frontend/python/gil.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon {
 

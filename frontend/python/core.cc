@@ -22,7 +22,7 @@
 #include "frontend/python/calls.h"
 #include "frontend/python/gil.h"
 #include "frontend/python/gpu.h"
-#include "runtime/step_observer.h"
+#include "runtime/executor/step_observer.h"
 #include "tenon/tenon.h"
 
 namespace tenon {

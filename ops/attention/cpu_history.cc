@@ -1,7 +1,7 @@
 #include "ops/attention/cpu_history.h"
 
 #include "ops/cpu/convert/convert.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::ops {
 namespace {

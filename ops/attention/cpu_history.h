@@ -11,8 +11,8 @@
 #include "ops/cpu/copy/strided_copy.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

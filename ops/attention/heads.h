@@ -7,9 +7,9 @@
 #include <optional>
 #include <string_view>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

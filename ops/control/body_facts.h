@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/fact.h"
 #include "runtime/relation.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

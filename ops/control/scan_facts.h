@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/fact.h"
 #include "runtime/relation.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/function_ref.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/kernel.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/base/status.h"
 #include "runtime/kernel.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/small_vector.h"
-#include "runtime/status.h"
+#include "runtime/base/small_vector.h"
+#include "runtime/base/status.h"
 
 namespace tenon {
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <string_view>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

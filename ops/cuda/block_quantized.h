@@ -12,8 +12,8 @@
 
 #include <cstdint>
 
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::cuda {

@@ -9,8 +9,8 @@
 
 #include "ops/cuda/nest.h"
 #include "ops/shared/pad_mode.h"
+#include "runtime/base/shape.h"
 #include "runtime/kernel.h"
-#include "runtime/shape.h"
 
 namespace tenon::cuda {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "ops/cuda/libraries.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::cuda::cudnn {
 

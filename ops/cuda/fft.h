@@ -9,8 +9,8 @@
 
 #include "ops/shared/fourier/points.h"
 #include "ops/shared/scratch.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::cuda {

@@ -10,8 +10,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

@@ -12,8 +12,8 @@
 #include "ops/cuda/block.h"
 #include "ops/cuda/check.h"
 #include "ops/cuda/stream.h"
+#include "runtime/base/shape.h"
 #include "runtime/path_log.h"
-#include "runtime/shape.h"
 
 namespace tenon::cuda {
 

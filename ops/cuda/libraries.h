@@ -11,8 +11,8 @@
 #include <memory>
 #include <string_view>
 
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
 
 namespace tenon::cuda {
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "ops/cuda/reduce.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cuda {
 

@@ -7,8 +7,8 @@
 
 #include <cstddef>
 
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 
 namespace tenon::cuda {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cuda {
 

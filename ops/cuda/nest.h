@@ -10,7 +10,7 @@
 #include <span>
 
 #include "ops/shared/host_device.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::cuda {
 

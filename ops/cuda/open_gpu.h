@@ -3,8 +3,8 @@
 #ifndef TENON_OPS_CUDA_OPEN_GPU_H_
 #define TENON_OPS_CUDA_OPEN_GPU_H_
 
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::cuda {

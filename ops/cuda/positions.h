@@ -8,8 +8,8 @@
 #include <cstdint>
 
 #include "ops/cuda/fault.h"
+#include "runtime/base/shape.h"
 #include "runtime/kernel.h"
-#include "runtime/shape.h"
 
 namespace tenon::cuda {
 

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/function_ref.h"
 #include "runtime/device.h"
-#include "runtime/function_ref.h"
 
 namespace tenon::cuda {
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "ops/cuda/block.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cuda {
 namespace {

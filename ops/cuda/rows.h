@@ -12,7 +12,7 @@
 
 #include "ops/cuda/launch.h"
 #include "ops/cuda/pack_bits.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cuda {
 

@@ -12,7 +12,7 @@
 
 #include "ops/cuda/number.h"
 #include "ops/shared/sampling/axis_pixels.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::cuda {
 

@@ -3,10 +3,9 @@
 #ifndef TENON_OPS_CUDA_SHARED_LIBRARY_H_
 #define TENON_OPS_CUDA_SHARED_LIBRARY_H_
 
-#include <dlfcn.h>
-
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
+#include "runtime/platform/dynamic_library.h"
 
 namespace tenon::cuda {
 
@@ -25,26 +24,27 @@ union Scalar {
 class SharedLibrary {
  public:
   explicit SharedLibrary(const char* file)
-      : file_(file), handle_(dlopen(file, RTLD_NOW | RTLD_LOCAL)) {
-    NoteIfNull(handle_);
-  }
+      : file_(file), handle_(OrNote(OpenLibrary(file))) {}
 
   template <typename Function>
   Function* Find(const char* name) {
-    void* const symbol = handle_ != nullptr ? dlsym(handle_, name) : nullptr;
-    NoteIfNull(symbol);
-    return reinterpret_cast<Function*>(symbol);
+    if (handle_ == nullptr) return nullptr;
+    return reinterpret_cast<Function*>(OrNote(FindSymbol(handle_, name)));
   }
 
   // The first failure to open it or to find a function.
   const Status& status() const { return status_; }
 
  private:
-  void NoteIfNull(const void* result) {
-    if (result != nullptr || !status_.ok()) return;
-    status_ = Unsupported(
-        "this node needs ", file_,
-        "; install it, or add its folder to LD_LIBRARY_PATH (", dlerror(), ")");
+  void* OrNote(const Result<void*>& found) {
+    if (found.ok()) return *found;
+    if (status_.ok()) {
+      status_ =
+          Unsupported("this node needs ", file_,
+                      "; install it, or add its folder to LD_LIBRARY_PATH (",
+                      found.status().message(), ")");
+    }
+    return nullptr;
   }
 
   const char* file_;

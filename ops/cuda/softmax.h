@@ -3,8 +3,8 @@
 #ifndef TENON_OPS_CUDA_SOFTMAX_H_
 #define TENON_OPS_CUDA_SOFTMAX_H_
 
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
 
 namespace tenon::cuda {
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 
 #include "ops/shared/sort_key.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 
 namespace tenon::cuda {
 

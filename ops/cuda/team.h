@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "ops/cuda/launch.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cuda {
 

@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/base/shape.h"
 #include "runtime/kernel.h"
-#include "runtime/shape.h"
 
 namespace tenon::cuda {
 

@@ -9,7 +9,7 @@
 
 #include "ops/shared/host_device.h"
 #include "ops/shared/window.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 
 namespace tenon::cuda {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

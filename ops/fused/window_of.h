@@ -9,7 +9,7 @@
 #include "ops/nn/sliding_window.h"
 #include "ops/nn/transposed_window.h"
 #include "ops/shared/window.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::ops {
 

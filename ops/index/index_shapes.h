@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

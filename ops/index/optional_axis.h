@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "ops/core/axis.h"
-#include "runtime/shape.h"
-#include "runtime/small_vector.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/small_vector.h"
 
 namespace tenon::ops {
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/shape.h"
-#include "runtime/status.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "ops/shared/gemm_shape.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

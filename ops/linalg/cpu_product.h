@@ -12,7 +12,7 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/shared/gemm_shape.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/small_vector.h"
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
-#include "runtime/small_vector.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -3,8 +3,8 @@
 #ifndef TENON_OPS_LINALG_PRODUCT_SHAPE_H_
 #define TENON_OPS_LINALG_PRODUCT_SHAPE_H_
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

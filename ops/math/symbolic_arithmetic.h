@@ -6,8 +6,8 @@
 
 #include <optional>
 
+#include "runtime/base/function_ref.h"
 #include "runtime/dim.h"
-#include "runtime/function_ref.h"
 #include "runtime/relation.h"
 
 namespace tenon::ops {

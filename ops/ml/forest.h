@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/kernel.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

@@ -10,7 +10,7 @@
 #include <span>
 
 #include "ops/cpu/gemm/gemm.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/fact.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "ops/ml/linear_map.h"
-#include "runtime/function_ref.h"
+#include "runtime/base/function_ref.h"
 #include "runtime/kernel.h"
 
 namespace tenon::ops {

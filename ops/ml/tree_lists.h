@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "ops/ml/forest.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

@@ -8,9 +8,9 @@
 #include <span>
 
 #include "ops/nn/sliding_window.h"
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

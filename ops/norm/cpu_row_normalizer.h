@@ -10,7 +10,7 @@
 #include "ops/core/axis.h"
 #include "ops/cpu/elementwise/broadcast.h"
 #include "ops/cpu/normalize/layer_norm.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

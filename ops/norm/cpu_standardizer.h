@@ -11,8 +11,8 @@
 #include "ops/cpu/normalize/rescale.h"
 #include "ops/cpu/reduce/moments.h"
 #include "ops/cpu/reduce/reduction.h"
+#include "runtime/base/shape.h"
 #include "runtime/kernel.h"
-#include "runtime/shape.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

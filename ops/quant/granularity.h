@@ -9,8 +9,8 @@
 
 #include <cstdint>
 
+#include "runtime/base/status.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -7,9 +7,9 @@
 #include <bit>
 #include <cstdint>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -6,9 +6,9 @@
 
 #include <string_view>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -1,7 +1,5 @@
 #include "ops/random/random_source.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -11,6 +9,7 @@
 
 #include "ops/cpu/convert/convert.h"
 #include "ops/random/twister.h"
+#include "runtime/platform/process.h"
 
 namespace tenon::ops {
 namespace {
@@ -79,11 +78,9 @@ Status RandomSource::Seed(std::optional<int64_t> seed) {
     state_->twister.Seed(*seed);
     return Ok();
   }
-  uint64_t bits = seed.value_or(0);
-  if (!seed && getentropy(&bits, sizeof bits) != 0) {
-    return IoError("the system gave no seed for random numbers");
-  }
-  std::seed_seq halves = {bits & UINT32_MAX, bits >> 32};
+  const std::optional<uint64_t> bits = seed ? *seed : RandomSeed();
+  if (!bits) return IoError("the system gave no seed for random numbers");
+  std::seed_seq halves = {*bits & UINT32_MAX, *bits >> 32};
   state_->twister.Seed(halves);
   return Ok();
 }

@@ -13,10 +13,10 @@
 #include <optional>
 #include <span>
 
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/fork_guard.h"
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
+#include "runtime/platform/fork_guard.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

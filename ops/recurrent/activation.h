@@ -10,8 +10,8 @@
 
 #include "ops/shared/activations.h"
 #include "ops/shared/host_device.h"
-#include "runtime/small_vector.h"
-#include "runtime/status.h"
+#include "runtime/base/small_vector.h"
+#include "runtime/base/status.h"
 
 namespace tenon::ops {
 

@@ -5,7 +5,7 @@
 
 #include "ops/recurrent/cpu_activation.h"
 #include "ops/recurrent/cpu_weights.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::ops {
 namespace {

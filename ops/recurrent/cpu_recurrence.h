@@ -14,9 +14,9 @@
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/recurrent/layer.h"
 #include "ops/shared/scratch.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

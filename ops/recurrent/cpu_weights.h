@@ -8,9 +8,9 @@
 #include <cstdint>
 
 #include "ops/cpu/gemm/pack.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

@@ -11,9 +11,9 @@
 #include <string_view>
 
 #include "ops/recurrent/activation.h"
+#include "runtime/base/small_vector.h"
+#include "runtime/base/status.h"
 #include "runtime/fact.h"
-#include "runtime/small_vector.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -10,9 +10,9 @@
 
 #include "ops/core/axis.h"
 #include "ops/core/relations.h"
+#include "runtime/base/small_vector.h"
+#include "runtime/base/status.h"
 #include "runtime/fact.h"
-#include "runtime/small_vector.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

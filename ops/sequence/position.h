@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

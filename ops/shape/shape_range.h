@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "runtime/small_vector.h"
+#include "runtime/base/small_vector.h"
 
 namespace tenon::ops {
 

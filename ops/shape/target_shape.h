@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

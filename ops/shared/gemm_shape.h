@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon {
 

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "ops/shared/host_device.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon {
 

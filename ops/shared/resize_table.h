@@ -8,8 +8,8 @@
 #include <span>
 
 #include "ops/shared/filter.h"
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon {

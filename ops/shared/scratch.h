@@ -8,10 +8,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
 #include "runtime/element_type.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon {

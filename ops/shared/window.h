@@ -10,7 +10,7 @@
 #include <cstdint>
 
 #include "ops/shared/host_device.h"
-#include "runtime/small_vector.h"
+#include "runtime/base/small_vector.h"
 
 namespace tenon {
 

@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "ops/core/one_element.h"
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -9,8 +9,8 @@
 #include <optional>
 
 #include "ops/core/axis.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 
 namespace tenon::ops {
 

@@ -10,7 +10,7 @@
 #include <optional>
 #include <system_error>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::ops {
 namespace {

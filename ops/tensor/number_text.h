@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "ops/cpu/convert/convert.h"
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

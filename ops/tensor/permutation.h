@@ -8,8 +8,8 @@
 #include <numeric>
 #include <span>
 
-#include "runtime/shape.h"
-#include "runtime/small_vector.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/small_vector.h"
 
 namespace tenon::ops {
 

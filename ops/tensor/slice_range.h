@@ -5,10 +5,10 @@
 
 #include <cstdint>
 
+#include "runtime/base/small_vector.h"
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/small_vector.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

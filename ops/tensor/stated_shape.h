@@ -5,9 +5,9 @@
 
 #include <optional>
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

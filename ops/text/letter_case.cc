@@ -3,7 +3,7 @@
 #include <cwctype>
 
 #include "ops/text/utf8.h"
-#include "runtime/fork_guard.h"
+#include "runtime/platform/fork_guard.h"
 
 namespace tenon::ops {
 namespace {

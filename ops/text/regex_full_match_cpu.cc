@@ -7,7 +7,7 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/map.h"
 #include "ops/text/regex_full_match_op.h"
-#include "runtime/fork_guard.h"
+#include "runtime/platform/fork_guard.h"
 
 namespace tenon::ops {
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {

@@ -3,9 +3,9 @@
 #ifndef TENON_OPS_TRAINING_LOSS_SHAPE_H_
 #define TENON_OPS_TRAINING_LOSS_SHAPE_H_
 
+#include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

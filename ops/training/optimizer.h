@@ -13,9 +13,9 @@
 #include "ops/core/operands.h"
 #include "ops/core/rewriter.h"
 #include "ops/training/term.h"
-#include "runtime/function_ref.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/relation.h"
-#include "runtime/status.h"
 
 namespace tenon::ops {
 

@@ -1,27 +1,15 @@
 #include "runtime/compiled/compiled_program.h"
 
-#include <unistd.h>
-
-#include <climits>
 #include <cstring>
 #include <span>
 #include <string>
 #include <utility>
 
-#include "runtime/input_file.h"
+#include "runtime/platform/input_file.h"
+#include "runtime/platform/process.h"
 
 namespace tenon {
 namespace {
-
-// With its last slash.
-Result<std::string> FolderOfThisProgram() {
-  char path[PATH_MAX];
-  const ssize_t size = readlink("/proc/self/exe", path, sizeof path);
-  if (size < 0) {
-    return IoError("cannot tell where this program is; name the weights file");
-  }
-  return std::string(path, std::string_view(path, size).rfind('/') + 1);
-}
 
 Status CheckWeights(const CompiledProgram& program, const WeightsHeader& found,
                     size_t bytes) {
@@ -65,8 +53,11 @@ Result<std::unique_ptr<Executable>> LoadFromFile(const CompiledProgram& program,
                                                  const ModelOptions& options) {
   std::string path = options.weights;
   if (path.empty()) {
-    TENON_ASSIGN(const std::string folder, FolderOfThisProgram());
-    path = StrCat(folder, program.name, ".weights");
+    const std::optional<std::string> folder = ProgramFolder();
+    if (!folder)
+      return IoError(
+          "cannot tell where this program is; name the weights file");
+    path = StrCat(*folder, program.name, ".weights");
   }
   TENON_ASSIGN(const InputFile file, InputFile::Open(path));
   WeightsHeader header{.magic = {}};

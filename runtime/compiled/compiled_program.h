@@ -11,7 +11,7 @@
 
 #include "runtime/compiled/model.h"
 #include "runtime/compiled/program_builder.h"
-#include "runtime/executable.h"
+#include "runtime/executor/executable.h"
 
 // Marks generated code, which is long and takes no time to speak of. It
 // compiles several times faster unoptimised.

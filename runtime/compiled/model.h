@@ -9,9 +9,9 @@
 #include <string>
 #include <utility>
 
+#include "runtime/base/shape.h"    // IWYU pragma: export
+#include "runtime/base/status.h"   // IWYU pragma: export
 #include "runtime/element_type.h"  // IWYU pragma: export
-#include "runtime/shape.h"         // IWYU pragma: export
-#include "runtime/status.h"        // IWYU pragma: export
 #include "runtime/tensor.h"        // IWYU pragma: export
 #include "runtime/value.h"         // IWYU pragma: export
 

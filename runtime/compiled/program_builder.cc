@@ -1,6 +1,6 @@
 #include "runtime/compiled/program_builder.h"
-#include "runtime/device_runner.h"
-#include "runtime/transfer.h"
+#include "runtime/executor/device_runner.h"
+#include "runtime/executor/transfer.h"
 
 #include <numeric>
 #include <span>
@@ -125,9 +125,10 @@ Blueprint::Slot& ProgramBuilder::Define(TypedSlot slot) {
 Buffer ProgramBuilder::BytesAt(size_t offset, size_t bytes) {
   if (file_ == nullptr) return {embedded_, embedded_.get() + offset};
   if (!status_.ok()) return nullptr;
-  Result<Buffer> read = file_->Read(offset, bytes);
-  status_ = read.status();
-  return read.ok() ? *std::move(read) : nullptr;
+  Result<Buffer> read = Host().Allocate(bytes);
+  status_ =
+      read.ok() ? file_->ReadInto({read->get(), bytes}, offset) : read.status();
+  return status_.ok() ? *std::move(read) : nullptr;
 }
 
 std::vector<std::string_view> ProgramBuilder::ViewsAt(int64_t count,

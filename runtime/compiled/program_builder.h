@@ -16,10 +16,10 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/blueprint.h"
-#include "runtime/executable.h"
-#include "runtime/input_file.h"
-#include "runtime/signature.h"
+#include "runtime/executor/blueprint.h"
+#include "runtime/executor/executable.h"
+#include "runtime/executor/signature.h"
+#include "runtime/platform/input_file.h"
 
 namespace tenon {
 

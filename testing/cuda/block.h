@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/function_ref.h"
+#include "runtime/base/function_ref.h"
 
 namespace tenon::launcher {
 

@@ -18,8 +18,8 @@
 #include "frontend/onnx/model.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cuda/stream.h"
+#include "runtime/executor/step_observer.h"
 #include "runtime/path_log.h"
-#include "runtime/step_observer.h"
 
 namespace tenon {
 namespace {

@@ -12,7 +12,7 @@
 
 #include "frontend/api/engine.h"
 #include "frontend/onnx/model.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 #include "testing/device/toy_device.h"
 #include "testing/device/toy_kernels.h"

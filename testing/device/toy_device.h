@@ -14,8 +14,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::toy {

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "frontend/api/engine.h"
-#include "runtime/step_observer.h"
+#include "runtime/executor/step_observer.h"
 #include "tenon/tenon.h"
 #include "testing/safety/busy_model.h"
 

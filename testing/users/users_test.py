@@ -54,7 +54,7 @@ def test_ray(notes, tmp_path, monkeypatch):
 MAGIKA = f"""
 from pathlib import Path
 from magika import Magika
-for name in "README.md", "WORKSPACE", "runtime/frame.cc", "tools/bazel", "pyproject.toml":
+for name in "README.md", "WORKSPACE", "runtime/executor/frame.cc", "tools/bazel", "pyproject.toml":
     result = Magika().identify_path(Path("{ROOT}", name))
     print(result.output.label, f"{{result.score:.3f}}")
 """

@@ -21,7 +21,7 @@ _MINIMAL = Label("//tools/toolchain:minimal")
 def if_minimal(then, otherwise = []):
     return select({_MINIMAL: then, "//conditions:default": otherwise})
 
-# Only a failed allocation unwinds: see runtime/allocation_failure.h.
+# Only a failed allocation unwinds: see runtime/base/allocation_failure.h.
 LEAN_COPTS = _COPTS + ["-fno-rtti"] + if_minimal(["-fno-exceptions"])
 
 def _include(header):

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <fstream>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "tools/cli/console.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/json.h"

@@ -13,8 +13,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "runtime/status.h"
-#include "runtime/text.h"
+#include "runtime/base/status.h"
+#include "runtime/base/text.h"
 #include "tenon/tenon.h"
 #include "tools/cli/bench.h"
 #include "tools/cli/console.h"

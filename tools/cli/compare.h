@@ -3,7 +3,7 @@
 #ifndef TENON_TOOLS_CLI_COMPARE_H_
 #define TENON_TOOLS_CLI_COMPARE_H_
 
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/value.h"
 
 namespace tenon::cli {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/status.h"
-#include "runtime/text.h"
+#include "runtime/base/status.h"
+#include "runtime/base/text.h"
 
 namespace tenon::cli {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string_view>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "ops/shared/narrow_float.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::cli {
 namespace {

@@ -8,9 +8,9 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/element_type.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
 #include "runtime/tensor.h"
 
 namespace tenon::cli {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/signature.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
+#include "runtime/executor/signature.h"
 #include "tools/cli/npy.h"
 
 namespace tenon::cli {

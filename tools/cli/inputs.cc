@@ -7,7 +7,7 @@
 
 #include "frontend/onnx/value_reader.h"
 #include "ops/cpu/convert/convert.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "tools/cli/elements.h"
 #include "tools/cli/input_files.h"
 

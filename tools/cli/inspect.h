@@ -11,7 +11,7 @@
 
 #include "frontend/api/graph_info.h"
 #include "frontend/onnx/model.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "tenon/tenon.h"
 
 namespace tenon::cli {

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <variant>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "tools/cli/console.h"
 #include "tools/cli/elements.h"
 

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/input_file.h"
-#include "runtime/shape.h"
-#include "runtime/utf8.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/utf8.h"
+#include "runtime/platform/input_file.h"
 #include "tools/cli/elements.h"
 #include "tools/cli/npy_header.h"
 #include "tools/cli/write_file.h"
@@ -193,7 +193,8 @@ Result<Tensor> ParseNpy(std::string_view data, ElementType wanted) {
 
 Result<Tensor> ReadNpy(const std::string& path, ElementType wanted) {
   TENON_ASSIGN(const auto file, InputFile::Open(path));
-  TENON_ASSIGN(const Buffer bytes, file.Read(0, file.size()));
+  TENON_ASSIGN(const Buffer bytes, Host().Allocate(file.size()));
+  TENON_TRY(file.ReadInto({bytes.get(), file.size()}, 0));
   Result<Tensor> tensor = ParseNpy(AsText({bytes.get(), file.size()}), wanted);
   TENON_TRY(tensor.status().At(path));
   return tensor;

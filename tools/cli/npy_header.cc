@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/shape.h"
-#include "runtime/status.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 
 namespace tenon::cli {
 

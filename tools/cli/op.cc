@@ -13,7 +13,7 @@
 #include "frontend/onnx/operator_census.h"
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "tools/cli/console.h"
 #include "tools/cli/json.h"
 #include "tools/cli/op_doc.h"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/write_file.h"
 

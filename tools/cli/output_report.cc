@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "tools/cli/console.h"
 #include "tools/cli/elements.h"
 #include "tools/cli/output_files.h"

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/value.h"
 #include "runtime/value_info.h"
 #include "tools/cli/summary.h"

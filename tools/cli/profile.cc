@@ -9,8 +9,8 @@
 #include <span>
 
 #include "frontend/api/engine.h"
+#include "runtime/executor/step_observer.h"
 #include "runtime/path_log.h"
-#include "runtime/step_observer.h"
 #include "tools/cli/console.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/json.h"

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::cli {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "tenon/tenon.h"
 #include "tools/cli/output_report.h"
 

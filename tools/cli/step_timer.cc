@@ -6,7 +6,7 @@
 #include "ops/core/linked_ops.h"
 #include "ops/fused/permuted_attention_op.h"
 #include "ops/fused/permuted_mat_mul_op.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::cli {
 namespace {

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/executor/step_observer.h"
 #include "runtime/path_log.h"
-#include "runtime/step_observer.h"
 
 namespace tenon::cli {
 

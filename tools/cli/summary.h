@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/value.h"
 #include "tools/cli/elements.h"
 

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "frontend/onnx/value_reader.h"
-#include "runtime/input_file.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
+#include "runtime/platform/input_file.h"
 #include "tools/cli/compare.h"
 
 namespace tenon::cli {

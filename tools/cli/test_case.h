@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "tenon/tenon.h"
 
 namespace tenon::cli {

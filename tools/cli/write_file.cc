@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cpu/isa.h"
-#include "runtime/executable.h"
+#include "runtime/executor/executable.h"
 #include "tools/cli/console.h"
 #include "tools/cli/write_file.h"
 

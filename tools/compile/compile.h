@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "tenon/tenon.h"
 #include "tools/compile/model_files.h"
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 
 namespace tenon::compile {
 namespace {

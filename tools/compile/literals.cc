@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <iterator>
 
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "tools/cli/elements.h"
 
 namespace tenon::compile {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/signature.h"
+#include "runtime/executor/signature.h"
 #include "tools/compile/program_printer.h"
 #include "tools/compile/spelling.h"
 

@@ -7,7 +7,7 @@
 #include "frontend/onnx/operator_census.h"
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
-#include "runtime/executable.h"
+#include "runtime/executor/executable.h"
 #include "tools/cli/write_file.h"
 #include "tools/compile/spelling.h"
 

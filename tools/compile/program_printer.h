@@ -6,8 +6,8 @@
 #include <set>
 #include <string>
 
-#include "runtime/blueprint.h"
-#include "runtime/signature.h"
+#include "runtime/executor/blueprint.h"
+#include "runtime/executor/signature.h"
 #include "tools/compile/spelling.h"
 #include "tools/compile/weights.h"
 

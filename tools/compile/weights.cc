@@ -3,7 +3,7 @@
 #include <cstring>
 #include <functional>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::compile {
 namespace {

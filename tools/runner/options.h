@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/status.h"
 #include "runtime/compiled/model.h"
-#include "runtime/status.h"
 #include "tools/cli/output_report.h"
 
 namespace tenon::cli {

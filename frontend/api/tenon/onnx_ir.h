@@ -8,8 +8,8 @@
 #include <map>
 #include <string>
 
-#include "runtime/status.h"  // IWYU pragma: export
-#include "tenon/info.h"      // IWYU pragma: export
+#include "runtime/base/status.h"  // IWYU pragma: export
+#include "tenon/info.h"           // IWYU pragma: export
 
 namespace tenon {
 

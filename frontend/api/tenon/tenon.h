@@ -16,14 +16,14 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/limits.h"
+#include "runtime/base/shape.h"    // IWYU pragma: export
+#include "runtime/base/status.h"   // IWYU pragma: export
 #include "runtime/element_type.h"  // IWYU pragma: export
-#include "runtime/limits.h"
-#include "runtime/shape.h"       // IWYU pragma: export
-#include "runtime/status.h"      // IWYU pragma: export
-#include "runtime/tensor.h"      // IWYU pragma: export
-#include "runtime/value.h"       // IWYU pragma: export
-#include "runtime/value_type.h"  // IWYU pragma: export
-#include "tenon/info.h"          // IWYU pragma: export
+#include "runtime/tensor.h"        // IWYU pragma: export
+#include "runtime/value.h"         // IWYU pragma: export
+#include "runtime/value_type.h"    // IWYU pragma: export
+#include "tenon/info.h"            // IWYU pragma: export
 
 namespace tenon {
 

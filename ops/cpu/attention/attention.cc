@@ -10,7 +10,7 @@
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/tensor.h"
 
 namespace tenon::cpu {

@@ -15,7 +15,7 @@
 #include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -8,7 +8,7 @@
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/weight_heap.h"
 
 namespace tenon::cpu {

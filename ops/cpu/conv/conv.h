@@ -16,8 +16,8 @@
 
 #include "ops/cpu/conv/window.h"
 #include "ops/shared/epilogue.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/status.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -7,7 +7,7 @@
 #include "ops/cpu/conv/guarded_conv.h"
 #include "ops/cpu/conv/test_windows.h"
 #include "ops/cpu/gemm/test_values.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

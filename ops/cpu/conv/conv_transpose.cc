@@ -6,8 +6,8 @@
 #include "ops/cpu/conv/column_blocks.h"
 #include "ops/cpu/copy/transpose.h"
 #include "ops/cpu/wide_loop.h"
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -10,7 +10,7 @@
 #include "ops/cpu/conv/winograd_plan.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/wide_loop.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/weight_heap.h"
 
 namespace tenon::cpu {

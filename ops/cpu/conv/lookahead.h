@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
 
 namespace tenon::cpu {
 namespace {

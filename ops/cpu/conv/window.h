@@ -8,8 +8,8 @@
 #include <span>
 
 #include "ops/shared/window.h"
-#include "runtime/function_ref.h"
-#include "runtime/small_vector.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/small_vector.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -8,7 +8,7 @@
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/gemm/activate.h"
 #include "ops/cpu/gemm/block_product.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/conv/winograd.cc"

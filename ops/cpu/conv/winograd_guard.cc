@@ -7,8 +7,8 @@
 
 #include "ops/cpu/conv/winograd_interpolation.h"
 #include "ops/cpu/dispatch.h"
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/conv/winograd_guard.cc"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "ops/cpu/gemm/block_product.h"
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -4,7 +4,7 @@
 #include "ops/cpu/copy/transpose.h"
 #include "ops/cpu/elementwise/bandwidth_benchmark.h"
 #include "ops/cpu/elementwise/test_arrays.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -10,8 +10,8 @@
 #include "ops/cpu/copy/transpose.h"
 #include "ops/cpu/elementwise/test_arrays.h"
 #include "ops/cpu/isa_test_fixture.h"
-#include "runtime/shape.h"
-#include "runtime/text.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/text.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -10,7 +10,7 @@
 
 #include "ops/cpu/copy/strided_copy.h"
 #include "ops/shared/pad_mode.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

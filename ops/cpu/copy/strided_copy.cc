@@ -6,7 +6,7 @@
 
 #include "ops/cpu/copy/dense_copy.h"
 #include "ops/cpu/elementwise/element_size.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

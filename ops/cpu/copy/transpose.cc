@@ -5,7 +5,7 @@
 #include "ops/cpu/copy/transpose_tile.h"
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/elementwise/element_size.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/copy/transpose.cc"

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "ops/cpu/elementwise/element_size.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -12,7 +12,7 @@
 #include <span>
 
 #include "ops/cpu/elementwise/loop_nest.h"
-#include "runtime/function_ref.h"
+#include "runtime/base/function_ref.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -12,8 +12,8 @@
 #include "ops/cpu/elementwise/unary.h"
 #include "ops/cpu/isa_test_fixture.h"
 #include "ops/shared/wrapping.h"
-#include "runtime/shape.h"
-#include "runtime/text.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/text.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -8,8 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/function_ref.h"
-#include "runtime/small_vector.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/small_vector.h"
 
 namespace tenon::cpu {
 

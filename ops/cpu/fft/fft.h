@@ -12,10 +12,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
 #include "runtime/element_type.h"
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

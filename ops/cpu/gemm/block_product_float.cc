@@ -15,7 +15,7 @@
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/deep_product.h"
 #include "ops/shared/epilogue.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/gemm/block_product_float.cc"

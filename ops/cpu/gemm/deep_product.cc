@@ -4,7 +4,7 @@
 #include <array>
 #include <cassert>
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -5,8 +5,8 @@
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/partition.h"
 #include "ops/cpu/wide_loop.h"
+#include "runtime/base/shape.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -16,9 +16,9 @@
 
 #include "ops/shared/epilogue.h"
 #include "ops/shared/gemm_shape.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/shape.h"
-#include "runtime/status.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "ops/shared/epilogue.h"
-#include "runtime/status.h"
+#include "runtime/base/status.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
 

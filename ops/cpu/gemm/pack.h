@@ -8,7 +8,7 @@
 
 #include "ops/cpu/copy/transpose_tile.h"
 #include "ops/cpu/gemm/block_product.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ops/cpu/gemm/block_product.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "ops/cpu/gemm/block_product.h"
-#include "runtime/function_ref.h"
+#include "runtime/base/function_ref.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

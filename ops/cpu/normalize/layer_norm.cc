@@ -6,7 +6,7 @@
 
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/elementwise/loop_nest.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/normalize/layer_norm.cc"

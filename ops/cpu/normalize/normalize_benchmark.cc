@@ -5,7 +5,7 @@
 #include "ops/cpu/elementwise/test_arrays.h"
 #include "ops/cpu/normalize/layer_norm.h"
 #include "ops/cpu/normalize/softmax.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

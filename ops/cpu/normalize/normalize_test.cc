@@ -9,7 +9,7 @@
 #include "ops/cpu/normalize/layer_norm.h"
 #include "ops/cpu/normalize/rescale.h"
 #include "ops/cpu/normalize/softmax.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -9,8 +9,8 @@
 #include <cstdint>
 
 #include "ops/cpu/elementwise/broadcast.h"
-#include "runtime/function_ref.h"
-#include "runtime/shape.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

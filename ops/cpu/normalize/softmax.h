@@ -6,7 +6,7 @@
 #ifndef TENON_OPS_CPU_NORMALIZE_SOFTMAX_H_
 #define TENON_OPS_CPU_NORMALIZE_SOFTMAX_H_
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

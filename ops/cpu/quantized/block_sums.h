@@ -11,7 +11,7 @@
 
 #include "ops/cpu/conv/window.h"
 #include "ops/cpu/quantized/byte_array.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 

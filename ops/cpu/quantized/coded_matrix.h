@@ -13,9 +13,9 @@
 #include <cstdint>
 
 #include "ops/cpu/quantized/code_groups.h"
+#include "runtime/base/function_ref.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
-#include "runtime/function_ref.h"
-#include "runtime/status.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "ops/cpu/gemm/partition.h"
+#include "runtime/base/function_ref.h"
 #include "runtime/device.h"
-#include "runtime/function_ref.h"
 
 namespace tenon::cpu {
 namespace {

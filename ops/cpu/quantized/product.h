@@ -19,7 +19,7 @@
 #include "ops/cpu/quantized/byte_array.h"
 #include "ops/cpu/quantized/scaling.h"
 #include "ops/cpu/quantized/weights.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -12,7 +12,7 @@
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/elementwise/loop_nest.h"
 #include "ops/cpu/quantized/scaling.h"
-#include "runtime/function_ref.h"
+#include "runtime/base/function_ref.h"
 
 namespace tenon::cpu {
 namespace {

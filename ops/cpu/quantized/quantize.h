@@ -11,8 +11,8 @@
 
 #include <cstdint>
 
+#include "runtime/base/shape.h"
 #include "runtime/element_type.h"
-#include "runtime/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

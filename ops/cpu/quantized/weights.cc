@@ -5,7 +5,7 @@
 
 #include "ops/cpu/quantized/block_sums.h"
 #include "ops/cpu/quantized/scaling.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

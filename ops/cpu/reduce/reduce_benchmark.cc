@@ -3,7 +3,7 @@
 #include "ops/cpu/elementwise/bandwidth_benchmark.h"
 #include "ops/cpu/elementwise/test_arrays.h"
 #include "ops/cpu/reduce/reduce.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

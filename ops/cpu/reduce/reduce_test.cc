@@ -11,8 +11,8 @@
 #include "ops/cpu/reduce/log_sum_exp.h"
 #include "ops/cpu/reduce/moments.h"
 #include "ops/cpu/reduce/search.h"
-#include "runtime/shape.h"
-#include "runtime/text.h"
+#include "runtime/base/shape.h"
+#include "runtime/base/text.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

@@ -1,6 +1,6 @@
 #include "ops/cpu/reduce/reduction.h"
 
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 namespace {

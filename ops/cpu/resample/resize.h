@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "ops/shared/resize_table.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {

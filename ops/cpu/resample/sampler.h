@@ -9,7 +9,7 @@
 
 #include "ops/shared/filter.h"
 #include "ops/shared/sampling/axis_pixels.h"
-#include "runtime/shape.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 

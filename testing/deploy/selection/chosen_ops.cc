@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ops/core/linked_ops.h"
-#include "runtime/text.h"
+#include "runtime/base/text.h"
 #include "testing/deploy/selection/every_op.h"
 
 namespace tenon {

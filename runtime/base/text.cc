@@ -1,0 +1,85 @@
+#include "runtime/base/text.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdio>
+#include <optional>
+
+#include "runtime/base/utf8.h"
+
+namespace tenon {
+namespace {
+
+// Whether a terminal would act on it, or reorder the text around it.
+bool IsControl(char32_t point) {
+  return point < ' ' || (point >= 0x7F && point <= 0x9F) ||
+         (point >= 0x2028 && point <= 0x202E) ||
+         (point >= 0x2066 && point <= 0x2069);
+}
+
+}  // namespace
+
+void AppendTo(std::string& out, std::string_view text) { out += text; }
+
+void AppendTo(std::string& out, double number) {
+  char digits[32];
+  std::snprintf(digits, sizeof digits, "%g", number);
+  out += digits;
+}
+
+void AppendTo(std::string& out, int64_t number) {
+  out += std::to_string(number);
+}
+
+void AppendTo(std::string& out, uint64_t number) {
+  out += std::to_string(number);
+}
+
+void AppendTo(std::string& out, std::span<const int64_t> numbers) {
+  out += '[' + StrJoin(numbers, ",") + ']';
+}
+
+void Printable::PrintLiteral(std::string& out, const void* text) {
+  out += static_cast<const char*>(text);
+}
+
+std::string Escaped(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const uint8_t lead = text[0];
+    const std::string_view letter =
+        text.substr(0, std::max(std::countl_one(lead), 1));
+    const std::optional<std::u32string> decoded = FromUtf8(letter);
+    if (decoded && !IsControl(decoded->front())) {
+      out += letter;
+    } else {
+      const uint32_t point = decoded ? decoded->front() : lead;
+      char escape[12];
+      std::snprintf(escape, sizeof escape, point > 0xFF ? "\\u%04x" : "\\x%02x",
+                    point);
+      out += point == '\n'   ? "\\n"
+             : point == '\r' ? "\\r"
+             : point == '\t' ? "\\t"
+                             : escape;
+    }
+    text.remove_prefix(decoded ? letter.size() : 1);
+  }
+  return out;
+}
+
+std::string ConcatenateEscaped(std::initializer_list<Printable> parts) {
+  std::string out;
+  for (const Printable& part : parts) {
+    const std::string text = Concatenate({part});
+    out += part.is_literal() ? text : Escaped(text);
+  }
+  return out;
+}
+
+std::string Concatenate(std::initializer_list<Printable> parts) {
+  std::string out;
+  for (const Printable& part : parts) part.PrintTo(out);
+  return out;
+}
+
+}  // namespace tenon

@@ -1,0 +1,46 @@
+// The state of one run at a time of a program: its arena, its stream, and the
+// plans for the shapes that it saw last. Concurrent runs each need their own.
+
+#ifndef TENON_RUNTIME_EXECUTOR_CONTEXT_H_
+#define TENON_RUNTIME_EXECUTOR_CONTEXT_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
+#include "runtime/executor/output_offers.h"
+#include "runtime/executor/program.h"
+#include "runtime/executor/step_observer.h"
+#include "runtime/thread_pool.h"
+#include "runtime/value.h"
+
+namespace tenon {
+
+class Context {
+ public:
+  // The program and the pool outlive the context.
+  static Result<std::unique_ptr<Context>> Create(const Program& program,
+                                                 ThreadPool& pool,
+                                                 const Limits& limits = {});
+  ~Context();
+
+  // `inputs` have the types of the program's. The outputs share memory with
+  // nothing but `offers`, which overrule `place`. After a failure the context
+  // can run again, unless it was for want of memory.
+  Result<std::vector<Value>> Run(std::span<const Value> inputs,
+                                 OutputOffers* offers = nullptr,
+                                 StepObserver* observer = nullptr,
+                                 OutputPlace place = OutputPlace::kHost);
+
+ private:
+  struct State;
+  explicit Context(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_EXECUTOR_CONTEXT_H_

@@ -1,0 +1,60 @@
+#include "runtime/executor/executable.h"
+
+#include <utility>
+
+#include "runtime/platform/cpu_count.h"
+#include "runtime/platform/fork.h"
+
+namespace tenon {
+
+Result<std::unique_ptr<ThreadPool>> StartThreads(int threads) {
+  // More than any machine has. It keeps a mistyped count from exhausting the
+  // system's threads.
+  constexpr int kMostThreads = 1024;
+  if (threads < 0 || threads > kMostThreads) {
+    return Invalid("the number of threads must be from 0 to ", kMostThreads,
+                   ", not ", threads);
+  }
+  return std::make_unique<ThreadPool>(threads > 0 ? threads : AvailableCpus());
+}
+
+Result<std::unique_ptr<Executable>> Executable::Create(
+    Blueprint blueprint, Signature signature, const Device& device,
+    std::unique_ptr<ThreadPool> pool, const Limits& limits) {
+  std::unique_ptr<Executable> executable(new Executable);
+  executable->pool_ = std::move(pool);
+  executable->limits_ = limits;
+  executable->signature_ = std::move(signature);
+  const ThreadPool::KeepAwake awake(*executable->pool_);
+  TENON_ASSIGN(executable->program_,
+               Program::Create(std::move(blueprint), device, *executable->pool_,
+                               limits));
+  return executable;
+}
+
+Result<std::unique_ptr<Context>> Executable::TakeContext() {
+  {
+    const std::scoped_lock lock(ForkSafeMutex());
+    if (!idle_.empty()) {
+      std::unique_ptr<Context> context = std::move(idle_.back());
+      idle_.pop_back();
+      return context;
+    }
+  }
+  return Context::Create(*program_, *pool_, limits_);
+}
+
+Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
+                                           OutputOffers* offers,
+                                           StepObserver* observer,
+                                           OutputPlace place) {
+  TENON_ASSIGN(std::unique_ptr<Context> context, TakeContext());
+  Result<std::vector<Value>> outputs =
+      context->Run(arguments, offers, observer, place);
+  if (outputs.status().code() == StatusCode::kOutOfMemory) return outputs;
+  const std::scoped_lock lock(ForkSafeMutex());
+  idle_.push_back(std::move(context));
+  return outputs;
+}
+
+}  // namespace tenon

@@ -1,0 +1,57 @@
+// A program with its signature and its threads, which any number of callers may
+// run at once. A session holds one, and so does a compiled model.
+
+#ifndef TENON_RUNTIME_EXECUTOR_EXECUTABLE_H_
+#define TENON_RUNTIME_EXECUTOR_EXECUTABLE_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/device.h"
+#include "runtime/executor/blueprint.h"
+#include "runtime/executor/context.h"
+#include "runtime/executor/program.h"
+#include "runtime/executor/signature.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon {
+
+// `threads` counts the caller. 0 takes all that the process may use.
+Result<std::unique_ptr<ThreadPool>> StartThreads(int threads);
+
+class Executable {
+ public:
+  static Result<std::unique_ptr<Executable>> Create(
+      Blueprint blueprint, Signature signature, const Device& device,
+      std::unique_ptr<ThreadPool> pool, const Limits& limits = {});
+
+  const Signature& signature() const { return signature_; }
+  const Program& program() const { return *program_; }
+  const Limits& limits() const { return limits_; }
+  int threads() const { return pool_->threads(); }
+
+  // The signature has bound or checked `arguments`.
+  Result<std::vector<Value>> Run(std::span<const Value> arguments,
+                                 OutputOffers* offers = nullptr,
+                                 StepObserver* observer = nullptr,
+                                 OutputPlace place = OutputPlace::kHost);
+
+ private:
+  Executable() = default;
+
+  Result<std::unique_ptr<Context>> TakeContext();
+
+  std::unique_ptr<ThreadPool> pool_;
+  Limits limits_;
+  Signature signature_;
+  std::unique_ptr<const Program> program_;
+
+  // As many as have ever run at once. The last one used is the next one taken,
+  // since its plans are the likeliest to fit. ForkSafeMutex guards it.
+  std::vector<std::unique_ptr<Context>> idle_;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_EXECUTOR_EXECUTABLE_H_

@@ -1,0 +1,311 @@
+#include "runtime/executor/frame.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tenon {
+namespace {
+
+using Phase = Schedule::Phase;
+
+[[gnu::cold]] Status WithInputs(const Status& error,
+                                Operands<const Value> inputs) {
+  std::string message(error.message());
+  const char* before = "; its inputs are ";
+  for (const Value* input : inputs) {
+    if (input == nullptr) continue;
+    message += StrCat(before, *input);
+    before = ", ";
+  }
+  return {error.code(), std::move(message)};
+}
+
+// A body may yield an optional where its loop goes on with a plain value.
+Status CheckPresent(const Value& value, ValueType type) {
+  if (!value.is_none() || type.optional) return Ok();
+  return Invalid("expected ", type, ", but got an empty optional");
+}
+
+bool AllTensors(const Value& value, FunctionRef<bool(const Tensor&)> holds) {
+  if (value.is_tensor()) return holds(value.tensor());
+  return std::ranges::all_of(value.items(), [&](const Value& item) {
+    return AllTensors(item, holds);
+  });
+}
+
+}  // namespace
+
+Result<Tensor> RunResources::CopyTo(const Device& device,
+                                    const Tensor& tensor) const {
+  TENON_ASSIGN(Tensor copy,
+               Tensor::Allocate(tensor.type(), tensor.shape(), device));
+  TENON_TRY(stream->Copy(copy.mutable_raw(), device, tensor.raw(),
+                         tensor.device(), tensor.bytes()));
+  return copy;
+}
+
+Status RunResources::CopyUnless(FunctionRef<bool(const Tensor&)> may_stay,
+                                Value& value, const Device& place) const {
+  if (AllTensors(value, may_stay)) return Ok();
+  TENON_ASSIGN(value, value.Transform([&](const Tensor& tensor) {
+    return may_stay(tensor) ? tensor : CopyTo(place, tensor);
+  }));
+  return Ok();
+}
+
+Frame::Frame(const Program& program, RunResources& resources)
+    : program_(program),
+      blueprint_(program.blueprint()),
+      schedule_(program.schedule()),
+      resources_(resources),
+      slots_(blueprint_.slots.size()),
+      steps_(blueprint_.steps.size()),
+      segments_(schedule_.segments.size()) {
+  for (size_t slot = 0; slot < slots_.size(); ++slot) {
+    const std::optional<Tensor>& constant = blueprint_.slots[slot].constant;
+    if (constant) slots_[slot].value = *constant;
+  }
+  for (const SlotId slot : blueprint_.outputs) {
+    slots_[schedule_.slots[slot].root].recycler = std::make_unique<Recycler>();
+  }
+  const auto value = [&](SlotId slot) {
+    return slot == kNoSlot ? nullptr : &slots_[slot].value;
+  };
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    const Blueprint::Step& step = blueprint_.steps[i];
+    for (const SlotId slot : step.inputs) {
+      steps_[i].inputs.push_back(value(slot));
+    }
+    for (const SlotId slot : step.outputs) {
+      steps_[i].outputs.push_back(value(slot));
+    }
+    steps_[i].bodies.resize(step.bodies.size());
+  }
+  if (blueprint_.make_device_runner != nullptr)
+    device_ = blueprint_.make_device_runner(*this);
+}
+
+Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
+                  OutputOffers* offers) {
+  offers_ = offers;
+  Status status = Bind(blueprint_.inputs, inputs);
+  if (status.ok()) status = RunSegments(outputs);
+  if (status.ok()) {
+    for (const SlotId slot : blueprint_.inputs) Release(slot);
+    for (const SlotId slot : blueprint_.outputs) Release(slot);
+  } else {
+    for (SlotId slot = 0; slot < std::ssize(slots_); ++slot) Release(slot);
+  }
+  return status;
+}
+
+Status Frame::Bind(std::span<const SlotId> slots,
+                   std::span<const Value> values) {
+  if (values.size() != slots.size()) {
+    return Internal("a program of ", slots.size(), " inputs was given ",
+                    values.size());
+  }
+  for (size_t i = 0; i < slots.size(); ++i) {
+    TENON_TRY(CheckPresent(values[i], blueprint_.slots[slots[i]].type));
+    slots_[slots[i]].value = values[i];
+    if (device_ != nullptr) {
+      TENON_TRY(device_->PlaceInput(slots[i]));
+    } else if (!AllTensors(values[i], [](const Tensor& tensor) {
+                 return &tensor.device() == &Host();
+               })) {
+      return Invalid(
+          "the model runs on the CPU, but an input is not in its memory");
+    }
+    TENON_TRY(NoteChanges(slots[i]));
+  }
+  return Ok();
+}
+
+Status Frame::RunSegments(std::vector<Value>& outputs) {
+  for (size_t segment = 0; segment < segments_.size(); ++segment) {
+    TENON_TRY(PlanSegment(segment));
+    const auto [begin, end] = schedule_.segments[segment];
+    if (offers_ != nullptr) {
+      TENON_TRY(offers_->AfterPlanning(end, [&](SlotId slot) -> const Value& {
+        return slots_[slot].value;
+      }));
+    }
+    for (size_t i = begin; i < end;) {
+      size_t next = i + 1;
+      if (blueprint_.steps[i].on_device) {
+        TENON_ASSIGN(next, device_->RunFrom(i));
+      } else if (schedule_.steps[i].phase != Phase::kEarly) {
+        TENON_TRY(RunAlone(i));
+      }
+      for (; i < next; ++i) {
+        for (const SlotId slot : schedule_.steps[i].releases) Release(slot);
+      }
+    }
+  }
+  outputs.clear();
+  for (const SlotId slot : blueprint_.outputs) {
+    outputs.push_back(slots_[slot].value);
+  }
+  return Ok();
+}
+
+Status Frame::RunAlone(size_t index) {
+  return (resources_.observer ? RunObservedStep(index) : RunStep(index))
+      .At(blueprint_.steps[index].label);
+}
+
+Status Frame::RunObservedStep(size_t index) {
+  StepObserver& observer = *resources_.observer;
+  TENON_TRY(observer.MayGoOn());
+  observer.BeforeStep();
+  TENON_TRY(RunStep(index));
+  if (observer.TimesSteps()) TENON_TRY(resources_.stream->Synchronize());
+  observer.AfterStep(blueprint_.steps[index], steps_[index].inputs,
+                     steps_[index].outputs);
+  return Ok();
+}
+
+Status Frame::RunStep(size_t index, bool queue) {
+  const Step& step = steps_[index];
+  const bool dynamic = schedule_.steps[index].phase == Phase::kDynamic;
+  const Kernel* kernel = program_.kernel(index);
+
+  if (kernel == nullptr && dynamic) {
+    *step.outputs[0] = *step.inputs[0];
+  } else if (kernel == nullptr) {
+    const Tensor& source = step.inputs[0]->tensor();
+    step.outputs[0]->tensor().Bind(source.raw(), source.owner());
+  } else {
+    TENON_TRY(BindOutputs(index));
+    const Status status =
+        step.idle || !queue ? Ok() : kernel->Run(Call(index), step.plan.get());
+    if (!status.ok()) {
+      // An error from within a body already names the step at fault.
+      return step.bodies.empty() ? WithInputs(status, step.inputs) : status;
+    }
+  }
+
+  if (!resources_.strings.status.ok()) return resources_.strings.status;
+  if (dynamic) TENON_TRY(AdoptOutputs(index));
+  for (const SlotId slot : blueprint_.steps[index].outputs) {
+    if (slot != kNoSlot && (dynamic || schedule_.slots[slot].watched)) {
+      TENON_TRY(NoteChanges(slot));
+    }
+  }
+  return Ok();
+}
+
+Status Frame::BindOutputs(size_t index) {
+  for (const SlotId slot : blueprint_.steps[index].outputs) {
+    if (slot == kNoSlot) continue;
+    Tensor& tensor = slots_[slot].value.tensor();
+    if (schedule_.steps[index].phase == Phase::kDynamic) {
+      // A tensor of no type, for the kernel to assign.
+      slots_[slot].value = Tensor();
+    } else if (schedule_.slots[slot].in_arena) {
+      const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
+      tensor.Bind(arena.at(slots_[slot].offset));
+    } else if (tensor.raw() != nullptr) {
+      continue;  // A stretch gives its caches their memory before it starts.
+    } else if (std::byte* const offered =
+                   offers_ == nullptr
+                       ? nullptr
+                       : offers_->MemoryFor(slot, tensor,
+                                            steps_[index].inputs)) {
+      tensor.Bind(offered);
+    } else {
+      Recycler* const recycler = slots_[slot].recycler.get();
+      TENON_ASSIGN(const Buffer buffer,
+                   recycler != nullptr
+                       ? recycler->Allocate(tensor.bytes(), tensor.device())
+                       : tensor.device().Allocate(tensor.bytes()));
+      tensor.Bind(buffer.get(), buffer);
+    }
+  }
+  return Ok();
+}
+
+// A kernel that assigns its outputs may pass on any tensor that it was given.
+// One that is borrowed may lie in the arena, which the next segment reuses.
+// A kernel that never ran its body leaves alone the outputs that depend on it.
+Status Frame::AdoptOutputs(size_t index) {
+  const auto value_in = [&](SlotId slot) -> const Value& {
+    return slots_[slot].value;
+  };
+  for (const SlotId slot : blueprint_.steps[index].outputs) {
+    if (slot == kNoSlot) continue;
+    const Device& place = program_.place(blueprint_.slots[slot].on_device);
+    Value& value = slots_[slot].value;
+    TENON_TRY(CheckPresent(value, blueprint_.slots[slot].type));
+    if (value.is_tensor() && value.tensor().type() == ElementType::kUndefined) {
+      const auto& bodies = blueprint_.steps[index].bodies;
+      if (bodies.empty()) {
+        return Internal("the kernel left an output unassigned");
+      }
+      TENON_ASSIGN(value,
+                   bodies[0].blank_output(program_, index, slot, Call(index),
+                                          resources_.limits.rank, value_in));
+    }
+    const auto may_stay = [&](const Tensor& tensor) {
+      return &tensor.device() == &place && tensor.owner() != nullptr;
+    };
+    TENON_TRY(resources_.CopyUnless(may_stay, value, place));
+  }
+  return Ok();
+}
+
+// A tensor keeps its shape, for steps that read only that and for the next run.
+void Frame::Release(SlotId slot) {
+  if (schedule_.slots[slot].lasting) return;
+  Value& value = slots_[slot].value;
+  if (value.is_tensor()) {
+    value.tensor().Bind(nullptr);
+  } else {
+    value = Value();
+  }
+}
+
+KernelCall Frame::Call(size_t index) {
+  const Step& step = steps_[index];
+  const bool on_device = blueprint_.steps[index].on_device;
+  running_ = index;
+  return {.inputs = step.inputs,
+          .outputs = step.outputs,
+          .device = program_.place(on_device),
+          .stream = *resources_.stream,
+          .pool = resources_.pool,
+          .services = *this,
+          .scratch = arenas_[on_device ? 1 : 0].at(step.scratch_offset)};
+}
+
+Status Frame::RunBody(Body body, std::span<const Value> inputs,
+                      std::vector<Value>& outputs) {
+  if (resources_.observer) TENON_TRY(resources_.observer->MayGoOn());
+  std::unique_ptr<Frame>& frame = steps_[running_].bodies[body.index];
+  if (frame == nullptr) {
+    frame = std::make_unique<Frame>(program_.body(running_, body), resources_);
+  }
+  std::vector<Value> arguments(inputs.begin(), inputs.end());
+  for (const SlotId slot :
+       blueprint_.steps[running_].bodies[body.index].captures) {
+    arguments.push_back(slots_[slot].value);
+  }
+  return frame->Run(arguments, outputs);
+}
+
+std::string_view Frame::KeepString(std::string_view text) {
+  // Past the budget it is left empty, and the run fails as the step ends.
+  RunResources::Strings& strings = resources_.strings;
+  strings.bytes += sizeof(std::string) + text.size();
+  if (strings.status.ok())
+    strings.status = strings.claim.RaiseTo(strings.bytes);
+  return strings.status.ok() ? strings.kept.emplace_front(text)
+                             : std::string_view();
+}
+
+Result<Tensor> Frame::MoveTo(const Device& device, const Tensor& tensor) {
+  if (&tensor.device() == &device) return tensor;
+  return resources_.CopyTo(device, tensor);
+}
+
+}  // namespace tenon

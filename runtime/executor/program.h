@@ -1,0 +1,75 @@
+// A loaded program: its steps, their kernels and the packed weights. It never
+// changes, so any number of contexts may run it at once.
+
+#ifndef TENON_RUNTIME_EXECUTOR_PROGRAM_H_
+#define TENON_RUNTIME_EXECUTOR_PROGRAM_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/base/limits.h"
+#include "runtime/base/status.h"
+#include "runtime/device.h"
+#include "runtime/executor/blueprint.h"
+#include "runtime/executor/schedule.h"
+#include "runtime/kernel.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon {
+
+class Program {
+ public:
+  // Creates every kernel. A constant is let go as soon as the last step that
+  // reads it has packed it, so weights are never held twice over. A constant
+  // that steps share is packed for each, until those copies reach
+  // `constant_bytes`.
+  static Result<std::unique_ptr<const Program>> Create(
+      Blueprint blueprint, const Device& device, ThreadPool& pool,
+      const Limits& limits = {});
+
+  // The blueprints of its bodies have moved into body().
+  const Blueprint& blueprint() const { return blueprint_; }
+  const Schedule& schedule() const { return schedule_; }
+  const Device& device() const { return device_; }
+  const Device& place(bool on_device) const {
+    return on_device ? device_ : Host();
+  }
+
+  // Null for a view.
+  const Kernel* kernel(size_t step) const { return steps_[step].kernel.get(); }
+  const Program& body(size_t step, Body body) const {
+    return *steps_[step].bodies[body.index];
+  }
+
+ private:
+  struct Loading {
+    ThreadPool& pool;
+    int64_t spare_bytes;
+  };
+
+  struct Step {
+    std::unique_ptr<Kernel> kernel;
+    std::vector<std::unique_ptr<const Program>> bodies;
+  };
+
+  Program(Blueprint blueprint, const Device& device);
+
+  static Result<std::unique_ptr<const Program>> Create(Blueprint blueprint,
+                                                       const Device& device,
+                                                       Loading& loading);
+  Status CreateSteps(Loading& loading);
+  // Returns the inputs that the kernel packed.
+  Result<InputSet> CreateStep(Blueprint::Step& step,
+                              std::span<const int> readers, Loading& loading);
+  Status UploadConstants();
+
+  Blueprint blueprint_;
+  Schedule schedule_;
+  const Device& device_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace tenon
+
+#endif  // TENON_RUNTIME_EXECUTOR_PROGRAM_H_

@@ -1,0 +1,32 @@
+#include "runtime/executor/recycler.h"
+#include "runtime/memory_budget.h"
+
+#include <cstdint>
+#include <utility>
+
+namespace tenon {
+
+Result<Buffer> Recycler::Allocate(size_t bytes, const Device& device) {
+  constexpr size_t kFewestBytes = size_t{64} << 10;
+  if ((bytes < kFewestBytes && &device == &Host()) || bytes > SIZE_MAX / 2 ||
+      MemoryBudget::IsInForce())
+    return device.Allocate(bytes);
+  // The second is the one that was handed out last.
+  if (blocks_[1].memory.use_count() != 1) std::swap(blocks_[0], blocks_[1]);
+  Block& block = blocks_[1];
+  // Dropping a copy orders what follows after the last user's accesses.
+  const bool is_free =
+      block.memory.use_count() == 1 && Buffer(block.memory) != nullptr;
+  if (!is_free || bytes > block.bytes || bytes < block.bytes / 2) {
+    // An output that grows, as a cache does, is likely to go on.
+    const size_t room =
+        is_free && bytes > block.bytes ? bytes + bytes / 8 : bytes;
+    block = {};
+    TENON_ASSIGN(block.memory, device.Allocate(room));
+    block.bytes = room;
+  }
+  return Buffer(block.memory.get(),
+                [held = block.memory](std::byte* /*start*/) {});
+}
+
+}  // namespace tenon
