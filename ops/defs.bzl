@@ -8,7 +8,7 @@ def op_family(name):
     """All the operators that the package has declared so far, as one target, and their tests.
 
     `matrix_test` runs the recipes in matrix_test.py. `NAME_conformance` runs one operator's
-    recipe and its cases of ONNX's suite. `cuda_on_host` has the CUDA kernels, for the launcher.
+    recipe and its cases of ONNX's suite. `cuda_on_host` has the CUDA kernels, for the emulator.
 
     Args:
       name: The name of the target that has all the operators.

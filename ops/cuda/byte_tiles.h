@@ -43,7 +43,7 @@ __device__ __forceinline__ void MultiplyByteTiles(uint32_t (&c)[4],
     uint32_t b[2];
   };
   const Operands* const lanes =
-      launcher::FromAllLanes(Operands{{a[0], a[1], a[2], a[3]}, {b0, b1}});
+      emulator::FromAllLanes(Operands{{a[0], a[1], a[2], a[3]}, {b0, b1}});
   const int group = threadIdx.x % kWarp / 4, member = threadIdx.x % 4;
   for (int i = 0; i < 4; ++i) {
     const int column = 2 * member + i % 2;

@@ -49,7 +49,7 @@ __device__ T* DynamicShared() {
   extern __shared__ uint4 dynamic_shared[];
   return reinterpret_cast<T*>(dynamic_shared);
 #else
-  return static_cast<T*>(launcher::running.dynamic_shared);
+  return static_cast<T*>(emulator::running.dynamic_shared);
 #endif
 }
 

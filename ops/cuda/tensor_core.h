@@ -68,7 +68,7 @@ __device__ __forceinline__ void MultiplyTiles(float (&c)[4],
     own.b[0][half] = WidenFromPair<T>(b0, half);
     own.b[1][half] = WidenFromPair<T>(b1, half);
   }
-  const Operands* const lanes = launcher::FromAllLanes(own);
+  const Operands* const lanes = emulator::FromAllLanes(own);
   const int group = threadIdx.x % kWarp / 4, member = threadIdx.x % 4;
   for (int i = 0; i < 4; ++i) {
     const int column = 2 * member + i % 2;
@@ -101,7 +101,7 @@ __device__ __forceinline__ void LoadTiles(uint32_t (&pairs)[4],
   }
 #undef TENON_LDMATRIX
 #else
-  const auto* const rows = launcher::FromAllLanes(
+  const auto* const rows = emulator::FromAllLanes(
       Pack<uint16_t, 8>::At(static_cast<const uint16_t*>(row)));
   const int group = threadIdx.x % kWarp / 4, member = threadIdx.x % 4;
   for (int i = 0; i < 4; ++i) {
@@ -129,7 +129,7 @@ __device__ __forceinline__ void CopyAsync(void* target, const void* source,
   const Bytes bytes =
       reads ? Bytes::At(static_cast<const uint32_t*>(source)) : Bytes{};
   Bytes{{~0U, ~0U, ~0U, ~0U}}.Store(static_cast<uint32_t*>(target));
-  launcher::StartCopy(target, &bytes);
+  emulator::StartCopy(target, &bytes);
 #endif
 }
 
@@ -138,7 +138,7 @@ __device__ __forceinline__ void CommitCopies() {
 #ifdef __CUDA_ARCH__
   asm volatile("cp.async.commit_group;" ::: "memory");
 #elif !defined(__CUDACC__)
-  launcher::CommitCopies();
+  emulator::CommitCopies();
 #endif
 }
 
@@ -149,7 +149,7 @@ __device__ __forceinline__ void WaitForCopies() {
 #ifdef __CUDA_ARCH__
   asm volatile("cp.async.wait_group %0;" : : "n"(kPending) : "memory");
 #elif !defined(__CUDACC__)
-  launcher::FinishCopies(kPending);
+  emulator::FinishCopies(kPending);
 #endif
 }
 

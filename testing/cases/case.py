@@ -10,7 +10,7 @@ from typing import Any
 
 import onnx
 
-from testing.cases.command import MODES, tenon, verify_on_host_launcher
+from testing.cases.command import MODES, tenon, verify_on_emulator
 from testing.cases.seeds import keep_seed
 from testing.cases.values import Value, to_proto
 
@@ -37,7 +37,7 @@ class Case:
             folders = [self.lay_out(Path(scratch, form), form, expected) for form in self.forms]
             for mode in MODES.values():
                 tenon("verify", *folders, "--rtol", rtol, "--atol", atol, *mode)
-            verify_on_host_launcher(folders, "--rtol", rtol, "--atol", atol)
+            verify_on_emulator(folders, "--rtol", rtol, "--atol", atol)
 
     def refused(self, pattern: str) -> None:
         """Every form fails to load or to run, and the first with an error that matches.

@@ -45,7 +45,7 @@ def lacks_cuda_kernel(error: str) -> bool:
     return "no cuda kernel for" in error
 
 
-def verify_on_host_launcher(
+def verify_on_emulator(
     folders: Sequence[Path], *options: object, thorough: bool = False
 ) -> int | None:
     """Fails unless each case that has CUDA kernels passes. Returns how many do, in every mode.

@@ -4,7 +4,7 @@ load("//tools/build:python.bzl", "py_test")
 
 _ON_HOST = "//testing/cuda:tenon_on_host"
 
-def _with_launcher(then, otherwise):
+def _with_emulator(then, otherwise):
     return select({
         "//testing/cases:sanitized": otherwise,
         "//tools/toolchain:cuda": otherwise,
@@ -12,13 +12,13 @@ def _with_launcher(then, otherwise):
     })
 
 def case_test(name, srcs, data = [], deps = [], env = {}, cuda = False, **kwargs):
-    """With `cuda`, cases that have CUDA kernels also run through the host launcher."""
+    """With `cuda`, cases that have CUDA kernels also run through the CUDA emulator."""
     env = env | {"TENON": "$(rootpath //testing/cases:command)"}
     py_test(
         name = name,
         srcs = srcs,
-        data = data + ["//testing/cases:command"] + (_with_launcher([_ON_HOST], []) if cuda else []),
-        env = _with_launcher(env | {"TENON_ON_HOST": "$(rootpath {})".format(_ON_HOST)}, env) if cuda else env,
+        data = data + ["//testing/cases:command"] + (_with_emulator([_ON_HOST], []) if cuda else []),
+        env = _with_emulator(env | {"TENON_ON_HOST": "$(rootpath {})".format(_ON_HOST)}, env) if cuda else env,
         deps = deps + ["//testing/cases"],
         **kwargs
     )

@@ -1,8 +1,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "ops/cuda/emulator/plain_loops.h"
 #include "testing/cuda/library_stand_ins.h"
-#include "testing/cuda/plain_loops.h"
 
 namespace tenon::cuda {
 namespace {

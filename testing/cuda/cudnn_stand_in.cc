@@ -2,8 +2,8 @@
 #include <cstring>
 #include <map>
 
+#include "ops/cuda/emulator/plain_loops.h"
 #include "testing/cuda/library_stand_ins.h"
-#include "testing/cuda/plain_loops.h"
 
 namespace tenon::cuda {
 namespace {

@@ -1,4 +1,4 @@
-// The digits model, whole, through the host launcher.
+// The digits model, whole, through the CUDA emulator.
 
 #include <cuda_runtime.h>
 #include <gmock/gmock.h>
@@ -41,11 +41,11 @@ TEST(Digits, AgreesWithTheCpuAndIsReplayedWhileShapesRepeat) {
   ASSERT_EQ(gpu.status().message(), "");
   for (const int64_t batch : {1, 70, 1}) {
     for (int run = 0; run < 4; ++run) {
-      const launcher::Counts before = launcher::CountsSoFar();
+      const emulator::Counts before = emulator::CountsSoFar();
       const Tensor images = Images(batch, run);
       EXPECT_THAT(Scores(*gpu, images),
                   Pointwise(FloatNear(1e-4), Scores(*cpu, images)));
-      const launcher::Counts after = launcher::CountsSoFar();
+      const emulator::Counts after = emulator::CountsSoFar();
       EXPECT_EQ(after.replays - before.replays, run == 0 ? 0 : 1);
       // The last step writes to the caller's memory, which is new each time.
       if (run >= 2) EXPECT_EQ(after.kernels - before.kernels, 1);
@@ -56,10 +56,10 @@ TEST(Digits, AgreesWithTheCpuAndIsReplayedWhileShapesRepeat) {
 TEST(Digits, RunsWhenCompiledAheadOfTime) {
   const Result<models::digits::Model> model = models::digits::Model::Load();
   ASSERT_EQ(model.status().message(), "");
-  const int64_t before = launcher::CountsSoFar().kernels;
+  const int64_t before = emulator::CountsSoFar().kernels;
   const auto outputs = model->Run({Images(3, 0)});
   ASSERT_EQ(outputs.status().message(), "");
-  EXPECT_GT(launcher::CountsSoFar().kernels, before);
+  EXPECT_GT(emulator::CountsSoFar().kernels, before);
   const auto& [scores] = *outputs;
   EXPECT_THAT(Scores(scores.tensor()),
               Pointwise(FloatNear(1e-4),

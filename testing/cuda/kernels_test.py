@@ -6,15 +6,13 @@ import numpy as np
 import pytest
 
 from testing.cases import Shapes, constant, node, tenon
-from testing.cases.command import verify_on_host_launcher
+from testing.cases.command import verify_on_emulator
 from testing.conformance.suite import CANNOT_PASS_ROUNDED, FOLDERS
 from testing.cuda import kernel_cases
 
 
 def test_every_conformance_case_that_has_kernels_passes():
-    passed = verify_on_host_launcher(
-        [each for each in FOLDERS if each.name not in CANNOT_PASS_ROUNDED]
-    )
+    passed = verify_on_emulator([each for each in FOLDERS if each.name not in CANNOT_PASS_ROUNDED])
     print(passed, "cases have CUDA kernels")
     assert passed >= 1000
 
@@ -22,7 +20,7 @@ def test_every_conformance_case_that_has_kernels_passes():
 @pytest.mark.parametrize("module", kernel_cases.MODULES)
 def test_large_cases(tmp_path, module):
     folders = kernel_cases.lay_out(tmp_path, module)
-    assert verify_on_host_launcher(folders, thorough=True) == len(folders)
+    assert verify_on_emulator(folders, thorough=True) == len(folders)
 
 
 def paths(case, folder):

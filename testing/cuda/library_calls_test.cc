@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "ops/cuda/emulator/plain_loops.h"
 #include "ops/shared/narrow_float.h"
 #include "testing/cuda/library_stand_ins.h"
-#include "testing/cuda/plain_loops.h"
 
 namespace tenon::cuda {
 namespace {

@@ -1,4 +1,4 @@
-"""The Python package on the host launcher: sessions, failures, and tensors that stay on the GPU."""
+"""The Python package on the CUDA emulator: sessions, failures, and tensors that stay on the GPU."""
 
 import gc
 import importlib.util

@@ -123,9 +123,9 @@ Ints Replays(const Graph& graph, const Ints& widths) {
   for (const int64_t width : widths) {
     const std::vector<NamedValue> inputs = {
         {"x", Waves({2, width}, std::ssize(replays))}};
-    const int64_t before = launcher::CountsSoFar().replays;
+    const int64_t before = emulator::CountsSoFar().replays;
     ExpectNear(OrDie(gpu->Run(inputs))[0], OrDie(cpu->Run(inputs))[0]);
-    replays.push_back(launcher::CountsSoFar().replays - before);
+    replays.push_back(emulator::CountsSoFar().replays - before);
   }
   return replays;
 }
@@ -320,9 +320,9 @@ TEST_P(Decode, ATokenIsReplayedWhileTheCacheFillsAndAfterANewPrompt) {
     if (GetParam().cache_offset == 0) ExpectNear(gpu.cache(), cpu.cache());
     const int64_t end = GetParam().slides ? 2 * kRoom : kRoom;
     for (int64_t past = prompt; past < end; ++past) {
-      const launcher::Counts before = launcher::CountsSoFar();
+      const emulator::Counts before = emulator::CountsSoFar();
       ExpectNear(gpu.Run(past, 1), cpu.Run(past, 1));
-      const launcher::Counts after = launcher::CountsSoFar();
+      const emulator::Counts after = emulator::CountsSoFar();
       if (++tokens <= 4) continue;
       EXPECT_EQ(after.replays - before.replays, 1) << past;
       // The last step writes an output, whose memory is new each time.

@@ -16,7 +16,7 @@ from codegen import loader
 from codegen.model import CUDA, Operand, Spec, Version
 from codegen.value_types import ValueType
 from testing.cases import tenon
-from testing.cases.command import MODES, verify_on_host_launcher
+from testing.cases.command import MODES, verify_on_emulator
 from testing.cases.values import Value, type_of
 from testing.matrix.cell import Cell, ImpossibleError, Trial
 from testing.matrix.expected import ask
@@ -138,7 +138,7 @@ class Matrix:
                 if folders := sorted(Path(scratch).iterdir()):
                     for mode in MODES.values():
                         tenon("verify", *folders, *mode)
-                    on_launcher = verify_on_host_launcher(folders)
-                    assert on_launcher != 0 or all(each.backend != CUDA for each in spec.kernels)
+                    on_emulator = verify_on_emulator(folders)
+                    assert on_emulator != 0 or all(each.backend != CUDA for each in spec.kernels)
 
         return test_matrix

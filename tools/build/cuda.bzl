@@ -1,4 +1,4 @@
-"""Libraries with CUDA kernels: for a GPU, and for the launcher that tests them on the host."""
+"""Libraries with CUDA kernels: for a GPU, and for the emulator that tests them on the host."""
 
 load(":cc.bzl", "cc_library")
 
@@ -35,7 +35,7 @@ _EMULATOR_FLAGS = [
 def if_cuda(then, otherwise = []):
     return select({_CUDA: then, "//conditions:default": otherwise})
 
-# For a target that needs --config=cuda, and for one that links the launcher in its place.
+# For a target that needs --config=cuda, and for one that links the emulator in its place.
 ONLY_WITH_CUDA = if_cuda([], [Label("//tools/toolchain:incompatible")])
 ONLY_WITHOUT_CUDA = if_cuda([Label("//tools/toolchain:incompatible")])
 

@@ -1,15 +1,15 @@
 // Work for the process that plays the GPU, as bytes. That process is a fork of
 // this one, so code has the same addresses in both.
 
-#ifndef TENON_TESTING_CUDA_COMMAND_H_
-#define TENON_TESTING_CUDA_COMMAND_H_
+#ifndef TENON_OPS_CUDA_EMULATOR_COMMAND_H_
+#define TENON_OPS_CUDA_EMULATOR_COMMAND_H_
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
-namespace tenon::launcher {
+namespace tenon::emulator {
 
 // Each command is a CommandHeader and then its bytes.
 using Commands = std::string;
@@ -40,6 +40,6 @@ Commands CommandFor(const Closure& closure, std::string_view data = {}) {
       .append(data);
 }
 
-}  // namespace tenon::launcher
+}  // namespace tenon::emulator
 
-#endif  // TENON_TESTING_CUDA_COMMAND_H_
+#endif  // TENON_OPS_CUDA_EMULATOR_COMMAND_H_

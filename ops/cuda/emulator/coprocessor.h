@@ -3,14 +3,14 @@
 // kernel that is given the host's address, or host code that is given the
 // GPU's, therefore crashes or reads rubbish.
 
-#ifndef TENON_TESTING_CUDA_COPROCESSOR_H_
-#define TENON_TESTING_CUDA_COPROCESSOR_H_
+#ifndef TENON_OPS_CUDA_EMULATOR_COPROCESSOR_H_
+#define TENON_OPS_CUDA_EMULATOR_COPROCESSOR_H_
 
 #include <cstddef>
 
-#include "testing/cuda/command.h"
+#include "ops/cuda/emulator/command.h"
 
-namespace tenon::launcher {
+namespace tenon::emulator {
 
 // Returns when they have run, or false if the process has crashed.
 bool Execute(const Commands& commands);
@@ -33,6 +33,6 @@ struct PinnedBlock {
   static bool Holds(const void* address);
 };
 
-}  // namespace tenon::launcher
+}  // namespace tenon::emulator
 
-#endif  // TENON_TESTING_CUDA_COPROCESSOR_H_
+#endif  // TENON_OPS_CUDA_EMULATOR_COPROCESSOR_H_

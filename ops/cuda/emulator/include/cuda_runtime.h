@@ -1,17 +1,17 @@
 // As much of CUDA as Tenon uses, for the host. With this in place of NVIDIA's
 // header, the backend compiles as ordinary C++, and its kernels run in
-// testing/cuda/block.h.
+// ops/cuda/emulator/block.h.
 
-#ifndef TENON_TESTING_CUDA_INCLUDE_CUDA_RUNTIME_H_
-#define TENON_TESTING_CUDA_INCLUDE_CUDA_RUNTIME_H_
+#ifndef TENON_OPS_CUDA_EMULATOR_INCLUDE_CUDA_RUNTIME_H_
+#define TENON_OPS_CUDA_EMULATOR_INCLUDE_CUDA_RUNTIME_H_
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-#include "testing/cuda/block.h"
-#include "testing/cuda/command.h"
-#include "testing/cuda/include/device_functions.h"
+#include "ops/cuda/emulator/block.h"
+#include "ops/cuda/emulator/command.h"
+#include "ops/cuda/emulator/include/device_functions.h"
 
 // The names are NVIDIA's.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -125,7 +125,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t stream);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t runnable);
 
-namespace tenon::launcher {
+namespace tenon::emulator {
 
 cudaError_t QueueKernel(const cudaLaunchConfig_t& config,
                         const Commands& kernel);
@@ -137,7 +137,7 @@ struct Counts {
 };
 Counts CountsSoFar();
 
-}  // namespace tenon::launcher
+}  // namespace tenon::emulator
 
 template <typename... Parameters, typename... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
@@ -146,9 +146,9 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
   const unsigned blocks = config->gridDim.x, threads = config->blockDim.x;
   const size_t shared_bytes = config->dynamicSmemBytes;
   return [&](Parameters... copies) {
-    return tenon::launcher::QueueKernel(
-        *config, tenon::launcher::CommandFor([=] {
-          tenon::launcher::RunGrid(blocks, threads, shared_bytes,
+    return tenon::emulator::QueueKernel(
+        *config, tenon::emulator::CommandFor([=] {
+          tenon::emulator::RunGrid(blocks, threads, shared_bytes,
                                    [&] { kernel(copies...); });
         }));
   }(arguments...);
@@ -156,4 +156,4 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
 
 // NOLINTEND(readability-identifier-naming)
 
-#endif  // TENON_TESTING_CUDA_INCLUDE_CUDA_RUNTIME_H_
+#endif  // TENON_OPS_CUDA_EMULATOR_INCLUDE_CUDA_RUNTIME_H_

@@ -9,14 +9,14 @@
 #include <set>
 #include <utility>
 
-#include "testing/cuda/coprocessor.h"
+#include "ops/cuda/emulator/coprocessor.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
 
-using tenon::launcher::CommandFor;
-using tenon::launcher::Commands;
-using tenon::launcher::GpuBlock;
-using tenon::launcher::PinnedBlock;
+using tenon::emulator::CommandFor;
+using tenon::emulator::Commands;
+using tenon::emulator::GpuBlock;
+using tenon::emulator::PinnedBlock;
 
 struct CUstream_st {
   Commands queued;
@@ -44,7 +44,7 @@ std::mutex streams_mutex;
 auto& streams = *new std::set<cudaStream_t>;
 
 cudaError_t Run(const Commands& commands) {
-  return tenon::launcher::Execute(commands) ? cudaSuccess
+  return tenon::emulator::Execute(commands) ? cudaSuccess
                                             : cudaErrorLaunchFailure;
 }
 
@@ -65,7 +65,7 @@ bool SpoilsCapture() {
 
 }  // namespace
 
-cudaError_t tenon::launcher::QueueKernel(const cudaLaunchConfig_t& config,
+cudaError_t tenon::emulator::QueueKernel(const cudaLaunchConfig_t& config,
                                          const Commands& kernel) {
   if (config.gridDim.x == 0 || config.gridDim.x > INT32_MAX)
     return cudaErrorInvalidValue;
@@ -73,7 +73,7 @@ cudaError_t tenon::launcher::QueueKernel(const cudaLaunchConfig_t& config,
   return Queue(config.stream, kernel);
 }
 
-tenon::launcher::Counts tenon::launcher::CountsSoFar() {
+tenon::emulator::Counts tenon::emulator::CountsSoFar() {
   return {kernels, replays};
 }
 

@@ -1,7 +1,7 @@
 // What a kernel may use of CUDA, for the host.
 
-#ifndef TENON_TESTING_CUDA_INCLUDE_DEVICE_FUNCTIONS_H_
-#define TENON_TESTING_CUDA_INCLUDE_DEVICE_FUNCTIONS_H_
+#ifndef TENON_OPS_CUDA_EMULATOR_INCLUDE_DEVICE_FUNCTIONS_H_
+#define TENON_OPS_CUDA_EMULATOR_INCLUDE_DEVICE_FUNCTIONS_H_
 
 #include <algorithm>
 #include <bit>
@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "testing/cuda/block.h"
+#include "ops/cuda/emulator/block.h"
 
 // The names are NVIDIA's.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -29,15 +29,15 @@ struct ThreadIndex {
   const unsigned& x;
 };
 
-inline const ThreadIndex threadIdx = {tenon::launcher::running.thread};
-inline const ThreadIndex blockIdx = {tenon::launcher::running.block};
-inline const ThreadIndex blockDim = {tenon::launcher::running.threads};
-inline const ThreadIndex gridDim = {tenon::launcher::running.blocks};
+inline const ThreadIndex threadIdx = {tenon::emulator::running.thread};
+inline const ThreadIndex blockIdx = {tenon::emulator::running.block};
+inline const ThreadIndex blockDim = {tenon::emulator::running.threads};
+inline const ThreadIndex gridDim = {tenon::emulator::running.blocks};
 
-inline void __syncthreads() { tenon::launcher::WaitForBlock(); }
+inline void __syncthreads() { tenon::emulator::WaitForBlock(); }
 
 inline void __syncwarp(unsigned mask = ~0U) {
-  tenon::launcher::FromAllLanes(0, mask);
+  tenon::emulator::FromAllLanes(0, mask);
 }
 
 inline void __threadfence() {}
@@ -45,7 +45,7 @@ inline void __threadfence() {}
 template <typename T>
 T __shfl_sync(unsigned mask, T value, int lane) {
   static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8);
-  return tenon::launcher::FromAllLanes(value, mask)[lane & 31];
+  return tenon::emulator::FromAllLanes(value, mask)[lane & 31];
 }
 
 template <typename T>
@@ -66,7 +66,7 @@ T __shfl_down_sync(unsigned mask, T value, unsigned gap) {
 }
 
 inline unsigned __ballot_sync(unsigned mask, int vote) {
-  const int* const votes = tenon::launcher::FromAllLanes(vote, mask);
+  const int* const votes = tenon::emulator::FromAllLanes(vote, mask);
   unsigned bits = 0;
   for (unsigned lane = 0; lane < 32; ++lane)
     bits |= (votes[lane] != 0 ? 1U : 0U) << lane;
@@ -120,4 +120,4 @@ inline float rsqrtf(float x) { return 1 / std::sqrt(x); }
 
 // NOLINTEND(readability-identifier-naming)
 
-#endif  // TENON_TESTING_CUDA_INCLUDE_DEVICE_FUNCTIONS_H_
+#endif  // TENON_OPS_CUDA_EMULATOR_INCLUDE_DEVICE_FUNCTIONS_H_

@@ -1,4 +1,4 @@
-#include "testing/cuda/coprocessor.h"
+#include "ops/cuda/emulator/coprocessor.h"
 
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -15,9 +15,9 @@
 #include <span>
 #include <utility>
 
-#include "testing/cuda/block.h"
+#include "ops/cuda/emulator/block.h"
 
-namespace tenon::launcher {
+namespace tenon::emulator {
 namespace {
 
 constexpr size_t kPage = 4096, kGpuAlignment = 256;
@@ -229,4 +229,4 @@ bool PinnedBlock::Holds(const void* address) {
   return Within(coprocessor.pinned, address);
 }
 
-}  // namespace tenon::launcher
+}  // namespace tenon::emulator

@@ -230,7 +230,7 @@ TEST_F(Emulator, WaitingForTheDeviceOutlastsACaptureOnAnotherThread) {
 }
 
 TEST_F(Emulator, WorkThatCannotBeCapturedRunsDirectly) {
-  const int64_t replays = launcher::CountsSoFar().replays;
+  const int64_t replays = emulator::CountsSoFar().replays;
   for (int run = 0; run < 3; ++run) {
     const std::vector<int> values(kBlock, run);
     Finish(stream_->Repeat({this, 1, nullptr}, [&](bool) {
@@ -239,7 +239,7 @@ TEST_F(Emulator, WorkThatCannotBeCapturedRunsDirectly) {
     }));
     EXPECT_EQ(Download(), values);
   }
-  EXPECT_EQ(launcher::CountsSoFar().replays, replays);
+  EXPECT_EQ(emulator::CountsSoFar().replays, replays);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // What cuBLASLt and cuDNN compute, by the definitions in their manuals.
 
-#ifndef TENON_TESTING_CUDA_PLAIN_LOOPS_H_
-#define TENON_TESTING_CUDA_PLAIN_LOOPS_H_
+#ifndef TENON_OPS_CUDA_EMULATOR_PLAIN_LOOPS_H_
+#define TENON_OPS_CUDA_EMULATOR_PLAIN_LOOPS_H_
 
 #include "ops/cuda/libraries.h"
 
@@ -15,4 +15,4 @@ void ComputePlainly(const NhwcConvolution& work,
 
 }  // namespace tenon::cuda
 
-#endif  // TENON_TESTING_CUDA_PLAIN_LOOPS_H_
+#endif  // TENON_OPS_CUDA_EMULATOR_PLAIN_LOOPS_H_

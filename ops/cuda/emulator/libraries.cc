@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-#include "testing/cuda/plain_loops.h"
+#include "ops/cuda/emulator/plain_loops.h"
 
 namespace tenon::cuda {
 namespace {
@@ -31,8 +31,8 @@ class PlainPlan final : public LibraryPlan {
       std::memset(workspace, 0xFF, kWorkspaceBytes);
       ComputePlainly(work, operands);
     };
-    if (launcher::QueueKernel({.stream = stream_},
-                              launcher::CommandFor(compute)) != cudaSuccess)
+    if (emulator::QueueKernel({.stream = stream_},
+                              emulator::CommandFor(compute)) != cudaSuccess)
       return Internal("cannot queue the library's work");
     return true;
   }

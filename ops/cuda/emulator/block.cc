@@ -1,4 +1,4 @@
-#include "testing/cuda/block.h"
+#include "ops/cuda/emulator/block.h"
 
 #include <sys/mman.h>
 
@@ -18,7 +18,7 @@ extern std::byte shared_begin[] __asm__("__start_tenon_shared")
 extern std::byte shared_end[] __asm__("__stop_tenon_shared")
     __attribute__((weak));
 
-namespace tenon::launcher {
+namespace tenon::emulator {
 namespace {
 
 constexpr unsigned kWarp = 32, kMostThreads = 1024;
@@ -263,4 +263,4 @@ const void* Exchange(unsigned mask, const void* own, size_t bytes) {
   return all;
 }
 
-}  // namespace tenon::launcher
+}  // namespace tenon::emulator

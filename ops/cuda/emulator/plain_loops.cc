@@ -1,4 +1,4 @@
-#include "testing/cuda/plain_loops.h"
+#include "ops/cuda/emulator/plain_loops.h"
 
 #include <vector>
 

@@ -1,14 +1,14 @@
 // Runs the threads of a kernel's blocks as fibers, on one thread of the host.
 
-#ifndef TENON_TESTING_CUDA_BLOCK_H_
-#define TENON_TESTING_CUDA_BLOCK_H_
+#ifndef TENON_OPS_CUDA_EMULATOR_BLOCK_H_
+#define TENON_OPS_CUDA_EMULATOR_BLOCK_H_
 
 #include <cstddef>
 #include <cstdint>
 
 #include "runtime/base/function_ref.h"
 
-namespace tenon::launcher {
+namespace tenon::emulator {
 
 struct Running {
   unsigned block = 0;
@@ -48,6 +48,6 @@ const T* FromAllLanes(const T& own, unsigned mask = ~0U) {
   return static_cast<const T*>(Exchange(mask, &own, sizeof own));
 }
 
-}  // namespace tenon::launcher
+}  // namespace tenon::emulator
 
-#endif  // TENON_TESTING_CUDA_BLOCK_H_
+#endif  // TENON_OPS_CUDA_EMULATOR_BLOCK_H_
