@@ -4,9 +4,9 @@
 
 #include "frontend/passes/dense_layer.h"
 #include "frontend/passes/pattern.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_bottleneck_op.h"
 #include "ops/fused/channel_last_conv_op.h"
-#include "ops/nn/sliding_window.h"
 
 namespace tenon::passes {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "frontend/passes/byte_quantization.h"
 #include "frontend/passes/pattern.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_conv_op.h"
 #include "ops/linalg/gemm_op.h"
 #include "ops/linalg/mat_mul_op.h"
 #include "ops/math/add_op.h"
 #include "ops/math/mul_op.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/quant/channel_last_scaled_conv_op.h"
 #include "ops/quant/integer_linear_op.h"
 #include "ops/tensor/move_axis_op.h"

@@ -17,9 +17,8 @@ struct CausalConvWithStateCuda {
                   taps = in.weight.shape()[2], dilation = call.op.dilation,
                   memory = call.out.present_state.shape()[2];
     const T *input = in.input.data<T>(), *weights = in.weight.data<T>();
-    const T* bias = in.bias != nullptr ? in.bias->data<T>() : nullptr;
-    const T* past =
-        in.past_state != nullptr ? in.past_state->data<T>() : nullptr;
+    const T* bias = DataOrNull<T>(in.bias);
+    const T* past = DataOrNull<T>(in.past_state);
     T *output = call.out.output.mutable_data<T>(),
       *present = call.out.present_state.mutable_data<T>();
     const bool gates =

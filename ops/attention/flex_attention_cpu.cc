@@ -12,7 +12,7 @@
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/cpu/normalize/softmax.h"
-#include "ops/linalg/cpu_product.h"
+#include "ops/shared/gemm_shape.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
 

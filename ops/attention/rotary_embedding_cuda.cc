@@ -19,9 +19,7 @@ struct RotaryEmbeddingCuda {
         .cache_rows = cache[0],
         .row_length = cache.back(),
         .places = HeadStrides::Broadcasting({angles[0], 1, angles[1], 1}),
-        .positions = in.position_ids != nullptr
-                         ? in.position_ids->data<int64_t>()
-                         : nullptr,
+        .positions = DataOrNull<int64_t>(in.position_ids),
         .counts_up = false,
         .allows_negative = true,
         .faults = cuda::FaultsOf(call)}

@@ -16,9 +16,7 @@ namespace tenon::ops {
 template <typename O, typename Format>
 class CodedProductCpu {
  public:
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Status Create(const Setup<O>& setup) {
     const SmallVector<const Fact*> facts = Format::Weights(setup.in);

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "ops/contrib/fused_mat_mul_op.h"
+#include "ops/core/mat_mul_shape.h"
 #include "ops/linalg/mat_mul_op.h"
-#include "ops/linalg/product_shape.h"
 #include "ops/math/mul_op.h"
 #include "ops/tensor/cast_op.h"
 #include "ops/tensor/move_axis_op.h"
@@ -34,8 +34,8 @@ Status InferFusedMatMul(const Infer<FusedMatMulOp>& node) {
   const FusedMatMulOp& op = node.op;
   TENON_ASSIGN(
       node.out.y.shape,
-      ProductShape(Arranged(node.in.a.dims(), op.trans_batch_a, op.trans_a),
-                   Arranged(node.in.b.dims(), op.trans_batch_b, op.trans_b)));
+      MatMulShape(Arranged(node.in.a.dims(), op.trans_batch_a, op.trans_a),
+                  Arranged(node.in.b.dims(), op.trans_batch_b, op.trans_b)));
   return Ok();
 }
 

@@ -74,7 +74,7 @@ class GroupQueryAttentionCuda {
         .window = rules.window,
         .has_sinks =
             call.in.head_sink != nullptr || call.op.smooth_softmax == 1,
-        .sinks = DataOf(call.in.head_sink),
+        .sinks = DataOrNull<T>(call.in.head_sink),
         .zero_rows = ZeroRows::kFullyMasked,
         .splits = plan.splits,
         .scratch = call.scratch};
@@ -86,10 +86,6 @@ class GroupQueryAttentionCuda {
 
  private:
   using Part = typename cuda::CacheUpdate<T>::Part;
-
-  static const T* DataOf(const Tensor* tensor) {
-    return tensor != nullptr ? tensor->data<T>() : nullptr;
-  }
 
   // `kind` is 0 for the keys and 1 for the values.
   static Tensor* PresentTensor(const Node& call, int kind) {
@@ -134,7 +130,8 @@ class GroupQueryAttentionCuda {
     part.target =
         is_staged ? plan.caches[kind].In(call.scratch) : Present(call, kind);
     part.to = plan.cache;
-    part.past = DataOf(kind == 0 ? call.in.past_key : call.in.past_value);
+    part.past =
+        DataOrNull<T>(kind == 0 ? call.in.past_key : call.in.past_value);
     if (!is_staged) part.free_rows = cuda::FreeRows::kZeros;
     return part;
   }
@@ -167,14 +164,14 @@ class GroupQueryAttentionCuda {
     update.rule.most_tokens = MostTokens(call, rules);
     if (ChangesQueries(call)) update.q.target = plan.queries.In(call.scratch);
     update.q.to = rules.y;
-    update.q.gains = DataOf(in.q_norm_weight);
-    update.k.gains = DataOf(in.k_norm_weight);
+    update.q.gains = DataOrNull<T>(in.q_norm_weight);
+    update.k.gains = DataOrNull<T>(in.k_norm_weight);
     update.q.epsilon = rules.q_epsilon;
     update.k.epsilon = rules.k_epsilon;
     if (call.op.do_rotary) {
       update.q.rotates = update.k.rotates = true;
-      update.cosines = DataOf(in.cos_cache);
-      update.sines = DataOf(in.sin_cache);
+      update.cosines = DataOrNull<T>(in.cos_cache);
+      update.sines = DataOrNull<T>(in.sin_cache);
       update.rotary_rows = in.cos_cache->shape()[0];
       update.pairs = in.cos_cache->shape()[1];
     }

@@ -11,7 +11,7 @@ struct MatMulNBitsCuda {
         .codes = call.in.b.data<uint8_t>(),
         .scales = call.in.scales.data<T>(),
         .zero_points = call.in.zero_points,
-        .bias = call.in.bias != nullptr ? call.in.bias->data<T>() : nullptr,
+        .bias = DataOrNull<T>(call.in.bias),
         .y = call.out.y.mutable_data<T>(),
         .rows = call.out.y.size() / op.n,
         .columns = static_cast<int>(op.n),

@@ -167,8 +167,7 @@ class MultiHeadAttentionCpu {
     if (shape.empty()) return mask;
 
     const Tensor* const given = call.in.key_padding_mask;
-    const int32_t* padding =
-        given != nullptr ? given->data<int32_t>() : nullptr;
+    const int32_t* padding = DataOrNull<int32_t>(given);
     T* const sums = plan.mask.In(call.scratch);
     const auto join = [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {

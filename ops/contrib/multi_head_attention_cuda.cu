@@ -61,7 +61,7 @@ class MultiHeadAttentionCuda {
         .k = PartOf(call, plan, 1),
         .v = PartOf(call, plan, 2),
         .rule = rule,
-        .counts = counts != nullptr ? counts->data<int32_t>() : nullptr,
+        .counts = DataOrNull<int32_t>(counts),
         .extra_tokens = rule.length + (counts != nullptr ? 0 : rule.room),
         .faults = cuda::FaultsOf(call),
         .bad_count =
@@ -99,9 +99,8 @@ class MultiHeadAttentionCuda {
   static Status Join(const Node& call, const MultiHeadMask& mask,
                      const cuda::CachedKeys* cached, Tensor& joined) {
     const Tensor* const given = call.in.key_padding_mask;
-    const int32_t* padding =
-        given != nullptr ? given->data<int32_t>() : nullptr;
-    const T* bias = DataOf(call.in.attention_bias);
+    const int32_t* padding = DataOrNull<int32_t>(given);
+    const T* bias = DataOrNull<T>(call.in.attention_bias);
     float* const sums = joined.mutable_data<float>();
     const int64_t keys = mask.keys();
     return cuda::ForEach(call.stream, joined.size(), [=] __device__(int64_t i) {
@@ -114,10 +113,6 @@ class MultiHeadAttentionCuda {
 
  private:
   using Part = typename cuda::CacheUpdate<T>::Part;
-
-  static const T* DataOf(const Tensor* tensor) {
-    return tensor != nullptr ? tensor->data<T>() : nullptr;
-  }
 
   // `i` is 0 for the query, 1 for the key and 2 for the value.
   static const Tensor& Operand(const Node& call, size_t i) {
@@ -149,7 +144,7 @@ class MultiHeadAttentionCuda {
     Part part = {.source = source.data<T>(),
                  .from = HeadLayout::Of(source.shape(), call.op.num_heads),
                  .to = plan.layouts[i],
-                 .past = DataOf(Past(call, i))};
+                 .past = DataOrNull<T>(Past(call, i))};
     // The key is as wide as the query.
     if (IsBiased(call, i))
       part.bias = call.in.bias->data<T>() + i * call.in.query.shape()[2];

@@ -1,8 +1,8 @@
 #include "ops/contrib/add_if_given.h"
 #include "ops/contrib/qgemm_op.h"
 #include "ops/contrib/quantized.h"
+#include "ops/core/mat_mul_shape.h"
 #include "ops/core/one_element.h"
-#include "ops/linalg/product_shape.h"
 #include "ops/math/mul_op.h"
 #include "ops/quant/mat_mul_integer_op.h"
 #include "ops/shape/reshape_op.h"
@@ -21,8 +21,8 @@ Status InferQGemm(const Infer<QGemmOp>& node) {
       in.y_zero_point != nullptr ? in.y_zero_point->type : in.a_scale.type;
   if (!AllRanked(node.inputs)) return Ok();
   TENON_ASSIGN(node.out.y.shape,
-               ProductShape(TransposedIf(node.op.trans_a, in.a.dims()),
-                            TransposedIf(node.op.trans_b, in.b.dims())));
+               MatMulShape(TransposedIf(node.op.trans_a, in.a.dims()),
+                           TransposedIf(node.op.trans_b, in.b.dims())));
   return in.c != nullptr
              ? CheckBroadcastsTo(in.c->dims(), node.out.y.dims()).At("input C")
              : Ok();

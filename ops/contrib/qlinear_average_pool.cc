@@ -1,8 +1,8 @@
 #include "ops/contrib/qlinear_average_pool_op.h"
 #include "ops/contrib/quantized.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_average_pool_op.h"
 #include "ops/nn/channel_last.h"
-#include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
 

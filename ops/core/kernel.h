@@ -10,7 +10,8 @@
 //     // Once. Packs constant inputs into members.
 //     Status Create(const Setup<NameOp>& setup);
 //
-//     // When shapes change. A member `scratch_bytes` asks for call.scratch.
+//     // When shapes change. A field or function `scratch_bytes` of the plan
+//     // asks for call.scratch.
 //     struct Plan { ... };
 //     Result<Plan> Reshape(const Call<NameOp>& call) const;
 //
@@ -64,6 +65,17 @@ struct Call : NamedOperands<O, const Value, Value>, KernelCall {
         KernelCall(call) {}
 };
 
+// The plan of a kernel that needs nothing else.
+struct ScratchPlan {
+  size_t scratch_bytes;
+};
+
+// The elements of an optional input.
+template <typename T>
+const T* DataOrNull(const Tensor* tensor) {
+  return tensor != nullptr ? tensor->data<T>() : nullptr;
+}
+
 // Stages are found by name alone, so that a wrong signature does not compile
 // rather than go uncalled.
 template <typename O, typename Stages>
@@ -86,7 +98,9 @@ class KernelAdapter final : public Kernel {
     if constexpr (kHasPlan) {
       TENON_ASSIGN(auto plan, stages_.Reshape(Call<O>(op_, call)));
       size_t scratch_bytes = 0;
-      if constexpr (requires { plan.scratch_bytes; }) {
+      if constexpr (requires { plan.scratch_bytes(); }) {
+        scratch_bytes = plan.scratch_bytes();
+      } else if constexpr (requires { plan.scratch_bytes; }) {
         scratch_bytes = plan.scratch_bytes;
       }
       held.reset(new Held<typename Stages::Plan>(std::move(plan)));

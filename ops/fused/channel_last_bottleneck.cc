@@ -1,5 +1,5 @@
 #include "ops/core/expected_shape.h"
-#include "ops/nn/sliding_window.h"
+#include "ops/core/window/sliding_window.h"
 
 namespace tenon::ops {
 namespace {

@@ -1,10 +1,10 @@
 #include <optional>
 #include <utility>
 
+#include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/bottleneck.h"
 #include "ops/cpu/conv/conv.h"
 #include "ops/fused/epilogue_of.h"
-#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 
@@ -59,12 +59,10 @@ class ChannelLastBottleneckCpu {
 
     cpu::BottleneckLayer With(const Tensor* bias, const Tensor* residual,
                               Activation activation) const {
-      const auto data = [](const Tensor* tensor) {
-        return tensor != nullptr ? tensor->data<float>() : nullptr;
-      };
       return {shape,
               packed ? packed->data() : nullptr,
-              {data(bias), data(residual), shape.filters, activation}};
+              {DataOrNull<float>(bias), DataOrNull<float>(residual),
+               shape.filters, activation}};
     }
 
     cpu::FilterShape shape;

@@ -1,6 +1,6 @@
 #include "ops/core/expected_shape.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_conv_op.h"
-#include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
 

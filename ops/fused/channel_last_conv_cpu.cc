@@ -3,13 +3,13 @@
 #include <type_traits>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/conv.h"
 #include "ops/cpu/conv/filter_profile.h"
 #include "ops/cpu/conv/guarded_conv.h"
 #include "ops/fused/channel_last_conv_op.h"
 #include "ops/fused/cpu_filters.h"
 #include "ops/fused/epilogue_of.h"
-#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 

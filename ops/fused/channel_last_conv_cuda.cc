@@ -1,6 +1,6 @@
+#include "ops/core/window/window_of.h"
 #include "ops/fused/cuda_convolution.h"
 #include "ops/fused/epilogue_of.h"
-#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 

@@ -1,5 +1,5 @@
+#include "ops/core/window/transposed_window.h"
 #include "ops/fused/channel_last_conv_transpose_op.h"
-#include "ops/nn/transposed_window.h"
 
 namespace tenon::ops {
 

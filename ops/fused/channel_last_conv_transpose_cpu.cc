@@ -2,10 +2,10 @@
 #include <optional>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/transposed_window.h"
+#include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/conv_transpose.h"
 #include "ops/fused/channel_last_conv_transpose_op.h"
-#include "ops/fused/window_of.h"
-#include "ops/nn/transposed_window.h"
 
 namespace tenon::ops {
 
@@ -56,8 +56,7 @@ class ChannelLastConvTransposeCpu {
       Filters::PackInto(call.in.w.data<T>(), ShapeOf(call.in.w, call.op),
                         packed, scratch, call.pool);
     }
-    plan.conv.Run(call.in.x.data<T>(), packed,
-                  call.in.b != nullptr ? call.in.b->data<T>() : nullptr,
+    plan.conv.Run(call.in.x.data<T>(), packed, DataOrNull<T>(call.in.b),
                   call.out.y.mutable_data<T>(), scratch, call.pool);
     return Ok();
   }

@@ -1,5 +1,5 @@
+#include "ops/core/window/window_of.h"
 #include "ops/fused/cuda_convolution.h"
-#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 
@@ -19,9 +19,7 @@ struct ChannelLastConvTransposeCuda
 
   Status Run(const Call<ChannelLastConvTransposeOp>& call,
              const Plan& plan) const {
-    return this->Convolve(
-        call, plan,
-        {.bias = call.in.b != nullptr ? call.in.b->data<T>() : nullptr});
+    return this->Convolve(call, plan, {.bias = DataOrNull<T>(call.in.b)});
   }
 };
 

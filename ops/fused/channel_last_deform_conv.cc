@@ -1,5 +1,5 @@
+#include "ops/core/window/deformation.h"
 #include "ops/fused/channel_last_deform_conv_op.h"
-#include "ops/nn/deformation.h"
 
 namespace tenon::ops {
 

@@ -1,8 +1,8 @@
 #include "ops/core/kernel.h"
+#include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/deform_conv.h"
 #include "ops/fused/channel_last_deform_conv_op.h"
 #include "ops/fused/cpu_filters.h"
-#include "ops/fused/window_of.h"
 
 namespace tenon::ops {
 
@@ -28,17 +28,14 @@ class ChannelLastDeformConvCpu {
   }
 
   Status Run(const Call<Operator>& call, const Plan& plan) const {
-    const auto data = [](const Tensor* tensor) {
-      return tensor != nullptr ? tensor->data<T>() : nullptr;
-    };
-    plan.conv.Run(
-        {.input = call.in.x.data<T>(),
-         .packed_filters =
-             filters_.Get(call, call.scratch + plan.conv.scratch_bytes()),
-         .output = call.out.y.mutable_data<T>(),
-         .epilogue = {.bias = data(call.in.b)}},
-        {.offsets = call.in.offset.data<T>(), .mask = data(call.in.mask)},
-        call.scratch, call.pool);
+    plan.conv.Run({.input = call.in.x.data<T>(),
+                   .packed_filters = filters_.Get(
+                       call, call.scratch + plan.conv.scratch_bytes()),
+                   .output = call.out.y.mutable_data<T>(),
+                   .epilogue = {.bias = DataOrNull<T>(call.in.b)}},
+                  {.offsets = call.in.offset.data<T>(),
+                   .mask = DataOrNull<T>(call.in.mask)},
+                  call.scratch, call.pool);
     return Ok();
   }
 

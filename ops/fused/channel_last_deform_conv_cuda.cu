@@ -1,8 +1,8 @@
+#include "ops/core/window/window_of.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/product.h"
 #include "ops/cuda/sampler.h"
 #include "ops/cuda/volume.h"
-#include "ops/fused/window_of.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {
@@ -64,8 +64,7 @@ struct ChannelLastDeformConvCuda {
                   image_size = Product(call.in.x.shape().slice(1));
     const T *const x = call.in.x.data<T>(), *const offsets =
                                                 call.in.offset.data<T>();
-    const T* const mask =
-        call.in.mask != nullptr ? call.in.mask->data<T>() : nullptr;
+    const T* const mask = DataOrNull<T>(call.in.mask);
     T* const samples = plan.samples.In(call.scratch);
     return cuda::ForEach(
         call.stream, plan.pixels * groups * runs * taps,

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_lp_pool_op.h"
-#include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
 

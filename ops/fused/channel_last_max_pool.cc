@@ -1,5 +1,5 @@
+#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_max_pool_op.h"
-#include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
 

@@ -16,11 +16,6 @@
 
 namespace tenon::ops {
 
-template <typename T>
-const T* DataOrNull(const Tensor* tensor) {
-  return tensor != nullptr ? tensor->data<T>() : nullptr;
-}
-
 // The weights of several layers of one input, as one matrix [outputs, inputs].
 template <typename T>
 class StackedWeights {

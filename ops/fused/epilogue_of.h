@@ -36,11 +36,8 @@ Activation ActivationOf(const O& op) {
 
 template <typename T, typename O>
 Epilogue<T> EpilogueOf(const Call<O>& call) {
-  const auto data = [](const Tensor* tensor) {
-    return tensor != nullptr ? tensor->data<T>() : nullptr;
-  };
-  return {.bias = data(call.in.b),
-          .residual = data(call.in.residual),
+  return {.bias = DataOrNull<T>(call.in.b),
+          .residual = DataOrNull<T>(call.in.residual),
           .residual_stride = call.out.y.shape().back(),
           .activation = ActivationOf(call.op)};
 }

@@ -7,9 +7,7 @@ namespace tenon::ops {
 
 class HalfLinearCpu {
  public:
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Status Create(const Setup<HalfLinearOp>& setup) {
     if (!setup.in.w.constant) return Unsupported("W must be a constant");

@@ -8,7 +8,7 @@ namespace tenon::ops {
 template <typename T>
 class LinearCpu {
  public:
-  using Plan = ProductPlan<T>;
+  using Plan = cpu::GemmPlan<T>;
 
   Status Create(const Setup<LinearOp>& setup) {
     return weights_.PackIfConstant(setup, setup.in.w, setup.op.transposed);
@@ -21,11 +21,11 @@ class LinearCpu {
   }
 
   Status Run(const Call<LinearOp>& call, const Plan& plan) const {
-    plan.gemm.Run({.a = call.in.x.data<T>(),
-                   .b = weights_.data(call.in.w),
-                   .c = call.out.y.mutable_data<T>(),
-                   .epilogue = EpilogueOf<T>(call)},
-                  call.scratch, call.pool);
+    plan.Run({.a = call.in.x.data<T>(),
+              .b = weights_.data(call.in.w),
+              .c = call.out.y.mutable_data<T>(),
+              .epilogue = EpilogueOf<T>(call)},
+             call.scratch, call.pool);
     return Ok();
   }
 

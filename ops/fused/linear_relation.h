@@ -5,7 +5,7 @@
 
 #include "ops/core/definition.h"
 #include "ops/core/expected_shape.h"
-#include "ops/linalg/product_shape.h"
+#include "ops/core/mat_mul_shape.h"
 
 namespace tenon::ops {
 
@@ -17,7 +17,7 @@ inline Result<Dims> LayerShape(const Dims& x, const Fact& w, const Fact* b,
     return Invalid("a bias of shape ", b->dims(), " does not match ",
                    weights[1], " outputs");
   }
-  return ProductShape(x, weights);
+  return MatMulShape(x, weights);
 }
 
 template <typename O>

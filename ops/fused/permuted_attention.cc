@@ -1,8 +1,8 @@
 #include <utility>
 
+#include "ops/core/mat_mul_shape.h"
 #include "ops/fused/permute.h"
 #include "ops/fused/permuted_attention_op.h"
-#include "ops/linalg/product_shape.h"
 
 namespace tenon::ops {
 
@@ -26,11 +26,11 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
     }
   }
   std::swap(k[rank - 2], k[rank - 1]);
-  TENON_ASSIGN(Dims scores, ProductShape(q, k));
+  TENON_ASSIGN(Dims scores, MatMulShape(q, k));
   if (node.in.mask != nullptr) {
     TENON_ASSIGN(scores, BroadcastShapes(scores, node.in.mask->dims()));
   }
-  TENON_ASSIGN(const Dims y, ProductShape(scores, v));
+  TENON_ASSIGN(const Dims y, MatMulShape(scores, v));
   TENON_ASSIGN(node.out.y.shape, Permute(y, "perm_y", op.perm_y, 1));
   return Ok();
 }

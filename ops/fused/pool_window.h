@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "ops/core/kernel.h"
-#include "ops/fused/window_of.h"
+#include "ops/core/window/window_of.h"
 
 namespace tenon::ops {
 

@@ -8,9 +8,7 @@
 namespace tenon::ops {
 
 struct CompressCpu {
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<CompressOp>& call) const {
     return Plan{call.in.condition.size() * sizeof(int64_t)};

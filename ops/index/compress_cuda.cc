@@ -5,9 +5,7 @@
 namespace tenon::ops {
 
 struct CompressCuda {
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<CompressOp>& call) const {
     return Plan{cuda::MarkedScratchBytes(call.in.condition.size())};

@@ -10,9 +10,7 @@ namespace tenon::ops {
 
 class NonZeroCpu {
  public:
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<NonZeroOp>& call) const {
     return Plan{call.in.x.size() * sizeof(bool)};

@@ -6,9 +6,7 @@
 namespace tenon::ops {
 
 struct ScatterElementsCpu {
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   static Scattering Of(const Call<ScatterElementsOp>& call) {
     return {call.in.data, call.in.updates,

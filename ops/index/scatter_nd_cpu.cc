@@ -6,9 +6,7 @@
 namespace tenon::ops {
 
 struct ScatterNDCpu {
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   static Scattering Of(const Call<ScatterNDOp>& call) {
     return {call.in.data, call.in.updates,

@@ -68,7 +68,7 @@ struct TensorScatterCuda {
         .capacity = capacity,
         .steps = update.shape()[axis],
         .words = static_cast<int64_t>(step_bytes / size),
-        .starts = starts != nullptr ? starts->data<int64_t>() : nullptr,
+        .starts = DataOrNull<int64_t>(starts),
         .wraps = call.op.mode == TensorScatterOp::Mode::kCircular,
         .faults = cuda::FaultsOf(call)};
     if (write.steps == 0) {

@@ -1,5 +1,4 @@
-// What the CPU kernels of matrix products share: a plan, and the packing of a
-// constant right operand.
+// The right operand of a GEMM on the CPU, which is packed if it is constant.
 
 #ifndef TENON_OPS_LINALG_CPU_PRODUCT_H_
 #define TENON_OPS_LINALG_CPU_PRODUCT_H_
@@ -19,15 +18,6 @@
 namespace tenon::ops {
 
 template <typename T>
-struct ProductPlan {
-  ProductPlan(const GemmShape& shape, const ThreadPool& pool)
-      : gemm(shape, pool.threads()), scratch_bytes(gemm.scratch_bytes()) {}
-
-  cpu::GemmPlan<T> gemm;
-  size_t scratch_bytes;
-};
-
-template <typename T>
 class RightOperand {
  public:
   // Does nothing unless `b` is a constant matrix.
@@ -44,9 +34,9 @@ class RightOperand {
     return Ok();
   }
 
-  ProductPlan<T> Plan(GemmShape shape, const ThreadPool& pool) const {
+  cpu::GemmPlan<T> Plan(GemmShape shape, const ThreadPool& pool) const {
     if (packed_) shape.b.reset();
-    return {shape, pool};
+    return {shape, pool.threads()};
   }
 
   const T* data(const Tensor& b) const {

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "ops/core/mat_mul_shape.h"
 #include "ops/linalg/gemm_op.h"
-#include "ops/linalg/product_shape.h"
 
 namespace tenon::ops {
 
@@ -9,9 +9,8 @@ Status InferGemm(const Infer<GemmOp>& node) {
   Dims a = node.in.a.dims();
   if (node.op.trans_a && a.size() > 1)
     std::swap(a[a.size() - 2], a[a.size() - 1]);
-  TENON_ASSIGN(
-      node.out.y.shape,
-      ProductShape(a, TransposedIf(node.op.trans_b, node.in.b.dims())));
+  TENON_ASSIGN(node.out.y.shape,
+               MatMulShape(a, TransposedIf(node.op.trans_b, node.in.b.dims())));
   if (node.in.c == nullptr) return Ok();
   return CheckBroadcastsTo(node.in.c->dims(), node.out.y.dims());
 }

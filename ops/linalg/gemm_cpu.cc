@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "ops/core/kernel.h"
+#include "ops/cpu/gemm/gemm.h"
 #include "ops/linalg/cpu_product.h"
 #include "ops/linalg/gemm_op.h"
 #include "ops/linalg/gemm_stack.h"
@@ -14,7 +15,7 @@ namespace tenon::ops {
 template <typename T>
 class GemmCpu {
  public:
-  using Plan = ProductPlan<T>;
+  using Plan = cpu::GemmPlan<T>;
 
   Status Create(const Setup<GemmOp>& setup) {
     return b_.PackIfConstant(setup, setup.in.b, setup.op.trans_b);
@@ -26,10 +27,10 @@ class GemmCpu {
 
   Status Run(const Call<GemmOp>& call, const Plan& plan) const {
     TENON_TRY(ForEachProduct(call, [&](int64_t in_a, int64_t in_y) {
-      plan.gemm.Run({.a = call.in.a.data<T>() + in_a,
-                     .b = b_.data(call.in.b),
-                     .c = call.out.y.mutable_data<T>() + in_y},
-                    call.scratch, call.pool);
+      plan.Run({.a = call.in.a.data<T>() + in_a,
+                .b = b_.data(call.in.b),
+                .c = call.out.y.mutable_data<T>() + in_y},
+               call.scratch, call.pool);
       return Ok();
     }));
     // As in BLAS, a beta of zero leaves C unread, even if it holds a NaN.

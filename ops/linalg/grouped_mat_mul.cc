@@ -1,6 +1,6 @@
 #include "ops/core/expected_shape.h"
+#include "ops/core/mat_mul_shape.h"
 #include "ops/linalg/grouped_mat_mul_op.h"
-#include "ops/linalg/product_shape.h"
 
 namespace tenon::ops {
 
@@ -8,8 +8,8 @@ Status InferGroupedMatMul(const Infer<GroupedMatMulOp>& node) {
   const Dims& weights = node.in.weights.dims();
   TENON_ASSIGN(
       const Dims product,
-      ProductShape(node.in.input.dims(),
-                   TransposedIf(node.op.trans_b, {weights[1], weights[2]})));
+      MatMulShape(node.in.input.dims(),
+                  TransposedIf(node.op.trans_b, {weights[1], weights[2]})));
   const Dim selections = node.in.group_indices.dims()[1];
   TENON_TRY(ExpectShape("group_indices", &node.in.group_indices,
                         {product[0], selections}));

@@ -167,7 +167,7 @@ struct GroupedMatMulCuda {
     const GroupedProblem<T> problem = {
         call.in.input.data<T>(),
         call.in.weights.data<T>(),
-        call.in.bias != nullptr ? call.in.bias->data<T>() : nullptr,
+        DataOrNull<T>(call.in.bias),
         call.out.output.mutable_data<T>(),
         indices.shape()[1],
         call.in.input.shape()[1],

@@ -1,4 +1,5 @@
 #include "ops/core/kernel.h"
+#include "ops/cpu/gemm/gemm.h"
 #include "ops/linalg/cpu_product.h"
 #include "ops/linalg/mat_mul_op.h"
 
@@ -7,7 +8,7 @@ namespace tenon::ops {
 template <typename T>
 class MatMulCpu {
  public:
-  using Plan = ProductPlan<T>;
+  using Plan = cpu::GemmPlan<T>;
 
   Status Create(const Setup<MatMulOp>& setup) {
     return b_.PackIfConstant(setup, setup.in.b, false);
@@ -20,10 +21,10 @@ class MatMulCpu {
   }
 
   Status Run(const Call<MatMulOp>& call, const Plan& plan) const {
-    plan.gemm.Run({.a = call.in.a.data<T>(),
-                   .b = b_.data(call.in.b),
-                   .c = call.out.y.mutable_data<T>()},
-                  call.scratch, call.pool);
+    plan.Run({.a = call.in.a.data<T>(),
+              .b = b_.data(call.in.b),
+              .c = call.out.y.mutable_data<T>()},
+             call.scratch, call.pool);
     return Ok();
   }
 

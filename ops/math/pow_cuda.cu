@@ -8,9 +8,7 @@ namespace tenon::ops {
 // of its kind.
 template <typename T>
 struct PowCuda {
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   struct Raise {
     template <typename Base, typename Exponent>

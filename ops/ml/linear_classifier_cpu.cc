@@ -22,9 +22,7 @@ std::vector<float> BothSides(const std::vector<float>& row) {
 
 class LinearClassifierCpu {
  public:
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Status Create(const Setup<LinearClassifierOp>& setup) {
     const LinearClassifierOp& op = setup.op;

@@ -7,9 +7,7 @@ namespace tenon::ops {
 
 class LinearRegressorCpu {
  public:
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Status Create(const Setup<LinearRegressorOp>& setup) {
     return map_.Pack(setup.op.coefficients, setup.op.targets);

@@ -4,8 +4,8 @@
 #define TENON_OPS_NN_BLOCK_WINDOW_H_
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/nn/col2im_op.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/shared/window.h"
 
 namespace tenon::ops {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "ops/core/window/sliding_window.h"
 #include "ops/nn/col2im_op.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/tensor/stated_shape.h"
 
 namespace tenon::ops {

@@ -1,7 +1,7 @@
+#include "ops/core/window/transposed_window.h"
 #include "ops/fused/channel_last_conv_transpose_op.h"
 #include "ops/nn/channel_last.h"
 #include "ops/nn/conv_transpose_op.h"
-#include "ops/nn/transposed_window.h"
 
 namespace tenon::ops {
 

@@ -1,7 +1,7 @@
+#include "ops/core/window/deformation.h"
 #include "ops/fused/channel_last_deform_conv_op.h"
 #include "ops/nn/channel_last.h"
 #include "ops/nn/deform_conv_op.h"
-#include "ops/nn/deformation.h"
 
 namespace tenon::ops {
 

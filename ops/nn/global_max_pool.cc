@@ -1,5 +1,5 @@
+#include "ops/core/window/sliding_window.h"
 #include "ops/nn/global_max_pool_op.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/nn/spatial_axes.h"
 #include "ops/reduce/reduce_max_op.h"
 

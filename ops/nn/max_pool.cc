@@ -1,7 +1,7 @@
+#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_max_pool_op.h"
 #include "ops/nn/channel_last.h"
 #include "ops/nn/max_pool_op.h"
-#include "ops/nn/sliding_window.h"
 
 namespace tenon::ops {
 

@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "ops/core/expected_shape.h"
+#include "ops/core/window/transposed_window.h"
 #include "ops/nn/max_unpool_op.h"
-#include "ops/nn/transposed_window.h"
 #include "ops/tensor/stated_shape.h"
 
 namespace tenon::ops {

@@ -8,9 +8,7 @@ struct MaxUnpoolCuda {
   using Count = unsigned long long;  // NOLINT(google-runtime-int)
 
   // For each output, how many values there are up to the last that goes there.
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<MaxUnpoolOp>& call) const {
     return Plan{call.out.output.size() * sizeof(Count)};

@@ -36,13 +36,12 @@ struct AddLayerNormalizationCpu {
     cpu::Add(plan.skip, plan.x_bias ? sum : x, call.in.skip.data<T>(), sum,
              call.pool);
     plan.normalizer.Run(
-        cpu::LayerNormArguments<T>{
-            .epsilon = call.op.epsilon,
-            .input = sum,
-            .output = y,
-            .scale = call.in.scale.data<T>(),
-            .bias = call.in.b != nullptr ? call.in.b->data<T>() : nullptr,
-            .subtracts_mean = call.op.subtracts_mean},
+        cpu::LayerNormArguments<T>{.epsilon = call.op.epsilon,
+                                   .input = sum,
+                                   .output = y,
+                                   .scale = call.in.scale.data<T>(),
+                                   .bias = DataOrNull<T>(call.in.b),
+                                   .subtracts_mean = call.op.subtracts_mean},
         call.pool);
     return Ok();
   }

@@ -57,7 +57,7 @@ struct LayerNormalizationCpu {
             .input = call.in.x.data<T>(),
             .output = call.out.y.mutable_data<T>(),
             .scale = call.in.scale.data<T>(),
-            .bias = call.in.b != nullptr ? call.in.b->data<T>() : nullptr,
+            .bias = DataOrNull<T>(call.in.b),
             .mean = mean.Target(),
             .inverse_deviation = inverse_deviation.Target(),
         },

@@ -1,5 +1,5 @@
 #include "ops/core/one_element.h"
-#include "ops/nn/sliding_window.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/quant/channel_last_qlinear_conv_op.h"
 #include "ops/quant/parameter_shapes.h"
 

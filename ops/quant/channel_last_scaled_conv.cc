@@ -1,4 +1,4 @@
-#include "ops/nn/sliding_window.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/quant/channel_last_scaled_conv_op.h"
 #include "ops/quant/scaled_layer.h"
 

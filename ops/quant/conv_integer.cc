@@ -1,5 +1,5 @@
+#include "ops/core/window/sliding_window.h"
 #include "ops/nn/channel_last.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/quant/channel_last_conv_integer_op.h"
 #include "ops/quant/conv_integer_op.h"
 

@@ -1,6 +1,6 @@
 #include "ops/quant/cpu_conv.h"
 
-#include "ops/fused/window_of.h"
+#include "ops/core/window/window_of.h"
 
 namespace tenon::ops {
 

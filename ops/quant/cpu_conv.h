@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/cpu/quantized/product.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/quant/cpu_operands.h"
 
 namespace tenon::ops {

@@ -9,9 +9,9 @@
 #include <optional>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/window_of.h"
 #include "ops/cuda/copies.h"
 #include "ops/cuda/integer_product.h"
-#include "ops/fused/window_of.h"
 #include "ops/quant/operands.h"
 #include "ops/shared/scratch.h"
 

@@ -1,4 +1,4 @@
-#include "ops/linalg/product_shape.h"
+#include "ops/core/mat_mul_shape.h"
 #include "ops/quant/integer_linear_op.h"
 #include "ops/quant/scaled_layer.h"
 
@@ -6,7 +6,7 @@ namespace tenon::ops {
 
 Status InferIntegerLinear(const Infer<IntegerLinearOp>& node) {
   return InferScaledLayer(
-      node, [&] { return ProductShape(node.in.x.dims(), node.in.w.dims()); });
+      node, [&] { return MatMulShape(node.in.x.dims(), node.in.w.dims()); });
 }
 
 }  // namespace tenon::ops

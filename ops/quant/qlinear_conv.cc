@@ -1,5 +1,5 @@
+#include "ops/core/window/sliding_window.h"
 #include "ops/nn/channel_last.h"
-#include "ops/nn/sliding_window.h"
 #include "ops/quant/channel_last_qlinear_conv_op.h"
 #include "ops/quant/qlinear_conv_op.h"
 

@@ -4,10 +4,11 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/convert/number_in.h"
+#include "ops/cpu/gemm/gemm.h"
 #include "ops/cpu/quantized/quantize.h"
-#include "ops/linalg/cpu_product.h"
 #include "ops/quant/cpu_mat_mul.h"
 #include "ops/quant/qlinear_mat_mul_op.h"
+#include "ops/shared/gemm_shape.h"
 
 namespace tenon::ops {
 namespace {

@@ -11,9 +11,7 @@ namespace tenon::ops {
 
 template <typename T>
 struct MultinomialCpu : SeededKernel<MultinomialOp> {
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   // The running sums of the classes' weights. Logits of +inf share all of it.
   static Status Accumulate(std::span<const T> logits, double* sums) {

@@ -182,12 +182,7 @@ Status AdvanceAfterGemm(const Cells<T>& cells, States<T> states, int64_t count,
 }
 
 template <typename T>
-const T* DataOrNull(const Tensor* input) {
-  return input != nullptr ? input->data<T>() : nullptr;
-}
-
-template <typename T>
-T* DataOrNull(Tensor* output) {
+T* MutableOrNull(Tensor* output) {
   return output != nullptr ? output->mutable_data<T>() : nullptr;
 }
 
@@ -214,9 +209,9 @@ Cells<T> CellsOf(const CudaRecurrence& recurrence,
       .lengths = DataOrNull<int32_t>(operands.sequence_lens),
       .initial_h = DataOrNull<T>(operands.initial_h),
       .initial_c = DataOrNull<T>(operands.initial_c),
-      .y = DataOrNull<T>(operands.y),
-      .y_h = DataOrNull<T>(operands.y_h),
-      .y_c = DataOrNull<T>(operands.y_c),
+      .y = MutableOrNull<T>(operands.y),
+      .y_h = MutableOrNull<T>(operands.y_h),
+      .y_c = MutableOrNull<T>(operands.y_c),
       .faults = faults};
   const size_t each = layer.activations.size() / layer.directions;
   for (size_t i = 0; i < layer.activations.size(); ++i)

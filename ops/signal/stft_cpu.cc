@@ -27,8 +27,7 @@ struct STFTCpu {
   Status Run(const Call<STFTOp>& call, const Plan& plan) const {
     const Frames frames(call);
     const int64_t bins = frames.bins;
-    const T* const window =
-        call.in.window != nullptr ? call.in.window->data<T>() : nullptr;
+    const T* const window = DataOrNull<T>(call.in.window);
 
     const auto load = [&](int64_t line, Point* frame) {
       const T* const x = call.in.signal.data<T>() + frames.Start(line);

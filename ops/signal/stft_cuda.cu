@@ -16,8 +16,7 @@ struct STFTCuda {
   Status Run(const Call<STFTOp>& call, const Plan& fft) const {
     const Frames frames(call);
     const T* const x = call.in.signal.data<T>();
-    const T* const window =
-        call.in.window != nullptr ? call.in.window->data<T>() : nullptr;
+    const T* const window = DataOrNull<T>(call.in.window);
     T* const y = call.out.output.mutable_data<T>();
     FourierPoint* const signals = fft.Signals(call.scratch);
     TENON_TRY(cuda::ForEach(

@@ -6,9 +6,7 @@
 namespace tenon::ops {
 
 struct GatherCpu {
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<GatherOp>& call) const {
     return Plan{call.in.indices.size() * sizeof(int64_t)};

@@ -49,9 +49,7 @@ class TfIdfVectorizerCpu {
   using Mode = TfIdfVectorizerOp::Mode;
 
   // The scratch holds the number of each token.
-  struct Plan {
-    size_t scratch_bytes;
-  };
+  using Plan = ScratchPlan;
 
   Status Create(const Setup<TfIdfVectorizerOp>& setup) {
     const TfIdfVectorizerOp& op = setup.op;

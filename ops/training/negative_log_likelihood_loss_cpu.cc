@@ -45,8 +45,7 @@ template <typename T, typename Visit>
 void ForEachLoss(const LossCall& call, int64_t begin, int64_t end,
                  Visit visit) {
   const AxisSplit shape = SplitAt(call.in.input.shape(), 1);
-  const T* weights =
-      call.in.weight != nullptr ? call.in.weight->data<T>() : nullptr;
+  const T* weights = DataOrNull<T>(call.in.weight);
   const int64_t item_size = shape.extent * shape.inner;
   const T* item = call.in.input.data<T>() + begin / shape.inner * item_size;
   int64_t position = begin % shape.inner;

@@ -1,13 +1,13 @@
 // The shapes of deformable convolutions, for either place of the channel axis.
 
-#ifndef TENON_OPS_NN_DEFORMATION_H_
-#define TENON_OPS_NN_DEFORMATION_H_
+#ifndef TENON_OPS_CORE_WINDOW_DEFORMATION_H_
+#define TENON_OPS_CORE_WINDOW_DEFORMATION_H_
 
 #include <string_view>
 
 #include "ops/core/definition.h"
 #include "ops/core/expected_shape.h"
-#include "ops/nn/sliding_window.h"
+#include "ops/core/window/sliding_window.h"
 
 namespace tenon::ops {
 
@@ -43,4 +43,4 @@ Status InferDeformation(const Infer<O>& node, Channels channels) {
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_NN_DEFORMATION_H_
+#endif  // TENON_OPS_CORE_WINDOW_DEFORMATION_H_

@@ -1,7 +1,7 @@
 // The shapes of convolutions and pools, for either place of the channel axis.
 
-#ifndef TENON_OPS_NN_SLIDING_WINDOW_H_
-#define TENON_OPS_NN_SLIDING_WINDOW_H_
+#ifndef TENON_OPS_CORE_WINDOW_SLIDING_WINDOW_H_
+#define TENON_OPS_CORE_WINDOW_SLIDING_WINDOW_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -111,4 +111,4 @@ Result<Dims> ConvShape(const SlidingWindow& window, int64_t group,
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_NN_SLIDING_WINDOW_H_
+#endif  // TENON_OPS_CORE_WINDOW_SLIDING_WINDOW_H_

@@ -1,7 +1,7 @@
-// The shapes of matrix products.
+// The shapes of matrix multiplications.
 
-#ifndef TENON_OPS_LINALG_PRODUCT_SHAPE_H_
-#define TENON_OPS_LINALG_PRODUCT_SHAPE_H_
+#ifndef TENON_OPS_CORE_MAT_MUL_SHAPE_H_
+#define TENON_OPS_CORE_MAT_MUL_SHAPE_H_
 
 #include "runtime/base/status.h"
 #include "runtime/dim.h"
@@ -10,7 +10,7 @@ namespace tenon::ops {
 
 // NumPy's matmul: the leading axes broadcast, and a vector is a row on the left
 // or a column on the right, whose axis the result lacks. Neither is a scalar.
-Result<Dims> ProductShape(const Dims& a, const Dims& b);
+Result<Dims> MatMulShape(const Dims& a, const Dims& b);
 
 inline Dims TransposedIf(bool transposed, const Dims& matrix) {
   return transposed ? Dims{matrix[1], matrix[0]} : matrix;
@@ -18,4 +18,4 @@ inline Dims TransposedIf(bool transposed, const Dims& matrix) {
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_LINALG_PRODUCT_SHAPE_H_
+#endif  // TENON_OPS_CORE_MAT_MUL_SHAPE_H_

@@ -1,4 +1,4 @@
-#include "ops/nn/sliding_window.h"
+#include "ops/core/window/sliding_window.h"
 
 #include <algorithm>
 

@@ -1,13 +1,13 @@
 // The shapes of transposed convolutions, for either place of the channel axis.
 
-#ifndef TENON_OPS_NN_TRANSPOSED_WINDOW_H_
-#define TENON_OPS_NN_TRANSPOSED_WINDOW_H_
+#ifndef TENON_OPS_CORE_WINDOW_TRANSPOSED_WINDOW_H_
+#define TENON_OPS_CORE_WINDOW_TRANSPOSED_WINDOW_H_
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
-#include "ops/nn/sliding_window.h"
+#include "ops/core/window/sliding_window.h"
 #include "runtime/base/status.h"
 #include "runtime/dim.h"
 #include "runtime/fact.h"
@@ -45,4 +45,4 @@ Result<Dims> ConvTransposeShape(const TransposedWindow& window, int64_t group,
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_NN_TRANSPOSED_WINDOW_H_
+#endif  // TENON_OPS_CORE_WINDOW_TRANSPOSED_WINDOW_H_

@@ -1,4 +1,4 @@
-#include "ops/linalg/product_shape.h"
+#include "ops/core/mat_mul_shape.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace tenon::ops {
 
-Result<Dims> ProductShape(const Dims& a, const Dims& b) {
+Result<Dims> MatMulShape(const Dims& a, const Dims& b) {
   const size_t a_batch = std::max<size_t>(a.size(), 2) - 2;
   const size_t b_batch = std::max<size_t>(b.size(), 2) - 2;
   if (Conflict(a.back(), b[b_batch])) {

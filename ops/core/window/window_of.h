@@ -1,13 +1,13 @@
 // A sliding window's attributes, as primitives take them.
 
-#ifndef TENON_OPS_FUSED_WINDOW_OF_H_
-#define TENON_OPS_FUSED_WINDOW_OF_H_
+#ifndef TENON_OPS_CORE_WINDOW_WINDOW_OF_H_
+#define TENON_OPS_CORE_WINDOW_WINDOW_OF_H_
 
 #include <cstdint>
 #include <span>
 
-#include "ops/nn/sliding_window.h"
-#include "ops/nn/transposed_window.h"
+#include "ops/core/window/sliding_window.h"
+#include "ops/core/window/transposed_window.h"
 #include "ops/shared/window.h"
 #include "runtime/base/shape.h"
 
@@ -23,4 +23,4 @@ Window WindowOf(const TransposedWindow& window, std::span<const int64_t> kernel,
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_FUSED_WINDOW_OF_H_
+#endif  // TENON_OPS_CORE_WINDOW_WINDOW_OF_H_

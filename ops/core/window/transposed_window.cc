@@ -1,4 +1,4 @@
-#include "ops/nn/transposed_window.h"
+#include "ops/core/window/transposed_window.h"
 
 #include <algorithm>
 

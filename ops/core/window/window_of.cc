@@ -1,4 +1,4 @@
-#include "ops/fused/window_of.h"
+#include "ops/core/window/window_of.h"
 
 #include <algorithm>
 
