@@ -2,7 +2,7 @@
 
 #include <cwctype>
 
-#include "ops/text/utf8.h"
+#include "runtime/base/utf8.h"
 #include "runtime/platform/fork_guard.h"
 
 namespace tenon::ops {
@@ -48,8 +48,7 @@ Status CaseMapper::Map(std::string_view text, LetterCase to,
                        std::string& result) const {
   result.clear();
   while (!text.empty()) {
-    const auto [code, bytes] = FirstCharacter(text);
-    text.remove_prefix(bytes.size());
+    const auto [code, bytes, is_valid] = TakeCharacter(text);
     if (unicode_ == nullptr && (code > kLastAscii || keeps_dots_)) {
       return Unsupported(
           "changing case beyond ASCII needs the locale C.UTF-8, which this "

@@ -6,7 +6,7 @@
 
 #include "ops/core/kernel.h"
 #include "ops/text/string_split_op.h"
-#include "ops/text/utf8.h"
+#include "runtime/base/utf8.h"
 #include "runtime/memory_budget.h"
 
 namespace tenon::ops {
@@ -34,7 +34,7 @@ std::string_view TakeWhile(std::string_view& text) {
       if (IsSpace(byte) != kSpaces) break;
       ++size;
     } else {
-      const auto [code, bytes] = FirstCharacter(text.substr(size));
+      const auto [code, bytes, is_valid] = FirstCharacter(text.substr(size));
       if (IsSpace(code) != kSpaces) break;
       size += bytes.size();
     }

@@ -1,9 +1,7 @@
 #include "runtime/base/text.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdio>
-#include <optional>
 
 #include "runtime/base/utf8.h"
 
@@ -46,14 +44,11 @@ void Printable::PrintLiteral(std::string& out, const void* text) {
 std::string Escaped(std::string_view text) {
   std::string out;
   while (!text.empty()) {
-    const uint8_t lead = text[0];
-    const std::string_view letter =
-        text.substr(0, std::max(std::countl_one(lead), 1));
-    const std::optional<std::u32string> decoded = FromUtf8(letter);
-    if (decoded && !IsControl(decoded->front())) {
-      out += letter;
+    const auto [code, bytes, is_valid] = TakeCharacter(text);
+    if (is_valid && !IsControl(code)) {
+      out += bytes;
     } else {
-      const uint32_t point = decoded ? decoded->front() : lead;
+      const uint32_t point = is_valid ? code : static_cast<uint8_t>(bytes[0]);
       char escape[12];
       std::snprintf(escape, sizeof escape, point > 0xFF ? "\\u%04x" : "\\x%02x",
                     point);
@@ -62,7 +57,6 @@ std::string Escaped(std::string_view text) {
              : point == '\t' ? "\\t"
                              : escape;
     }
-    text.remove_prefix(decoded ? letter.size() : 1);
   }
   return out;
 }

@@ -1,5 +1,4 @@
-// Converts between UTF-8, which tensors hold, and UTF-32, which NumPy's files
-// do.
+// Reads and writes UTF-8, which tensors hold. NumPy's files hold UTF-32.
 
 #ifndef TENON_RUNTIME_BASE_UTF8_H_
 #define TENON_RUNTIME_BASE_UTF8_H_
@@ -9,6 +8,25 @@
 #include <string_view>
 
 namespace tenon {
+
+// Or else one byte that starts no well-formed character, with the code U+FFFD.
+struct Utf8Character {
+  char32_t code;
+  std::string_view bytes;
+  bool is_valid;
+};
+
+// `text` is not empty.
+Utf8Character FirstCharacter(std::string_view text);
+
+// The same, which it also removes from the text.
+inline Utf8Character TakeCharacter(std::string_view& text) {
+  const Utf8Character first = FirstCharacter(text);
+  text.remove_prefix(first.bytes.size());
+  return first;
+}
+
+void AppendUtf8(std::string& text, char32_t code);
 
 std::string ToUtf8(std::u32string_view text);
 

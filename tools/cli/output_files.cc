@@ -1,11 +1,11 @@
 #include "tools/cli/output_files.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <cstdio>
 
 #include "runtime/base/text.h"
+#include "runtime/base/utf8.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/write_file.h"
 
@@ -18,12 +18,9 @@ constexpr size_t kLongestStem = 200;
 std::string Stem(std::string_view name, size_t position) {
   std::string stem;
   while (!name.empty()) {
-    const uint8_t lead = name[0];
-    const std::string_view letter =
-        name.substr(0, std::max(std::countl_one(lead), 1));
-    name.remove_prefix(letter.size());
+    const std::string_view letter = TakeCharacter(name).bytes;
     const size_t before = stem.size();
-    if (lead != '/' && lead != '%' && lead != '@' &&
+    if (letter != "/" && letter != "%" && letter != "@" &&
         Escaped(letter) == letter) {
       stem += letter;
     } else {
