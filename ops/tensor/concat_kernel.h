@@ -7,32 +7,18 @@
 
 #include "ops/core/kernel.h"
 #include "ops/tensor/concat_op.h"
+#include "ops/tensor/part_copies.h"
 
 namespace tenon::ops {
 
 template <typename Copies>
 struct ConcatKernel {
-  struct Part {
-    size_t input;
-    size_t offset;  // In bytes, of its first element in the output.
-    Copies::Strided copy;
-  };
-  using Plan = std::vector<Part>;
+  using Plan = std::vector<PartCopy<Copies>>;
 
   Result<Plan> Reshape(const Call<ConcatOp>& call) const {
     const Tensor& output = call.out.concat_result;
-    const size_t axis = call.op.axis.In(output.rank());
-    const size_t size = SizeOf(output.type());
-    const Shape strides = Strides(output.shape());
-    Plan parts;
-    size_t offset = 0;
-    for (size_t i = 0; i < call.in.inputs.size(); ++i) {
-      const Shape& shape = call.in.inputs[i].shape();
-      if (shape[axis] == 0) continue;
-      parts.push_back({i, offset, {shape, Strides(shape), strides, size}});
-      offset += shape[axis] * strides[axis] * size;
-    }
-    return parts;
+    return PlanPartCopies<Copies, Towards::kWhole>(
+        output, call.in.inputs, call.op.axis.In(output.rank()));
   }
 
   Status Run(const Call<ConcatOp>& call, const Plan& parts) const {
