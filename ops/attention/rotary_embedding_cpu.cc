@@ -15,24 +15,14 @@ class RotaryEmbeddingCpu {
     const auto heads =
         HeadLayout::Of(call.in.x.shape(), call.op.num_heads.value_or(0));
     const int64_t pairs = call.in.cos_cache.shape().back();
-    const auto rotate_tokens = [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) {
-        const int64_t sample = i / heads.length;
-        const int64_t token = i % heads.length;
-        const int64_t row = CacheRow(call, sample, token);
-        const cpu::Rotation<T> rotation = {
-            call.in.cos_cache.data<T>() + row * pairs,
-            call.in.sin_cache.data<T>() + row * pairs, pairs,
-            call.op.interleaved};
-        for (int64_t head = 0; head < heads.heads; ++head) {
-          const int64_t offset = heads.Offset(sample, head, token);
-          rotation.Apply(call.in.x.data<T>() + offset, heads.size,
-                         call.out.y.mutable_data<T>() + offset);
-        }
-      }
-    };
-    call.pool.ForEachRange(heads.batch * heads.length,
-                           GrainFor(heads.heads * heads.size), rotate_tokens);
+    cpu::RotateHeads(
+        heads, call.in.x.data<T>(), call.out.y.mutable_data<T>(), call.pool,
+        [&](int64_t sample, int64_t token) -> cpu::Rotation<T> {
+          const int64_t first = CacheRow(call, sample, token) * pairs;
+          return {call.in.cos_cache.data<T>() + first,
+                  call.in.sin_cache.data<T>() + first, pairs,
+                  call.op.interleaved};
+        });
     return Ok();
   }
 

@@ -28,23 +28,13 @@ class RotaryEmbeddingCpu {
         return Invalid("position ", static_cast<int64_t>(position),
                        " is out of range for caches of ", rows, " rows");
     }
-    call.pool.ForEachRange(
-        heads.batch * heads.length, GrainFor(heads.heads * heads.size),
-        [&](int64_t begin, int64_t end) {
-          for (int64_t i = begin; i < end; ++i) {
-            const int64_t sample = i / heads.length;
-            const int64_t token = i % heads.length;
-            const uint64_t row =
-                Position(in.position_ids, sample, token) * row_length;
-            const cpu::Rotation<T> rotation = {in.cos_cache.data<T>() + row,
-                                               in.sin_cache.data<T>() + row,
-                                               pairs, op.interleaved};
-            for (int64_t head = 0; head < heads.heads; ++head) {
-              const int64_t offset = heads.Offset(sample, head, token);
-              rotation.Apply(in.input.data<T>() + offset, heads.size,
-                             call.out.output.mutable_data<T>() + offset);
-            }
-          }
+    cpu::RotateHeads(
+        heads, in.input.data<T>(), call.out.output.mutable_data<T>(), call.pool,
+        [&](int64_t sample, int64_t token) -> cpu::Rotation<T> {
+          const uint64_t first =
+              Position(in.position_ids, sample, token) * row_length;
+          return {in.cos_cache.data<T>() + first,
+                  in.sin_cache.data<T>() + first, pairs, op.interleaved};
         });
     return Ok();
   }

@@ -1,3 +1,4 @@
+#include "ops/cpu/attention/rotate.h"
 #include "ops/cpu/elementwise/loop_nest.h"
 
 namespace tenon::ops {
@@ -29,9 +30,15 @@ struct RotateHalvesCpu {
     const int64_t size = call.out.y.shape().back();
     const auto rotate = [&](int64_t row, int64_t count, cpu::Offsets at) {
       for (const int64_t end = row + count; row < end; ++row) {
-        Rotate(call.in.x.data<T>() + at[0], call.in.cos.data<T>() + at[1],
-               call.in.sin.data<T>() + at[2], size / 2,
-               call.out.y.mutable_data<T>() + row * size);
+        const cpu::Rotation<T> rotation = {
+            .cosines = call.in.cos.data<T>() + at[1],
+            .sines = call.in.sin.data<T>() + at[2],
+            .pairs = size / 2,
+            .interleaved = false,
+            .second_angles = size / 2};
+        rotation.template Turn<false>(
+            call.in.x.data<T>() + at[0],
+            call.out.y.mutable_data<T>() + row * size);
         Plan::Advance(at, rows.loop(0).strides, 1);
       }
     };
@@ -40,14 +47,6 @@ struct RotateHalvesCpu {
                              rows.ForEachRun(begin, end, rotate);
                            });
     return Ok();
-  }
-
-  static void Rotate(const T* x, const T* cos, const T* sin, int64_t half,
-                     T* __restrict y) {
-    for (int64_t i = 0; i < half; ++i)
-      y[i] = x[i] * cos[i] - x[half + i] * sin[i];
-    for (int64_t i = half; i < 2 * half; ++i)
-      y[i] = x[i] * cos[i] + x[i - half] * sin[i];
   }
 };
 

@@ -1,10 +1,13 @@
-// Rotary embedding of one head's vector.
+// Rotary position embedding (RoPE).
 
 #ifndef TENON_OPS_CPU_ATTENTION_ROTATE_H_
 #define TENON_OPS_CPU_ATTENTION_ROTATE_H_
 
 #include <algorithm>
 #include <cstdint>
+
+#include "ops/shared/head_layout.h"
+#include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
 
@@ -22,7 +25,8 @@ struct Rotation {
       const int64_t first = kInterleaved ? 2 * i : i;
       const int64_t second = first + (kInterleaved ? 1 : pairs);
       y[first] = cosines[i] * x[first] - sines[i] * x[second];
-      y[second] = sines[i] * x[first] + cosines[i] * x[second];
+      y[second] = sines[second_angles + i] * x[first] +
+                  cosines[second_angles + i] * x[second];
     }
   }
 
@@ -31,7 +35,28 @@ struct Rotation {
   int64_t pairs;
   // Neighbours are paired. Otherwise, the first half is with the second.
   bool interleaved;
+  // Where the angles of the pairs' second elements start, if they have their
+  // own.
+  int64_t second_angles = 0;
 };
+
+// Turns every head of a token by `rotation_of(sample, token)`.
+template <typename T, typename RotationOf>
+void RotateHeads(const HeadLayout& heads, const T* x, T* y, ThreadPool& pool,
+                 RotationOf rotation_of) {
+  const auto rotate_tokens = [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      const int64_t sample = i / heads.length, token = i % heads.length;
+      const Rotation<T> rotation = rotation_of(sample, token);
+      for (int64_t head = 0; head < heads.heads; ++head) {
+        const int64_t offset = heads.Offset(sample, head, token);
+        rotation.Apply(x + offset, heads.size, y + offset);
+      }
+    }
+  };
+  pool.ForEachRange(heads.batch * heads.length,
+                    GrainFor(heads.heads * heads.size), rotate_tokens);
+}
 
 }  // namespace tenon::cpu
 
