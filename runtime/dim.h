@@ -96,6 +96,9 @@ inline Dim CeilDivide(Dim a, Dim b) { return FloorDivide(a + (b - 1), b); }
 inline Dim Min(Dim a, Dim b) { return Apply(DimOperation::kMin, a, b); }
 inline Dim Max(Dim a, Dim b) { return Apply(DimOperation::kMax, a, b); }
 
+// Whether it is known to be.
+inline bool IsNegative(Dim dim) { return dim.is_number() && dim.number() < 0; }
+
 // Whether they are known to differ.
 inline bool Conflict(Dim a, Dim b) {
   return a.is_number() && b.is_number() && a != b;

@@ -25,6 +25,9 @@ struct Fact {
   const Dims& dims() const { return *shape; }
   size_t rank() const { return shape->size(); }
 
+  // The number of elements.
+  Dim size() const { return shape ? Product(*shape) : Dim::Unknown(); }
+
   // The elements of an integer or bool tensor in row-major order, each as well
   // as it is known. Nothing if their number is unknown, or if there are many
   // and the tensor is not constant.

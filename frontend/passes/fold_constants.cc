@@ -53,7 +53,7 @@ std::optional<int64_t> CountOutputBytes(const ir::Graph& graph,
     if (output == kNoValue) continue;
     const Fact& fact = graph.fact(output);
     if (!fact.type.is_tensor()) return std::nullopt;
-    const Dim size = fact.shape ? Product(fact.dims()) : Dim::Unknown();
+    const Dim size = fact.size();
     if (size.is_number())
       bytes += size.number() * static_cast<int64_t>(SizeOf(fact.type.element));
     bytes = std::min(bytes, INT64_MAX / 2);
@@ -93,7 +93,7 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
   OutputOffers offers(*program);
   for (size_t i = 0; i < buffers.size(); ++i) {
     const Fact& fact = single.fact(single.outputs()[i]);
-    const Dim size = fact.shape ? Product(fact.dims()) : Dim::Unknown();
+    const Dim size = fact.size();
     if (!size.is_number() || fact.type.element == ElementType::kString)
       continue;
     const size_t bytes = size.number() * SizeOf(fact.type.element);

@@ -107,42 +107,42 @@ template <typename O>
 Rule ScaledIntegers() {
   const Pattern w = Any(), scale = Any();
   const Pattern sums = Is<O>(Any(), w);
-  return {
-      Is<ops::CastOp>(sums) * scale,
-      [=](const Match& match, Rewriter& rewriter) {
-        const ir::Node& node = match.node(sums);
-        const Fact& y = match.fact(sums);
-        const auto is_at_most = [&](ValueId input, size_t rank, Dim size) {
-          if (input == kNoValue) return true;
-          const Fact& fact = rewriter.fact(input);
-          const Dim count = fact.shape ? Product(fact.dims()) : Dim::Unknown();
-          return (count == 1 || (count == size && fact.rank() > 0 &&
-                                 fact.dims().back() == size)) &&
-                 fact.rank() <= rank;
-        };
-        constexpr bool kIsProduct = std::is_same_v<O, ops::MatMulIntegerOp>;
-        if (!y.shape || (kIsProduct && match.fact(w).rank() != 2) ||
-            match.fact(scale).type.element != ElementType::kFloat32 ||
-            !is_at_most(match[scale], y.rank(), y.dims().back()) ||
-            !is_at_most(node.input(2), 1, 1) ||
-            !is_at_most(node.input(3), 1, y.dims().back())) {
-          return kNoValue;
-        }
-        ValueIds inputs = {node.inputs[0], node.inputs[1], kNoValue,
-                           kNoValue,       match[scale],   node.input(2),
-                           node.input(3)};
-        if (match.fact(scale).rank() > 1)
-          inputs[kScale] = rewriter.Emit(
-              ops::ReshapeOp{}, {match[scale], rewriter.Integers({-1})});
-        if constexpr (kIsProduct) {
-          return rewriter.Emit(IntegerLinearOp{}, inputs);
-        } else {
-          const O& op = match.op<O>(sums);
-          return rewriter.Emit(ops::SlidingWindow::Of(op).CopyTo(
-                                   ChannelLastScaledConvOp{.group = op.group}),
-                               inputs);
-        }
-      }};
+  return {Is<ops::CastOp>(sums) * scale,
+          [=](const Match& match, Rewriter& rewriter) {
+            const ir::Node& node = match.node(sums);
+            const Fact& y = match.fact(sums);
+            const auto is_at_most = [&](ValueId input, size_t rank, Dim size) {
+              if (input == kNoValue) return true;
+              const Fact& fact = rewriter.fact(input);
+              const Dim count = fact.size();
+              return (count == 1 || (count == size && fact.rank() > 0 &&
+                                     fact.dims().back() == size)) &&
+                     fact.rank() <= rank;
+            };
+            constexpr bool kIsProduct = std::is_same_v<O, ops::MatMulIntegerOp>;
+            if (!y.shape || (kIsProduct && match.fact(w).rank() != 2) ||
+                match.fact(scale).type.element != ElementType::kFloat32 ||
+                !is_at_most(match[scale], y.rank(), y.dims().back()) ||
+                !is_at_most(node.input(2), 1, 1) ||
+                !is_at_most(node.input(3), 1, y.dims().back())) {
+              return kNoValue;
+            }
+            ValueIds inputs = {node.inputs[0], node.inputs[1], kNoValue,
+                               kNoValue,       match[scale],   node.input(2),
+                               node.input(3)};
+            if (match.fact(scale).rank() > 1)
+              inputs[kScale] = rewriter.Emit(
+                  ops::ReshapeOp{}, {match[scale], rewriter.Integers({-1})});
+            if constexpr (kIsProduct) {
+              return rewriter.Emit(IntegerLinearOp{}, inputs);
+            } else {
+              const O& op = match.op<O>(sums);
+              return rewriter.Emit(
+                  ops::SlidingWindow::Of(op).CopyTo(
+                      ChannelLastScaledConvOp{.group = op.group}),
+                  inputs);
+            }
+          }};
 }
 
 // A copy of a matched product or convolution, to be changed and emitted anew.

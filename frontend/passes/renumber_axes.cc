@@ -46,10 +46,6 @@ bool RenumberInput(ValueIds& inputs, Dim count, const Shape& perm,
   return true;
 }
 
-Dim SizeOf(const Fact& fact) {
-  return fact.shape ? Product(fact.dims()) : Dim::Unknown();
-}
-
 }  // namespace
 
 bool NamesAxes(const Op& op) {
@@ -75,11 +71,11 @@ ValueIds EmitRenumbered(const ir::Node& node, ValueId source, const Shape& perm,
   } else if (op.Is<ops::PadOp>()) {
     if (!RenumberInput(inputs, std::ssize(perm), perm, builder)) return {};
   } else if (op.Is<ops::SliceOp>()) {
-    if (!RenumberInput(inputs, SizeOf(builder.fact(inputs[1])), perm, builder))
+    if (!RenumberInput(inputs, builder.fact(inputs[1]).size(), perm, builder))
       return {};
   } else if (!op.Is<ops::DynamicQuantizeLinearOp>()) {
     // With one scale, the axis plays no part.
-    if (SizeOf(builder.fact(inputs[1])) != 1 ||
+    if (builder.fact(inputs[1]).size() != 1 ||
         op.attributes().Get<int64_t>("block_size") != 0)
       return {};
   }

@@ -39,7 +39,7 @@ Result<Dim> CountClasses(const Fact& depth) {
     return Invalid("depth cannot be ", *number);
   }
   const Dim count = OnlyInteger(depth);
-  if (count.is_number() && count.number() < 0) {
+  if (IsNegative(count)) {
     return Invalid("depth cannot be ", count);
   }
   return count;

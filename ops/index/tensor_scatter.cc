@@ -13,7 +13,7 @@ Status InferTensorScatter(const Infer<TensorScatterOp>& node) {
   expected[axis] = Dim::Unknown();
   TENON_TRY(CheckUpdates(update, expected));
   const Dim spare = cache[axis] - update[axis];
-  if (spare.is_number() && spare.number() < 0) {
+  if (IsNegative(spare)) {
     return Invalid(update[axis], " steps do not fit in a cache of ",
                    cache[axis]);
   }

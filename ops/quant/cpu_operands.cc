@@ -31,24 +31,23 @@ void Spread(const Tensor& parameter, const cpu::Broadcast& broadcast,
 }  // namespace
 
 LineParameters::LineParameters(const QuantizedTensor& operand,
-                               const Shape& lines, size_t& scratch_bytes)
+                               const Shape& lines, ScratchLayout& scratch)
     : count_(Product(lines)),
-      offset_(Reserve(scratch_bytes, 2 * count_ * sizeof(float))),
+      dense_{scratch.AddBytes(2 * count_ * sizeof(float)).offset},
       scales_(lines, {ParameterShape(operand.scale, lines)}),
       zero_points_(lines, {ParameterShape(operand.zero_point, lines)}) {}
 
 const float* LineParameters::Scales(const QuantizedTensor& operand,
                                     const KernelCall& call) const {
   if (operand.scale == nullptr) return nullptr;
-  float* const dense = reinterpret_cast<float*>(call.scratch + offset_);
+  float* const dense = dense_.In(call.scratch);
   Spread(*operand.scale, scales_, dense, call.pool);
   return dense;
 }
 
 const float* LineParameters::ZeroPoints(const QuantizedTensor& operand,
                                         const KernelCall& call) const {
-  float* const dense =
-      reinterpret_cast<float*>(call.scratch + offset_) + count_;
+  float* const dense = dense_.In(call.scratch) + count_;
   if (operand.zero_point == nullptr) {
     std::fill_n(dense, count_, 0);
   } else {
@@ -70,11 +69,12 @@ IntegerOperands::Plan IntegerOperands::MakePlan(
     const QuantizedOperands& operands, const Shape& left_lines,
     const Shape& right_lines, const cpu::WeightLayout& layout,
     size_t scratch_bytes) const {
-  const LineParameters left(operands.left, left_lines, scratch_bytes);
-  const LineParameters right(operands.right, right_lines, scratch_bytes);
-  const size_t packed_offset =
-      Reserve(scratch_bytes, packed_ ? 0 : layout.packed_bytes());
-  return {scratch_bytes, left, right, layout, packed_offset};
+  ScratchLayout scratch;
+  scratch.AddBytes(scratch_bytes);
+  const LineParameters left(operands.left, left_lines, scratch);
+  const LineParameters right(operands.right, right_lines, scratch);
+  const auto packed = scratch.AddBytes(packed_ ? 0 : layout.packed_bytes());
+  return {scratch.bytes(), left, right, layout, packed};
 }
 
 IntegerOperands::Prepared IntegerOperands::Prepare(
@@ -82,7 +82,7 @@ IntegerOperands::Prepared IntegerOperands::Prepare(
     const KernelCall& call) const {
   const cpu::ByteArray right = BytesOf(operands.right.values);
   auto* const packed = reinterpret_cast<int8_t*>(
-      packed_ ? packed_.get() : call.scratch + plan.packed_offset);
+      packed_ ? packed_.get() : plan.packed.In(call.scratch));
   if (!packed_) cpu::PackWeights(plan.layout, right, packed, call.pool);
 
   cpu::IntegerOutput output = {

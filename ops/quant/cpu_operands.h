@@ -11,22 +11,16 @@
 #include "ops/cpu/elementwise/broadcast.h"
 #include "ops/cpu/quantized/product.h"
 #include "ops/quant/operands.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
-
-// Makes room at the end of the scratch space, and returns where that starts.
-inline size_t Reserve(size_t& scratch_bytes, size_t bytes) {
-  const size_t offset = RoundUp(scratch_bytes, kAlignment);
-  scratch_bytes = offset + bytes;
-  return offset;
-}
 
 // The scales and zero points of one operand, spread out in the scratch space as
 // dense floats, with one for each of its rows, columns or filters.
 class LineParameters {
  public:
   LineParameters(const QuantizedTensor& operand, const Shape& lines,
-                 size_t& scratch_bytes);
+                 ScratchLayout& scratch);
 
   // Null if the operand has no scale.
   const float* Scales(const QuantizedTensor& operand,
@@ -36,7 +30,8 @@ class LineParameters {
 
  private:
   int64_t count_;
-  size_t offset_;
+  // The scales, and then the zero points.
+  ScratchArray<float> dense_;
   cpu::Broadcast scales_;
   cpu::Broadcast zero_points_;
 };
@@ -50,7 +45,7 @@ class IntegerOperands {
     LineParameters left;
     LineParameters right;
     cpu::WeightLayout layout;
-    size_t packed_offset;
+    ScratchArray<std::byte> packed;
   };
 
   struct Prepared {

@@ -9,6 +9,7 @@
 #include "ops/quant/cpu_mat_mul.h"
 #include "ops/quant/qlinear_mat_mul_op.h"
 #include "ops/shared/gemm_shape.h"
+#include "ops/shared/scratch.h"
 
 namespace tenon::ops {
 namespace {
@@ -19,21 +20,21 @@ class DequantizedMatMul {
   DequantizedMatMul(const QuantizedOperands& operands,
                     const MatrixStacks& stacks, int threads)
       : gemm_(GemmShapeOf(stacks), threads),
-        scratch_bytes_(gemm_.scratch_bytes()),
+        gemm_scratch_(scratch_.AddBytes(gemm_.scratch_bytes())),
         a_(operands.left, stacks.a, stacks.Rows(), stacks.a.size() - 1,
-           scratch_bytes_),
+           scratch_),
         b_(operands.right, stacks.b, stacks.Columns(), stacks.b.size() - 2,
-           scratch_bytes_),
-        y_offset_(Reserve(scratch_bytes_, operands.y.size() * sizeof(float))) {}
+           scratch_),
+        y_{scratch_.AddBytes(operands.y.size() * sizeof(float)).offset} {}
 
-  size_t scratch_bytes() const { return scratch_bytes_; }
+  size_t scratch_bytes() const { return scratch_.bytes(); }
 
   void Run(const QuantizedOperands& operands, const KernelCall& call) const {
-    float* const y = reinterpret_cast<float*>(call.scratch + y_offset_);
+    float* const y = y_.In(call.scratch);
     gemm_.Run({.a = a_.Dequantize(operands.left, call),
                .b = b_.Dequantize(operands.right, call),
                .c = y},
-              call.scratch, call.pool);
+              gemm_scratch_.In(call.scratch), call.pool);
     const float scale = cpu::NumberIn<float>(*operands.y_scale);
     const float zero_point = cpu::NumberIn<float>(*operands.y_zero_point);
     cpu::Quantize<float>(
@@ -46,14 +47,15 @@ class DequantizedMatMul {
   // A row or a column is one block along the axis that is summed.
   struct Factor {
     Factor(const QuantizedTensor& operand, const Shape& shape,
-           const Shape& lines, size_t summed_axis, size_t& scratch_bytes)
-        : parameters(operand, lines, scratch_bytes),
+           const Shape& lines, size_t summed_axis, ScratchLayout& scratch)
+        : parameters(operand, lines, scratch),
           granularity{SplitAt(shape, summed_axis), shape[summed_axis]},
-          offset(Reserve(scratch_bytes, Product(shape) * sizeof(float))) {}
+          dequantized{scratch.AddBytes(Product(shape) * sizeof(float)).offset} {
+    }
 
     const float* Dequantize(const QuantizedTensor& operand,
                             const KernelCall& call) const {
-      float* const values = reinterpret_cast<float*>(call.scratch + offset);
+      float* const values = dequantized.In(call.scratch);
       cpu::Dequantize({granularity, parameters.Scales(operand, call),
                        parameters.ZeroPoints(operand, call)},
                       operand.values.type(), operand.values.raw(),
@@ -63,7 +65,7 @@ class DequantizedMatMul {
 
     LineParameters parameters;
     cpu::Granularity granularity;
-    size_t offset;
+    ScratchArray<float> dequantized;
   };
 
   static GemmShape GemmShapeOf(const MatrixStacks& stacks) {
@@ -76,10 +78,11 @@ class DequantizedMatMul {
   }
 
   cpu::GemmPlan<float> gemm_;
-  size_t scratch_bytes_;
+  ScratchLayout scratch_;
+  ScratchArray<std::byte> gemm_scratch_;
   Factor a_;
   Factor b_;
-  size_t y_offset_;
+  ScratchArray<float> y_;
 };
 
 }  // namespace

@@ -52,7 +52,7 @@ Result<Dims> ResolveTargetShape(const std::optional<Dims>& source,
     const int64_t copied = static_cast<int64_t>(i) + shift.value_or(0);
     if (target[i] == -1 && !rest) {
       rest = i;
-    } else if (target[i].is_number() && target[i].number() < 0) {
+    } else if (IsNegative(target[i])) {
       return Invalid("shape ", target, " may have no negative but a single -1");
     } else if (target[i] != 0 || !shift) {
       if (!target[i].NeverNegative()) {

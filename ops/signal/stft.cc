@@ -29,7 +29,7 @@ Status InferSTFT(const Infer<STFTOp>& node) {
   TENON_ASSIGN(const Dim length, FrameLength(node));
   if (length == 0) return Invalid("a frame cannot be empty");
   const Dim room = signal[1] - length;
-  if (room.is_number() && room.number() < 0) {
+  if (IsNegative(room)) {
     return Invalid("a frame of ", length, " does not fit a signal of ",
                    signal[1]);
   }

@@ -5,8 +5,6 @@
 namespace tenon::ops {
 namespace {
 
-bool IsNegative(Dim dim) { return dim.is_number() && dim.number() < 0; }
-
 // Every mode but `constant` fills from the elements that are not cut off.
 Status CheckSomethingIsLeft(const Dims& data, const Dims& left,
                             const Dims& padded) {

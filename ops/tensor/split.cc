@@ -14,7 +14,7 @@ Result<Dims> StatedParts(const Fact& split, Dim extent, int64_t count) {
   Dims parts = split.Integers().value_or(Dims(count, Dim::Unknown()));
   Dim total = 0;
   for (const Dim part : parts) {
-    if (part.is_number() && part.number() < 0) {
+    if (IsNegative(part)) {
       return Invalid("split ", parts, " has a negative extent");
     }
     total = total + part;

@@ -15,7 +15,7 @@ namespace tenon::ops {
 inline Result<std::optional<Dims>> StatedShape(const Fact& input) {
   std::optional<Dims> shape = input.Integers();
   for (const Dim extent : shape.value_or(Dims())) {
-    if (extent.is_number() && extent.number() < 0) {
+    if (IsNegative(extent)) {
       return Invalid("shape ", *shape, " has a negative extent");
     }
   }

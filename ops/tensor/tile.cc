@@ -17,7 +17,7 @@ Status InferTile(const Infer<TileOp>& node) {
       node.in.repeats.Integers().value_or(Dims(input.size(), Dim::Unknown()));
   Dims& shape = node.out.output.shape.emplace();
   for (size_t axis = 0; axis < input.size(); ++axis) {
-    if (repeats[axis].is_number() && repeats[axis].number() < 0) {
+    if (IsNegative(repeats[axis])) {
       return Invalid("repeats ", repeats, " has a negative count");
     }
     shape.push_back(input[axis] * repeats[axis]);

@@ -36,8 +36,7 @@ Result<Dim> OutputExtent(const SlidingWindow& window, size_t axis, Dim input,
   const Dim windows = overhangs ? CeilDivide(slack, stride) + 1
                       : pools   ? TruncatedWindows(input, slack, stride)
                                 : FloorDivide(slack, stride) + 1;
-  const bool lacks_input =
-      input == 0 && slack.is_number() && slack.number() < 0;
+  const bool lacks_input = input == 0 && IsNegative(slack);
   if (lacks_input ||
       (windows.is_number() && windows.number() < (pools ? 0 : 1))) {
     return Invalid("a window that spans ", span, " does not fit spatial axis ",
