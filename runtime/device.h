@@ -57,15 +57,20 @@ class Stream {
   }
 };
 
-// A device outlives every buffer and stream that it made.
-class Device {
+class Allocator {
+ public:
+  virtual Result<Buffer> Allocate(size_t bytes) const = 0;
+
+ protected:
+  ~Allocator() = default;
+};
+
+// A device outlives every buffer and stream that it made. It does not hand out
+// a freed buffer again before the work that was queued on it has run.
+class Device : public Allocator {
  public:
   // The name under which specs list this device's kernels, such as "cpu".
   virtual std::string_view backend() const = 0;
-
-  // The device's pool. A freed buffer is not handed out again before the work
-  // that was queued on it has run.
-  virtual Result<Buffer> Allocate(size_t bytes) const = 0;
 
   virtual Result<std::unique_ptr<Stream>> CreateStream() const = 0;
 

@@ -16,6 +16,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/function_ref.h"
 #include "runtime/base/status.h"
 #include "runtime/device.h"
 #include "runtime/relation.h"
@@ -58,14 +59,50 @@ struct Behavior {
   bool random = false;
 };
 
+// With the constants themselves, all that decides what their packed form holds.
+struct PackFormat {
+  std::string_view name;
+  int64_t parameters[3] = {};
+};
+
+// Packs the weights of a whole program, each once.
+class WeightPacker {
+ public:
+  // What `pack` returns, or what it returned for the same sources and format.
+  // Sources are constant, or null.
+  virtual Result<Buffer> Pack(Operands<const Fact> sources,
+                              const PackFormat& format,
+                              FunctionRef<Result<Buffer>()> pack) = 0;
+
+ protected:
+  ~WeightPacker() = default;
+};
+
 struct KernelSetup {
+  // Says that the kernel keeps all that it needs of a constant input. Reshape
+  // and Run then see only its type and shape, and its memory is freed unless
+  // another step needs it.
+  void MarkPacked(const Fact& input) const;
+
+  // Packs constant inputs into `bytes` of host memory, and marks them. Kernels
+  // that ask for the same get one buffer, and `fill` is called once.
+  Result<Buffer> Pack(const SmallVector<const Fact*>& sources,
+                      const PackFormat& format, size_t bytes,
+                      FunctionRef<void(std::byte*)> fill) const;
+
+  // The same, where `pack` finds the memory itself, on any device.
+  Result<Buffer> Pack(const SmallVector<const Fact*>& sources,
+                      const PackFormat& format,
+                      FunctionRef<Result<Buffer>()> pack) const;
+
   // The types of the inputs, and the contents, on the host, of constant ones.
   Operands<const Fact> inputs;
   const Device& device;
   ThreadPool& pool;
-  // Constant inputs that the kernel has packed. Reshape and Run see only their
-  // types and shapes, and their memory is freed unless another step needs it.
-  InputSet packed;
+  // Of host memory for weights.
+  const Allocator& allocator;
+  WeightPacker& packer;
+  InputSet& packed;
 };
 
 // What only the context that is running a kernel can do for it.

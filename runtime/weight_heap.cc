@@ -23,15 +23,12 @@ constexpr size_t kFewestBytes = SIZE_MAX;
 constexpr size_t kFewestBytes = size_t{32} << 10;
 #endif
 
-thread_local WeightHeap* current = nullptr;
-
 Pages CutFront(Pages& range, size_t bytes) {
   return std::exchange(range, range.subspan(bytes)).first(bytes);
 }
 
 }  // namespace
 
-// Only the heap's own thread touches this.
 class WeightHeap::Regions {
  public:
   // Empty if there is no such memory.
@@ -66,9 +63,9 @@ class WeightHeap::Regions {
     spare_.push_back(range);
   }
 
-  void Close() {
+  ~Regions() {
     UnmapSpare();
-    UnmapPages(std::exchange(fresh_, {}));
+    UnmapPages(fresh_);
   }
 
  private:
@@ -80,23 +77,17 @@ class WeightHeap::Regions {
   Pages fresh_;
 };
 
-WeightHeap::WeightHeap()
-    : regions_(std::make_unique<Regions>()),
-      outer_(std::exchange(current, this)) {}
+WeightHeap::WeightHeap() : regions_(std::make_shared<Regions>()) {}
 
-WeightHeap::~WeightHeap() {
-  regions_->Close();
-  current = outer_;
-}
-
-Result<Buffer> WeightHeap::Allocate(size_t bytes) {
-  if (current == nullptr || bytes < kFewestBytes || bytes > SIZE_MAX / 4)
+Result<Buffer> WeightHeap::Allocate(size_t bytes) const {
+  if (bytes < kFewestBytes || bytes > SIZE_MAX / 4)
     return Host().Allocate(bytes);
-  const Pages range = current->regions_->Take(RoundUp(bytes, PageSize()));
+  const Pages range = regions_->Take(RoundUp(bytes, PageSize()));
   if (range.empty()) return Host().Allocate(bytes);
-  return Buffer(range.data(), [range](std::byte* /*start*/) {
-    if (current == nullptr ||
-        !FindsMemory([&] { current->regions_->Give(range); }))
+  return Buffer(range.data(), [range, home = std::weak_ptr(regions_)](
+                                  std::byte* /*start*/) {
+    const std::shared_ptr<Regions> regions = home.lock();
+    if (regions == nullptr || !FindsMemory([&] { regions->Give(range); }))
       UnmapPages(range);
   });
 }

@@ -15,23 +15,21 @@
 
 namespace tenon {
 
-// It serves the thread that made it. Its buffers may outlive it, and from then
-// on each goes back to the system when it is freed.
-class WeightHeap {
+// While it lives, one thread at a time allocates from it and frees its buffers.
+// They may outlive it, and then each goes back to the system when it is freed.
+class WeightHeap final : public Allocator {
  public:
   WeightHeap();
   WeightHeap(const WeightHeap&) = delete;
   WeightHeap& operator=(const WeightHeap&) = delete;
-  ~WeightHeap();
 
-  // From this thread's heap. Without one, or if they are few, from the host.
-  static Result<Buffer> Allocate(size_t bytes);
+  // Small buffers come from the host's allocator.
+  Result<Buffer> Allocate(size_t bytes) const override;
 
  private:
   class Regions;
 
-  std::unique_ptr<Regions> regions_;
-  WeightHeap* outer_;
+  std::shared_ptr<Regions> regions_;
 };
 
 }  // namespace tenon

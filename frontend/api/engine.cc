@@ -27,6 +27,7 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                                          const SessionOptions& options,
                                          const lower::Target& target,
                                          ThreadPool& pool,
+                                         const Allocator& allocator,
                                          passes::Ledger* ledger) {
   TENON_ASSIGN(onnx::ImportedModel imported,
                onnx::Import(model, target.table,
@@ -40,10 +41,10 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
   // replaces.
   model = {};
   passes::Ledger own;
-  TENON_TRY(passes::Prepare(
-      *imported.graph,
-      {target, pool, options.limits, ledger != nullptr ? *ledger : own},
-      options.optimize));
+  TENON_TRY(passes::Prepare(*imported.graph,
+                            {target, pool, options.limits,
+                             ledger != nullptr ? *ledger : own, allocator},
+                            options.optimize));
   return imported;
 }
 
@@ -76,7 +77,8 @@ Signature SignatureOf(const onnx::ImportedModel& model) {
 Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
                                                const SessionOptions& options,
                                                const OpTable& table,
-                                               const Device& device) {
+                                               const Device& device,
+                                               const Allocator& allocator) {
   TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
   std::unique_ptr<Engine> engine(new Engine);
   const lower::Target target{.table = table,
@@ -84,15 +86,17 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
                              .falls_back = options.cpu_fallback};
   engine->metadata_ = ToMetadata(model.metadata);
 
-  TENON_ASSIGN(onnx::ImportedModel prepared,
-               PrepareModel(std::move(model), options, target, *pool));
+  TENON_ASSIGN(
+      onnx::ImportedModel prepared,
+      PrepareModel(std::move(model), options, target, *pool, allocator));
   TENON_ASSIGN(Blueprint blueprint,
                lower::Lower(*prepared.graph, target, &prepared.warnings));
   prepared.graph.reset();
   engine->warnings_ = std::move(prepared.warnings);
-  TENON_ASSIGN(engine->executable_,
-               Executable::Create(std::move(blueprint), SignatureOf(prepared),
-                                  device, std::move(pool), options.limits));
+  TENON_ASSIGN(
+      engine->executable_,
+      Executable::Create(std::move(blueprint), SignatureOf(prepared), device,
+                         std::move(pool), options.limits, allocator));
   engine->into_buffers_.emplace(*engine->executable_);
   return engine;
 }

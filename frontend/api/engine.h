@@ -30,6 +30,7 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                                          const SessionOptions& options,
                                          const lower::Target& target,
                                          ThreadPool& pool,
+                                         const Allocator& allocator = Host(),
                                          passes::Ledger* ledger = nullptr);
 
 ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
@@ -44,11 +45,10 @@ struct RunSettings {
 
 class Engine {
  public:
-  // `options.device` is not read.
-  static Result<std::unique_ptr<Engine>> Create(onnx::Model model,
-                                                const SessionOptions& options,
-                                                const OpTable& table,
-                                                const Device& device);
+  // `options.device` is not read. `allocator` gives host memory for weights.
+  static Result<std::unique_ptr<Engine>> Create(
+      onnx::Model model, const SessionOptions& options, const OpTable& table,
+      const Device& device, const Allocator& allocator = Host());
 
   const Signature& signature() const { return executable_->signature(); }
   const ModelMetadata& metadata() const { return metadata_; }

@@ -16,7 +16,8 @@ Result<std::unique_ptr<Engine>> CreateEngine(
     FunctionRef<Result<onnx::Model>(const onnx::ReadOptions&)> read,
     const SessionOptions& options) {
   const WeightHeap heap;
-  TENON_ASSIGN(onnx::Model model, read({options.limits, options.data_folder}));
+  TENON_ASSIGN(onnx::Model model,
+               read({options.limits, options.data_folder, &heap}));
   if (options.device != "cpu" && options.device != "cuda")
     return Unsupported("device \"", options.device,
                        "\" is neither \"cpu\" nor \"cuda\"");
@@ -24,7 +25,7 @@ Result<std::unique_ptr<Engine>> CreateEngine(
   TENON_ASSIGN(const Device* device, options.device == Host().backend()
                                          ? &Host()
                                          : OpenLinkedGpu(options.tf32));
-  return Engine::Create(std::move(model), options, LinkedOps(), *device);
+  return Engine::Create(std::move(model), options, LinkedOps(), *device, heap);
 }
 
 }  // namespace

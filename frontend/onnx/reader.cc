@@ -272,14 +272,17 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
 Result<Model> ReadModel(const std::string& path, const ReadOptions& options) {
   TENON_ASSIGN(const MessageFile file,
                MessageFile::Open(path, onnx__ModelProto_msg_init));
-  return Parse(file.bytes(), path,
-               {path, &file, options.data_folder, options.limits});
+  return Parse(
+      file.bytes(), path,
+      {path, &file, options.data_folder, options.limits, options.allocator});
 }
 
 Result<Model> ParseModel(std::span<const std::byte> bytes,
                          const ReadOptions& options) {
   return Parse(bytes, "the model's data",
-               {.data_folder = options.data_folder, .limits = options.limits});
+               {.data_folder = options.data_folder,
+                .limits = options.limits,
+                .allocator = options.allocator});
 }
 
 }  // namespace tenon::onnx

@@ -11,6 +11,7 @@
 #include "frontend/onnx/model.h"
 #include "runtime/base/limits.h"
 #include "runtime/base/status.h"
+#include "runtime/device.h"
 
 namespace tenon::onnx {
 
@@ -18,6 +19,8 @@ struct ReadOptions {
   Limits limits;
   // Where external data lies, if not beside the model's file.
   std::string data_folder;
+  // For the weights.
+  const Allocator* allocator = &Host();
 };
 
 // Every error names the file.

@@ -10,7 +10,6 @@
 #include "frontend/onnx/external_data.h"
 #include "runtime/base/function_ref.h"
 #include "runtime/base/shape.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::onnx {
 namespace {
@@ -23,6 +22,7 @@ static_assert(std::endian::native == std::endian::little,
 struct Layout {
   ElementType type;
   Shape shape;
+  const Allocator& allocator;
 
   // ONNX packs elements of under a byte, the first in the lowest bits.
   size_t stored_bytes() const {
@@ -57,7 +57,7 @@ Tensor Unpacked(Tensor tensor) {
 Result<Tensor> FromBytes(const Layout& layout,
                          FunctionRef<Status(std::byte*)> copy) {
   Tensor tensor = Tensor::Borrow(layout.type, layout.shape, nullptr);
-  TENON_ASSIGN(const Buffer buffer, WeightHeap::Allocate(tensor.bytes()));
+  TENON_ASSIGN(const Buffer buffer, layout.allocator.Allocate(tensor.bytes()));
   tensor.Bind(buffer.get(), buffer);
   TENON_TRY(copy(buffer.get()));
   return Unpacked(tensor);
@@ -220,7 +220,8 @@ Result<Tensor> ReadTensor(const onnx_TensorProto* proto, Origin& origin) {
   if (onnx_TensorProto_has_segment(proto)) {
     return Unsupported("tensors stored in segments are not supported");
   }
-  const Layout layout{type, Shape(Repeated(onnx_TensorProto_dims, proto))};
+  const Layout layout{type, Shape(Repeated(onnx_TensorProto_dims, proto)),
+                      *origin.allocator};
   TENON_TRY(CheckedBytes(layout.type, layout.shape).status());
 
   if (type == ElementType::kString) {

@@ -25,6 +25,7 @@ struct Origin {
   // Where external data lies. If empty, beside `path`.
   std::string data_folder;
   Limits limits;
+  const Allocator* allocator = &Host();
 
   // A sparse tensor, or many that share one stretch of a file, can be far
   // larger than what stores them.

@@ -12,7 +12,6 @@
 #include "frontend/passes/widen_narrow_floats.h"
 #include "runtime/executor/context.h"
 #include "runtime/executor/program.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::passes {
 namespace {
@@ -66,7 +65,7 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
                                     const ir::Node& node, int64_t most_bytes,
                                     const Context& context) {
   const Context host{context.target.OnHost(), context.pool, context.limits,
-                     context.ledger};
+                     context.ledger, context.allocator};
   ir::Graph single(graph.symbols());
   const auto copy = [&](ValueIds values, bool are_inputs) {
     for (ValueId& value : values) {
@@ -97,7 +96,7 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
     if (!size.is_number() || fact.type.element == ElementType::kString)
       continue;
     const size_t bytes = size.number() * SizeOf(fact.type.element);
-    TENON_ASSIGN(buffers[i], WeightHeap::Allocate(bytes));
+    TENON_ASSIGN(buffers[i], context.allocator.Allocate(bytes));
     offers.Offer(i, {buffers[i].get(), bytes});
   }
   TENON_ASSIGN(std::vector<Value> results, run->Run({}, &offers));

@@ -15,6 +15,7 @@
 #include "runtime/base/status.h"
 // IWYU pragma: end_exports
 #include "runtime/base/limits.h"
+#include "runtime/device.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::passes {
@@ -42,6 +43,7 @@ struct Context {
   ThreadPool& pool;
   const Limits& limits;
   Ledger& ledger;
+  const Allocator& allocator;  // For the constants that folding makes.
 };
 
 using Pass = Status (*)(ir::Graph& graph, const Context& context);

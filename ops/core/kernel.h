@@ -7,7 +7,7 @@
 //   template <typename T>
 //   class NameCpu {
 //    public:
-//     // Once. Packs constant inputs into members.
+//     // Once. Packs constant inputs into members: see KernelSetup::Pack.
 //     Status Create(const Setup<NameOp>& setup);
 //
 //     // When shapes change. A field or function `scratch_bytes` of the plan
@@ -32,30 +32,15 @@
 namespace tenon {
 
 template <typename O>
-class Setup {
- public:
-  Setup(const O& op, KernelSetup& setup)
-      : op(op),
-        in(O::template Inputs<const Fact>::Bind(setup.inputs)),
-        device(setup.device),
-        pool(setup.pool),
-        setup_(setup) {}
-
-  // Says that the kernel keeps all that it needs of a constant input.
-  void MarkPacked(const Fact& input) const {
-    const auto inputs = setup_.inputs;
-    setup_.packed.add(std::find(inputs.begin(), inputs.end(), &input) -
-                      inputs.begin());
-  }
+struct Setup : KernelSetup {
+  Setup(const O& op, const KernelSetup& setup)
+      : KernelSetup(setup),
+        op(op),
+        in(O::template Inputs<const Fact>::Bind(setup.inputs)) {}
 
   const O& op;
   // Types, and the contents of constants. Other inputs have no shape yet.
   typename O::template Inputs<const Fact> in;
-  const Device& device;
-  ThreadPool& pool;
-
- private:
-  KernelSetup& setup_;
 };
 
 template <typename O>

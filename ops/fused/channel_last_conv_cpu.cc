@@ -26,14 +26,15 @@ class ChannelLastConvCpu {
   };
 
   Status Create(const Setup<ChannelLastConvOp>& setup) {
-    TENON_TRY(filters_.Create(setup));
+    TENON_TRY(filters_.Create(setup, setup.in.w, setup.op.group));
     if constexpr (kHasWinograd) {
       const auto is_one = [](int64_t stride) { return stride == 1; };
       if (setup.op.winograd && std::ranges::all_of(setup.op.strides, is_one) &&
           filters_.packed() != nullptr) {
         profile_ = cpu::FilterProfile::Of(
-            filters_.packed(), filters_.ShapeOf(*setup.in.w.constant, setup.op),
-            setup.pool);
+            filters_.packed(),
+            FilterShapeOf(*setup.in.w.constant, setup.op.group), setup.pool,
+            setup.allocator);
       }
     }
     return Ok();
@@ -43,7 +44,7 @@ class ChannelLastConvCpu {
     const ConvPlan conv =
         PlanFor(WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
                          call.in.x.shape(), call.out.y.shape()),
-                filters_.ShapeOf(call.in.w, call.op), call.pool.threads());
+                FilterShapeOf(call.in.w, call.op.group), call.pool.threads());
     return Plan{conv, conv.scratch_bytes() + filters_.ScratchBytes(call)};
   }
 
@@ -67,7 +68,7 @@ class ChannelLastConvCpu {
     }
   }
 
-  CpuFilters<ChannelLastConvOp, T> filters_;
+  CpuFilters<T> filters_;
   std::optional<cpu::FilterProfile> profile_;
 };
 

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <optional>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/core/window/transposed_window.h"
 #include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/conv_transpose.h"
@@ -22,19 +22,20 @@ class ChannelLastConvTransposeCpu {
   };
 
   Status Create(const Setup<Operator>& setup) {
-    const std::optional<Tensor>& w = setup.in.w.constant;
-    // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->size() == 0 ||
-        w->shape()[0] % setup.op.group != 0) {
-      return Ok();
-    }
+    const Tensor* const w = PackableFilters(setup.in.w, setup.op.group);
+    if (w == nullptr) return Ok();
     const cpu::FilterShape filters = ShapeOf(*w, setup.op);
-    TENON_ASSIGN(packed_, Host().Allocate(Filters::Bytes(filters)));
-    TENON_ASSIGN(const Buffer scratch,
-                 Host().Allocate(Filters::Bytes(filters)));
-    Filters::PackInto(w->data<T>(), filters, AsElements(packed_.get()),
-                      scratch.get(), setup.pool);
-    setup.MarkPacked(setup.in.w);
+    const auto pack = [&]() -> Result<Buffer> {
+      const size_t bytes = Filters::Bytes(filters);
+      TENON_ASSIGN(Buffer packed, setup.allocator.Allocate(bytes));
+      TENON_ASSIGN(const Buffer scratch, setup.allocator.Allocate(bytes));
+      Filters::PackInto(w->data<T>(), filters, AsElements(packed.get()),
+                        scratch.get(), setup.pool);
+      return packed;
+    };
+    TENON_ASSIGN(packed_,
+                 setup.Pack({&setup.in.w},
+                            {"transposed filters", {setup.op.group}}, pack));
     return Ok();
   }
 

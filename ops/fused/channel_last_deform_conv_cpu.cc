@@ -16,13 +16,15 @@ class ChannelLastDeformConvCpu {
     size_t scratch_bytes;
   };
 
-  Status Create(const Setup<Operator>& setup) { return filters_.Create(setup); }
+  Status Create(const Setup<Operator>& setup) {
+    return filters_.Create(setup, setup.in.w, setup.op.group);
+  }
 
   Result<Plan> Reshape(const Call<Operator>& call) const {
     const cpu::DeformConvPlan<T> conv(
         WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
                  call.in.x.shape(), call.out.y.shape()),
-        filters_.ShapeOf(call.in.w, call.op), call.op.offset_group,
+        FilterShapeOf(call.in.w, call.op.group), call.op.offset_group,
         call.pool.threads());
     return Plan{conv, conv.scratch_bytes() + filters_.ScratchBytes(call)};
   }
@@ -40,7 +42,7 @@ class ChannelLastDeformConvCpu {
   }
 
  private:
-  CpuFilters<Operator, T> filters_;
+  CpuFilters<T> filters_;
 };
 
 }  // namespace tenon::ops

@@ -5,55 +5,60 @@
 #define TENON_OPS_FUSED_CPU_FILTERS_H_
 
 #include <cstddef>
-#include <optional>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/cpu/conv/conv.h"
 
 namespace tenon::ops {
 
-template <typename O, typename T>
+// Weights of shape [filters, channels / groups, kernel...].
+inline cpu::FilterShape FilterShapeOf(const Tensor& w, int64_t groups) {
+  return {.groups = groups,
+          .filters = w.shape()[0] / groups,
+          .channels = w.shape()[1],
+          .taps = Product(w.shape().slice(2))};
+}
+
+template <typename T>
 class CpuFilters {
  public:
-  static cpu::FilterShape ShapeOf(const Tensor& w, const O& op) {
-    return {.groups = op.group,
-            .filters = w.shape()[0] / op.group,
-            .channels = w.shape()[1],
-            .taps = Product(w.shape().slice(2))};
-  }
-
-  Status Create(const Setup<O>& setup) {
-    const std::optional<Tensor>& w = setup.in.w.constant;
-    // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->size() == 0 ||
-        w->shape()[0] % setup.op.group != 0)
-      return Ok();
-    TENON_ASSIGN(packed_, Packed::Pack(w->template data<T>(),
-                                       ShapeOf(*w, setup.op), setup.pool));
-    setup.MarkPacked(setup.in.w);
+  Status Create(const KernelSetup& setup, const Fact& weights, int64_t groups) {
+    const Tensor* const w = PackableFilters(weights, groups);
+    if (w == nullptr) return Ok();
+    const cpu::FilterShape shape = FilterShapeOf(*w, groups);
+    const auto fill = [&](std::byte* packed) {
+      Packed::PackInto(w->data<T>(), shape, reinterpret_cast<T*>(packed),
+                       setup.pool);
+    };
+    TENON_ASSIGN(packed_, setup.Pack({&weights}, {"filters", {groups}},
+                                     Packed::Bytes(shape), fill));
     return Ok();
   }
 
   // Null unless they are constant.
-  const T* packed() const { return packed_ ? packed_->data() : nullptr; }
+  const T* packed() const { return reinterpret_cast<const T*>(packed_.get()); }
 
+  template <typename O>
   size_t ScratchBytes(const Call<O>& call) const {
-    return packed_ ? 0 : Packed::Bytes(ShapeOf(call.in.w, call.op));
+    return packed_ ? 0 : Packed::Bytes(FilterShapeOf(call.in.w, call.op.group));
   }
 
   // `scratch` starts on a multiple of kAlignment.
+  template <typename O>
   const T* Get(const Call<O>& call, std::byte* scratch) const {
-    if (packed_) return packed_->data();
+    if (packed_) return this->packed();
     T* const packed = reinterpret_cast<T*>(scratch);
-    Packed::PackInto(call.in.w.template data<T>(), ShapeOf(call.in.w, call.op),
-                     packed, call.pool);
+    Packed::PackInto(call.in.w.template data<T>(),
+                     FilterShapeOf(call.in.w, call.op.group), packed,
+                     call.pool);
     return packed;
   }
 
  private:
   using Packed = cpu::PackedFilters<T>;
 
-  std::optional<Packed> packed_;
+  Buffer packed_;
 };
 
 }  // namespace tenon::ops

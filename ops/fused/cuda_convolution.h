@@ -5,10 +5,10 @@
 #ifndef TENON_OPS_FUSED_CUDA_CONVOLUTION_H_
 #define TENON_OPS_FUSED_CUDA_CONVOLUTION_H_
 
-#include <optional>
 #include <utility>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/cpu/copy/transpose.h"
 #include "ops/cuda/convolution.h"
 #include "ops/cuda/copies.h"
@@ -26,14 +26,17 @@ class CudaConvolution {
   };
 
   Status Create(const Setup<O>& setup) {
-    const std::optional<Tensor>& w = setup.in.w.constant;
-    // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->size() == 0) return Ok();
-    TENON_ASSIGN(Tensor packed, Tensor::Allocate(w->type(), {w->size()}));
-    Packing<cpu::Transposition>(w->shape())
-        .Run(w->raw(), packed.mutable_raw(), setup.pool);
-    TENON_ASSIGN(packed_, cuda::Upload(packed, setup.device));
-    setup.MarkPacked(setup.in.w);
+    const Tensor* const w = PackableFilters(setup.in.w, setup.op.group);
+    if (w == nullptr) return Ok();
+    const auto pack = [&]() -> Result<Buffer> {
+      TENON_ASSIGN(Tensor packed, Tensor::Allocate(w->type(), {w->size()}));
+      Packing<cpu::Transposition>(w->shape())
+          .Run(w->raw(), packed.mutable_raw(), setup.pool);
+      TENON_ASSIGN(packed, cuda::Upload(packed, setup.device));
+      return packed.owner();
+    };
+    TENON_ASSIGN(packed_,
+                 setup.Pack({&setup.in.w}, {"NHWC filters on the GPU"}, pack));
     return Ok();
   }
 
@@ -59,7 +62,7 @@ class CudaConvolution {
                     .Run(call.in.w.raw(), call.scratch, call.stream));
     return plan.convolution.Run(
         call.in.x.template data<T>(),
-        reinterpret_cast<const T*>(packed_ ? packed_->raw() : call.scratch),
+        reinterpret_cast<const T*>(packed_ ? packed_.get() : call.scratch),
         call.out.y.template mutable_data<T>(), epilogue,
         call.scratch + plan.packed_bytes, call.stream);
   }
@@ -71,7 +74,7 @@ class CudaConvolution {
     return {Shape{w[0], w[1], Product(w.slice(2))}, Shape{0, 2, 1}, sizeof(T)};
   }
 
-  std::optional<Tensor> packed_;
+  Buffer packed_;
 };
 
 }  // namespace tenon::ops

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "ops/core/kernel.h"
@@ -21,16 +20,19 @@ template <typename T>
 class RightOperand {
  public:
   // Does nothing unless `b` is a constant matrix.
-  template <typename O>
-  Status PackIfConstant(const Setup<O>& setup, const Fact& b, bool transposed) {
+  Status PackIfConstant(const KernelSetup& setup, const Fact& b,
+                        bool transposed) {
     if (!b.constant || b.constant->rank() != 2) return Ok();
     const Shape& shape = b.constant->shape();
-    TENON_ASSIGN(packed_, cpu::PackedMatrix<T>::Pack(
-                              b.constant->data<T>(), shape[transposed ? 1 : 0],
-                              shape[transposed ? 0 : 1],
-                              {.stride = shape[1], .transposed = transposed},
-                              setup.pool));
-    setup.MarkPacked(b);
+    const int64_t depth = shape[transposed ? 1 : 0],
+                  columns = shape[transposed ? 0 : 1];
+    const auto fill = [&](std::byte* panels) {
+      Packed::PackInto(b.constant->data<T>(), depth, columns,
+                       {.stride = shape[1], .transposed = transposed},
+                       reinterpret_cast<T*>(panels), setup.pool);
+    };
+    TENON_ASSIGN(packed_, setup.Pack({&b}, {"panels", {transposed}},
+                                     Packed::Bytes(depth, columns), fill));
     return Ok();
   }
 
@@ -40,11 +42,13 @@ class RightOperand {
   }
 
   const T* data(const Tensor& b) const {
-    return packed_ ? packed_->panels() : b.data<T>();
+    return packed_ ? reinterpret_cast<const T*>(packed_.get()) : b.data<T>();
   }
 
  private:
-  std::optional<cpu::PackedMatrix<T>> packed_;
+  using Packed = cpu::PackedMatrix<T>;
+
+  Buffer packed_;
 };
 
 }  // namespace tenon::ops

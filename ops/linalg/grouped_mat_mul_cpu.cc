@@ -2,7 +2,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "ops/core/kernel.h"
@@ -38,16 +37,20 @@ class GroupedMatMulCpu {
       return Ok();
     const Shape& shape = weights.constant->shape();
     const bool transposed = setup.op.trans_b;
-    for (int64_t group = 0; group < shape[0]; ++group) {
-      TENON_ASSIGN(
-          auto matrix,
-          cpu::PackedMatrix<T>::Pack(
-              weights.constant->data<T>() + group * shape[1] * shape[2],
-              shape[transposed ? 2 : 1], shape[transposed ? 1 : 2],
-              {.stride = shape[2], .transposed = transposed}, setup.pool));
-      packed_.push_back(std::move(matrix));
-    }
-    setup.MarkPacked(weights);
+    const int64_t depth = shape[transposed ? 2 : 1],
+                  columns = shape[transposed ? 1 : 2];
+    group_bytes_ = RoundUp(Packed::Bytes(depth, columns), kAlignment);
+    const auto fill = [&](std::byte* packed) {
+      for (int64_t group = 0; group < shape[0]; ++group) {
+        Packed::PackInto(
+            weights.constant->data<T>() + group * depth * columns, depth,
+            columns, {.stride = shape[2], .transposed = transposed},
+            reinterpret_cast<T*>(packed + group * group_bytes_), setup.pool);
+      }
+    };
+    TENON_ASSIGN(packed_,
+                 setup.Pack({&weights}, {"panels of groups", {transposed}},
+                            shape[0] * group_bytes_, fill));
     return Ok();
   }
 
@@ -61,7 +64,7 @@ class GroupedMatMulCpu {
       GemmShape shape = MatrixProduct({rows, depth}, false,
                                       Shape(call.in.weights.shape().slice(1)),
                                       call.op.trans_b);
-      if (!packed_.empty()) shape.b.reset();
+      if (packed_) shape.b.reset();
       plan.gemms.emplace_back(shape, call.pool.threads());
       gemm_bytes = std::max(gemm_bytes, plan.gemms.back().scratch_bytes());
     }
@@ -102,6 +105,8 @@ class GroupedMatMulCpu {
   }
 
  private:
+  using Packed = cpu::PackedMatrix<T>;
+
   // Enough to make up for reading the weights again.
   static constexpr int64_t kMostRows = 192;
 
@@ -118,8 +123,9 @@ class GroupedMatMulCpu {
                   depth, rows + i * depth);
     }
     const T* const weights =
-        packed_.empty() ? call.in.weights.data<T>() + group * depth * columns
-                        : packed_[group].panels();
+        !packed_
+            ? call.in.weights.data<T>() + group * depth * columns
+            : reinterpret_cast<const T*>(packed_.get() + group * group_bytes_);
     const T* const bias = call.in.bias != nullptr
                               ? call.in.bias->data<T>() + group * columns
                               : nullptr;
@@ -132,7 +138,8 @@ class GroupedMatMulCpu {
     }
   }
 
-  std::vector<cpu::PackedMatrix<T>> packed_;
+  Buffer packed_;
+  size_t group_bytes_ = 0;
 };
 
 }  // namespace tenon::ops

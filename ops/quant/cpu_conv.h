@@ -4,7 +4,6 @@
 #define TENON_OPS_QUANT_CPU_CONV_H_
 
 #include <cstdint>
-#include <optional>
 
 #include "ops/core/kernel.h"
 #include "ops/core/window/sliding_window.h"
@@ -21,14 +20,10 @@ class IntegerConvolution {
 
   template <typename O>
   Status Create(const Setup<O>& setup) {
-    const std::optional<Tensor>& w = setup.in.w.constant;
-    // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->size() == 0 ||
-        w->shape()[0] % setup.op.group != 0)
-      return Ok();
-    setup.MarkPacked(setup.in.w);
-    return operands_.PackConstant(*w, LayoutOf(w->shape(), setup.op.group),
-                                  setup.pool);
+    const Tensor* const w = PackableFilters(setup.in.w, setup.op.group);
+    if (w == nullptr) return Ok();
+    return operands_.PackConstant(setup, setup.in.w,
+                                  LayoutOf(w->shape(), setup.op.group));
   }
 
   Plan Reshape(const QuantizedOperands& operands, const SlidingWindow& window,

@@ -17,12 +17,10 @@ class IntegerMatMul {
     cpu::IntegerProduct product;
   };
 
-  template <typename O>
-  Status Create(const Setup<O>& setup, const Fact& right) {
+  Status Create(const KernelSetup& setup, const Fact& right) {
     const std::optional<Tensor>& b = right.constant;
     if (!b || b->rank() == 0 || b->size() == 0) return Ok();
-    setup.MarkPacked(right);
-    return operands_.PackConstant(*b, LayoutOf(b->shape()), setup.pool);
+    return operands_.PackConstant(setup, right, LayoutOf(b->shape()));
   }
 
   Plan Reshape(const QuantizedOperands& operands, const KernelCall& call) const;

@@ -4,7 +4,6 @@
 
 #include "ops/cpu/convert/convert.h"
 #include "ops/cpu/convert/number_in.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::ops {
 namespace {
@@ -56,12 +55,17 @@ const float* LineParameters::ZeroPoints(const QuantizedTensor& operand,
   return dense;
 }
 
-Status IntegerOperands::PackConstant(const Tensor& right,
-                                     const cpu::WeightLayout& layout,
-                                     ThreadPool& pool) {
-  TENON_ASSIGN(packed_, WeightHeap::Allocate(layout.packed_bytes()));
-  cpu::PackWeights(layout, BytesOf(right),
-                   reinterpret_cast<int8_t*>(packed_.get()), pool);
+Status IntegerOperands::PackConstant(const KernelSetup& setup,
+                                     const Fact& right,
+                                     const cpu::WeightLayout& layout) {
+  const auto fill = [&](std::byte* packed) {
+    cpu::PackWeights(layout, BytesOf(*right.constant),
+                     reinterpret_cast<int8_t*>(packed), setup.pool);
+  };
+  TENON_ASSIGN(
+      packed_,
+      setup.Pack({&right}, {"integers", {layout.of_filters, layout.matrices}},
+                 layout.packed_bytes(), fill));
   return Ok();
 }
 

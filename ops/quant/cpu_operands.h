@@ -56,8 +56,8 @@ class IntegerOperands {
     cpu::IntegerOutput output;
   };
 
-  Status PackConstant(const Tensor& right, const cpu::WeightLayout& layout,
-                      ThreadPool& pool);
+  Status PackConstant(const KernelSetup& setup, const Fact& right,
+                      const cpu::WeightLayout& layout);
 
   Plan MakePlan(const QuantizedOperands& operands, const Shape& left_lines,
                 const Shape& right_lines, const cpu::WeightLayout& layout,

@@ -28,6 +28,22 @@ Result<cuda::LineValues> CudaIntegerProduct::Parameter::Read(
                           tensor->type(), tensor->size() > 1};
 }
 
+Status CudaIntegerProduct::PackConstant(const KernelSetup& setup,
+                                        const Fact& right,
+                                        const cuda::IntegerWeights& layout) {
+  const auto pack = [&]() -> Result<Buffer> {
+    TENON_ASSIGN(
+        const Tensor packed,
+        layout.PackAndUpload(*right.constant, setup.device, setup.pool));
+    return packed.owner();
+  };
+  const PackFormat format = {
+      "integers on the GPU",
+      {layout.matrices, layout.column_stride, layout.is_depthwise}};
+  TENON_ASSIGN(packed_, setup.Pack({&right}, format, pack));
+  return Ok();
+}
+
 CudaIntegerProduct::Plan CudaIntegerProduct::MakePlan(
     const cuda::IntegerProduct& product, const QuantizedOperands& operands,
     const Shape& left_lines, const Shape& right_lines) const {
@@ -49,7 +65,7 @@ Status CudaIntegerProduct::Multiply(const QuantizedOperands& operands,
   const QuantizedTensor &left = operands.left, &right = operands.right;
   cuda::IntegerOperands all = {
       .a = {left.values.raw(), left.values.type()},
-      .b = {packed_ ? packed_->raw() : right.values.raw(), right.values.type()},
+      .b = {packed_ ? packed_.get() : right.values.raw(), right.values.type()},
       .bias =
           operands.bias != nullptr ? operands.bias->data<int32_t>() : nullptr,
       .y = operands.y,

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "ops/core/kernel.h"
+#include "ops/core/window/sliding_window.h"
 #include "ops/core/window/window_of.h"
 #include "ops/cuda/copies.h"
 #include "ops/cuda/integer_product.h"
@@ -44,14 +45,8 @@ class CudaIntegerProduct {
   };
 
  protected:
-  template <typename O>
-  Status PackConstant(const Setup<O>& setup, const Fact& right,
-                      const cuda::IntegerWeights& layout) {
-    TENON_ASSIGN(packed_, layout.PackAndUpload(*right.constant, setup.device,
-                                               setup.pool));
-    setup.MarkPacked(right);
-    return Ok();
-  }
+  Status PackConstant(const KernelSetup& setup, const Fact& right,
+                      const cuda::IntegerWeights& layout);
 
   Plan MakePlan(const cuda::IntegerProduct& product,
                 const QuantizedOperands& operands, const Shape& left_lines,
@@ -64,7 +59,7 @@ class CudaIntegerProduct {
   bool has_floats_ = false;
 
  private:
-  std::optional<Tensor> packed_;
+  Buffer packed_;
 };
 
 template <typename O, QuantizedOperands (*kOperands)(const Call<O>&)>
@@ -106,11 +101,8 @@ struct CudaIntegerMatMul : CudaIntegerProduct {
 template <typename O, QuantizedOperands (*kOperands)(const Call<O>&)>
 struct CudaIntegerConvolution : CudaIntegerProduct {
   Status Create(const Setup<O>& setup) {
-    const std::optional<Tensor>& w = setup.in.w.constant;
-    // The relation will refuse any other weights before they are used.
-    if (!w || w->rank() < 3 || w->size() == 0 ||
-        w->shape()[0] % setup.op.group != 0)
-      return Ok();
+    const Tensor* const w = PackableFilters(setup.in.w, setup.op.group);
+    if (w == nullptr) return Ok();
     return PackConstant(
         setup, setup.in.w,
         cuda::IntegerWeights::OfFilters(w->shape(), setup.op.group));

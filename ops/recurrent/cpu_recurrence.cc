@@ -223,16 +223,23 @@ class Recurrence<T>::Sweep final : public TimeStep<T> {
 // The relation may not have seen these shapes yet, and refuses wrong ones
 // later.
 template <typename T>
-Status Recurrence<T>::PackConstants(const Fact& w, const Fact& r) {
+Status Recurrence<T>::PackConstants(const KernelSetup& setup, const Fact& w,
+                                    const Fact& r) {
   if (w.constant && w.constant->rank() == 3) {
-    TENON_ASSIGN(packed_w_,
-                 InputWeights<T>(w.constant->shape()).Pack(*w.constant));
+    const auto pack = [&] {
+      return InputWeights<T>(w.constant->shape()).Pack(*w.constant);
+    };
+    TENON_ASSIGN(packed_w_, setup.Pack({&w}, {"recurrent input"}, pack));
   }
   if (!r.constant || r.constant->rank() != 3) return Ok();
   const Shape& shape = r.constant->shape();
   if (shape[0] == layer_.directions && shape[1] == layer_.gates * shape[2]) {
-    TENON_ASSIGN(packed_r_,
-                 StateWeights<T>(shape, deferred_gates_).Pack(*r.constant));
+    const auto pack = [&] {
+      return StateWeights<T>(shape, deferred_gates_).Pack(*r.constant);
+    };
+    TENON_ASSIGN(
+        packed_r_,
+        setup.Pack({&r}, {"recurrent state", {deferred_gates_}}, pack));
   }
   return Ok();
 }

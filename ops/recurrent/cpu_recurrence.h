@@ -89,10 +89,7 @@ class Recurrence {
                 bool defers_last_gate = false) {
     TENON_ASSIGN(layer_, RecurrentLayer::Of(setup.op, cell));
     deferred_gates_ = defers_last_gate ? 1 : 0;
-    TENON_TRY(PackConstants(setup.in.w, setup.in.r));
-    if (packed_w_ != nullptr) setup.MarkPacked(setup.in.w);
-    if (packed_r_ != nullptr) setup.MarkPacked(setup.in.r);
-    return Ok();
+    return PackConstants(setup, setup.in.w, setup.in.r);
   }
 
   template <typename O>
@@ -110,7 +107,7 @@ class Recurrence {
  private:
   class Sweep;
 
-  Status PackConstants(const Fact& w, const Fact& r);
+  Status PackConstants(const KernelSetup& setup, const Fact& w, const Fact& r);
   Result<RecurrencePlan<T>> Plan(const RecurrentOperands<Tensor>& operands,
                                  int threads) const;
   Status Run(const RecurrentOperands<Tensor>& operands,

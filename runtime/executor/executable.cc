@@ -20,7 +20,8 @@ Result<std::unique_ptr<ThreadPool>> StartThreads(int threads) {
 
 Result<std::unique_ptr<Executable>> Executable::Create(
     Blueprint blueprint, Signature signature, const Device& device,
-    std::unique_ptr<ThreadPool> pool, const Limits& limits) {
+    std::unique_ptr<ThreadPool> pool, const Limits& limits,
+    const Allocator& allocator) {
   std::unique_ptr<Executable> executable(new Executable);
   executable->pool_ = std::move(pool);
   executable->limits_ = limits;
@@ -28,7 +29,7 @@ Result<std::unique_ptr<Executable>> Executable::Create(
   const ThreadPool::KeepAwake awake(*executable->pool_);
   TENON_ASSIGN(executable->program_,
                Program::Create(std::move(blueprint), device, *executable->pool_,
-                               limits));
+                               limits, allocator));
   return executable;
 }
 

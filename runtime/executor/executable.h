@@ -24,7 +24,8 @@ class Executable {
  public:
   static Result<std::unique_ptr<Executable>> Create(
       Blueprint blueprint, Signature signature, const Device& device,
-      std::unique_ptr<ThreadPool> pool, const Limits& limits = {});
+      std::unique_ptr<ThreadPool> pool, const Limits& limits = {},
+      const Allocator& allocator = Host());
 
   const Signature& signature() const { return signature_; }
   const Program& program() const { return *program_; }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/executor/packed_weights.h"
+
 namespace tenon {
 namespace {
 
@@ -24,16 +26,22 @@ bool AcceptsConstants(const Blueprint::Step& step,
 
 }  // namespace
 
+struct Program::Loading {
+  ThreadPool& pool;
+  const Allocator& allocator;
+  int64_t spare_bytes;
+  PackedWeights packed;
+};
+
 Program::Program(Blueprint blueprint, const Device& device)
     : blueprint_(std::move(blueprint)),
       schedule_(MakeSchedule(blueprint_)),
       device_(device) {}
 
-Result<std::unique_ptr<const Program>> Program::Create(Blueprint blueprint,
-                                                       const Device& device,
-                                                       ThreadPool& pool,
-                                                       const Limits& limits) {
-  Loading loading = {pool, limits.constant_bytes};
+Result<std::unique_ptr<const Program>> Program::Create(
+    Blueprint blueprint, const Device& device, ThreadPool& pool,
+    const Limits& limits, const Allocator& allocator) {
+  Loading loading = {pool, allocator, limits.constant_bytes};
   return Create(std::move(blueprint), device, loading);
 }
 
@@ -54,6 +62,7 @@ Status Program::CreateSteps(Loading& loading) {
   for (const SlotId slot : blueprint_.outputs) ++readers[slot];
 
   for (Blueprint::Step& step : blueprint_.steps) {
+    const int64_t reuses = loading.packed.reuses();
     const Result<InputSet> packed = CreateStep(step, readers, loading);
     TENON_TRY(packed.status().At(step.label));
     for (size_t i = 0; i < step.inputs.size(); ++i) {
@@ -61,7 +70,7 @@ Status Program::CreateSteps(Loading& loading) {
       Tensor& constant = *blueprint_.slots[step.inputs[i]].constant;
       if (--readers[step.inputs[i]] == 0) {
         constant.Bind(nullptr);
-      } else {
+      } else if (loading.packed.reuses() == reuses) {
         loading.spare_bytes -= static_cast<int64_t>(constant.bytes());
       }
     }
@@ -95,9 +104,12 @@ Result<InputSet> Program::CreateStep(Blueprint::Step& step,
   if (step.bodies.empty() && !AcceptsConstants(step, inputs)) {
     for (Fact& fact : facts) fact = {fact.type};
   }
-  KernelSetup setup{inputs, place(step.on_device), loading.pool};
+  InputSet packed;
+  KernelSetup setup{inputs,         place(step.on_device),
+                    loading.pool,   loading.allocator,
+                    loading.packed, packed};
   TENON_ASSIGN(created.kernel, step.kernel->create(step.op.get(), setup));
-  return setup.packed;
+  return packed;
 }
 
 Status Program::UploadConstants() {

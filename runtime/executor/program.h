@@ -21,12 +21,12 @@ namespace tenon {
 class Program {
  public:
   // Creates every kernel. A constant is let go as soon as the last step that
-  // reads it has packed it, so weights are never held twice over. A constant
-  // that steps share is packed for each, until those copies reach
-  // `constant_bytes`.
+  // reads it has packed it, so weights are never held twice over. Steps that
+  // pack a constant in one format share the result. Other packed copies of it
+  // may add up to `constant_bytes`. `allocator` gives host memory for them all.
   static Result<std::unique_ptr<const Program>> Create(
       Blueprint blueprint, const Device& device, ThreadPool& pool,
-      const Limits& limits = {});
+      const Limits& limits = {}, const Allocator& allocator = Host());
 
   // The blueprints of its bodies have moved into body().
   const Blueprint& blueprint() const { return blueprint_; }
@@ -43,10 +43,7 @@ class Program {
   }
 
  private:
-  struct Loading {
-    ThreadPool& pool;
-    int64_t spare_bytes;
-  };
+  struct Loading;
 
   struct Step {
     std::unique_ptr<Kernel> kernel;

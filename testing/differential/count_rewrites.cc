@@ -20,8 +20,9 @@ Status Count(const std::string& path, Counts& counts) {
   ThreadPool pool(1);
   passes::Ledger ledger;
   TENON_ASSIGN(onnx::Model model, onnx::ReadModel(path));
-  TENON_TRY(PrepareModel(std::move(model), {}, {LinkedOps()}, pool, &ledger)
-                .status());
+  TENON_TRY(
+      PrepareModel(std::move(model), {}, {LinkedOps()}, pool, Host(), &ledger)
+          .status());
   for (const auto& [rule, count] : ledger.rewrites) counts[rule] += count > 0;
   return Ok();
 }

@@ -92,6 +92,15 @@ Status CheckWindow(const SlidingWindow& window, size_t axes);
 Result<Dims> KernelOfWeights(const SlidingWindow& window, const Dims& x,
                              const Dims& w);
 
+// The weights, if a kernel can pack them when it is created. They are constant,
+// and not such as the relation will refuse once it knows the input's shape.
+inline const Tensor* PackableFilters(const Fact& w, int64_t groups) {
+  const bool suits = w.constant && w.constant->rank() >= 3 &&
+                     w.constant->size() > 0 &&
+                     w.constant->shape()[0] % groups == 0;
+  return suits ? &*w.constant : nullptr;
+}
+
 // `bias` is null or of rank 1.
 Status CheckBias(const Fact* bias, Dim filters);
 

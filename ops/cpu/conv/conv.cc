@@ -9,7 +9,6 @@
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
 #include "runtime/base/shape.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -117,7 +116,7 @@ template <typename T>
 Result<PackedFilters<T>> PackedFilters<T>::Pack(const T* weights,
                                                 const FilterShape& shape,
                                                 ThreadPool& pool) {
-  TENON_ASSIGN(Buffer data, WeightHeap::Allocate(Bytes(shape)));
+  TENON_ASSIGN(Buffer data, Host().Allocate(Bytes(shape)));
   PackInto(weights, shape, reinterpret_cast<T*>(data.get()), pool);
   return PackedFilters(std::move(data));
 }

@@ -40,8 +40,7 @@ class PackedFilters {
   static Result<PackedFilters> Pack(const T* weights, const FilterShape& shape,
                                     ThreadPool& pool);
 
-  // For weights that change between runs: packs them into the caller's memory,
-  // which starts on a multiple of kAlignment.
+  // The same in the caller's memory, which starts on a multiple of kAlignment.
   static size_t Bytes(const FilterShape& shape);
   static void PackInto(const T* weights, const FilterShape& shape, T* packed,
                        ThreadPool& pool);

@@ -11,7 +11,6 @@
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/wide_loop.h"
 #include "runtime/base/shape.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -221,13 +220,14 @@ bool ProfileTaps(const LayerSums& sums, const FilterShape& shape,
 
 std::optional<FilterProfile> FilterProfile::Of(const float* panels,
                                                const FilterShape& shape,
-                                               ThreadPool& pool) {
+                                               ThreadPool& pool,
+                                               const Allocator& allocator) {
   if (shape.groups != 1 ||
       !WinogradPlan::MaySuit(shape.taps, shape.channels, shape.filters))
     return std::nullopt;
   // During a load, these are pages that an earlier layer's weights have left.
   // Without memory the convolution is direct, which needs no profile.
-  const Result<Buffer> memory = WeightHeap::Allocate(LayerSums::Bytes(shape));
+  const Result<Buffer> memory = allocator.Allocate(LayerSums::Bytes(shape));
   if (!memory.ok()) return std::nullopt;
   const LayerSums sums(panels, shape, memory->get(), pool);
 

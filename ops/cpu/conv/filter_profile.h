@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ops/cpu/conv/conv.h"
+#include "runtime/device.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
@@ -21,7 +22,8 @@ struct FilterProfile {
   // because so many are nearly zero that the guard could trust little.
   static std::optional<FilterProfile> Of(const float* panels,
                                          const FilterShape& shape,
-                                         ThreadPool& pool);
+                                         ThreadPool& pool,
+                                         const Allocator& allocator = Host());
 
   // For each channel, a mean magnitude that every filter's kernel comes near,
   // its square, and the largest mean square of any filter's kernel.

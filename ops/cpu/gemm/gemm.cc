@@ -6,7 +6,6 @@
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -41,12 +40,21 @@ Result<PackedMatrix<T>> PackedMatrix<T>::Pack(const T* b, int64_t depth,
                                               int64_t columns,
                                               const MatrixLayout& layout,
                                               ThreadPool& pool) {
-  TENON_ASSIGN(
-      Buffer panels,
-      WeightHeap::Allocate(PackedElements<T>(depth, columns) * sizeof(T)));
-  PackPanels(ColumnsOf(b, layout, depth, 0, columns),
-             reinterpret_cast<T*>(panels.get()), pool);
+  TENON_ASSIGN(Buffer panels, Host().Allocate(Bytes(depth, columns)));
+  PackInto(b, depth, columns, layout, reinterpret_cast<T*>(panels.get()), pool);
   return PackedMatrix(std::move(panels));
+}
+
+template <typename T>
+size_t PackedMatrix<T>::Bytes(int64_t depth, int64_t columns) {
+  return PackedElements<T>(depth, columns) * sizeof(T);
+}
+
+template <typename T>
+void PackedMatrix<T>::PackInto(const T* b, int64_t depth, int64_t columns,
+                               const MatrixLayout& layout, T* panels,
+                               ThreadPool& pool) {
+  PackPanels(ColumnsOf(b, layout, depth, 0, columns), panels, pool);
 }
 
 template <typename T>

@@ -32,6 +32,11 @@ class PackedMatrix {
                                    const MatrixLayout& layout,
                                    ThreadPool& pool);
 
+  // The same in the caller's memory, which starts on a multiple of kAlignment.
+  static size_t Bytes(int64_t depth, int64_t columns);
+  static void PackInto(const T* b, int64_t depth, int64_t columns,
+                       const MatrixLayout& layout, T* panels, ThreadPool& pool);
+
   const T* panels() const { return reinterpret_cast<const T*>(panels_.get()); }
 
  private:

@@ -6,7 +6,6 @@
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -23,8 +22,8 @@ Result<HalfMatrix> HalfMatrix::Pack(const Tensor& b, bool transposed,
   const int64_t depth = matrix.depth_ = b.shape()[transposed ? 1 : 0];
   const int64_t columns = matrix.columns_ = b.shape()[transposed ? 0 : 1];
   TENON_ASSIGN(matrix.panels_,
-               WeightHeap::Allocate(PackedElements<float>(depth, columns) *
-                                    sizeof(uint16_t)));
+               Host().Allocate(PackedElements<float>(depth, columns) *
+                               sizeof(uint16_t)));
   PackPanels<uint16_t, float>(
       {.data = reinterpret_cast<const uint16_t*>(b.raw()),
        .columns = columns,

@@ -6,7 +6,6 @@
 
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/partition.h"
-#include "runtime/weight_heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -45,8 +44,7 @@ Result<CodedMatrix> CodedMatrix::Pack(const CodeFormat& format, int64_t columns,
   matrix.format_ = format;
   matrix.columns_ = columns;
   const int64_t groups = CeilDiv(columns, kGroupColumns);
-  TENON_ASSIGN(matrix.groups_,
-               WeightHeap::Allocate(groups * format.group_bytes()));
+  TENON_ASSIGN(matrix.groups_, Host().Allocate(groups * format.group_bytes()));
   pool.ForEachRange(groups, 1, [&](int64_t begin, int64_t end) {
     std::vector<uint8_t> codes(format.depth);
     std::vector<Block> blocks(format.blocks());
