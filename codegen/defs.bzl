@@ -138,6 +138,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         srcs = [name + "_op.cc"],
         hdrs = [name + "_op.h"],
         cold = True,
+        precompiled = Label("//ops/core:definition_headers"),
         textual_hdrs = definition,
         deps = deps + [name + "_emits"] + _CORE,
         **kwargs
@@ -147,6 +148,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
         (cuda_library if is_cuda else cc_library)(
             name = "{}_{}".format(name, backend),
             srcs = ["{}_{}_stubs.cc".format(name, backend)],
+            precompiled = Label("//ops/core:kernel_headers"),
             textual_hdrs = [source] + kernel_hdrs,
             deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel"), Label("//ops/shared"), Label("//runtime:thread_pool")] + _CORE,
             **(kwargs | ({"cuda_deps": cuda_deps + [Label("//ops/cuda:gpu"), Label("//ops/cuda:launch")]} if is_cuda else {}))

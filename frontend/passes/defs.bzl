@@ -8,6 +8,7 @@ def graph_pass(name, deps = []):
         srcs = [name + ".cc"],
         cold = True,
         hdrs = [name + ".h"],
+        precompiled = Label(":pass_headers"),
         deps = deps + [
             ":pass",
             "//frontend/ir",

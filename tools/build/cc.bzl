@@ -1,6 +1,7 @@
 """C++ rules with Tenon's language level and warnings."""
 
 load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
+load(":precompiled_header.bzl", "precompiled_header")
 
 _COPTS = [
     "-std=c++20",
@@ -14,7 +15,7 @@ _COPTS = [
     "-fvisibility=hidden",
 ]
 
-COLD_COPTS = ["-Oz"]
+_COLD_COPTS = ["-Oz"]
 
 _MINIMAL = Label("//tools/toolchain:minimal")
 
@@ -22,17 +23,53 @@ def if_minimal(then, otherwise = []):
     return select({_MINIMAL: then, "//conditions:default": otherwise})
 
 # Only a failed allocation unwinds: see runtime/base/allocation_failure.h.
-LEAN_COPTS = _COPTS + ["-fno-rtti"] + if_minimal(["-fno-exceptions"])
+_LEAN_COPTS = _COPTS + ["-fno-rtti"] + if_minimal(["-fno-exceptions"])
+
+# Test code gains little from the optimiser, and compiles in half the time without.
+TEST_COPTS = ["-O0", "-U_FORTIFY_SOURCE"]
+
+_STANDARD_HEADERS = [
+    "algorithm",
+    "array",
+    "bit",
+    "cmath",
+    "cstring",
+    "limits",
+    "memory",
+    "numeric",
+    "optional",
+    "span",
+    "string",
+    "string_view",
+    "variant",
+    "vector",
+]
+
+def precompiled_headers(name, headers = [], exceptions = False, copts = [], **kwargs):
+    """What a `cc_library` names as `precompiled`: the common standard headers, and then `headers`.
+
+    Args:
+      name: The target's name.
+      headers: As an #include names them. An edit of one rebuilds every user.
+      exceptions: As in its users.
+      copts: More options of its users.
+      **kwargs: Other attributes of precompiled_header, such as `deps`.
+    """
+    common = kwargs | {"headers": _STANDARD_HEADERS + headers, "tags": ["manual"]}
+    copts = (_COPTS if exceptions else _LEAN_COPTS) + copts
+    precompiled_header(name = name, copts = copts, **common)
+    precompiled_header(name = name + "_cold", copts = copts + _COLD_COPTS, **common)
 
 def _include(header):
-    return ["-include-pch", "$(execpath {})".format(header)]
+    # -MMD overrules Bazel's own -MD.
+    return ["-MMD", "-Wno-unused-command-line-argument", "-include-pch", "$(execpath {})".format(header)]
 
 def _copts(exceptions, extra):
     # Warnings stop Tenon's own build, never that of a workspace that uses it.
     strict = ["-Werror"] if native.repository_name() == "@" and Label(":cc.bzl").workspace_name == "" else []
-    return (_COPTS if exceptions else LEAN_COPTS) + strict + extra
+    return (_COPTS if exceptions else _LEAN_COPTS) + strict + extra
 
-def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], code_copts = [], additional_compiler_inputs = [], **kwargs):
+def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], code_copts = [], precompiled = None, additional_compiler_inputs = [], **kwargs):
     """A library.
 
     Args:
@@ -41,19 +78,20 @@ def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], 
       lto: Has --config=minimal optimise it at link time too. That is for what every program
         holds: it slows each link, and the size report cannot tell such libraries apart.
       exceptions: Turns on RTTI, and exceptions in every configuration, for code that calls a library which needs them.
-      copts: More options. With any, the precompiled standard headers are not used.
+      copts: More options. With any, no precompiled headers are used.
       code_copts: More options, which leave the headers as they are, and so still use those.
+      precompiled: A target of `precompiled_headers`. By default, the standard headers.
       additional_compiler_inputs: As in the native rule.
       **kwargs: The native rule's other attributes.
     """
-    if not exceptions and not copts:
-        usual = Label(":standard_headers")
-        minimal = Label(":cold_standard_headers") if cold else usual
+    if not copts:
+        usual = precompiled or Label(":exception_headers" if exceptions else ":standard_headers")
+        minimal = str(usual) + "_cold" if cold else usual
         copts = if_minimal(_include(minimal), _include(usual))
         additional_compiler_inputs += if_minimal([minimal], [usual])
     _cc_library(
         name = name,
-        copts = _copts(exceptions, copts) + code_copts + if_minimal((COLD_COPTS if cold else []) + (["-flto"] if lto else [])),
+        copts = _copts(exceptions, copts) + code_copts + if_minimal((_COLD_COPTS if cold else []) + (["-flto"] if lto else [])),
         additional_compiler_inputs = additional_compiler_inputs,
         **kwargs
     )
@@ -79,16 +117,23 @@ cc_bundle = rule(
 def cc_binary(name, exceptions = False, copts = [], **kwargs):
     _cc_binary(name = name, copts = _copts(exceptions, copts), **kwargs)
 
-def cc_test(name, deps = [], copts = [], size = "medium", **kwargs):
-    """A GoogleTest binary."""
-    _cc_test(
-        name = name,
-        size = size,
-        # Test code gains nothing from the optimiser, and compiles in half the time without.
-        copts = _copts(False, ["-O0", "-U_FORTIFY_SOURCE"] + copts),
+def cc_test(name, srcs, deps = [], optimized = False, size = "medium", **kwargs):
+    """A GoogleTest binary. `optimized` is for a test whose own loops take long."""
+    shared = {key: kwargs[key] for key in ("tags", "target_compatible_with") if key in kwargs}
+
+    # Only a library takes a precompiled header.
+    cc_library(
+        name = name + "_lib",
+        testonly = True,
+        srcs = srcs,
+        code_copts = [] if optimized else TEST_COPTS,
+        precompiled = None if optimized else Label(":test_headers"),
+        visibility = ["//visibility:private"],
         deps = deps + [Label("@toolchain//:gtest")],
-        **kwargs
+        alwayslink = True,
+        **shared
     )
+    _cc_test(name = name, size = size, deps = [name + "_lib"], **kwargs)
 
 def cc_benchmark(name, deps = [], **kwargs):
     """A Google Benchmark binary."""

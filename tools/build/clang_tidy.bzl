@@ -1,13 +1,16 @@
 """clang-tidy as an aspect, so that Bazel lints a file again only when its inputs change.
 
-Headers and textually included sources are linted as part of the files that include them.
-`--define=tidy_checks=...` amends the list in .clang-tidy. It also does without the precompiled
-standard headers, which save time but hide a missing #include.
+Headers are linted as part of the files that include them, and an operator's hand-written files by
+themselves, as an editor compiles them. Precompiled headers count as the system's, and so are
+linted only where they are not precompiled.
+
+`--define=tidy_checks=...` amends the list in .clang-tidy. It also gives up what saves time: the
+precompiled headers, which hide a missing #include, and kernel templates without their instances.
 """
 
-load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "use_cpp_toolchain")
 load("@toolchain//:paths.bzl", "PREFIX")
-load(":precompiled_header.bzl", "PRECOMPILE_ATTRS", "precompile")
+load(":precompiled_header.bzl", "compile_flags", "context_of", "precompile")
 
 _EXTRA_FLAGS = [
     # clang-tidy has a prefix of its own, and takes the system's headers from the compiler's.
@@ -24,68 +27,51 @@ _EXTRA_FLAGS = [
 def _is_ours(file):
     return file.is_source and not file.owner.workspace_name
 
-def _translation_units(ctx):
+_PrecompiledInfo = provider("A precompiled header for the Clang that clang-tidy is from.", fields = ["file"])
+
+def _flags(ctx, context, defines = []):
+    # A precompiled header serves one release of Clang, at one level of optimisation.
+    copts = [each for each in ctx.rule.attr.copts if not each.startswith(("-MMD", "-include-pch", "$(execpath", "-O"))]
+    return compile_flags(ctx, copts, context, defines)[1] + _EXTRA_FLAGS
+
+def _precompile(ctx):
+    context = context_of(ctx.rule.attr.deps)
+
+    # Clang finds its own headers from where it really is.
+    flags = _flags(ctx, context) + ["-canonical-prefixes"]
+    inputs = depset([ctx.file._clang], transitive = [context.headers])
+    return [_PrecompiledInfo(file = precompile(ctx, "_tidy/" + ctx.label.name, ctx.rule.attr.headers, ctx.file._clang.path, flags, inputs))]
+
+def _translation_units(ctx, is_thorough):
     sources = [file for file in ctx.rule.files.srcs if file.extension in ("cc", "cu")]
     units = [file for file in sources if _is_ours(file)]
-    included = getattr(ctx.rule.files, "textual_hdrs", [])
-    if any([_is_ours(file) and file not in sources for file in included]):
-        # clang-tidy always reports on the main file. Included, generated code is filtered out.
-        for source in [file for file in sources if not file.is_source]:
-            wrapper = ctx.actions.declare_file("_tidy/{}/{}".format(ctx.label.name, source.basename))
-            ctx.actions.write(wrapper, '#include "{}"\n'.format(source.path))
-            units.append(wrapper)
-    return units, sources
+    included = [file for file in getattr(ctx.rule.files, "textual_hdrs", []) if _is_ours(file) and file.extension in ("cc", "cu") and file not in sources]
+    if not is_thorough or not included:
+        return units + included, []
 
-def _compile_command(ctx, copts, local_defines = [], context = cc_common.create_compilation_context()):
-    toolchain = find_cpp_toolchain(ctx)
-    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
-    variables = cc_common.create_compile_variables(
-        cc_toolchain = toolchain,
-        feature_configuration = features,
-        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + copts,
-        include_directories = context.includes,
-        quote_include_directories = context.quote_includes,
-        system_include_directories = context.system_includes,
-        preprocessor_defines = depset(local_defines, transitive = [context.defines]),
-    )
-    return cc_common.get_memory_inefficient_command_line(
-        feature_configuration = features,
-        action_name = "c++-compile",
-        variables = variables,
-    ) + _EXTRA_FLAGS
-
-def _tidy_precompiled_header(ctx):
-    # Clang finds its own headers from where it really is.
-    flags = _compile_command(ctx, ctx.attr.copts) + ["-canonical-prefixes"]
-    return precompile(ctx, ctx.file._clang.path, flags, [ctx.file._clang])
-
-tidy_precompiled_header = rule(
-    implementation = _tidy_precompiled_header,
-    doc = "As precompiled_header, by the release of Clang that clang-tidy is from.",
-    attrs = PRECOMPILE_ATTRS | {"_clang": attr.label(default = "@tenon_linter//:clang", allow_single_file = True)},
-    fragments = ["cpp"],
-    toolchains = use_cpp_toolchain(),
-)
+    # clang-tidy always reports on the main file. Included, generated code is filtered out.
+    generated = [file for file in sources if not file.is_source]
+    for source in generated:
+        wrapper = ctx.actions.declare_file("_tidy/{}/{}".format(ctx.label.name, source.basename))
+        ctx.actions.write(wrapper, '#include "{}"\n'.format(source.path))
+        units.append(wrapper)
+    return units, generated
 
 def _clang_tidy(target, ctx):
-    if ctx.rule.kind not in ("cc_binary", "cc_library", "cc_test"):
+    if ctx.rule.kind == "precompiled_header":
+        return _precompile(ctx)
+    if ctx.rule.kind not in ("cc_binary", "cc_library"):
         return []
-    context = cc_common.merge_compilation_contexts(compilation_contexts = [
-        each[CcInfo].compilation_context
-        for each in [target] + getattr(ctx.rule.attr, "implementation_deps", [])
-    ])
 
-    # A precompiled header serves one release of Clang, at one level of optimisation.
-    copts = [each for each in ctx.rule.attr.copts if not each.startswith(("-include-pch", "$(execpath", "-O"))]
-    local_defines = [word for each in ctx.rule.attr.local_defines for word in ctx.tokenize(each)]
-    flags = _compile_command(ctx, copts, local_defines, context)
-    units, sources = _translation_units(ctx)
-    generated = [file for file in sources if not file.is_source]
+    context = context_of([target] + getattr(ctx.rule.attr, "implementation_deps", []))
+    flags = _flags(ctx, context, [word for each in ctx.rule.attr.local_defines for word in ctx.tokenize(each)])
     checks = ["--checks=" + ctx.var["tidy_checks"]] if "tidy_checks" in ctx.var else []
+    units, generated = _translation_units(ctx, is_thorough = bool(checks))
     precompiled = []
-    if "-include-pch" in ctx.rule.attr.copts and not checks:
-        precompiled = [ctx.file._standard_headers]
-        flags += ["-include-pch", precompiled[0].path]
+    for each in [] if checks else getattr(ctx.rule.attr, "additional_compiler_inputs", []):
+        if _PrecompiledInfo in each:
+            precompiled = [each[_PrecompiledInfo].file]
+            flags += ["-include-pch", precompiled[0].path]
     stamps = []
     for unit in units:
         stamp = ctx.actions.declare_file("_tidy/{}/{}.passed".format(ctx.label.name, unit.short_path))
@@ -102,10 +88,11 @@ def _clang_tidy(target, ctx):
 
 clang_tidy = aspect(
     implementation = _clang_tidy,
+    attr_aspects = ["additional_compiler_inputs"],
     attrs = {
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
-        "_standard_headers": attr.label(default = "//tools/build:tidy_standard_headers", allow_single_file = True),
+        "_clang": attr.label(default = "@tenon_linter//:clang", allow_single_file = True),
         "_tool": attr.label(default = "@tenon_linter//:clang-tidy", allow_single_file = True),
     },
     fragments = ["cpp"],

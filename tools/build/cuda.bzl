@@ -71,7 +71,7 @@ _nvcc_objects_rule = rule(
     },
 )
 
-def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_deps = [], **kwargs):
+def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_deps = [], precompiled = None, **kwargs):
     """Makes `NAME`, for a GPU, and the test-only `NAME_on_host` from the same source.
 
     No wildcard builds `NAME`, so the default build needs no CUDA.
@@ -83,9 +83,10 @@ def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_
       textual_hdrs: As in cc_library.
       deps: Ordinary libraries.
       cuda_deps: Libraries that this macro made.
+      precompiled: As in cc_library.
       **kwargs: Attributes that all rules have.
     """
-    headers = {"hdrs": hdrs, "textual_hdrs": textual_hdrs}
+    headers = {"hdrs": hdrs, "precompiled": precompiled, "textual_hdrs": textual_hdrs}
     cc_library(
         name = name + "_on_host",
         srcs = srcs,

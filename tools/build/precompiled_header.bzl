@@ -1,64 +1,93 @@
-"""Precompiles the standard headers that nearly every library includes.
+"""Precompiles the headers that many files include.
 
-Parsing them is three quarters of the time that an operator's file takes to compile.
+Parsing them is most of the time that an operator's file takes to compile or to lint.
 """
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 
-PRECOMPILE_ATTRS = {
-    "copts": attr.string_list(doc = "Those of the libraries that will use it."),
-    "headers": attr.string_list(doc = "System headers, by name."),
-    "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
-}
-
-def precompile(ctx, compiler, flags, inputs):
-    """Runs `compiler` for a rule with PRECOMPILE_ATTRS.
+def compile_flags(ctx, copts, context, defines = []):
+    """The options with which Bazel would compile a file, less those that name it.
 
     Args:
-      ctx: The rule's context.
-      compiler: Its path.
-      flags: Those of the files that will use the result.
-      inputs: The compiler's files.
+      ctx: The context of a rule or an aspect that has the C++ toolchain.
+      copts: The file's own options.
+      context: A CompilationContext.
+      defines: More macros.
 
     Returns:
-      The rule's providers.
+      The compiler's path, and the options.
     """
-    output = ctx.actions.declare_file(ctx.label.name + ".pch")
-    arguments = ctx.actions.args().add_all(flags).add_all(ctx.attr.headers, before_each = "-include")
+    toolchain = find_cpp_toolchain(ctx)
+    configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    variables = cc_common.create_compile_variables(
+        cc_toolchain = toolchain,
+        feature_configuration = configuration,
+        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + copts,
+        include_directories = context.includes,
+        quote_include_directories = context.quote_includes,
+        system_include_directories = context.system_includes,
+        preprocessor_defines = depset(defines, transitive = [context.defines]),
+        use_pic = True,
+    )
+    compile = {"action_name": "c++-compile", "feature_configuration": configuration}
+    flags = cc_common.get_memory_inefficient_command_line(variables = variables, **compile)
+    return cc_common.get_tool_for_action(**compile), list(flags)
 
-    # With no main file and no times in it, the result is valid in any sandbox or cache.
-    arguments.add_all(["-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates"])
-    arguments.add_all(["-c", "-x", "c++-header", "-", "-o", output])
+def context_of(targets):
+    return cc_common.merge_compilation_contexts(compilation_contexts = [each[CcInfo].compilation_context for each in targets])
+
+def precompile(ctx, name, headers, compiler, flags, inputs):
+    """Makes NAME.pch.
+
+    The headers count as the system's in it. That keeps clang-tidy out of them, and with -MMD it
+    keeps their absolute paths out of the list of dependencies, where Bazel would refuse those.
+
+    Args:
+      ctx: The context of a rule or an aspect.
+      name: The result's stem.
+      headers: As an #include names them.
+      compiler: Its path.
+      flags: Those of the files that will use the result.
+      inputs: A depset of the compiler's files and the headers.
+
+    Returns:
+      The file.
+    """
+    output = ctx.actions.declare_file(name + ".pch")
+    source = "".join(["#include <{}>\n".format(each) for each in headers])
+    arguments = ctx.actions.args().add_all(["-isystem" if each == "-iquote" else each for each in flags])
+
+    # With no main file, no times and no sandbox's path in it, the result is valid in any other.
+    arguments.add_all(["-Xclang", "-fno-pch-timestamp", "-c", "-x", "c++-header", "-", "-o", output])
     ctx.actions.run_shell(
-        command = '"$@" </dev/null',
-        arguments = [compiler, arguments],
+        command = 'PWD=/proc/self/cwd "${@:2}" <<<"$1"',
+        arguments = [source, compiler, arguments],
         inputs = inputs,
         outputs = [output],
         mnemonic = "PrecompileHeader",
     )
-    return [DefaultInfo(files = depset([output]))]
+    return output
 
 def _precompiled_header(ctx):
-    toolchain = find_cpp_toolchain(ctx)
-    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
-    variables = cc_common.create_compile_variables(
-        cc_toolchain = toolchain,
-        feature_configuration = features,
-        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + ctx.attr.copts,
-        use_pic = True,
-    )
-    compile = {"action_name": "c++-compile", "feature_configuration": features}
-    flags = list(cc_common.get_memory_inefficient_command_line(variables = variables, **compile))
+    context = context_of(ctx.attr.deps)
+    compiler, flags = compile_flags(ctx, ctx.attr.copts, context)
 
     # Clang insists on the language options of the libraries that will use it.
-    requested = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain, requested_features = ctx.features)
-    if cc_common.is_enabled(feature_configuration = requested, feature_name = "layering_check"):
+    configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = find_cpp_toolchain(ctx), requested_features = ctx.features)
+    if cc_common.is_enabled(feature_configuration = configuration, feature_name = "layering_check"):
         flags += ["-Xclang", "-fno-cxx-modules", "-fmodules-strict-decluse"]
-    return precompile(ctx, cc_common.get_tool_for_action(**compile), flags, toolchain.all_files)
+    flags += ["-fpch-instantiate-templates"]
+    inputs = depset(transitive = [find_cpp_toolchain(ctx).all_files, context.headers])
+    return [DefaultInfo(files = depset([precompile(ctx, ctx.label.name, ctx.attr.headers, compiler, flags, inputs)]))]
 
 precompiled_header = rule(
     implementation = _precompiled_header,
-    attrs = PRECOMPILE_ATTRS,
+    attrs = {
+        "copts": attr.string_list(doc = "Those of the libraries that will use it."),
+        "deps": attr.label_list(providers = [CcInfo], doc = "What has the headers. Its users depend on these too."),
+        "headers": attr.string_list(doc = "As an #include names them."),
+        "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
+    },
     fragments = ["cpp"],
     toolchains = use_cpp_toolchain(),
 )
