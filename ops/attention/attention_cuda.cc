@@ -1,5 +1,7 @@
+#include "ops/attention/attention_op.h"
 #include "ops/attention/attention_window.h"
 #include "ops/attention/heads.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/attention.h"
 #include "ops/cuda/copies.h"
 #include "ops/cuda/stream.h"

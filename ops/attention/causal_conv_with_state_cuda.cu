@@ -1,6 +1,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "ops/attention/causal_conv_with_state_op.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
 

@@ -3,7 +3,9 @@
 #include <cstdint>
 
 #include "ops/attention/heads.h"
+#include "ops/attention/linear_attention_op.h"
 #include "ops/attention/linear_attention_shape.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"

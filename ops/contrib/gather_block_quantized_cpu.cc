@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "ops/contrib/block_gather.h"
+#include "ops/contrib/gather_block_quantized_op.h"
+#include "ops/core/kernel.h"
 #include "ops/cpu/convert/convert.h"
 
 namespace tenon::ops {

@@ -1,4 +1,6 @@
 #include "ops/contrib/block_gather.h"
+#include "ops/contrib/gather_block_quantized_op.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
 

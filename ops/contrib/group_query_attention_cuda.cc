@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <limits>
 
+#include "ops/contrib/group_query_attention_op.h"
 #include "ops/contrib/group_query_rules.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/attention.h"
 #include "ops/cuda/kv_cache.h"
 #include "ops/cuda/stream.h"

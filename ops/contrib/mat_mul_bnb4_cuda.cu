@@ -1,4 +1,6 @@
 #include "ops/contrib/bnb4_codebooks.h"
+#include "ops/contrib/mat_mul_bnb4_op.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/decoded_product.h"
 
 namespace tenon::ops {

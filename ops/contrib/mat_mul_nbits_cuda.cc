@@ -1,3 +1,5 @@
+#include "ops/contrib/mat_mul_nbits_op.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/block_quantized.h"
 
 namespace tenon::ops {

@@ -3,7 +3,9 @@
 #include <cstdint>
 
 #include "ops/attention/heads.h"
+#include "ops/contrib/multi_head_attention_op.h"
 #include "ops/contrib/multi_head_mask.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/attention.h"
 #include "ops/cuda/kv_cache.h"
 #include "ops/cuda/launch.h"

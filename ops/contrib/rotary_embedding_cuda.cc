@@ -1,3 +1,5 @@
+#include "ops/contrib/rotary_embedding_op.h"
+#include "ops/core/kernel.h"
 #include "ops/cuda/rotation.h"
 #include "ops/cuda/stream.h"
 

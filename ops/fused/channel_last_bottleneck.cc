@@ -1,5 +1,6 @@
 #include "ops/core/expected_shape.h"
 #include "ops/core/window/sliding_window.h"
+#include "ops/fused/channel_last_bottleneck_op.h"
 
 namespace tenon::ops {
 namespace {

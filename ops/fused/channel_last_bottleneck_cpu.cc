@@ -1,7 +1,9 @@
 
+#include "ops/core/kernel.h"
 #include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/bottleneck.h"
 #include "ops/cpu/conv/conv.h"
+#include "ops/fused/channel_last_bottleneck_op.h"
 #include "ops/fused/cpu_filters.h"
 #include "ops/fused/epilogue_of.h"
 

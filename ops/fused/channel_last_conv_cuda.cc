@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/core/window/window_of.h"
+#include "ops/fused/channel_last_conv_op.h"
 #include "ops/fused/cuda_convolution.h"
 #include "ops/fused/epilogue_of.h"
 

@@ -1,8 +1,10 @@
+#include "ops/core/kernel.h"
 #include "ops/core/window/window_of.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/product.h"
 #include "ops/cuda/sampler.h"
 #include "ops/cuda/volume.h"
+#include "ops/fused/channel_last_deform_conv_op.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/pool.h"
+#include "ops/fused/channel_last_max_pool_op.h"
 #include "ops/fused/pool_window.h"
 
 namespace tenon::ops {

@@ -1,6 +1,8 @@
 #include <concepts>
 
+#include "ops/core/kernel.h"
 #include "ops/fused/cpu_dense.h"
+#include "ops/fused/forked_linear_op.h"
 
 namespace tenon::ops {
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "ops/core/kernel.h"
 #include "ops/fused/cuda_dense.h"
+#include "ops/fused/forked_linear_op.h"
 
 namespace tenon::ops {
 

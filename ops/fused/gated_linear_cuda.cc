@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/fused/cuda_dense.h"
+#include "ops/fused/gated_linear_op.h"
 
 namespace tenon::ops {
 

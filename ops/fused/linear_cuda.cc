@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/product.h"
 #include "ops/fused/epilogue_of.h"
+#include "ops/fused/linear_op.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/attention.h"
+#include "ops/fused/permuted_attention_op.h"
 #include "ops/fused/permuted_attention_shape.h"
 #include "ops/shared/scratch.h"
 

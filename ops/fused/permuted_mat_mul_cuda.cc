@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/product.h"
+#include "ops/fused/permuted_mat_mul_op.h"
 #include "ops/tensor/permutation.h"
 
 namespace tenon::ops {

@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cpu/attention/rotate.h"
 #include "ops/cpu/elementwise/loop_nest.h"
+#include "ops/fused/rotate_halves_op.h"
 
 namespace tenon::ops {
 

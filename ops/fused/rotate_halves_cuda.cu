@@ -1,8 +1,10 @@
 #include <cstdint>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/nest.h"
 #include "ops/cuda/number.h"
+#include "ops/fused/rotate_halves_op.h"
 
 namespace tenon::ops {
 

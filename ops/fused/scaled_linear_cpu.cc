@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/fused/cpu_dense.h"
+#include "ops/fused/scaled_linear_op.h"
 
 namespace tenon::ops {
 

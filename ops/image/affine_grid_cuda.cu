@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
+#include "ops/image/affine_grid_op.h"
 #include "ops/image/coordinates.h"
 
 namespace tenon::ops {

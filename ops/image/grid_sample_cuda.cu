@@ -1,7 +1,9 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/sampler.h"
 #include "ops/image/grid_position.h"
+#include "ops/image/grid_sample_op.h"
 #include "ops/image/interpolated.h"
 
 namespace tenon::ops {

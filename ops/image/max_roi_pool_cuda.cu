@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
+#include "ops/image/max_roi_pool_op.h"
 #include "ops/image/pixel_bins.h"
 
 namespace tenon::ops {

@@ -1,9 +1,11 @@
 #include <bit>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/bisection.h"
 #include "ops/cuda/compaction.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/sort.h"
+#include "ops/image/non_max_suppression_op.h"
 #include "ops/image/suppression_rules.h"
 #include "ops/shared/scratch.h"
 

@@ -1,8 +1,10 @@
 #include <vector>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/open_gpu.h"
+#include "ops/image/resample_op.h"
 #include "ops/image/resampled_axes.h"
 #include "ops/shared/scratch.h"
 

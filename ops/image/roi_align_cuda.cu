@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/sampler.h"
 #include "ops/image/region_bins.h"
+#include "ops/image/roi_align_op.h"
 
 namespace tenon::ops {
 

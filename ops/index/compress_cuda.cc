@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/compaction.h"
 #include "ops/cuda/positions.h"
+#include "ops/index/compress_op.h"
 #include "ops/index/optional_axis.h"
 
 namespace tenon::ops {

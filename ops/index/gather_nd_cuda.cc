@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/positions.h"
 #include "ops/cuda/stream.h"
+#include "ops/index/gather_nd_op.h"
 
 namespace tenon::ops {
 

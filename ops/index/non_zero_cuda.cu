@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/compaction.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/real_parts.h"
+#include "ops/index/non_zero_op.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {

@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
 #include "ops/index/hot_class.h"
+#include "ops/index/one_hot_op.h"
 
 namespace tenon::ops {
 

@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/positions.h"
 #include "ops/cuda/scatter.h"
 #include "ops/cuda/stream.h"
+#include "ops/index/scatter_elements_op.h"
 
 namespace tenon::ops {
 

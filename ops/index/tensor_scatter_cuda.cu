@@ -2,8 +2,10 @@
 #include <cstdint>
 #include <string_view>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
+#include "ops/index/tensor_scatter_op.h"
 
 namespace tenon::ops {
 namespace {

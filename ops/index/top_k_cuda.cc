@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/top_k.h"
+#include "ops/index/top_k_op.h"
 
 namespace tenon::ops {
 

@@ -1,12 +1,14 @@
 #include <bit>
 #include <utility>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/bisection.h"
 #include "ops/cuda/compaction.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/real_parts.h"
 #include "ops/cuda/sort.h"
 #include "ops/index/optional_axis.h"
+#include "ops/index/unique_op.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {

@@ -3,6 +3,7 @@
 #include <variant>
 #include <vector>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/convert.h"
 #include "ops/cuda/copies.h"
 #include "ops/cuda/functions.h"
@@ -10,6 +11,7 @@
 #include "ops/cuda/product.h"
 #include "ops/cuda/reduce.h"
 #include "ops/linalg/contraction.h"
+#include "ops/linalg/einsum_op.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {

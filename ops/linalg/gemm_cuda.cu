@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
 #include "ops/cuda/product.h"
+#include "ops/linalg/gemm_op.h"
 #include "ops/linalg/gemm_stack.h"
 
 namespace tenon::ops {

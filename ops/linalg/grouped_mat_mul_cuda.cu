@@ -3,8 +3,10 @@
 
 #include <algorithm>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/tiled_product.h"
+#include "ops/linalg/grouped_mat_mul_op.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/product.h"
+#include "ops/linalg/mat_mul_op.h"
 
 namespace tenon::ops {
 

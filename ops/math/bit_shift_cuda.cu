@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/bit_shift_op.h"
 #include "ops/math/shifted.h"
 
 namespace tenon::ops {

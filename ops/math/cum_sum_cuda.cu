@@ -1,5 +1,6 @@
 #include "ops/cuda/functions.h"
 #include "ops/math/cuda_cumulative.h"
+#include "ops/math/cum_sum_op.h"
 
 namespace tenon::ops {
 

@@ -1,6 +1,8 @@
 #include <type_traits>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/div_op.h"
 #include "ops/shared/wrapping.h"
 
 namespace tenon::ops {

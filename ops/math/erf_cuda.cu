@@ -1,6 +1,8 @@
 #include <cmath>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/erf_op.h"
 
 namespace tenon::ops {
 

@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/lines.h"
 #include "ops/cuda/search.h"
+#include "ops/math/hardmax_op.h"
 
 namespace tenon::ops {
 

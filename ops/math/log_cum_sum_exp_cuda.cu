@@ -1,7 +1,9 @@
 #include <cmath>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/scan.h"
 #include "ops/math/log_add_exp.h"
+#include "ops/math/log_cum_sum_exp_op.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/softmax.h"
+#include "ops/math/log_softmax_op.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/max_op.h"
 #include "ops/shared/extremes.h"
 
 namespace tenon::ops {

@@ -1,6 +1,8 @@
 #include <cmath>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/mod_op.h"
 #include "ops/math/remainder.h"
 
 namespace tenon::ops {

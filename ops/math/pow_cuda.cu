@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/convert.h"
 #include "ops/cuda/map.h"
+#include "ops/math/pow_op.h"
 #include "ops/math/power.h"
 
 namespace tenon::ops {

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/sign_op.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/softplus_op.h"
 #include "ops/shared/activations.h"
 
 namespace tenon::ops {

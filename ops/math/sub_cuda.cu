@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/map.h"
+#include "ops/math/sub_op.h"
 #include "ops/shared/wrapping.h"
 
 namespace tenon::ops {

@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/fast_math.h"
 #include "ops/cuda/map.h"
+#include "ops/math/swish_op.h"
 
 namespace tenon::ops {
 

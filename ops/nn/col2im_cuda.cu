@@ -1,7 +1,9 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
 #include "ops/cuda/volume.h"
 #include "ops/nn/block_window.h"
+#include "ops/nn/col2im_op.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
+#include "ops/nn/max_unpool_op.h"
 
 namespace tenon::ops {
 

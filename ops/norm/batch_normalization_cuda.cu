@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/standardize.h"
 #include "ops/norm/batch_normalization_kernel.h"
+#include "ops/norm/batch_normalization_op.h"
 
 namespace tenon::ops {
 

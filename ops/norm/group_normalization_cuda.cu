@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/standardize.h"
 #include "ops/norm/group_normalization_kernel.h"
+#include "ops/norm/group_normalization_op.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/layer_norm.h"
+#include "ops/norm/layer_normalization_op.h"
 
 namespace tenon::ops {
 

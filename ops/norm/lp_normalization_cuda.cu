@@ -1,7 +1,9 @@
 #include <cmath>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/lines.h"
 #include "ops/cuda/reduce.h"
+#include "ops/norm/lp_normalization_op.h"
 
 namespace tenon::ops {
 

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
+#include "ops/norm/lrn_op.h"
 
 namespace tenon::ops {
 

@@ -1,3 +1,4 @@
+#include "ops/quant/channel_last_conv_integer_op.h"
 #include "ops/quant/cuda_integer_product.h"
 
 namespace tenon::ops {

@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
+#include "ops/quant/dequantize_packed_op.h"
 #include "ops/shared/gguf/decode.h"
 
 namespace tenon::ops {

@@ -1,4 +1,5 @@
 #include "ops/quant/cuda_integer_product.h"
+#include "ops/quant/integer_linear_op.h"
 
 namespace tenon::ops {
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <string_view>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
+#include "ops/quant/pack_op.h"
 #include "ops/quant/packing.h"
 
 namespace tenon::ops {

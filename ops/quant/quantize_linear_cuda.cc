@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/quantize.h"
+#include "ops/quant/quantize_linear_op.h"
 
 namespace tenon::ops {
 

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <string_view>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/quant/packing.h"
+#include "ops/quant/unpack_op.h"
 
 namespace tenon::ops {
 

@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cpu/convert/convert.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/launch.h"
+#include "ops/random/bernoulli_op.h"
 #include "ops/random/cuda_draws.h"
 
 namespace tenon::ops {

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/any_array.h"
 #include "ops/cuda/bisection.h"
 #include "ops/cuda/launch.h"
 #include "ops/random/cuda_draws.h"
+#include "ops/random/multinomial_op.h"
 #include "ops/shared/extremes.h"
 
 namespace tenon::ops {

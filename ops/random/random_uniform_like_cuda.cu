@@ -1,4 +1,5 @@
 #include "ops/random/cuda_draws.h"
+#include "ops/random/random_uniform_like_op.h"
 
 namespace tenon::ops {
 

@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/random/cuda_draws.h"
 #include "ops/random/dropout_ratio.h"
+#include "ops/random/training_dropout_op.h"
 
 namespace tenon::ops {
 

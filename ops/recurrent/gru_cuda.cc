@@ -1,4 +1,5 @@
 #include "ops/recurrent/cuda_recurrence.h"
+#include "ops/recurrent/gru_op.h"
 
 namespace tenon::ops {
 

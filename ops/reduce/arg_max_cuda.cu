@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/search.h"
+#include "ops/reduce/arg_max_op.h"
 #include "ops/reduce/reduce_kernel.h"
 
 namespace tenon::ops {

@@ -1,7 +1,9 @@
 #include <cmath>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/reduce.h"
 #include "ops/reduce/reduce_kernel.h"
+#include "ops/reduce/reduce_l2_op.h"
 
 namespace tenon::ops {
 

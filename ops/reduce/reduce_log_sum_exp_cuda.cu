@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/reduce.h"
 #include "ops/reduce/reduce_kernel.h"
+#include "ops/reduce/reduce_log_sum_exp_op.h"
 #include "ops/shared/exponential_sum.h"
 
 namespace tenon::ops {

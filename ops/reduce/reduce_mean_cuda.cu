@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/column_means.h"
 #include "ops/cuda/reduce.h"
 #include "ops/reduce/reduce_kernel.h"
+#include "ops/reduce/reduce_mean_op.h"
 
 namespace tenon::ops {
 

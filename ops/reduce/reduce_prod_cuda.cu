@@ -1,8 +1,10 @@
 #include <cmath>
 #include <cstdint>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/reduce.h"
 #include "ops/reduce/reduce_kernel.h"
+#include "ops/reduce/reduce_prod_op.h"
 #include "ops/shared/activations.h"
 
 namespace tenon::ops {

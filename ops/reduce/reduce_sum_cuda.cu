@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/reduce.h"
 #include "ops/reduce/reduce_kernel.h"
+#include "ops/reduce/reduce_sum_op.h"
 
 namespace tenon::ops {
 

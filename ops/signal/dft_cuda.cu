@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/fft.h"
 #include "ops/cuda/launch.h"
 #include "ops/signal/dft_lines.h"
+#include "ops/signal/dft_op.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/convert.h"
+#include "ops/tensor/bit_cast_op.h"
 
 namespace tenon::ops {
 

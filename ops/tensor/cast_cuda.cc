@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/convert.h"
+#include "ops/tensor/cast_op.h"
 #include "ops/tensor/cast_options.h"
 
 namespace tenon::ops {

@@ -1,5 +1,6 @@
 #include "ops/cpu/copy/copies.h"
 #include "ops/tensor/center_crop_pad_kernel.h"
+#include "ops/tensor/center_crop_pad_op.h"
 
 namespace tenon::ops {
 

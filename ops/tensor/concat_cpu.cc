@@ -1,5 +1,6 @@
 #include "ops/cpu/copy/copies.h"
 #include "ops/tensor/concat_kernel.h"
+#include "ops/tensor/concat_op.h"
 
 namespace tenon::ops {
 

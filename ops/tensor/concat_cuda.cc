@@ -1,5 +1,6 @@
 #include "ops/cuda/copies.h"
 #include "ops/tensor/concat_kernel.h"
+#include "ops/tensor/concat_op.h"
 
 namespace tenon::ops {
 

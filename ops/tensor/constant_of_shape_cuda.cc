@@ -1,4 +1,6 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/copies.h"
+#include "ops/tensor/constant_of_shape_op.h"
 
 namespace tenon::ops {
 

@@ -1,5 +1,6 @@
 #include "ops/cuda/copies.h"
 #include "ops/tensor/depth_to_space_kernel.h"
+#include "ops/tensor/depth_to_space_op.h"
 
 namespace tenon::ops {
 

@@ -1,6 +1,8 @@
+#include "ops/core/kernel.h"
 #include "ops/cpu/convert/convert.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
+#include "ops/tensor/eye_like_op.h"
 
 namespace tenon::ops {
 

@@ -1,6 +1,8 @@
 #include <type_traits>
 
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
+#include "ops/tensor/range_op.h"
 
 namespace tenon::ops {
 

@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/positions.h"
+#include "ops/tensor/reverse_sequence_op.h"
 
 namespace tenon::ops {
 

@@ -1,5 +1,6 @@
 #include "ops/cuda/copies.h"
 #include "ops/tensor/split_kernel.h"
+#include "ops/tensor/split_op.h"
 
 namespace tenon::ops {
 

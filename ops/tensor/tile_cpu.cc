@@ -1,5 +1,6 @@
 #include "ops/cpu/copy/copies.h"
 #include "ops/tensor/tile_kernel.h"
+#include "ops/tensor/tile_op.h"
 
 namespace tenon::ops {
 

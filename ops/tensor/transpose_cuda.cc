@@ -1,5 +1,6 @@
 #include "ops/cuda/copies.h"
 #include "ops/tensor/transpose_kernel.h"
+#include "ops/tensor/transpose_op.h"
 
 namespace tenon::ops {
 

@@ -1,5 +1,7 @@
+#include "ops/core/kernel.h"
 #include "ops/cuda/launch.h"
 #include "ops/cuda/number.h"
+#include "ops/tensor/trilu_op.h"
 
 namespace tenon::ops {
 
