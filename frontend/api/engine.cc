@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "frontend/api/watchdog.h"
+#include "frontend/lower/evaluate.h"
 #include "frontend/lower/lower.h"
 #include "frontend/passes/optimize.h"
 #include "runtime/base/allocation_failure.h"
@@ -23,12 +24,9 @@ ModelMetadata ToMetadata(const onnx::Metadata& stated) {
 
 }  // namespace
 
-Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
-                                         const SessionOptions& options,
-                                         const lower::Target& target,
-                                         ThreadPool& pool,
-                                         const Allocator& allocator,
-                                         passes::Ledger* ledger) {
+Result<onnx::ImportedModel> PrepareModel(
+    onnx::Model model, const SessionOptions& options, const ir::Target& target,
+    ThreadPool& pool, const Allocator& allocator, passes::Ledger* ledger) {
   TENON_ASSIGN(onnx::ImportedModel imported,
                onnx::Import(model, target.table,
                             {.dims = options.dims,
@@ -41,10 +39,13 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
   // replaces.
   model = {};
   passes::Ledger own;
-  TENON_TRY(passes::Prepare(*imported.graph,
-                            {target, pool, options.limits,
-                             ledger != nullptr ? *ledger : own, allocator},
-                            options.optimize));
+  const auto evaluate = [&](const ir::Graph& graph, const Limits& limits) {
+    return lower::Evaluate(graph, target, limits, pool, allocator);
+  };
+  TENON_TRY(passes::Prepare(
+      *imported.graph,
+      {target, options.limits, ledger != nullptr ? *ledger : own, evaluate},
+      options.optimize));
   return imported;
 }
 
@@ -81,9 +82,9 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
                                                const Allocator& allocator) {
   TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
   std::unique_ptr<Engine> engine(new Engine);
-  const lower::Target target{.table = table,
-                             .backend = device.backend(),
-                             .falls_back = options.cpu_fallback};
+  const ir::Target target{.table = table,
+                          .backend = device.backend(),
+                          .falls_back = options.cpu_fallback};
   engine->metadata_ = ToMetadata(model.metadata);
 
   TENON_ASSIGN(

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/lower/target.h"
+#include "frontend/ir/target.h"
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/model.h"
 #include "frontend/passes/pass.h"
@@ -28,7 +28,7 @@ namespace tenon {
 // optimised.
 Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
                                          const SessionOptions& options,
-                                         const lower::Target& target,
+                                         const ir::Target& target,
                                          ThreadPool& pool,
                                          const Allocator& allocator = Host(),
                                          passes::Ledger* ledger = nullptr);

@@ -33,10 +33,10 @@ struct Missing {
 
 class Lowering {
  public:
-  Lowering(const ir::Graph& graph, const Target& target, Missing& missing)
+  Lowering(const ir::Graph& graph, const ir::Target& target, Missing& missing)
       : graph_(graph),
         target_(target),
-        has_device_(target.backend != kHostBackend),
+        has_device_(target.backend != ir::kHostBackend),
         missing_(missing),
         places_(graph.value_count()) {
     if (has_device_) token_counts_ = FindTokenCounts(graph);
@@ -79,8 +79,8 @@ class Lowering {
   // may be shape arithmetic nowhere.
   bool BelongsOnDevice(ValueId value) {
     const Fact& fact = graph_.fact(value);
-    return IsOnDevice(value) ||
-           (has_device_ && !MayBeShapeArithmetic(fact) && !HoldsStrings(fact));
+    return IsOnDevice(value) || (has_device_ && !MayBeShapeArithmetic(fact) &&
+                                 !ir::HoldsStrings(fact));
   }
 
   // Such an input is used where the caller has it, to be continued in place.
@@ -90,7 +90,7 @@ class Lowering {
       const ir::Node& node = graph_.node(id);
       for (size_t i = 0; i < node.inputs.size(); ++i) {
         if (node.inputs[i] == input && node.op.behavior().cache.has(i) &&
-            target_.For(graph_, node).backend != kHostBackend)
+            target_.For(graph_, node).backend != ir::kHostBackend)
           return true;
       }
     }
@@ -117,7 +117,7 @@ class Lowering {
   }
 
   SlotId Define(ValueId value, bool on_device) {
-    on_device &= !HoldsStrings(graph_.fact(value));
+    on_device &= !ir::HoldsStrings(graph_.fact(value));
     PlaceOf(value).on_device = on_device;
     return AddSlot(value, on_device);
   }
@@ -125,7 +125,7 @@ class Lowering {
   // The value's slot on one side, with a step that copies it there if need be.
   SlotId SlotOf(ValueId value, bool on_device) {
     if (value == kNoValue) return kNoSlot;
-    on_device &= !HoldsStrings(graph_.fact(value));
+    on_device &= !ir::HoldsStrings(graph_.fact(value));
     const std::array<SlotId, 2> slots = PlaceOf(value).slots;
     const SlotId here = slots[on_device ? 1 : 0];
     const SlotId there = slots[on_device ? 0 : 1];
@@ -168,7 +168,7 @@ class Lowering {
   }
 
   const KernelDef* FindKernel(const ir::Node& node, bool on_device) {
-    const Target target = on_device ? target_ : target_.OnHost();
+    const ir::Target target = on_device ? target_ : target_.OnHost();
     const OpDef& def = node.op.def();
     const ElementType type = target.KernelType(graph_, node);
     const KernelDef* kernel = target.Kernel(def, type);
@@ -227,7 +227,8 @@ class Lowering {
         .label = StrCat(node.origin),
         .op = node.op.fields(),
         .on_device = RunsOnDevice(node) && !CountsTokensOnHost(id)};
-    if (step.on_device && target_.For(graph_, node).backend == kHostBackend) {
+    if (step.on_device &&
+        target_.For(graph_, node).backend == ir::kHostBackend) {
       step.on_device = false;
       missing_.fallen_back.push_back(Escaped(step.label));
     }
@@ -250,7 +251,7 @@ class Lowering {
   }
 
   const ir::Graph& graph_;
-  const Target& target_;
+  const ir::Target& target_;
   bool has_device_;
   Missing& missing_;
   std::vector<Place> places_;
@@ -260,7 +261,7 @@ class Lowering {
 
 }  // namespace
 
-Result<Blueprint> Lower(const ir::Graph& graph, const Target& target,
+Result<Blueprint> Lower(const ir::Graph& graph, const ir::Target& target,
                         std::vector<std::string>* warnings) {
   Missing missing;
   Blueprint blueprint = Lowering(graph, target, missing).Lower({});

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 #include "frontend/ir/graph.h"
-#include "frontend/lower/target.h"
+#include "frontend/ir/target.h"
 #include "runtime/base/status.h"
 #include "runtime/executor/blueprint.h"
 
@@ -16,7 +16,7 @@ namespace tenon::lower {
 // The graph has been expanded and its narrow floats widened. All the nodes that
 // lack a kernel are listed in one error, unless the target lets them fall back
 // to the host. Then `warnings` lists them.
-Result<Blueprint> Lower(const ir::Graph& graph, const Target& target,
+Result<Blueprint> Lower(const ir::Graph& graph, const ir::Target& target,
                         std::vector<std::string>* warnings = nullptr);
 
 }  // namespace tenon::lower

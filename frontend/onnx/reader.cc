@@ -94,7 +94,7 @@ upb_StringView NameOf(const onnx_SparseTensorProto* tensor) {
 // subgraphs, no deeper than the decoder allowed.
 class ModelReader {
  public:
-  explicit ModelReader(Origin& origin) : origin_(origin) {}
+  explicit ModelReader(ReadState& state) : state_(state) {}
 
   Status Read(const onnx_ModelProto* proto, Model& model) const {
     model.ir_version = onnx_ModelProto_ir_version(proto);
@@ -164,7 +164,7 @@ class ModelReader {
   template <typename DenseOrSparse>
   Status Read(const DenseOrSparse* proto, Initializer& initializer) const {
     const std::string name = String(NameOf(proto));
-    const Result<Tensor> tensor = ReadTensor(proto, origin_);
+    const Result<Tensor> tensor = ReadTensor(proto, state_);
     TENON_TRY(tensor.status().At("initializer \"", name, "\""));
     initializer = {name, *tensor};
     return Ok();
@@ -226,7 +226,7 @@ class ModelReader {
   template <typename DenseOrSparse>
   Result<AttributeValue> TensorValue(const DenseOrSparse* proto) const {
     if (proto == nullptr) return Invalid("its tensor is missing");
-    TENON_ASSIGN(Tensor tensor, ReadTensor(proto, origin_));
+    TENON_ASSIGN(Tensor tensor, ReadTensor(proto, state_));
     return tensor;
   }
 
@@ -237,15 +237,15 @@ class ModelReader {
     return std::shared_ptr<const Graph>(std::move(graph));
   }
 
-  Origin& origin_;
+  ReadState& state_;
 };
 
 Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
-                    Origin origin) {
-  TENON_TRY(CheckLimits(origin.limits));
-  origin.stored_bytes = std::ssize(bytes);
+                    ReadState state) {
+  TENON_TRY(CheckLimits(state.limits));
+  state.stored_bytes = std::ssize(bytes);
   if (bytes.empty()) return Invalid(source, " is empty");
-  Decoder decoder(origin.limits.nesting);
+  Decoder decoder(state.limits.nesting);
   TENON_ASSIGN(const auto* proto,
                decoder.Decode<onnx_ModelProto>(onnx__ModelProto_msg_init, bytes,
                                                source, "model"));
@@ -257,13 +257,13 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
   if (onnx_ModelProto_ir_version(proto) <= 0) {
     return Invalid(source, " is not an ONNX model: it has no IR version");
   }
-  if (origin.file != nullptr) origin.file->ReleaseNumbers();
+  if (state.file != nullptr) state.file->ReleaseNumbers();
   Model model;
-  TENON_TRY(ModelReader(origin).Read(proto, model).At(source));
+  TENON_TRY(ModelReader(state).Read(proto, model).At(source));
   // Files that were read one after another must have existed side by side.
-  if (origin.file != nullptr && !origin.data_files.empty())
-    TENON_TRY(origin.versions.Note(origin.path, origin.file->version()));
-  TENON_TRY(origin.versions.CheckUnchanged());
+  if (state.file != nullptr && !state.data_files.empty())
+    TENON_TRY(state.versions.Note(state.path, state.file->version()));
+  TENON_TRY(state.versions.CheckUnchanged());
   return model;
 }
 

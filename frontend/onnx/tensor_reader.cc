@@ -141,25 +141,26 @@ Result<Tensor> FromTypedField(const Layout& layout,
   }
 }
 
-Status CountExpansion(size_t bytes, Origin& origin) {
-  origin.expanded_bytes += static_cast<int64_t>(bytes);
-  const int64_t limit = origin.limits.constant_bytes;
-  if (origin.expanded_bytes - 2 * origin.stored_bytes <= limit) return Ok();
+Status CountExpansion(size_t bytes, ReadState& state) {
+  state.expanded_bytes += static_cast<int64_t>(bytes);
+  const int64_t limit = state.limits.constant_bytes;
+  if (state.expanded_bytes - 2 * state.stored_bytes <= limit) return Ok();
   return PastLimit(
       StatusCode::kInvalid,
-      StrCat("constants expand to ", origin.expanded_bytes, " bytes"),
+      StrCat("constants expand to ", state.expanded_bytes, " bytes"),
       "constant_bytes", limit);
 }
 
 Result<Tensor> FromExternalData(const Layout& layout,
-                                const onnx_TensorProto* proto, Origin& origin) {
+                                const onnx_TensorProto* proto,
+                                ReadState& state) {
   const size_t bytes = layout.stored_bytes();
   TENON_ASSIGN(const ExternalData data,
-               OpenExternalData(proto, bytes, origin.path, origin.data_folder,
-                                origin.versions));
-  if (origin.data_files.insert(data.path).second)
-    origin.stored_bytes += data.file.version().size;
-  TENON_TRY(CountExpansion(bytes, origin));
+               OpenExternalData(proto, bytes, state.path, state.data_folder,
+                                state.versions));
+  if (state.data_files.insert(data.path).second)
+    state.stored_bytes += data.file.version().size;
+  TENON_TRY(CountExpansion(bytes, state));
   return FromBytes(layout, [&](std::byte* target) {
     return data.file.ReadInto({target, bytes}, data.offset);
   });
@@ -211,7 +212,7 @@ Result<ElementType> ReadElementType(int32_t number) {
   return static_cast<ElementType>(number);
 }
 
-Result<Tensor> ReadTensor(const onnx_TensorProto* proto, Origin& origin) {
+Result<Tensor> ReadTensor(const onnx_TensorProto* proto, ReadState& state) {
   TENON_ASSIGN(const ElementType type,
                ReadElementType(onnx_TensorProto_data_type(proto)));
   if (type == ElementType::kUndefined) {
@@ -221,29 +222,30 @@ Result<Tensor> ReadTensor(const onnx_TensorProto* proto, Origin& origin) {
     return Unsupported("tensors stored in segments are not supported");
   }
   const Layout layout{type, Shape(Repeated(onnx_TensorProto_dims, proto)),
-                      *origin.allocator};
+                      *state.allocator};
   TENON_TRY(CheckedBytes(layout.type, layout.shape).status());
 
   if (type == ElementType::kString) {
     return FromStrings(layout, Repeated(onnx_TensorProto_string_data, proto));
   }
   if (onnx_TensorProto_data_location(proto) == onnx_TensorProto_EXTERNAL) {
-    return FromExternalData(layout, proto, origin);
+    return FromExternalData(layout, proto, state);
   }
   const std::string_view raw = Text(onnx_TensorProto_raw_data(proto));
   if (raw.empty()) return FromTypedField(layout, proto);
-  return FromRawData(layout, std::as_bytes(std::span(raw)), origin.file);
+  return FromRawData(layout, std::as_bytes(std::span(raw)), state.file);
 }
 
-Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto, Origin& origin) {
+Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto,
+                          ReadState& state) {
   if (!onnx_SparseTensorProto_has_values(proto)) {
     return Invalid("the sparse tensor has no values");
   }
   TENON_ASSIGN(const Tensor values,
-               ReadTensor(onnx_SparseTensorProto_values(proto), origin));
+               ReadTensor(onnx_SparseTensorProto_values(proto), state));
   const Shape shape(Repeated(onnx_SparseTensorProto_dims, proto));
   TENON_ASSIGN(const size_t bytes, CheckedBytes(values.type(), shape));
-  TENON_TRY(CountExpansion(bytes, origin));
+  TENON_TRY(CountExpansion(bytes, state));
   TENON_ASSIGN(Tensor dense, Tensor::Allocate(values.type(), shape));
   std::fill_n(dense.mutable_raw(), dense.bytes(), std::byte{0});
   if (values.size() == 0) return dense;
@@ -252,7 +254,7 @@ Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto, Origin& origin) {
     return Invalid("the sparse tensor has no indices");
   }
   TENON_ASSIGN(const Tensor indices,
-               ReadTensor(onnx_SparseTensorProto_indices(proto), origin));
+               ReadTensor(onnx_SparseTensorProto_indices(proto), state));
   TENON_TRY(Scatter(values, indices, dense));
   // Scattered strings still point into `values`.
   if (dense.type() == ElementType::kString) return dense.Clone();

@@ -18,7 +18,7 @@
 namespace tenon::onnx {
 
 // Where messages were decoded from, and what reading them has taken so far.
-struct Origin {
+struct ReadState {
   // Empty and null for bytes in memory.
   std::string path;
   const MessageFile* file = nullptr;
@@ -38,10 +38,11 @@ struct Origin {
 // From a TensorProto.DataType. Zero gives kUndefined.
 Result<ElementType> ReadElementType(int32_t number);
 
-Result<Tensor> ReadTensor(const onnx_TensorProto* proto, Origin& origin);
+Result<Tensor> ReadTensor(const onnx_TensorProto* proto, ReadState& state);
 
 // Makes it dense.
-Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto, Origin& origin);
+Result<Tensor> ReadTensor(const onnx_SparseTensorProto* proto,
+                          ReadState& state);
 
 }  // namespace tenon::onnx
 

@@ -14,51 +14,52 @@
 namespace tenon::onnx {
 namespace {
 
-Result<Value> Read(const onnx_MapProto* proto, Origin& origin);
+Result<Value> Read(const onnx_MapProto* proto, ReadState& state);
 
 template <typename DenseOrSparse>
-Result<Value> Read(const DenseOrSparse* proto, Origin& origin) {
-  TENON_ASSIGN(Tensor tensor, ReadTensor(proto, origin));
+Result<Value> Read(const DenseOrSparse* proto, ReadState& state) {
+  TENON_ASSIGN(Tensor tensor, ReadTensor(proto, state));
   return tensor;
 }
 
 template <typename Proto>
-Result<Value> ReadItems(std::span<const Proto* const> protos, Origin& origin) {
+Result<Value> ReadItems(std::span<const Proto* const> protos,
+                        ReadState& state) {
   std::vector<Value> items(protos.size());
   for (size_t i = 0; i < items.size(); ++i) {
-    TENON_ASSIGN(items[i], Read(protos[i], origin));
+    TENON_ASSIGN(items[i], Read(protos[i], state));
   }
   return Value::Sequence(std::move(items));
 }
 
-Result<Value> Read(const onnx_SequenceProto* proto, Origin& origin) {
+Result<Value> Read(const onnx_SequenceProto* proto, ReadState& state) {
   switch (onnx_SequenceProto_elem_type(proto)) {
     case onnx_SequenceProto_UNDEFINED:
     case onnx_SequenceProto_TENSOR:
       return ReadItems(Repeated(onnx_SequenceProto_tensor_values, proto),
-                       origin);
+                       state);
     case onnx_SequenceProto_SPARSE_TENSOR:
       return ReadItems(Repeated(onnx_SequenceProto_sparse_tensor_values, proto),
-                       origin);
+                       state);
     case onnx_SequenceProto_MAP:
-      return ReadItems(Repeated(onnx_SequenceProto_map_values, proto), origin);
+      return ReadItems(Repeated(onnx_SequenceProto_map_values, proto), state);
     default:
       return Unsupported("a sequence holds only tensors or maps");
   }
 }
 
-Result<Value> Read(const onnx_OptionalProto* proto, Origin& origin) {
+Result<Value> Read(const onnx_OptionalProto* proto, ReadState& state) {
   if (const auto* tensor = onnx_OptionalProto_tensor_value(proto)) {
-    return Read(tensor, origin);
+    return Read(tensor, state);
   }
   if (const auto* sparse = onnx_OptionalProto_sparse_tensor_value(proto)) {
-    return Read(sparse, origin);
+    return Read(sparse, state);
   }
   if (const auto* sequence = onnx_OptionalProto_sequence_value(proto)) {
-    return Read(sequence, origin);
+    return Read(sequence, state);
   }
   if (const auto* map = onnx_OptionalProto_map_value(proto)) {
-    return Read(map, origin);
+    return Read(map, state);
   }
   if (onnx_OptionalProto_has_optional_value(proto)) {
     return Unsupported("an optional cannot hold an optional");
@@ -99,11 +100,11 @@ Result<Tensor> Joined(std::span<const Value> scalars) {
   return Tensor::Borrow(type, {std::ssize(scalars)}, bytes.data()).Clone();
 }
 
-Result<Value> Read(const onnx_MapProto* proto, Origin& origin) {
+Result<Value> Read(const onnx_MapProto* proto, ReadState& state) {
   TENON_ASSIGN(const Tensor keys, ReadKeys(proto));
   Value scalars;
   if (const auto* sequence = onnx_MapProto_values(proto)) {
-    TENON_ASSIGN(scalars, Read(sequence, origin));
+    TENON_ASSIGN(scalars, Read(sequence, state));
   }
   TENON_ASSIGN(const Tensor values, Joined(scalars.items()));
   if (keys.size() != values.size()) {
@@ -125,8 +126,8 @@ Result<T> WithMessage(const std::string& path, const ValueType& type, Use use) {
     TENON_ASSIGN(const Proto* proto,
                  decoder.Decode<Proto>(layout, file.bytes(), path, kind));
     file.ReleaseNumbers();
-    Origin origin{path, &file};
-    Result<T> result = use(proto, Text(name(proto)), origin);
+    ReadState state{path, &file};
+    Result<T> result = use(proto, Text(name(proto)), state);
     TENON_TRY(result.status().At(path));
     return result;
   };
@@ -148,8 +149,8 @@ Result<T> WithMessage(const std::string& path, const ValueType& type, Use use) {
 
 Result<Value> ReadValue(const std::string& path, const ValueType& type) {
   Result<Value> value = WithMessage<Value>(
-      path, type, [](const auto* proto, auto /*name*/, Origin& origin) {
-        return Read(proto, origin);
+      path, type, [](const auto* proto, auto /*name*/, ReadState& state) {
+        return Read(proto, state);
       });
   if (!value.ok() || !type.is_map()) return value;
   // An empty map does not say what its values would be, and was read as floats.
@@ -161,7 +162,7 @@ Result<Value> ReadValue(const std::string& path, const ValueType& type) {
 
 std::string ReadValueName(const std::string& path, const ValueType& type) {
   const auto name = WithMessage<std::string>(
-      path, type, [](auto /*proto*/, auto name, Origin& /*origin*/) {
+      path, type, [](auto /*proto*/, auto name, ReadState& /*state*/) {
         return std::string(name);
       });
   return name.ok() ? *name : "";

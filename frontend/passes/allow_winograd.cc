@@ -23,7 +23,7 @@ bool LookTrained(const Tensor& filters) {
 
 }  // namespace
 
-Status AllowWinograd(ir::Graph& graph, const Context& context) {
+Status AllowWinograd(ir::Graph& graph, const PassContext& context) {
   const Pattern filters = AnyConstant();
   const Pattern conv = Is<ops::ChannelLastConvOp>(Any(), filters);
   const auto rewrite = [=](const Match& match, Rewriter& rewriter) {

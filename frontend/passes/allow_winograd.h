@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status AllowWinograd(ir::Graph& graph, const Context& context);
+Status AllowWinograd(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -26,7 +26,7 @@ bool IsNarrowSoftmaxWithOneReader(const ir::Graph& graph, ValueId id) {
 
 }  // namespace
 
-Status CastBeforeSoftmax(ir::Graph& graph, const Context& /*context*/) {
+Status CastBeforeSoftmax(ir::Graph& graph, const PassContext& /*context*/) {
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
     const ir::Node& cast = graph.node(id);

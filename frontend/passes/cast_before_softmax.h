@@ -9,7 +9,7 @@
 
 namespace tenon::passes {
 
-Status CastBeforeSoftmax(ir::Graph& graph, const Context& context);
+Status CastBeforeSoftmax(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -32,7 +32,7 @@ Status ExpandNode(ir::Graph& graph, ir::NodeId id) {
 
 }  // namespace
 
-Status Expand(ir::Graph& graph, const Context& /*context*/) {
+Status Expand(ir::Graph& graph, const PassContext& /*context*/) {
   // An expansion may emit operators that expand in their turn.
   for (bool expanded = true; expanded;) {
     expanded = false;

@@ -7,7 +7,7 @@
 
 namespace tenon::passes {
 
-Status Expand(ir::Graph& graph, const Context& context);
+Status Expand(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

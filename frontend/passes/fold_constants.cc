@@ -1,17 +1,13 @@
 #include "frontend/passes/fold_constants.h"
 
 #include <algorithm>
-#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "frontend/ir/inference.h"
-#include "frontend/lower/lower.h"
 #include "frontend/passes/fold_cost.h"
 #include "frontend/passes/widen_narrow_floats.h"
-#include "runtime/executor/context.h"
-#include "runtime/executor/program.h"
 
 namespace tenon::passes {
 namespace {
@@ -63,9 +59,9 @@ std::optional<int64_t> CountOutputBytes(const ir::Graph& graph,
 // Runs the node as a program of its own, on the host.
 Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
                                     const ir::Node& node, int64_t most_bytes,
-                                    const Context& context) {
-  const Context host{context.target.OnHost(), context.pool, context.limits,
-                     context.ledger, context.allocator};
+                                    const PassContext& context) {
+  PassContext host = context;
+  host.target = context.target.OnHost();
   ir::Graph single(graph.symbols());
   const auto copy = [&](ValueIds values, bool are_inputs) {
     for (ValueId& value : values) {
@@ -78,39 +74,17 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
   single.AddNode({node.origin, node.op, copy(node.inputs, /*are_inputs=*/true),
                   copy(node.outputs, /*are_inputs=*/false)});
   TENON_TRY(WidenNarrowFloats(single, host));
-  TENON_ASSIGN(Blueprint blueprint, lower::Lower(single, host.target));
-  TENON_ASSIGN(const auto program,
-               Program::Create(std::move(blueprint), Host(), host.pool));
   // Beside the results, there is room for a copy and for scratch space.
   const Limits limits = {
       .rank = context.limits.rank,
       .run_bytes = 4 * std::min(most_bytes, INT64_MAX / 8) + kFreeBytes};
-  TENON_ASSIGN(const auto run,
-               tenon::Context::Create(*program, host.pool, limits));
-  // The results are weights, and take the pages that earlier ones have left.
-  std::vector<Buffer> buffers(single.outputs().size());
-  OutputOffers offers(*program);
-  for (size_t i = 0; i < buffers.size(); ++i) {
-    const Fact& fact = single.fact(single.outputs()[i]);
-    const Dim size = fact.size();
-    if (!size.is_number() || fact.type.element == ElementType::kString)
-      continue;
-    const size_t bytes = size.number() * SizeOf(fact.type.element);
-    TENON_ASSIGN(buffers[i], context.allocator.Allocate(bytes));
-    offers.Offer(i, {buffers[i].get(), bytes});
-  }
-  TENON_ASSIGN(std::vector<Value> results, run->Run({}, &offers));
-  for (size_t i = 0; i < results.size(); ++i) {
-    Tensor& result = results[i].tensor();
-    if (result.owner() == nullptr) result.Bind(result.raw(), buffers[i]);
-  }
-  return results;
+  return context.evaluate(single, limits);
 }
 
 // The constants that stand for the node's outputs, if they can be had.
 std::optional<std::vector<Value>> Results(const ir::Graph& graph,
                                           const ir::Node& node,
-                                          const Context& context) {
+                                          const PassContext& context) {
   if (node.outputs.size() == 1 && node.outputs[0] != kNoValue &&
       graph.fact(node.outputs[0]).constant) {
     return std::vector<Value>{*graph.fact(node.outputs[0]).constant};
@@ -137,7 +111,7 @@ std::optional<std::vector<Value>> Results(const ir::Graph& graph,
   return *std::move(results);
 }
 
-Status FoldNode(ir::Graph& graph, ir::NodeId id, const Context& context) {
+Status FoldNode(ir::Graph& graph, ir::NodeId id, const PassContext& context) {
   const ir::Node& node = graph.node(id);
   const std::optional<std::vector<Value>> results =
       Results(graph, node, context);
@@ -153,12 +127,13 @@ Status FoldNode(ir::Graph& graph, ir::NodeId id, const Context& context) {
 
 }  // namespace
 
-Status InferAndFold(ir::Graph& graph, ir::NodeId id, const Context& context) {
+Status InferAndFold(ir::Graph& graph, ir::NodeId id,
+                    const PassContext& context) {
   TENON_TRY(ir::InferNode(graph, graph.node(id)).At(graph.node(id).origin));
   return FoldNode(graph, id, context);
 }
 
-Status FoldConstants(ir::Graph& graph, const Context& context) {
+Status FoldConstants(ir::Graph& graph, const PassContext& context) {
   for (const ir::NodeId id : graph.nodes()) {
     if (graph.Has(id)) TENON_TRY(InferAndFold(graph, id, context));
   }
@@ -166,7 +141,7 @@ Status FoldConstants(ir::Graph& graph, const Context& context) {
 }
 
 Status FoldNodesFrom(ir::Graph& graph, ir::NodeId first,
-                     const Context& context) {
+                     const PassContext& context) {
   for (const ir::NodeId id : graph.NodesFrom(first)) {
     if (graph.Has(id)) TENON_TRY(FoldNode(graph, id, context));
   }

@@ -9,14 +9,15 @@
 
 namespace tenon::passes {
 
-Status FoldConstants(ir::Graph& graph, const Context& context);
+Status FoldConstants(ir::Graph& graph, const PassContext& context);
 
 // The same for one node.
-Status InferAndFold(ir::Graph& graph, ir::NodeId id, const Context& context);
+Status InferAndFold(ir::Graph& graph, ir::NodeId id,
+                    const PassContext& context);
 
 // Folds the nodes that were added since graph.next_node() was `first`.
 Status FoldNodesFrom(ir::Graph& graph, ir::NodeId first,
-                     const Context& context);
+                     const PassContext& context);
 
 }  // namespace tenon::passes
 

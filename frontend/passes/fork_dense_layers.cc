@@ -41,7 +41,7 @@ std::optional<DenseLayer> PlainLinear(const ir::Graph& graph, ir::NodeId id,
 // `later` has the nodes after `id`, whose place the fork takes.
 Result<bool> ForkSiblings(ir::Graph& graph, ir::NodeId id,
                           const std::set<ir::NodeId>& later,
-                          const Context& context) {
+                          const PassContext& context) {
   ir::Builder builder(graph, id);
   const std::optional<DenseLayer> first = PlainLinear(graph, id, builder);
   // Among more users than a model's layers, the search would take too long.
@@ -70,7 +70,7 @@ Result<bool> ForkSiblings(ir::Graph& graph, ir::NodeId id,
 }
 
 Result<bool> ForkSplit(ir::Graph& graph, ir::NodeId id,
-                       const Context& context) {
+                       const PassContext& context) {
   const ir::Node& split = graph.node(id);
   const ir::Value& whole = graph.value(split.inputs[0]);
   const size_t count = split.outputs.size();
@@ -118,7 +118,7 @@ Result<bool> ForkSplit(ir::Graph& graph, ir::NodeId id,
 
 }  // namespace
 
-Status ForkDenseLayers(ir::Graph& graph, const Context& context) {
+Status ForkDenseLayers(ir::Graph& graph, const PassContext& context) {
   const std::vector<ir::NodeId> order = graph.nodes();
   std::set<ir::NodeId> later(order.begin(), order.end());
   int64_t& splits = context.ledger.rewrites[{__FILE_NAME__, 0, 2}];

@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status ForkDenseLayers(ir::Graph& graph, const Context& context);
+Status ForkDenseLayers(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

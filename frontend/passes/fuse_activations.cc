@@ -80,7 +80,7 @@ Rule HardSwish() {
 
 }  // namespace
 
-Status FuseActivations(ir::Graph& graph, const Context& context) {
+Status FuseActivations(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(graph, context, {Gelu(), Swish(), HardSwish()});
 }
 

@@ -7,7 +7,7 @@
 
 namespace tenon::passes {
 
-Status FuseActivations(ir::Graph& graph, const Context& context);
+Status FuseActivations(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -167,7 +167,7 @@ Rule SharedHeads() {
 
 }  // namespace
 
-Status FuseAttention(ir::Graph& graph, const Context& context) {
+Status FuseAttention(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(graph, context,
                     {ShapeOfRepeatedHeads(), Attention(), SharedHeads()});
 }

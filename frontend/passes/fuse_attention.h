@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status FuseAttention(ir::Graph& graph, const Context& context);
+Status FuseAttention(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -112,7 +112,7 @@ Rule PointwiseAfter() {
 
 }  // namespace
 
-Status FuseBottlenecks(ir::Graph& graph, const Context& context) {
+Status FuseBottlenecks(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(graph, context, {PointwiseBefore(), PointwiseAfter()});
 }
 

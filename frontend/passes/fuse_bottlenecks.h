@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status FuseBottlenecks(ir::Graph& graph, const Context& context);
+Status FuseBottlenecks(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -90,7 +90,7 @@ Rule Excited() {
 
 }  // namespace
 
-Status FuseDenseInputs(ir::Graph& graph, const Context& context) {
+Status FuseDenseInputs(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(graph, context, {Gated(), Joined(), Excited()});
 }
 

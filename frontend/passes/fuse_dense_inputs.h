@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status FuseDenseInputs(ir::Graph& graph, const Context& context);
+Status FuseDenseInputs(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

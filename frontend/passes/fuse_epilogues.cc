@@ -319,7 +319,7 @@ Rule Quantization() {
 
 }  // namespace
 
-Status FuseEpilogues(ir::Graph& graph, const Context& context) {
+Status FuseEpilogues(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(
       graph, context,
       {Scale<ChannelLastConvOp>(), Scale<LinearOp>(),

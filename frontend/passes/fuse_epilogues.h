@@ -10,7 +10,7 @@
 
 namespace tenon::passes {
 
-Status FuseEpilogues(ir::Graph& graph, const Context& context);
+Status FuseEpilogues(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -115,7 +115,7 @@ Rule Absorbing(const Pattern& whole, const Pattern& norm,
 
 }  // namespace
 
-Status FuseLayerNorm(ir::Graph& graph, const Context& context) {
+Status FuseLayerNorm(ir::Graph& graph, const PassContext& context) {
   const Pattern unscaled = Is<LayerNormalizationOp>(Any(), 1.0);
   const Pattern norm = Is<LayerNormalizationOp>();
   const Pattern operand = AnyConstant();

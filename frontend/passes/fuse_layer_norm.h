@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status FuseLayerNorm(ir::Graph& graph, const Context& context);
+Status FuseLayerNorm(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

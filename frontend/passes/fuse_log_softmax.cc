@@ -22,7 +22,7 @@ std::optional<int64_t> OnlyAxis(const Fact& axes, const Fact& data) {
 
 }  // namespace
 
-Status FuseLogSoftmax(ir::Graph& graph, const Context& context) {
+Status FuseLogSoftmax(ir::Graph& graph, const PassContext& context) {
   // An optimisation trusts that each node's inputs suit it.
   if (graph.has_misfit()) return Ok();
   const Pattern x = Any(), max_axes = Any(), sum_axes = Any();

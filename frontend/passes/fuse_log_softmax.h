@@ -9,7 +9,7 @@
 
 namespace tenon::passes {
 
-Status FuseLogSoftmax(ir::Graph& graph, const Context& context);
+Status FuseLogSoftmax(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -217,7 +217,7 @@ Rule AbsorbAfter() {
 
 }  // namespace
 
-Status FuseMatMul(ir::Graph& graph, const Context& context) {
+Status FuseMatMul(ir::Graph& graph, const PassContext& context) {
   // First everywhere, since layers share the Shape that reads one layer's keys.
   TENON_TRY(
       ApplyRules(graph, context, {SkipMergedAxes(NonZeroExtents(graph))}));

@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status FuseMatMul(ir::Graph& graph, const Context& context);
+Status FuseMatMul(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

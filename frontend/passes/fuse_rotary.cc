@@ -26,7 +26,7 @@ bool TakesHalf(const ir::Node& slice, const Dims& shape, int64_t start,
 
 }  // namespace
 
-Status FuseRotary(ir::Graph& graph, const Context& context) {
+Status FuseRotary(ir::Graph& graph, const PassContext& context) {
   const Pattern x = Any(), cos = Any(), sin = Any();
   const Pattern first = Is<ops::SliceOp>(x), second = Is<ops::SliceOp>(x);
   const Pattern turned = Is<ops::ConcatOp>(Is<ops::NegOp>(second), first);

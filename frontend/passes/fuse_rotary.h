@@ -7,7 +7,7 @@
 
 namespace tenon::passes {
 
-Status FuseRotary(ir::Graph& graph, const Context& context);
+Status FuseRotary(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -71,7 +71,7 @@ struct Addends {
   ValueId x_bias = kNoValue;
 };
 
-Status Fuse(ir::Graph& graph, ir::NodeId id, const Context& context) {
+Status Fuse(ir::Graph& graph, ir::NodeId id, const PassContext& context) {
   const ir::Node& norm = graph.node(id);
   const std::optional<ops::AddLayerNormalizationOp> fused = Fused(graph, norm);
   if (!fused) return Ok();
@@ -94,8 +94,8 @@ Status Fuse(ir::Graph& graph, ir::NodeId id, const Context& context) {
 
 }  // namespace
 
-Status FuseSkipNorms(ir::Graph& graph, const Context& context) {
-  if (context.target.backend == lower::kHostBackend) return Ok();
+Status FuseSkipNorms(ir::Graph& graph, const PassContext& context) {
+  if (context.target.backend == ir::kHostBackend) return Ok();
   for (const ir::NodeId id : graph.nodes()) {
     if (graph.Has(id)) TENON_TRY(Fuse(graph, id, context));
   }

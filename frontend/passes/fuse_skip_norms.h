@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status FuseSkipNorms(ir::Graph& graph, const Context& context);
+Status FuseSkipNorms(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

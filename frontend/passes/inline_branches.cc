@@ -100,7 +100,7 @@ class Copier {
 
 }  // namespace
 
-Status InlineBranches(ir::Graph& graph, const Context& context) {
+Status InlineBranches(ir::Graph& graph, const PassContext& context) {
   // A branch may bring a constant that decides a later If, or an If of its own.
   std::vector<ir::NodeId> pending = graph.nodes();
   std::ranges::reverse(pending);

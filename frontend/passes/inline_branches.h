@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status InlineBranches(ir::Graph& graph, const Context& context);
+Status InlineBranches(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -62,7 +62,7 @@ Rule SameBytes() {
 
 }  // namespace
 
-Status KeepQuantized(ir::Graph& graph, const Context& context) {
+Status KeepQuantized(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(graph, context, {Sum(), SameBytes()});
 }
 

@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status KeepQuantized(ir::Graph& graph, const Context& context);
+Status KeepQuantized(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -7,7 +7,7 @@
 
 namespace tenon::passes {
 
-Status KeepWeightsNarrow(ir::Graph& graph, const Context& context) {
+Status KeepWeightsNarrow(ir::Graph& graph, const PassContext& context) {
   const Pattern weights = AnyConstant();
   const Pattern linear = Is<ops::LinearOp>(Any(), Is<ops::CastOp>(weights));
   const auto rewrite = [=](const Match& match, Rewriter& rewriter) {

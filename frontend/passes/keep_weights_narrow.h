@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status KeepWeightsNarrow(ir::Graph& graph, const Context& context);
+Status KeepWeightsNarrow(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -94,7 +94,7 @@ class Merger {
 
 }  // namespace
 
-Status MergeDuplicates(ir::Graph& graph, const Context& context) {
+Status MergeDuplicates(ir::Graph& graph, const PassContext& context) {
   Merger merger(graph);
   for (const ir::NodeId id : graph.nodes()) merger.Visit(id);
   return RemoveDeadCode(graph, context);

@@ -9,7 +9,7 @@
 
 namespace tenon::passes {
 
-Status MergeDuplicates(ir::Graph& graph, const Context& context);
+Status MergeDuplicates(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -121,7 +121,7 @@ Rule BlockedProduct(Ledger& ledger) {
 
 }  // namespace
 
-Status MultiplyBlocks(ir::Graph& graph, const Context& context) {
+Status MultiplyBlocks(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(graph, context, {BlockedProduct(context.ledger)});
 }
 

@@ -9,7 +9,7 @@
 
 namespace tenon::passes {
 
-Status MultiplyBlocks(ir::Graph& graph, const Context& context);
+Status MultiplyBlocks(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

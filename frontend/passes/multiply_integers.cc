@@ -107,7 +107,7 @@ Rule Gemm() {
 
 }  // namespace
 
-Status MultiplyIntegers(ir::Graph& graph, const Context& context) {
+Status MultiplyIntegers(ir::Graph& graph, const PassContext& context) {
   return ApplyRules(graph, context, {Convolution(), MatMul(), Gemm()});
 }
 

@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status MultiplyIntegers(ir::Graph& graph, const Context& context);
+Status MultiplyIntegers(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -90,7 +90,7 @@ int64_t ConstantBytes(const ir::Graph& graph) {
 
 // Bodies go first, so that what they stop capturing can be erased.
 Status ApplyWithin(ir::Graph& graph, const Stage& stage,
-                   const Context& context) {
+                   const PassContext& context) {
   for (const ir::NodeId id : graph.nodes_with_bodies()) {
     for (const ir::Subgraph& body : graph.node(id).bodies) {
       TENON_TRY(ApplyWithin(*body.graph, stage, context));
@@ -103,7 +103,7 @@ Status ApplyWithin(ir::Graph& graph, const Stage& stage,
 
 }  // namespace
 
-Status Prepare(ir::Graph& graph, const Context& context, bool optimize) {
+Status Prepare(ir::Graph& graph, const PassContext& context, bool optimize) {
   context.ledger.spare_bytes =
       std::min(context.limits.constant_bytes, INT64_MAX / 2) +
       ConstantBytes(graph);

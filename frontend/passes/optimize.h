@@ -8,7 +8,7 @@
 namespace tenon::passes {
 
 // Makes a graph fit to be lowered. With `optimize`, also makes it fast.
-Status Prepare(ir::Graph& graph, const Context& context, bool optimize);
+Status Prepare(ir::Graph& graph, const PassContext& context, bool optimize);
 
 }  // namespace tenon::passes
 

@@ -7,16 +7,17 @@
 #include <cstdint>
 #include <map>
 #include <string_view>
+#include <vector>
 
 // IWYU pragma: begin_exports
 #include "frontend/ir/builder.h"
 #include "frontend/ir/graph.h"
-#include "frontend/lower/target.h"
+#include "frontend/ir/target.h"
 #include "runtime/base/status.h"
 // IWYU pragma: end_exports
+#include "runtime/base/function_ref.h"
 #include "runtime/base/limits.h"
-#include "runtime/device.h"
-#include "runtime/thread_pool.h"
+#include "runtime/value.h"
 
 namespace tenon::passes {
 
@@ -38,15 +39,16 @@ struct Ledger {
   std::map<RuleId, int64_t> rewrites;
 };
 
-struct Context {
-  lower::Target target;
-  ThreadPool& pool;
+struct PassContext {
+  ir::Target target;
   const Limits& limits;
   Ledger& ledger;
-  const Allocator& allocator;  // For the constants that folding makes.
+  // Runs a graph of constants on the host.
+  FunctionRef<Result<std::vector<Value>>(const ir::Graph&, const Limits&)>
+      evaluate;
 };
 
-using Pass = Status (*)(ir::Graph& graph, const Context& context);
+using Pass = Status (*)(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -126,7 +126,7 @@ RuleId IdOf(const Rule& rule, const std::vector<Rule>& rules) {
 
 // What has replaced the node's first output, or kNoValue if no rule applies.
 Result<ValueId> ApplyFirst(ir::Graph& graph, ir::NodeId id,
-                           const Context& context,
+                           const PassContext& context,
                            const std::vector<Rule>& rules) {
   ir::Builder builder(graph, id);
   Search search(graph);
@@ -209,7 +209,7 @@ double Match::number(const Pattern& pattern) const {
   return *SoleNumber(fact(pattern));
 }
 
-Status ApplyRules(ir::Graph& graph, const Context& context,
+Status ApplyRules(ir::Graph& graph, const PassContext& context,
                   const std::vector<Rule>& rules) {
   for (const Rule& rule : rules)
     context.ledger.rewrites.try_emplace(IdOf(rule, rules));

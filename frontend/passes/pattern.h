@@ -113,7 +113,7 @@ struct Rule {
 
 // Tries the rules in turn on each node, and again on what replaces it. New
 // nodes that read only constants are folded at once.
-Status ApplyRules(ir::Graph& graph, const Context& context,
+Status ApplyRules(ir::Graph& graph, const PassContext& context,
                   const std::vector<Rule>& rules);
 
 }  // namespace tenon::passes

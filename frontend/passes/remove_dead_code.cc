@@ -5,7 +5,7 @@
 
 namespace tenon::passes {
 
-Status RemoveDeadCode(ir::Graph& graph, const Context& /*context*/) {
+Status RemoveDeadCode(ir::Graph& graph, const PassContext& /*context*/) {
   std::vector<ir::NodeId> nodes = graph.nodes();
   std::ranges::reverse(nodes);
   for (const ir::NodeId id : nodes) {

@@ -7,7 +7,7 @@
 
 namespace tenon::passes {
 
-Status RemoveDeadCode(ir::Graph& graph, const Context& context);
+Status RemoveDeadCode(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -23,13 +23,13 @@ using Layers = std::vector<ir::NodeId>;
 
 // A bias has a column for each token, so its plan changes anyway.
 bool Gains(const ir::Graph& graph, const ir::Node& node,
-           const lower::Target& target) {
+           const ir::Target& target) {
   return node.op.Is<ops::GroupQueryAttentionOp>() &&
          node.input(kPastKey) != kNoValue && node.input(kBias) == kNoValue &&
          graph.fact(node.inputs[kQuery]).shape &&
          graph.fact(node.inputs[kPastKey]).shape &&
          !graph.fact(node.inputs[kTotal]).constant &&
-         target.For(graph, node).backend != lower::kHostBackend;
+         target.For(graph, node).backend != ir::kHostBackend;
 }
 
 // The cache of `next` must exist by the time of `first`.
@@ -86,8 +86,7 @@ ValueId EmitRoundedTotal(const ir::Graph& graph, const Layers& layers,
   return builder.Emit(ops::CastOp{.to = ElementType::kInt32}, {rounded});
 }
 
-Status RoundUp(ir::Graph& graph, const Layers& layers,
-               const lower::Target& host) {
+Status RoundUp(ir::Graph& graph, const Layers& layers, const ir::Target& host) {
   const ir::NodeId first_new = graph.next_node();
   ir::Builder before_first(graph, layers[0]);
   const ValueId total = EmitRoundedTotal(graph, layers, before_first);
@@ -108,8 +107,8 @@ Status RoundUp(ir::Graph& graph, const Layers& layers,
 
 }  // namespace
 
-Status RoundUpTotalLength(ir::Graph& graph, const Context& context) {
-  if (context.target.backend == lower::kHostBackend) return Ok();
+Status RoundUpTotalLength(ir::Graph& graph, const PassContext& context) {
+  if (context.target.backend == ir::kHostBackend) return Ok();
   std::vector<Layers> groups;
   for (const ir::NodeId id : graph.nodes()) {
     const ir::Node& node = graph.node(id);

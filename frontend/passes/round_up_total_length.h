@@ -13,7 +13,7 @@
 
 namespace tenon::passes {
 
-Status RoundUpTotalLength(ir::Graph& graph, const Context& context);
+Status RoundUpTotalLength(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -7,7 +7,7 @@
 namespace tenon::passes {
 
 bool KeepIfRunnable(ir::Graph& graph, ir::NodeId first,
-                    const Context& context) {
+                    const PassContext& context) {
   const std::vector<ir::NodeId> added = graph.NodesFrom(first);
   const auto is_known = [&](ValueId input) {
     return input == kNoValue || graph.fact(input).constant;

@@ -10,7 +10,8 @@ namespace tenon::passes {
 
 // Whether the target can run or fold all the nodes from `first` on, which
 // nothing else uses yet. If not, they are erased.
-bool KeepIfRunnable(ir::Graph& graph, ir::NodeId first, const Context& context);
+bool KeepIfRunnable(ir::Graph& graph, ir::NodeId first,
+                    const PassContext& context);
 
 }  // namespace tenon::passes
 

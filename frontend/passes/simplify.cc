@@ -99,7 +99,7 @@ ValueId UseScalars(const ir::Node& node, Rewriter& rewriter) {
 
 }  // namespace
 
-Status Simplify(ir::Graph& graph, const Context& context) {
+Status Simplify(ir::Graph& graph, const PassContext& context) {
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;
     ir::Builder builder(graph, id);

@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status Simplify(ir::Graph& graph, const Context& context);
+Status Simplify(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -72,7 +72,7 @@ class Sinker {
         builder_(graph, id),
         may_cancel_(may_cancel) {}
 
-  Status Sink(const Context& context) {
+  Status Sink(const PassContext& context) {
     const ir::NodeId first_new = graph_.next_node();
     const ValueIds results =
         NamesAxes(node_.op) ? PastAxes() : ValueIds{Rewrite()};
@@ -227,7 +227,7 @@ class Sinker {
 
 }  // namespace
 
-Status SinkTransposes(ir::Graph& graph, const Context& context) {
+Status SinkTransposes(ir::Graph& graph, const PassContext& context) {
   const std::set<ir::NodeId> on_the_way = NodesOnTheWayToTransposes(graph);
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;

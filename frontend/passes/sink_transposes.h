@@ -10,7 +10,7 @@
 
 namespace tenon::passes {
 
-Status SinkTransposes(ir::Graph& graph, const Context& context);
+Status SinkTransposes(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -14,7 +14,7 @@
 
 namespace tenon::passes {
 
-Status SplitBatchNorm(ir::Graph& graph, const Context& context) {
+Status SplitBatchNorm(ir::Graph& graph, const PassContext& context) {
   const Pattern x = Any();
   const Pattern scale = AnyConstant();
   const Pattern bias = AnyConstant();

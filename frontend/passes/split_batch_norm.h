@@ -8,7 +8,7 @@
 
 namespace tenon::passes {
 
-Status SplitBatchNorm(ir::Graph& graph, const Context& context);
+Status SplitBatchNorm(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

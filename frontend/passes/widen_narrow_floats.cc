@@ -40,7 +40,7 @@ bool IsFloorDivision(const ir::Graph& graph, const ir::Node& node) {
 
 class Widener {
  public:
-  Widener(ir::Graph& graph, const Context& context)
+  Widener(ir::Graph& graph, const PassContext& context)
       : graph_(graph), context_(context) {
     for (const ir::NodeId id : graph.nodes()) {
       positions_.emplace(id, positions_.size());
@@ -50,7 +50,7 @@ class Widener {
   bool NeedsWidening(const ir::Node& node) const {
     const auto is_narrow = [&](ValueId value) { return IsNarrow(value); };
     if (std::ranges::none_of(node.inputs, is_narrow)) return false;
-    const lower::Target target = context_.target.For(graph_, node);
+    const ir::Target target = context_.target.For(graph_, node);
     const KernelSet* kernels =
         target.table.Kernels(node.op.def(), target.backend);
     return kernels != nullptr && !kernels->takes_narrow_floats;
@@ -149,7 +149,7 @@ class Widener {
   }
 
   ir::Graph& graph_;
-  const Context& context_;
+  const PassContext& context_;
   // Of the nodes that were there before the pass.
   std::map<ir::NodeId, size_t> positions_;
   // The float32 that widened nodes read in the place of a narrow value.
@@ -160,7 +160,7 @@ class Widener {
 
 }  // namespace
 
-Status WidenNarrowFloats(ir::Graph& graph, const Context& context) {
+Status WidenNarrowFloats(ir::Graph& graph, const PassContext& context) {
   Widener widener(graph, context);
   for (const ir::NodeId id : graph.nodes()) {
     if (!graph.Has(id)) continue;

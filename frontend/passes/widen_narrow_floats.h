@@ -9,7 +9,7 @@
 
 namespace tenon::passes {
 
-Status WidenNarrowFloats(ir::Graph& graph, const Context& context);
+Status WidenNarrowFloats(ir::Graph& graph, const PassContext& context);
 
 }  // namespace tenon::passes
 

@@ -112,9 +112,9 @@ Status Load(onnx::Model model, const InspectArguments& arguments,
   }
   ThreadPool pool(AvailableCpus());
   const SessionOptions& options = arguments.session;
-  const lower::Target target{.table = LinkedOps(),
-                             .backend = options.device,
-                             .falls_back = options.cpu_fallback};
+  const ir::Target target{.table = LinkedOps(),
+                          .backend = options.device,
+                          .falls_back = options.cpu_fallback};
   TENON_ASSIGN(const auto prepared,
                PrepareModel(std::move(model), options, target, pool));
   PrintWarnings(prepared.warnings);
@@ -127,7 +127,7 @@ Status Load(onnx::Model model, const InspectArguments& arguments,
   TENON_ASSIGN(const Blueprint blueprint,
                lower::Lower(*prepared.graph, target, &warnings));
   PrintWarnings(warnings);
-  if (target.backend != lower::kHostBackend)
+  if (target.backend != ir::kHostBackend)
     ListPlacements(blueprint, options.device, 0, report.placements);
   return Ok();
 }

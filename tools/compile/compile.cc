@@ -63,9 +63,9 @@ Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
                onnx::ReadModel(arguments.model, {arguments.session.limits}));
   SessionOptions options = arguments.session;
   FreezeDefaults(model.graph, options.dims);
-  const lower::Target target{.table = LinkedOps(),
-                             .backend = options.device,
-                             .falls_back = options.cpu_fallback};
+  const ir::Target target{.table = LinkedOps(),
+                          .backend = options.device,
+                          .falls_back = options.cpu_fallback};
   TENON_ASSIGN(onnx::ImportedModel prepared,
                PrepareModel(std::move(model), options, target, pool));
   TENON_ASSIGN(Blueprint blueprint,
@@ -100,7 +100,7 @@ Status Compile(const Arguments& arguments) {
   PrintedProgram program = PrintProgram(blueprint, signature, spellings);
   // What a kernel refuses should stop the build, and not the shipped program.
   // But the machine that builds need have no GPU.
-  const bool on_gpu = arguments.session.device != lower::kHostBackend;
+  const bool on_gpu = arguments.session.device != ir::kHostBackend;
   if (!on_gpu)
     TENON_TRY(Program::Create(std::move(blueprint), Host(), *pool).status());
   const size_t bytes = program.weights.bytes().size();

@@ -21,7 +21,7 @@ struct Needs {
 
 Status AddNeeds(const onnx::Model& model, bool allow_newer_opsets,
                 ThreadPool& pool, Needs& needs) {
-  const lower::Target target{.table = LinkedOps(), .found = &needs.kernels};
+  const ir::Target target{.table = LinkedOps(), .found = &needs.kernels};
   const auto add = [&](SessionOptions options) -> Status {
     options.allow_newer_opsets = allow_newer_opsets;
     TENON_ASSIGN(const auto prepared,

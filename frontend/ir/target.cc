@@ -1,11 +1,11 @@
-#include "frontend/lower/target.h"
+#include "frontend/ir/target.h"
 
 #include <algorithm>
 
-namespace tenon::lower {
+namespace tenon::ir {
 namespace {
 
-bool HasStrings(const ir::Graph& graph, const ir::Node& node) {
+bool HasStrings(const Graph& graph, const Node& node) {
   const auto is_string = [&](ValueId value) {
     return value != kNoValue && HoldsStrings(graph.fact(value));
   };
@@ -15,8 +15,7 @@ bool HasStrings(const ir::Graph& graph, const ir::Node& node) {
 
 }  // namespace
 
-ElementType Target::KernelType(const ir::Graph& graph,
-                               const ir::Node& node) const {
+ElementType Target::KernelType(const Graph& graph, const Node& node) const {
   const KernelSet* set = table.Kernels(node.op.def(), backend);
   const auto [is_output, position] =
       set != nullptr ? set->selector : decltype(set->selector){};
@@ -33,7 +32,7 @@ const KernelDef* Target::Kernel(const OpDef& def, ElementType type) const {
   return kernel;
 }
 
-bool Target::CanRun(const ir::Graph& graph, const ir::Node& node) const {
+bool Target::CanRun(const Graph& graph, const Node& node) const {
   const KernelSet* set = table.Kernels(node.op.def(), backend);
   if (set == nullptr) return false;
   if (backend != kHostBackend && set->backend != kPortable &&
@@ -45,8 +44,8 @@ bool Target::CanRun(const ir::Graph& graph, const ir::Node& node) const {
          nullptr;
 }
 
-Target Target::For(const ir::Graph& graph, const ir::Node& node) const {
+Target Target::For(const Graph& graph, const Node& node) const {
   return falls_back && !CanRun(graph, node) ? OnHost() : *this;
 }
 
-}  // namespace tenon::lower
+}  // namespace tenon::ir

@@ -1,7 +1,7 @@
 // What a graph is being prepared for.
 
-#ifndef TENON_FRONTEND_LOWER_TARGET_H_
-#define TENON_FRONTEND_LOWER_TARGET_H_
+#ifndef TENON_FRONTEND_IR_TARGET_H_
+#define TENON_FRONTEND_IR_TARGET_H_
 
 #include <set>
 #include <string_view>
@@ -9,7 +9,7 @@
 #include "frontend/ir/graph.h"
 #include "ops/core/op_table.h"
 
-namespace tenon::lower {
+namespace tenon::ir {
 
 inline constexpr std::string_view kHostBackend = "cpu";
 
@@ -17,16 +17,16 @@ struct Target {
   Target OnHost() const { return {table, kHostBackend, found}; }
 
   // The element type that picks the node's kernel.
-  ElementType KernelType(const ir::Graph& graph, const ir::Node& node) const;
+  ElementType KernelType(const Graph& graph, const Node& node) const;
 
   // Null if there is none.
   const KernelDef* Kernel(const OpDef& def, ElementType type) const;
 
   // Whether the node has a kernel, or will once its floats are widened.
-  bool CanRun(const ir::Graph& graph, const ir::Node& node) const;
+  bool CanRun(const Graph& graph, const Node& node) const;
 
   // This, or the host's if the node has no kernel here and may fall back.
-  Target For(const ir::Graph& graph, const ir::Node& node) const;
+  Target For(const Graph& graph, const Node& node) const;
 
   OpTable table;
   std::string_view backend = kHostBackend;
@@ -42,6 +42,6 @@ inline bool HoldsStrings(const Fact& fact) {
          fact.type.map_key == ElementType::kString;
 }
 
-}  // namespace tenon::lower
+}  // namespace tenon::ir
 
-#endif  // TENON_FRONTEND_LOWER_TARGET_H_
+#endif  // TENON_FRONTEND_IR_TARGET_H_
