@@ -15,8 +15,9 @@
 namespace tenon::passes {
 namespace {
 
-// Positions of inputs.
-constexpr size_t kQuery = 0, kPastKey = 3, kTotal = 6, kBias = 10;
+InputIds<ops::GroupQueryAttentionOp> InputsOf(const ir::Node& node) {
+  return InputIds<ops::GroupQueryAttentionOp>::Of(node.inputs);
+}
 
 // Nodes that can share one rounded total, which is computed for every token.
 using Layers = std::vector<ir::NodeId>;
@@ -25,10 +26,11 @@ using Layers = std::vector<ir::NodeId>;
 bool Gains(const ir::Graph& graph, const ir::Node& node,
            const ir::Target& target) {
   return node.op.Is<ops::GroupQueryAttentionOp>() &&
-         node.input(kPastKey) != kNoValue && node.input(kBias) == kNoValue &&
-         graph.fact(node.inputs[kQuery]).shape &&
-         graph.fact(node.inputs[kPastKey]).shape &&
-         !graph.fact(node.inputs[kTotal]).constant &&
+         InputsOf(node).past_key != kNoValue &&
+         InputsOf(node).attention_bias == kNoValue &&
+         graph.fact(InputsOf(node).query).shape &&
+         graph.fact(InputsOf(node).past_key).shape &&
+         !graph.fact(InputsOf(node).total_sequence_length).constant &&
          target.For(graph, node).backend != ir::kHostBackend;
 }
 
@@ -36,11 +38,12 @@ bool Gains(const ir::Graph& graph, const ir::Node& node,
 bool CanShare(const ir::Graph& graph, const ir::Node& first,
               const ir::Node& next) {
   const auto length = [&](const ir::Node& node) {
-    return graph.fact(node.inputs[kQuery]).dims()[1];
+    return graph.fact(InputsOf(node).query).dims()[1];
   };
-  return first.inputs[kTotal] == next.inputs[kTotal] &&
+  return InputsOf(first).total_sequence_length ==
+             InputsOf(next).total_sequence_length &&
          length(first) == length(next) &&
-         graph.producer(next.inputs[kPastKey]) == nullptr;
+         graph.producer(InputsOf(next).past_key) == nullptr;
 }
 
 ValueId EmitExtent(ValueId tensor, size_t axis, ir::Builder& builder) {
@@ -71,15 +74,15 @@ ValueId EmitRoundedTotal(const ir::Graph& graph, const Layers& layers,
   for (const ir::NodeId id : layers) {
     const ir::Node& node = graph.node(id);
     if (!node.op.As<ops::GroupQueryAttentionOp>()->sliding_window_cache)
-      capacities.push_back(EmitExtent(node.inputs[kPastKey], 2, builder));
+      capacities.push_back(EmitExtent(InputsOf(node).past_key, 2, builder));
   }
   const ir::Node& first = graph.node(layers[0]);
   const ValueId capacity = builder.Emit(ops::MinOp{}, capacities);
   const ValueId total = builder.Emit(ops::CastOp{.to = ElementType::kInt64},
-                                     {first.inputs[kTotal]});
+                                     {InputsOf(first).total_sequence_length});
   const ValueId has_past =
       builder.Emit(ops::GreaterOp{},
-                   {total, EmitLength(graph, first.inputs[kQuery], builder)});
+                   {total, EmitLength(graph, InputsOf(first).query, builder)});
   const ValueId rounded = builder.Emit(
       ops::WhereOp{},
       {has_past, builder.Emit(ops::MaxOp{}, {total, capacity}), total});
@@ -97,8 +100,8 @@ Status RoundUp(ir::Graph& graph, const Layers& layers, const ir::Target& host) {
     return Ok();
   }
   for (const ir::NodeId id : layers) {
-    ValueIds inputs = graph.node(id).inputs;
-    inputs[kTotal] = total;
+    auto inputs = InputsOf(graph.node(id));
+    inputs.total_sequence_length = total;
     ir::Builder builder(graph, id);
     TENON_TRY(builder.Replace(builder.EmitInstead(graph.node(id).op, inputs)));
   }

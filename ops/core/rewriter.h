@@ -66,6 +66,19 @@ class Rewriter {
 template <typename O>
 using Expansion = NamedOperands<O, const ValueId, const ValueId>;
 
+// The inputs of an O by name, generated from its spec. It converts to ValueIds:
+//
+//   rewriter.Emit(GemmOp{}, InputIds<GemmOp>{.a = x, .b = w});
+//   const ValueId bias = InputIds<GemmOp>::Of(node.inputs).c;
+template <typename O>
+struct InputIds;
+
+// What those are written with.
+ValueId ValueAt(const ValueIds& all, size_t position);
+ValueIds ValuesFrom(const ValueIds& all, size_t position);
+// Those at the end that are left out are dropped.
+ValueIds JoinValues(ValueIds single, const ValueIds& variadic);
+
 // An optional operand as an entry of ValueIds.
 inline ValueId OrNone(const ValueId* operand) {
   return operand != nullptr ? *operand : kNoValue;
