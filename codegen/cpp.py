@@ -185,7 +185,7 @@ def _input(spec: Spec, name: str) -> str:
     return f"node.in.{field(operand)}{'[0]' if operand.variadic else ''}"
 
 
-def _pointer(side: str, operand: Operand) -> str:
+def pointer(side: str, operand: Operand) -> str:
     return f"{'' if operand.optional else '&'}node.{side}.{field(operand)}"
 
 
@@ -219,7 +219,7 @@ def declared_checks(spec: Spec) -> list[str]:
         if operand.rank:
             least, most = operand.rank
             bounds = f"{least}, {'kAnyRank' if most is None else most}"
-            checks.append(f'CheckRank("{operand.name}", {_pointer("in", operand)}, {bounds})')
+            checks.append(f'CheckRank("{operand.name}", {pointer("in", operand)}, {bounds})')
     for axis in spec.newest.attributes:
         if axis.of:
             function = "CheckAxisOrEnd" if axis.past_end else "CheckAxis"
@@ -249,7 +249,7 @@ def _input_set(spec: Spec, names: Collection[str]) -> str:
 def input_sets(spec: Spec) -> dict[str, str]:
     """The members of Behavior that list inputs, for those that list any."""
     users = {use: [o.name for o in spec.newest.inputs if o.use == use] for use in Use}
-    if spec.elementwise:
+    if spec.traits.elementwise:
         users[Use.REUSABLE] += [o.name for o in spec.newest.inputs if not o.use and not o.variadic]
     return {use: _input_set(spec, names) for use, names in users.items() if names}
 

@@ -39,6 +39,8 @@ def _operand(operand: Operand) -> Member:
         qualities.append(f"{operand.at_least} or more")
     if operand.mixed:
         qualities.append("of mixed types")
+    if operand.refused:
+        qualities.append("refused")
     if operand.rank:
         least, most = operand.rank
         limit = " or more" if most is None else "" if most == least else f" to {most}"

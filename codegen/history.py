@@ -25,6 +25,7 @@ _QUALITIES = {
     "required": "required",
     "variadic": "variadic",
     "mixed": "of mixed types",
+    "refused": "refused",
     "past_end": "allowed to equal the rank",
 }
 

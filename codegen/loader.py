@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from codegen import history, members, source
+from codegen import history, members, source, traits
 from codegen.model import CUDA, Kernels, Relation, Spec, Version
 from codegen.source import Node, SpecError, unknown
 from codegen.value_types import ELEMENT_TYPES, NAMED_SETS, parse_types
@@ -15,7 +15,8 @@ _REQUIRED = ("op", "summary", "since", "outputs", "relation")
 _KEYS = (
     *_REQUIRED,
     *("domain", "deprecated", "inputs", "attributes", "types", "history"),
-    *("any_rank", "elements", "expand", "kernels", "elementwise", "sizes_outputs", "random"),
+    *("any_rank", "elements", "expand", "kernels", "sizes_outputs", "random"),
+    *traits.KEYS,
 )
 
 # The least and the most arguments of each.
@@ -85,7 +86,7 @@ def _check(spec: Spec, fields: dict[str, Node]) -> None:
         raise fields["kernels"].error("a view needs an input and exactly one output")
     if spec.any_rank and spec.relation.arguments and spec.relation.function != "same_as":
         raise fields["any_rank"].error(f"`{spec.relation.function}` needs the ranks of its inputs")
-    if spec.elementwise and (not spec.relation.arguments or len(newest.outputs) != 1):
+    if spec.traits.elementwise and (not spec.relation.arguments or len(newest.outputs) != 1):
         raise fields["elementwise"].error(
             "an elementwise operator needs a stock relation and exactly one output"
         )
@@ -118,7 +119,7 @@ def load(path: Path) -> Spec:
         expand=_function(fields, "expand"),
         view=view,
         kernels=tuple(_kernels(name, node, versions) for name, node in backends.items()),
-        elementwise=members.flag(fields, "elementwise"),
+        traits=traits.parse(fields, versions[-1]),
         sizes_outputs=members.flag(fields, "sizes_outputs"),
         random=members.flag(fields, "random"),
     )

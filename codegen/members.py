@@ -11,7 +11,7 @@ from codegen.value_types import ELEMENT_TYPES
 
 _OPERAND_KEYS = ("type", "optional", "variadic", "at_least", "mixed", "doc")
 _INPUT_KEYS = (*_OPERAND_KEYS, "rank", "use")
-_OUTPUT_KEYS = (*_OPERAND_KEYS, "type_from")
+_OUTPUT_KEYS = (*_OPERAND_KEYS, "type_from", "refused")
 
 # The keys that each type of attribute takes beside `type`, `required` and `doc`.
 _ATTRIBUTE_KEYS: dict[AttributeType, tuple[str, ...]] = {
@@ -70,6 +70,8 @@ def parse_operand(name: str, node: Node, *, is_input: bool) -> Operand:
             raise fields[key].error(f"`{key}` is only for a variadic operand")
         if key in ("rank", "use", "type_from") and variadic:
             raise fields[key].error(f"`{key}` is not for a variadic operand")
+    if flag(fields, "refused") and not optional:
+        raise fields["refused"].error("only an optional output can be refused")
     at_least = _integer(fields, "at_least")
     if at_least is not None and not 0 <= at_least < 256:
         raise fields["at_least"].error("`at_least` must be from 0 to 255")
@@ -84,6 +86,7 @@ def parse_operand(name: str, node: Node, *, is_input: bool) -> Operand:
         rank=_rank(fields["rank"]) if "rank" in fields else None,
         use=Use(fields["use"].choice("use", list(Use))) if "use" in fields else None,
         type_from=text(fields, "type_from"),
+        refused=flag(fields, "refused"),
         doc=text(fields, "doc") or "",
     )
 

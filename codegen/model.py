@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -63,6 +64,7 @@ class Operand:
     rank: tuple[int, int | None] | None = None  # The least and the most.
     use: Use | None = None
     type_from: str | None = None  # The attribute that gives an output's element type.
+    refused: bool = False  # Whether a node that asks for this output does not load.
     doc: str = ""
 
 
@@ -146,6 +148,34 @@ class Kernels:
 
 
 @dataclass(frozen=True)
+class Work:
+    """How much arithmetic a node is. With neither field, at most the square of its operands."""
+
+    formula: ast.expr | None = None
+    function: str | None = None
+
+
+@dataclass(frozen=True)
+class Permutation:
+    """How a node follows a permutation of its first input's axes. With no field, it need not."""
+
+    reduces: bool = False
+    axis: str | None = None  # The attribute that names one of them.
+    function: str | None = None
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What passes and tools may ask of an operator."""
+
+    elementwise: bool
+    commutative: bool
+    discontinuous: bool
+    work: Work | None
+    permutation: Permutation | None
+
+
+@dataclass(frozen=True)
 class Spec:
     name: str
     domain: str
@@ -158,7 +188,7 @@ class Spec:
     expand: str | None  # A C++ function that writes the operator in terms of others.
     view: bool
     kernels: tuple[Kernels, ...]
-    elementwise: bool
+    traits: Traits
     sizes_outputs: bool
     random: bool
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from codegen import cpp
+from codegen import cpp, cpp_traits
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -16,5 +16,7 @@ _TEMPLATES = jinja2.Environment(
 
 
 def write(path: Path, template: str, **values: object) -> None:
-    text = _TEMPLATES.get_template(f"{template}.j2").render(cpp=cpp, **values)
+    text = _TEMPLATES.get_template(f"{template}.j2").render(
+        cpp=cpp, cpp_traits=cpp_traits, **values
+    )
     path.write_text(text, encoding="utf-8")

@@ -54,6 +54,7 @@ class VersionTable:
                     at_least=str(operand.at_least),
                     variadic=_if(operand.variadic),
                     mixed=_if(operand.mixed),
+                    refused=_if(operand.refused),
                 )
             )
         return self._array("OperandSchema", f"k{name}{version.since}", rows)

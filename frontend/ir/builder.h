@@ -28,6 +28,9 @@ class Builder final : public Rewriter {
 
   void set_origin(const Origin& origin) { origin_ = origin; }
 
+  // Builds just before another node from here on, and replaces that one.
+  void MoveTo(NodeId replaced) { replaced_ = replaced; }
+
   // The bodies for the next op that has graph attributes.
   void OfferBodies(size_t count, BodyLoader load);
 

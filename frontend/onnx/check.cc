@@ -166,6 +166,11 @@ Status CheckDraft(const Draft& draft, const Rewriter& graph) {
       return Invalid("input `", schema.name, "` is missing");
     }
   }
+  for (size_t i = 0; i < draft.wanted.size(); ++i) {
+    const OperandSchema& schema = *SchemaAt(version.outputs, i);
+    if (draft.wanted[i] && schema.refused)
+      return Unsupported("output `", schema.name, "` is not supported");
+  }
   Bindings bound;
   return CheckTypes(draft, "input", &VersionSchema::inputs, draft.inputs, graph,
                     bound);

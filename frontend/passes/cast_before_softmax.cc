@@ -27,19 +27,17 @@ bool IsNarrowSoftmaxWithOneReader(const ir::Graph& graph, ValueId id) {
 }  // namespace
 
 Status CastBeforeSoftmax(ir::Graph& graph, const PassContext& /*context*/) {
-  for (const ir::NodeId id : graph.nodes()) {
-    if (!graph.Has(id)) continue;
+  return ForEachNode(graph, [&](ir::NodeId id) {
     const ir::Node& cast = graph.node(id);
     if (!CastsToWideFloat(cast.op) ||
         !IsNarrowSoftmaxWithOneReader(graph, cast.inputs[0])) {
-      continue;
+      return Ok();
     }
     const ir::Node& softmax = *graph.producer(cast.inputs[0]);
     ir::Builder builder(graph, id);
     const ValueId wide = builder.Emit(cast.op, {softmax.inputs[0]});
-    TENON_TRY(builder.Replace({builder.Emit(softmax.op, {wide})}));
-  }
-  return Ok();
+    return builder.Replace({builder.Emit(softmax.op, {wide})});
+  });
 }
 
 }  // namespace tenon::passes

@@ -21,12 +21,6 @@ Status ExpandNode(ir::Graph& graph, ir::NodeId id) {
                            Pointers(node.outputs), builder);
   TENON_TRY(builder.status());
   TENON_TRY(results.status().At(node.origin));
-  // A relation would have refused these, but waits while a rank is unknown.
-  for (size_t i = 0; i < node.outputs.size(); ++i) {
-    if (node.outputs[i] != kNoValue &&
-        (i >= results->size() || (*results)[i] == kNoValue))
-      return Unsupported("output ", i, " is not supported").At(node.origin);
-  }
   return builder.Replace(*results);
 }
 

@@ -97,7 +97,7 @@ std::optional<std::vector<Value>> Results(const ir::Graph& graph,
       std::min(kFreeBytes + kMostGrowth * inputs->all, spare + inputs->freed);
   const std::optional<int64_t> outputs = CountOutputBytes(graph, node);
   if (!outputs || *outputs > budget) return std::nullopt;
-  const double work = FoldingWork(node, inputs->all + *outputs);
+  const double work = FoldingWork(graph, node, inputs->all + *outputs);
   if (work > context.ledger.spare_work) return std::nullopt;
   context.ledger.spare_work -= work;
   // A node that fails stays, to report its error if a run ever reaches it.
@@ -134,10 +134,8 @@ Status InferAndFold(ir::Graph& graph, ir::NodeId id,
 }
 
 Status FoldConstants(ir::Graph& graph, const PassContext& context) {
-  for (const ir::NodeId id : graph.nodes()) {
-    if (graph.Has(id)) TENON_TRY(InferAndFold(graph, id, context));
-  }
-  return Ok();
+  return ForEachNode(
+      graph, [&](ir::NodeId id) { return InferAndFold(graph, id, context); });
 }
 
 Status FoldNodesFrom(ir::Graph& graph, ir::NodeId first,

@@ -13,7 +13,7 @@ namespace tenon::passes {
 int64_t StoredBytes(const Tensor& tensor);
 
 // A rough bound in simple operations, for operands of so many bytes in all.
-double FoldingWork(const ir::Node& node, int64_t bytes);
+double FoldingWork(const ir::Graph& graph, const ir::Node& node, int64_t bytes);
 
 }  // namespace tenon::passes
 

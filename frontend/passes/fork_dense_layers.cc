@@ -6,7 +6,7 @@
 #include "frontend/ir/builder.h"
 #include "frontend/passes/dense_layer.h"
 #include "frontend/passes/fold_constants.h"
-#include "frontend/passes/runnable.h"
+#include "frontend/passes/rewrite.h"
 #include "ops/fused/forked_linear_op.h"
 #include "ops/fused/linear_op.h"
 #include "ops/tensor/split_op.h"

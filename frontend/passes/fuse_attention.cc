@@ -56,8 +56,11 @@ Rule Attention() {
                 match.op<ops::SoftmaxOp>(softmax).axis.In(rank) != rank - 1) {
               return kNoValue;
             }
-            return rewriter.Emit(op,
-                                 {match[q], match[k], match[v], match[mask]});
+            return rewriter.Emit(
+                op, InputIds<PermutedAttentionOp>{.q = match[q],
+                                                  .k = match[k],
+                                                  .v = match[v],
+                                                  .mask = match[mask]});
           }};
 }
 
@@ -158,9 +161,10 @@ Rule SharedHeads() {
               return kNoValue;
             }
             op.repeats = count;
-            ValueIds inputs = match.node(attention).inputs;
-            inputs[1] = match[k.source];
-            inputs[2] = match[v.source];
+            auto inputs =
+                InputIds<PermutedAttentionOp>::Of(match.node(attention).inputs);
+            inputs.k = match[k.source];
+            inputs.v = match[v.source];
             return rewriter.Emit(op, inputs);
           }};
 }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "frontend/passes/runnable.h"
+#include "frontend/passes/rewrite.h"
 #include "ops/math/add_op.h"
 #include "ops/norm/add_layer_normalization_op.h"
 #include "ops/norm/layer_normalization_op.h"
@@ -71,35 +71,34 @@ struct Addends {
   ValueId x_bias = kNoValue;
 };
 
-Status Fuse(ir::Graph& graph, ir::NodeId id, const PassContext& context) {
-  const ir::Node& norm = graph.node(id);
+Replacement Fuse(const ir::Graph& graph, const ir::Node& norm,
+                 ir::Builder& builder) {
   const std::optional<ops::AddLayerNormalizationOp> fused = Fused(graph, norm);
-  if (!fused) return Ok();
+  if (!fused) return {};
   const ValueId sum = norm.inputs[0];
   const ir::NodeId add = *graph.value(sum).producer;
   const Addends addends(graph, graph.node(add));
   const bool keeps_sum = !HasOneUse(graph, sum);
-  const ir::NodeId first_new = graph.next_node();
-  ir::Builder builder(graph, add);
-  builder.set_origin(norm.origin);
+  builder.MoveTo(add);
   const ValueIds results = builder.Emit(
       *fused,
-      {addends.x, addends.skip, norm.input(1), norm.input(2), addends.x_bias},
+      InputIds<ops::AddLayerNormalizationOp>{.x = addends.x,
+                                             .skip = addends.skip,
+                                             .scale = norm.input(1),
+                                             .b = norm.input(2),
+                                             .x_bias = addends.x_bias},
       {true, keeps_sum});
-  TENON_TRY(builder.status());
-  if (!KeepIfRunnable(graph, first_new, context)) return Ok();
-  TENON_TRY(ir::Builder(graph, id).Replace({results[0]}));
-  return keeps_sum && graph.Has(add) ? builder.Replace({results[1]}) : Ok();
+  return {results, keeps_sum ? ValueIds{norm.outputs[0], sum}
+                             : ValueIds{norm.outputs[0]}};
 }
 
 }  // namespace
 
 Status FuseSkipNorms(ir::Graph& graph, const PassContext& context) {
   if (context.target.backend == ir::kHostBackend) return Ok();
-  for (const ir::NodeId id : graph.nodes()) {
-    if (graph.Has(id)) TENON_TRY(Fuse(graph, id, context));
-  }
-  return Ok();
+  return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
+    return Fuse(graph, graph.node(id), builder);
+  });
 }
 
 }  // namespace tenon::passes

@@ -24,8 +24,8 @@ namespace tenon::passes {
 // A rule, by its place in a list that a file holds.
 struct RuleId {
   std::string_view file;
-  size_t index;
-  size_t list_size;
+  size_t index = 0;
+  size_t list_size = 1;
 
   auto operator<=>(const RuleId&) const = default;
 };
@@ -49,6 +49,16 @@ struct PassContext {
 };
 
 using Pass = Status (*)(ir::Graph& graph, const PassContext& context);
+
+// Visits those of the graph's present nodes that are left when their turn
+// comes.
+inline Status ForEachNode(ir::Graph& graph,
+                          FunctionRef<Status(ir::NodeId)> visit) {
+  for (const ir::NodeId id : graph.nodes()) {
+    if (graph.Has(id)) TENON_TRY(visit(id));
+  }
+  return Ok();
+}
 
 }  // namespace tenon::passes
 

@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "frontend/passes/constants.h"
-#include "frontend/passes/fold_constants.h"
-#include "frontend/passes/runnable.h"
+#include "frontend/passes/rewrite.h"
 #include "ops/math/add_op.h"
 #include "ops/math/div_op.h"
 #include "ops/math/mul_op.h"
@@ -97,7 +96,7 @@ class Search {
       return false;
     }
     return BindAll(term.inputs, node->inputs, then) ||
-           (term.commutes &&
+           (node->op.traits().commutative &&
             BindAll(term.inputs, ValueIds{node->inputs[1], node->inputs[0]},
                     then));
   }
@@ -128,31 +127,34 @@ RuleId IdOf(const Rule& rule, const std::vector<Rule>& rules) {
 Result<ValueId> ApplyFirst(ir::Graph& graph, ir::NodeId id,
                            const PassContext& context,
                            const std::vector<Rule>& rules) {
-  ir::Builder builder(graph, id);
   Search search(graph);
   ValueId result = kNoValue;
   for (const Rule& rule : rules) {
     const OpDef* root = rule.pattern.term().op;
     if (root != nullptr && root != &graph.node(id).op.def()) continue;
-    const auto rewrite = [&] {
-      if (!search.IsSelfContained()) return false;
-      // An error is most likely about the innermost node: the product, and not
-      // its activation.
+    const auto build = [&](ir::Builder& builder) {
+      // An error is most likely about the innermost node: the GEMM, and not its
+      // activation.
       builder.set_origin(graph.node(search.Nodes().back()).origin);
-      const ir::NodeId first_new = graph.next_node();
       result = rule.rewrite(search.match(), builder);
-      if (!KeepIfRunnable(graph, first_new, context)) result = kNoValue;
-      return result != kNoValue || !builder.status().ok();
-    };
-    if (search.Bind(rule.pattern, graph.node(id).outputs[0], rewrite)) {
+      if (result == kNoValue) return Replacement();
       ValueIds results = graph.node(id).outputs;
       results[0] = result;
-      TENON_TRY(builder.Replace(results));
+      return Replacement{results};
+    };
+    Result<bool> has_changed = false;
+    const auto rewrite = [&] {
+      if (search.IsSelfContained())
+        has_changed = TryRewrite(graph, id, context, build);
+      return !has_changed.ok() || *has_changed;
+    };
+    if (search.Bind(rule.pattern, graph.node(id).outputs[0], rewrite)) {
+      TENON_TRY(has_changed.status());
       ++context.ledger.rewrites[IdOf(rule, rules)];
-      break;
+      return result;
     }
   }
-  return result;
+  return kNoValue;
 }
 
 }  // namespace
@@ -184,11 +186,11 @@ Pattern Either(std::vector<Pattern> alternatives) {
 }
 
 Pattern operator+(const Pattern& a, const Pattern& b) {
-  return Pattern({.op = &ops::AddOp::kDef, .inputs = {a, b}, .commutes = true});
+  return Is<ops::AddOp>(a, b);
 }
 
 Pattern operator*(const Pattern& a, const Pattern& b) {
-  return Pattern({.op = &ops::MulOp::kDef, .inputs = {a, b}, .commutes = true});
+  return Is<ops::MulOp>(a, b);
 }
 
 Pattern operator-(const Pattern& a, const Pattern& b) {
@@ -213,17 +215,15 @@ Status ApplyRules(ir::Graph& graph, const PassContext& context,
                   const std::vector<Rule>& rules) {
   for (const Rule& rule : rules)
     context.ledger.rewrites.try_emplace(IdOf(rule, rules));
-  for (std::optional<ir::NodeId> id : graph.nodes()) {
+  return ForEachNode(graph, [&](std::optional<ir::NodeId> id) -> Status {
     while (id && graph.Has(*id)) {
-      const ir::NodeId first_new = graph.next_node();
       TENON_ASSIGN(const ValueId result,
                    ApplyFirst(graph, *id, context, rules));
       if (result == kNoValue) break;
-      TENON_TRY(FoldNodesFrom(graph, first_new, context));
       id = graph.value(result).producer;
     }
-  }
-  return Ok();
+    return Ok();
+  });
 }
 
 }  // namespace tenon::passes

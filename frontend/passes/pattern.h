@@ -30,7 +30,6 @@ class Pattern {
     std::vector<Pattern> alternatives;
 
     std::vector<Pattern> inputs;
-    bool commutes = false;
   };
 
   explicit Pattern(Term term)
@@ -50,13 +49,13 @@ Pattern AnyConstant();
 Pattern AnyNumber();
 Pattern Either(std::vector<Pattern> alternatives);
 
-// The first output of an O whose leading inputs match. It may have more.
+// The first output of an O whose leading inputs match. It may have more. Those
+// of a commutative operator match in either order.
 template <OpClass O, typename... Inputs>
 Pattern Is(const Inputs&... inputs) {
   return Pattern({.op = &O::kDef, .inputs = {inputs...}});
 }
 
-// Add and Mul match with their inputs in either order.
 Pattern operator+(const Pattern& a, const Pattern& b);
 Pattern operator*(const Pattern& a, const Pattern& b);
 Pattern operator-(const Pattern& a, const Pattern& b);
@@ -104,8 +103,7 @@ class Match {
 
 struct Rule {
   Pattern pattern;
-  // Returns what replaces the pattern's value. It may decline, by returning
-  // kNoValue before it has built anything.
+  // Returns what replaces the pattern's value, or kNoValue to decline.
   std::function<ValueId(const Match&, Rewriter&)> rewrite;
   // Names the rule in the ledger.
   const char* file = __builtin_FILE_NAME();

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "frontend/passes/runnable.h"
+#include "frontend/passes/rewrite.h"
 #include "ops/shape/identity_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/tensor/cast_op.h"
@@ -71,7 +71,7 @@ ValueId CopyExtents(const ir::Node& node, Rewriter& rewriter) {
 
 // A constant of one element becomes a scalar, if the result keeps its rank.
 ValueId UseScalars(const ir::Node& node, Rewriter& rewriter) {
-  if (!node.op.def().elementwise) return kNoValue;
+  if (!node.op.traits().elementwise) return kNoValue;
   const Fact& output = rewriter.fact(node.outputs[0]);
   // The constant may be what gives the shape, as the first input of Clip does.
   if (output.shape && Product(output.dims()) == 1) return kNoValue;
@@ -100,22 +100,14 @@ ValueId UseScalars(const ir::Node& node, Rewriter& rewriter) {
 }  // namespace
 
 Status Simplify(ir::Graph& graph, const PassContext& context) {
-  for (const ir::NodeId id : graph.nodes()) {
-    if (!graph.Has(id)) continue;
-    ir::Builder builder(graph, id);
+  return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
     for (const Simplification simplify :
          {SkipIfSame, StatePermutation, CopyExtents, UseScalars}) {
-      const ir::NodeId first_new = graph.next_node();
       const ValueId result = simplify(graph.node(id), builder);
-      TENON_TRY(builder.status());
-      if (result == kNoValue || !KeepIfRunnable(graph, first_new, context)) {
-        continue;
-      }
-      TENON_TRY(builder.Replace({result}));
-      break;
+      if (result != kNoValue) return Replacement{{result}};
     }
-  }
-  return Ok();
+    return Replacement();
+  });
 }
 
 }  // namespace tenon::passes

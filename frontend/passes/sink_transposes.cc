@@ -8,38 +8,21 @@
 #include <set>
 #include <vector>
 
-#include "frontend/passes/fold_constants.h"
-#include "frontend/passes/renumber_axes.h"
-#include "frontend/passes/runnable.h"
-#include "ops/quant/quantize_linear_op.h"
-#include "ops/reduce/reduce_l1_op.h"
-#include "ops/reduce/reduce_l2_op.h"
-#include "ops/reduce/reduce_log_sum_exp_op.h"
-#include "ops/reduce/reduce_log_sum_op.h"
-#include "ops/reduce/reduce_max_op.h"
-#include "ops/reduce/reduce_mean_op.h"
-#include "ops/reduce/reduce_min_op.h"
-#include "ops/reduce/reduce_prod_op.h"
-#include "ops/reduce/reduce_sum_op.h"
-#include "ops/reduce/reduce_sum_square_op.h"
-#include "ops/tensor/concat_op.h"
+#include "frontend/passes/rewrite.h"
 #include "ops/tensor/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {
 namespace {
 
-bool IsReduction(const Op& op) {
-  return op.Is<ops::ReduceL1Op>() || op.Is<ops::ReduceL2Op>() ||
-         op.Is<ops::ReduceLogSumOp>() || op.Is<ops::ReduceLogSumExpOp>() ||
-         op.Is<ops::ReduceMaxOp>() || op.Is<ops::ReduceMeanOp>() ||
-         op.Is<ops::ReduceMinOp>() || op.Is<ops::ReduceProdOp>() ||
-         op.Is<ops::ReduceSumOp>() || op.Is<ops::ReduceSumSquareOp>();
+bool LetsPass(const Op& op) {
+  const Traits& traits = op.traits();
+  return traits.elementwise || traits.reduces || traits.permute != nullptr;
 }
 
-bool LetsPass(const Op& op) {
-  return op.def().elementwise || op.Is<ops::ConcatOp>() || IsReduction(op) ||
-         NamesAxes(op);
+// Otherwise the layout of the first input says nothing of the others'.
+bool PermutesAllInputs(const Op& op) {
+  return op.traits().elementwise || op.def().versions.back().inputs[0].variadic;
 }
 
 // The nodes past which a Transpose may go on to meet another.
@@ -65,53 +48,65 @@ std::set<ir::NodeId> NodesOnTheWayToTransposes(const ir::Graph& graph) {
 // transposed.
 class Sinker {
  public:
-  Sinker(ir::Graph& graph, ir::NodeId id, bool may_cancel)
+  Sinker(const ir::Graph& graph, ir::NodeId id, ir::Builder& builder,
+         bool may_cancel)
       : graph_(graph),
         id_(id),
         node_(graph.node(id)),
-        builder_(graph, id),
+        builder_(builder),
         may_cancel_(may_cancel) {}
 
-  Status Sink(const PassContext& context) {
-    const ir::NodeId first_new = graph_.next_node();
-    const ValueIds results =
-        NamesAxes(node_.op) ? PastAxes() : ValueIds{Rewrite()};
-    const bool has_changed =
-        std::ranges::count(results, kNoValue) < std::ssize(results);
-    if (!has_changed || !KeepIfRunnable(graph_, first_new, context))
-      return builder_.status();
-    return builder_.Replace(results);
-  }
-
- private:
-  ValueId Rewrite() {
+  // What replaces the node's outputs, if anything.
+  ValueIds Sink() {
     if (node_.op.Is<ops::TransposeOp>()) {
       const std::optional<Shape> perm = PermutationOf(node_.outputs[0]);
       const bool simplifies = perm && (PermutationOf(node_.inputs[0]) ||
                                        std::ranges::is_sorted(*perm));
-      return simplifies ? Transposed(node_.inputs[0], *perm) : kNoValue;
+      return {simplifies ? Transposed(node_.inputs[0], *perm) : kNoValue};
     }
-    if (!LetsPass(node_.op)) return kNoValue;
+    if (!LetsPass(node_.op)) return {};
+    const bool reduces = node_.op.traits().reduces;
+    if (!reduces && !PermutesAllInputs(node_.op)) return PastFirstInput();
     const auto source = std::ranges::find_if(node_.inputs, [&](ValueId input) {
       return PermutationOf(input) && (may_cancel_ || IsOnlyUsedHere(input));
     });
-    if (source == node_.inputs.end()) return kNoValue;
+    if (source == node_.inputs.end()) return {};
     const Shape perm = *PermutationOf(*source);
-    return IsReduction(node_.op) ? PastReduction(perm) : PastOthers(perm);
+    return reduces ? ValueIds{PastReduction(perm)} : PastAllInputs(perm);
   }
 
-  ValueIds PastAxes() {
-    const std::optional<Shape> perm = PermutationOf(node_.inputs[0]);
+ private:
+  ValueIds PastFirstInput() {
+    const ValueId input = node_.inputs[0];
+    const std::optional<Shape> perm = PermutationOf(input);
     // Quantising first leaves fewer bytes to move, and may join an epilogue.
-    const bool shrinks =
-        node_.op.Is<ops::QuantizeLinearOp>() && IsOnlyUsedHere(node_.inputs[0]);
+    const auto element_size = [&](ValueId value) {
+      return SizeOf(builder_.fact(value).type.element);
+    };
+    const bool shrinks = node_.outputs.size() == 1 && IsOnlyUsedHere(input) &&
+                         element_size(node_.outputs[0]) < element_size(input);
     if (!perm || !(may_cancel_ || shrinks)) return {};
-    ValueIds results = EmitRenumbered(
-        node_, graph_.producer(node_.inputs[0])->inputs[0], *perm, builder_);
+    ValueIds inputs = node_.inputs;
+    inputs[0] = graph_.producer(input)->inputs[0];
+    return EmitPermuted(inputs, *perm);
+  }
+
+  // Emits the node on inputs that lack the permutation, and then the
+  // permutation.
+  ValueIds EmitPermuted(ValueIds inputs, const Shape& perm) {
+    const auto can_follow = [&](ValueId output) {
+      const Fact& fact = builder_.fact(output);
+      return !fact.shape || fact.rank() == 0 || fact.rank() == perm.size();
+    };
+    Op op = node_.op;
+    const auto permute = op.traits().permute;
+    if (!std::ranges::all_of(node_.outputs, can_follow) ||
+        (permute != nullptr && !permute(op, inputs, perm, builder_)))
+      return {};
+    ValueIds results = builder_.EmitInstead(op, inputs);
     for (ValueId& result : results) {
-      // A scalar is a scale or a zero point.
       if (result != kNoValue && builder_.fact(result).shape != Dims{})
-        result = Transposed(result, *perm);
+        result = Transposed(result, perm);
     }
     return results;
   }
@@ -142,7 +137,7 @@ class Sinker {
         renumbered);
   }
 
-  ValueId PastOthers(const Shape& perm) {
+  ValueIds PastAllInputs(const Shape& perm) {
     const auto can_follow = [&](ValueId input) {
       if (input == kNoValue) return true;
       const Fact& fact = graph_.fact(input);
@@ -153,14 +148,14 @@ class Sinker {
     };
     // A cache that grows stays as it is, since it would be transposed whole.
     const bool is_cache =
-        node_.op.Is<ops::ConcatOp>() &&
+        !node_.op.traits().elementwise && node_.inputs.size() > 1 &&
         graph_.value(node_.outputs[0]).is_output &&
         std::ranges::any_of(node_.inputs, [&](ValueId input) {
           return !graph_.value(input).producer && !graph_.fact(input).constant;
         });
     if (is_cache || !graph_.fact(node_.outputs[0]).shape ||
         !std::ranges::all_of(node_.inputs, can_follow)) {
-      return kNoValue;
+      return {};
     }
     ValueIds inputs = node_.inputs;
     for (ValueId& input : inputs) {
@@ -172,12 +167,7 @@ class Sinker {
         continue;
       input = Transposed(WithRank(input, perm.size()), ops::Inverse(perm));
     }
-    const auto* concat = node_.op.As<ops::ConcatOp>();
-    const Op op =
-        concat == nullptr
-            ? node_.op
-            : ops::ConcatOp{.axis = perm[concat->axis.In(perm.size())]};
-    return Transposed(builder_.Emit(op, inputs), perm);
+    return EmitPermuted(inputs, perm);
   }
 
   // Nothing unless the value is made by a Transpose that is known to be valid.
@@ -217,10 +207,10 @@ class Sinker {
     return builder_.Constant(fact.constant->Reshaped(shape));
   }
 
-  ir::Graph& graph_;
+  const ir::Graph& graph_;
   ir::NodeId id_;
   const ir::Node& node_;
-  ir::Builder builder_;
+  ir::Builder& builder_;
   // If not, the rewrite must not add to the number of transposes.
   bool may_cancel_;
 };
@@ -229,13 +219,10 @@ class Sinker {
 
 Status SinkTransposes(ir::Graph& graph, const PassContext& context) {
   const std::set<ir::NodeId> on_the_way = NodesOnTheWayToTransposes(graph);
-  for (const ir::NodeId id : graph.nodes()) {
-    if (!graph.Has(id)) continue;
-    const ir::NodeId first_new = graph.next_node();
-    TENON_TRY(Sinker(graph, id, on_the_way.contains(id)).Sink(context));
-    TENON_TRY(FoldNodesFrom(graph, first_new, context));
-  }
-  return Ok();
+  return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
+    return Replacement{
+        Sinker(graph, id, builder, on_the_way.contains(id)).Sink()};
+  });
 }
 
 }  // namespace tenon::passes

@@ -4,15 +4,8 @@
 #include <map>
 #include <set>
 
-#include "ops/math/ceil_op.h"
 #include "ops/math/div_op.h"
 #include "ops/math/floor_op.h"
-#include "ops/math/hardmax_op.h"
-#include "ops/math/mod_op.h"
-#include "ops/math/round_op.h"
-#include "ops/math/shrink_op.h"
-#include "ops/math/sign_op.h"
-#include "ops/math/thresholded_relu_op.h"
 #include "ops/math/where_op.h"
 #include "ops/tensor/cast_op.h"
 
@@ -21,14 +14,6 @@ namespace {
 
 // Keeps the pass linear in the size of the graph.
 constexpr int kMostNodesOnPaths = 16;
-
-// Whether the last bits of an input can move a result by more than its own.
-bool HasJumps(const Op& op) {
-  return op.Is<ops::CeilOp>() || op.Is<ops::FloorOp>() ||
-         op.Is<ops::HardmaxOp>() || op.Is<ops::ModOp>() ||
-         op.Is<ops::RoundOp>() || op.Is<ops::ShrinkOp>() ||
-         op.Is<ops::SignOp>() || op.Is<ops::ThresholdedReluOp>();
-}
 
 // PyTorch exports `//` and `%` with these two, and neither it nor ONNX Runtime
 // rounds the quotient.
@@ -116,7 +101,7 @@ class Widener {
   // A node that compares, tests or counts could tell a number from its
   // rounding.
   bool GoesOnComputing(const ir::Node& node) const {
-    return (!HasJumps(node.op) || IsFloorDivision(graph_, node)) &&
+    return (!node.op.traits().discontinuous || IsFloorDivision(graph_, node)) &&
            std::ranges::all_of(node.outputs, [&](ValueId output) {
              return output == kNoValue || IsNarrow(output);
            });
@@ -162,15 +147,10 @@ class Widener {
 
 Status WidenNarrowFloats(ir::Graph& graph, const PassContext& context) {
   Widener widener(graph, context);
-  for (const ir::NodeId id : graph.nodes()) {
-    if (!graph.Has(id)) continue;
-    if (widener.NeedsWidening(graph.node(id))) {
-      TENON_TRY(widener.Widen(id));
-    } else {
-      TENON_TRY(widener.PassOn(id));
-    }
-  }
-  return Ok();
+  return ForEachNode(graph, [&](ir::NodeId id) {
+    return widener.NeedsWidening(graph.node(id)) ? widener.Widen(id)
+                                                 : widener.PassOn(id);
+  });
 }
 
 }  // namespace tenon::passes

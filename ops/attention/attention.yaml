@@ -50,6 +50,9 @@ types:
   T2: floats
   U: [numbers, bool]
 relation: InferAttention
+work: >
+  2 * (size(Q) + size(Y))
+  * (dim(past_key, -2) + dim(K, -2) - is_causal * (min(dim(Q, -2), dim(K, -2)) - 1) / 2)
 history:
   24:
     add:

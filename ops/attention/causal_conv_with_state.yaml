@@ -24,6 +24,7 @@ attributes:
 types:
   T: [float16, bfloat16, float32]
 relation: InferCausalConvWithState
+work: 2 * size(output) * dim(weight, -1)
 history:
   29:
     add:

@@ -19,4 +19,5 @@ attributes:
 types: {T1: floats}
 relation: InferFlexAttention
 any_rank: true
+work: 2 * (size(Q) + size(Y)) * dim(K, -2)
 kernels: {cpu: {by: T1, narrow_floats: true}}

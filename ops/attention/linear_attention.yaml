@@ -40,6 +40,7 @@ types:
   S: [float16, bfloat16, float32]
 relation: InferLinearAttention
 any_rank: true
+work: 4 * dim(query, 1) * size(present_state)
 history:
   29:
     add:

@@ -331,7 +331,7 @@ def test_an_output_for_training_is_refused_at_any_rank():
     graph = """g (float[1,2,4] x, int64[n] shape) => (y, scale) { r = Reshape(x, shape)
         y, , scale = com.microsoft.SkipSimplifiedLayerNormalization(r, r, gamma) }"""
     inputs = {"x": floats(1, 2, 4), "shape": np.array([2, 4]), "gamma": constant(floats(4))}
-    parse(graph, opset=1, **inputs).refused("output 2 is not supported")
+    parse(graph, opset=1, **inputs).refused("output `inv_std_var` is not supported")
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "ops/attention/heads.h"
 #include "ops/contrib/group_query_attention_op.h"
 #include "ops/core/expected_shape.h"
@@ -102,6 +103,17 @@ Status InferGroupQueryAttention(const Node& node) {
   for (Fact* present : {node.out.present_key, node.out.present_value})
     if (present != nullptr) present->shape = cache.WithRank(4);
   return Ok();
+}
+
+// As if every sample were as long as the longest.
+double GroupQueryAttentionWork(const Sized<GroupQueryAttentionOp>& node) {
+  const double queries = work::Extent(&node.in.query, 1);
+  double keys =
+      std::max<double>(*node.in.total_sequence_length.data<int32_t>(), queries);
+  if (node.op.causal) keys -= (queries - 1) / 2;
+  if (node.op.local_window_size > 0)
+    keys = std::min<double>(keys, node.op.local_window_size);
+  return 4 * work::Size(&node.out.output) * keys;
 }
 
 }  // namespace tenon::ops

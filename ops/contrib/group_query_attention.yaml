@@ -87,4 +87,5 @@ attributes:
   kv_cache_bit_width: {type: int, doc: Has no effect.}
 types: {T: [float16, bfloat16, float32]}
 relation: InferGroupQueryAttention
+work: GroupQueryAttentionWork
 kernels: {cpu: T, cuda: T}

@@ -19,4 +19,5 @@ attributes:
 types: {T: [float16, bfloat16, float32]}
 relation: InferMatMulBnb4
 any_rank: true
+work: 2 * size(Y) * K
 kernels: {cpu: T, cuda: T}

@@ -33,4 +33,5 @@ types:
   Z: [uint8, float16, bfloat16, float32]
 relation: InferMatMulNBits
 any_rank: true
+work: 2 * size(Y) * K
 kernels: {cpu: T, cuda: T}

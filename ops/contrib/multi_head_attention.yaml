@@ -44,4 +44,7 @@ attributes:
       have the lowest float32 added to their scores.
 types: {T: [float16, bfloat16, float32]}
 relation: InferMultiHeadAttention
+work: >
+  2 * (size(query) + size(output))
+  * (dim(past_key, -2) + dim(key, -2) - unidirectional * (min(dim(query, 1), dim(key, -2)) - 1) / 2)
 kernels: {cpu: T, cuda: T}

@@ -6,9 +6,6 @@ namespace tenon::ops {
 
 Status InferSkipSimplifiedLayerNormalization(
     const Infer<SkipSimplifiedLayerNormalizationOp>& node) {
-  if (node.out.mean != nullptr || node.out.inv_std_var != nullptr)
-    return Unsupported(
-        "the outputs mean and inv_std_var are only for training");
   return InferSkip(node);
 }
 

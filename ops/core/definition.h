@@ -11,6 +11,7 @@
 #include "ops/core/relations.h"
 #include "ops/core/rewriter.h"
 #include "ops/core/schema.h"
+#include "ops/core/traits.h"
 // IWYU pragma: end_exports
 
 #endif  // TENON_OPS_CORE_DEFINITION_H_

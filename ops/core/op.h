@@ -25,6 +25,7 @@ class Op {
 
   const OpDef& def() const { return *def_; }
   const Behavior& behavior() const { return *def_->behavior; }
+  const Traits& traits() const { return def_->traits; }
   Attributes attributes() const { return def_->to_attributes(fields_.get()); }
   const std::shared_ptr<const void>& fields() const { return fields_; }
 

@@ -20,6 +20,7 @@
 namespace tenon {
 
 struct Draft;
+class Op;
 class Rewriter;
 
 // A value in the graph that is being built.
@@ -50,6 +51,7 @@ struct OperandSchema {
   uint8_t at_least = 1;  // 0 if it is optional.
   bool variadic = false;
   bool mixed = false;
+  bool refused = false;  // A node that asks for this output does not load.
 };
 
 // The operand that a position belongs to, or null if there are not that many.
@@ -116,6 +118,33 @@ struct VersionSchema {
   Migration migration;
 };
 
+// What passes and tools may ask of an operator. docs/spec-format.md has the
+// keys.
+struct Traits {
+  // Each element of the output depends only on the elements that broadcast to
+  // its position, so the order of the axes makes no difference.
+  bool elementwise = false;
+  // Its two inputs may change places.
+  bool commutative = false;
+  // The last bits of an input can move a result by more than its own.
+  bool discontinuous = false;
+  // It reduces the axes that its second input lists, and has `keepdims`.
+  bool reduces = false;
+  // It has no `work`, but its time may grow with the square of its operands.
+  bool quadratic = false;
+
+  // The arithmetic operations of a node, of which a multiply-add is two. It
+  // sees operands as a kernel's Reshape does. May be null.
+  double (*work)(const void* op, Operands<const Value> inputs,
+                 Operands<const Value> outputs) = nullptr;
+
+  // Edits a node for a first input whose axis perm[i] is the present axis i.
+  // Each output is then permuted alike, or is a scalar. Returns false if too
+  // little is known. May be null.
+  bool (*permute)(Op& op, ValueIds& inputs, const Shape& perm,
+                  Rewriter& rewriter) = nullptr;
+};
+
 // What the frontend knows of an operator. `op` points at its class.
 struct OpDef {
   // The version that an opset selects, or null if the operator is younger.
@@ -125,9 +154,7 @@ struct OpDef {
   std::string_view name;
   std::span<const VersionSchema> versions;  // From the oldest.
   const Behavior* behavior;
-  // Each element of the output depends only on the elements that broadcast to
-  // its position, so the order of the axes makes no difference.
-  bool elementwise;
+  Traits traits;
 
   // The attributes must be valid for the newest version.
   std::shared_ptr<const void> (*from_attributes)(const Attributes& attributes);

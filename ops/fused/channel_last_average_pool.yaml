@@ -15,4 +15,5 @@ attributes:
   count_include_pad: {type: bool, default: false}
 types: {T: floats}
 relation: InferChannelLastAveragePool
+work: quadratic
 kernels: {cpu: T, cuda: T}

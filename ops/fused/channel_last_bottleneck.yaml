@@ -30,4 +30,6 @@ attributes:
   slope: {type: float, doc: "That of a leaky ReLU, below zero."}
 types: {T: float32}
 relation: InferChannelLastBottleneck
+work: >
+  2 * (size(X) / dim(X, -1) * size(W_before) + size(Y) / dim(Y, -1) * (size(W) + size(W_after)))
 kernels: {cpu: untyped}

@@ -25,4 +25,5 @@ attributes:
   winograd: {type: bool, default: false, doc: "Allows Winograd's method, which rounds more."}
 types: {T: floats}
 relation: InferChannelLastConv
+work: 2 * size(Y) * size(W) / dim(W, 0)
 kernels: {cpu: T, cuda: T}

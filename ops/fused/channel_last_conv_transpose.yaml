@@ -18,4 +18,5 @@ attributes:
   group: {type: int, min: 1, default: 1}
 types: {T: floats}
 relation: InferChannelLastConvTranspose
+work: 2 * size(X) * size(W) / dim(W, 0)
 kernels: {cpu: T, cuda: T}

@@ -18,4 +18,5 @@ attributes:
   offset_group: {type: int, min: 1, default: 1}
 types: {T: floats}
 relation: InferChannelLastDeformConv
+work: 2 * size(Y) * size(W) / dim(W, 0)
 kernels: {cpu: T, cuda: {by: T, narrow_floats: false}}

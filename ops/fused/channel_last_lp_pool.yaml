@@ -15,4 +15,5 @@ attributes:
   p: {type: float, default: 2.0}
 types: {T: floats}
 relation: InferChannelLastLpPool
+work: quadratic
 kernels: {cpu: T, cuda: T}

@@ -17,4 +17,5 @@ attributes:
   storage_order: {type: int, min: 0, max: 1, default: 0}
 types: {T: [floats, int8, uint8]}
 relation: InferChannelLastMaxPool
+work: quadratic
 kernels: {cpu: T, cuda: T}

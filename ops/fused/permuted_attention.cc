@@ -35,4 +35,12 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
   return Ok();
 }
 
+double PermutedAttentionWork(const Sized<PermutedAttentionOp>& node) {
+  const double queries =
+      work::Size(&node.out.y) / work::Extent(&node.out.y, -1);
+  const double keys = work::Extent(&node.in.v, node.op.perm_v.end()[-2]);
+  return 2 * queries * keys *
+         (work::Extent(&node.in.q, -1) + work::Extent(&node.in.v, -1));
+}
+
 }  // namespace tenon::ops

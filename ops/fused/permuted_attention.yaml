@@ -25,4 +25,5 @@ attributes:
   zero_nan: {type: bool, default: false, doc: A NaN in the softmax becomes 0.}
 types: {T: floats}
 relation: InferPermutedAttention
+work: PermutedAttentionWork
 kernels: {cpu: T, cuda: T}

@@ -13,4 +13,9 @@ Status InferPermutedMatMul(const Infer<PermutedMatMulOp>& node) {
   return Ok();
 }
 
+double PermutedMatMulWork(const Sized<PermutedMatMulOp>& node) {
+  return 2 * work::Size(&node.out.y) *
+         work::Extent(&node.in.a, node.op.perm_a.back());
+}
+
 }  // namespace tenon::ops

@@ -13,4 +13,5 @@ attributes:
   alpha: {type: float, default: 1}
 types: {T: floats}
 relation: InferPermutedMatMul
+work: PermutedMatMulWork
 kernels: {cpu: T, cuda: T}

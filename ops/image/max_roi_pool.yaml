@@ -14,6 +14,7 @@ attributes:
   spatial_scale: {type: float, default: 1.0, doc: From the units of `rois` to pixels of X.}
 types: {T: floats}
 relation: InferMaxRoiPool
+work: quadratic
 history:
   22: {widen: {T: bfloat16}}
 kernels: {cpu: T, cuda: {by: T, narrow_floats: false}}

@@ -23,6 +23,7 @@ attributes:
     doc: "A box is [x, y, width, height] about its center, rather than two opposite corners."
 relation: InferNonMaxSuppression
 sizes_outputs: true
+work: quadratic
 history:
   11:
     note: Spells out that an overlap equal to the threshold is allowed.

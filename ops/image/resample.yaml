@@ -28,4 +28,5 @@ attributes:
   keep_aspect_ratio_policy: {type: enum, values: [stretch, not_larger, not_smaller], default: stretch}
 types: {T1: [numbers, complex, bool, string], T2: floats}
 relation: InferResample
+permutation: PermuteResample
 kernels: {cpu: T1, cuda: {by: T1, only: floats}}

@@ -22,6 +22,7 @@ attributes:
   spatial_scale: {type: float, default: 1.0, doc: From the units of `rois` to pixels of X.}
 types: {T1: floats, T2: int64}
 relation: InferRoiAlign
+work: quadratic
 history:
   16:
     note: Shifts regions by half a pixel by default. Before, it worked as `output_half_pixel` does.

@@ -6,6 +6,7 @@ inputs:
 outputs: {Y: T}
 types: {T: floats}
 relation: InferDet
+work: 2 * size(X) * dim(X, -1) / 3
 history:
   22: {widen: {T: bfloat16}}
 kernels: {cpu: T}

@@ -16,6 +16,7 @@ attributes:
       letters that occur once, capitals first and in alphabetical order.
 types: {T: numbers}
 relation: InferEinsum
+work: quadratic
 history:
   28: {widen: {T: bfloat16}}
 kernels: {cpu: T, cuda: {by: T, only: floats}}

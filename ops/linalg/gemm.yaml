@@ -16,6 +16,7 @@ attributes:
   broadcast: {type: bool, default: false}
 types: {T: floats}
 relation: InferGemm
+work: 2 * size(Y) * size(B) / dim(Y, -1)
 history:
   6:
     note: Only the wording changes.

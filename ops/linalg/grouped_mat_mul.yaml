@@ -14,4 +14,5 @@ types:
   T: floats
   Tind: [int32, int64]
 relation: InferGroupedMatMul
+work: 2 * size(output) * dim(input, -1)
 kernels: {cpu: T, cuda: T}

@@ -7,6 +7,7 @@ inputs:
 outputs: {Y: T}
 types: {T: floats}
 relation: InferMatMul
+work: 2 * size(Y) * dim(A, -1)
 history:
   9: {widen: {T: wide_integers}}
   13: {widen: {T: bfloat16}}

@@ -6,4 +6,5 @@ outputs: {C: T}
 types: {T: integers}
 relation: broadcast(A, B)
 elementwise: true
+commutative: true
 kernels: {cpu: T, cuda: T}

@@ -10,6 +10,7 @@ types: {T: [int32, int64, bool]}
 relation: broadcast(A, B)
 elementwise: true
 elements: EqualElements
+commutative: true
 history:
   7:
     note: Broadcasts as NumPy does. Before, only `B` was broadcast, starting at `axis`.

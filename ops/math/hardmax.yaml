@@ -7,6 +7,7 @@ attributes:
   axis: {type: axis, of: input, default: 1}
 types: {T: floats}
 relation: same_as(input)
+discontinuous: true
 history:
   11:
     note: A negative axis counts from the back.

@@ -12,6 +12,7 @@ types: {T: numbers}
 relation: broadcast(A, B)
 elementwise: true
 elements: ModElements
+discontinuous: true
 history:
   13: {widen: {T: bfloat16}}
   28:

@@ -11,6 +11,7 @@ types: {T: floats}
 relation: broadcast(A, B)
 elementwise: true
 elements: MulElements
+commutative: true
 history:
   6:
     remove: consumed_inputs

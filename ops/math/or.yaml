@@ -9,6 +9,7 @@ attributes:
 relation: broadcast(A, B)
 elementwise: true
 elements: OrElements
+commutative: true
 history:
   7:
     note: Broadcasts as NumPy does. Before, only `B` was broadcast, starting at `axis`.

@@ -11,4 +11,5 @@ attributes:
 types: {T: numbers}
 relation: same_as(input)
 elementwise: true
+discontinuous: true
 kernels: {cpu: T, cuda: {by: T, only: floats}}

@@ -6,6 +6,7 @@ outputs: {output: T}
 types: {T: numbers}
 relation: same_as(input)
 elementwise: true
+discontinuous: true
 history:
   13: {widen: {T: bfloat16}}
 kernels: {cpu: T, cuda: T}

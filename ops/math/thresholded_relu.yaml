@@ -8,6 +8,7 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+discontinuous: true
 history:
   22: {widen: {T: bfloat16}}
 kernels: {cpu: T, cuda: T}

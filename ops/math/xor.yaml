@@ -8,6 +8,7 @@ attributes:
   broadcast: {type: bool, default: false}
 relation: broadcast(A, B)
 elementwise: true
+commutative: true
 history:
   7:
     note: Broadcasts as NumPy does. Before, only `B` was broadcast, starting at `axis`.

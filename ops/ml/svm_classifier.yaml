@@ -38,4 +38,5 @@ types:
   T2: [int64, string]
 relation: InferSVMClassifier
 any_rank: true
+work: quadratic
 kernels: {cpu: untyped}

@@ -20,4 +20,5 @@ attributes:
 types: {T: [float32, float64, int32, int64]}
 relation: InferSVMRegressor
 any_rank: true
+work: quadratic
 kernels: {cpu: untyped}

@@ -43,4 +43,5 @@ attributes:
 types: {T: [float16, float32, float64]}
 relation: InferTreeEnsemble
 any_rank: true
+work: quadratic
 kernels: {cpu: T}

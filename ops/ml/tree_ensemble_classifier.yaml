@@ -43,6 +43,7 @@ types:
   T2: [int64, string]
 relation: InferTreeEnsembleClassifier
 any_rank: true
+work: quadratic
 history:
   3:
     note: A list of floats may be a tensor instead, and so hold float64.

@@ -37,6 +37,7 @@ attributes:
 types: {T: [float32, float64, int32, int64]}
 relation: InferTreeEnsembleRegressor
 any_rank: true
+work: quadratic
 history:
   3:
     note: A list of floats may be a tensor instead, and so hold float64.

@@ -17,6 +17,7 @@ attributes:
   bias: {type: float, default: 1.0}
 types: {T: floats}
 relation: same_as(X)
+work: quadratic
 history:
   13: {widen: {T: bfloat16}}
 kernels: {cpu: T, cuda: T}

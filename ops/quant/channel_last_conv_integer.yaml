@@ -19,4 +19,5 @@ types:
   T1: [int8, uint8]
   T2: [int8, uint8]
 relation: InferChannelLastConvInteger
+work: 2 * size(y) * size(w) / dim(w, 0)
 kernels: {cpu: untyped, cuda: untyped}

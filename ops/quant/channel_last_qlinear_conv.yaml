@@ -25,4 +25,5 @@ types:
   T2: [int8, uint8]
   T3: [int8, uint8]
 relation: InferChannelLastQLinearConv
+work: 2 * size(y) * size(w) / dim(w, 0)
 kernels: {cpu: untyped, cuda: untyped}

@@ -36,4 +36,5 @@ types:
   T4: [float32, int8, uint8]
 relation: InferChannelLastScaledConv
 any_rank: true
+work: 2 * size(Y) * size(W) / dim(W, 0)
 kernels: {cpu: untyped, cuda: untyped}

@@ -12,4 +12,10 @@ Status InferDequantizeLinear(const Infer<DequantizeLinearOp>& node) {
                           node.op.axis, node.op.block_size);
 }
 
+// With one scale, the axis plays no part.
+bool PermuteDequantizeLinear(const Permuting<DequantizeLinearOp>& node,
+                             Rewriter& rewriter) {
+  return rewriter.fact(node.in.x_scale).size() == 1 && node.op.block_size == 0;
+}
+
 }  // namespace tenon::ops

@@ -11,6 +11,7 @@ outputs: {y: float32}
 types: {T: [int8, uint8, int32]}
 relation: InferDequantizeLinear
 any_rank: true
+permutation: PermuteDequantizeLinear
 history:
   13:
     add:

@@ -8,4 +8,5 @@ outputs:
   y_zero_point: {type: uint8, doc: A scalar.}
 relation: InferDynamicQuantizeLinear
 any_rank: true
+permutation: independent
 kernels: {cpu: untyped, cuda: untyped}

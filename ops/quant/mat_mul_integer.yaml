@@ -17,4 +17,5 @@ types:
   T1: [int8, uint8]
   T2: [int8, uint8]
 relation: InferMatMulInteger
+work: 2 * size(Y) * dim(A, -1)
 kernels: {cpu: untyped, cuda: untyped}

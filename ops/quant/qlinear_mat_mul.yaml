@@ -18,6 +18,7 @@ types:
   T2: [int8, uint8]
   T3: [int8, uint8]
 relation: InferQLinearMatMul
+work: 2 * size(y) * dim(a, -1)
 history:
   21:
     add: {types: {TS: [float32, float16, bfloat16]}}

@@ -33,4 +33,10 @@ Status InferQuantizeLinear(const Infer<QuantizeLinearOp>& node) {
                           node.op.axis, node.op.block_size);
 }
 
+// With one scale, the axis plays no part.
+bool PermuteQuantizeLinear(const Permuting<QuantizeLinearOp>& node,
+                           Rewriter& rewriter) {
+  return rewriter.fact(node.in.y_scale).size() == 1 && node.op.block_size == 0;
+}
+
 }  // namespace tenon::ops

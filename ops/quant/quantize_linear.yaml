@@ -15,6 +15,7 @@ types:
   T2: [int8, uint8]
 relation: InferQuantizeLinear
 any_rank: true
+permutation: PermuteQuantizeLinear
 history:
   13:
     add:

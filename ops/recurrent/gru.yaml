@@ -30,6 +30,7 @@ types:
   T: floats
   T1: int32
 relation: InferGRU
+work: 2 * dim(X, 0) * dim(X, 1) * (size(W) + size(R))
 history:
   3:
     note: The default direction is no longer misspelt.

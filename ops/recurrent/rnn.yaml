@@ -28,6 +28,7 @@ types:
   T: floats
   T1: int32
 relation: InferRNN
+work: 2 * dim(X, 0) * dim(X, 1) * (size(W) + size(R))
 history:
   7:
     note: The equations show R as transposed, which it always was.

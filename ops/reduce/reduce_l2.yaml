@@ -8,6 +8,7 @@ attributes:
   keepdims: {type: bool, default: true, doc: Leaves each reduced axis in place with extent 1.}
 types: {T: [floats, wide_integers]}
 relation: InferReduceL2
+permutation: reduction
 history:
   11:
     note: A negative axis counts from the back.

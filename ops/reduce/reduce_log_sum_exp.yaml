@@ -10,6 +10,7 @@ attributes:
   keepdims: {type: bool, default: true, doc: Leaves each reduced axis in place with extent 1.}
 types: {T: [floats, wide_integers]}
 relation: InferReduceLogSumExp
+permutation: reduction
 history:
   11:
     note: A negative axis counts from the back.

@@ -9,6 +9,7 @@ attributes:
 types: {T: [floats, wide_integers]}
 relation: InferReduceMin
 elements: ReduceMinElements
+permutation: reduction
 history:
   11:
     note: A negative axis counts from the back.

@@ -9,6 +9,7 @@ attributes:
 types: {T: floats}
 relation: InferConcat
 elements: ConcatElements
+permutation: along(axis)
 history:
   4:
     note: The axis must be given. Before, leaving it out meant 1.

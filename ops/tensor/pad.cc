@@ -57,4 +57,9 @@ Status InferPad(const Infer<PadOp>& node) {
   return is_constant ? Ok() : CheckSomethingIsLeft(data, left, padded);
 }
 
+bool PermutePad(const Permuting<PadOp>& node, Rewriter& rewriter) {
+  return PermuteAxesInput(node.in.axes, std::ssize(node.perm), node.perm,
+                          rewriter);
+}
+
 }  // namespace tenon::ops

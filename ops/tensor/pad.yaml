@@ -9,6 +9,7 @@ attributes:
   value: {type: float, default: 0.0}
 types: {T: floats}
 relation: InferPad
+permutation: PermutePad
 history:
   2: {rename: {paddings: pads}}
   11:

@@ -30,4 +30,11 @@ std::optional<Dims> SliceElements(const Infer<SliceOp>& node) {
   return taken;
 }
 
+bool PermuteSlice(const Permuting<SliceOp>& node, Rewriter& rewriter) {
+  // The new axes are int64, and all the lists have one type.
+  const Fact& starts = rewriter.fact(node.in.starts);
+  return starts.type.element == ElementType::kInt64 &&
+         PermuteAxesInput(node.in.axes, starts.size(), node.perm, rewriter);
+}
+
 }  // namespace tenon::ops

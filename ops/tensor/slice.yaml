@@ -10,6 +10,7 @@ attributes:
 types: {T: all_tensors}
 relation: InferSlice
 elements: SliceElements
+permutation: PermuteSlice
 history:
   10:
     attribute_to_input:

@@ -11,6 +11,7 @@ attributes:
   split: ints
 types: {T: floats}
 relation: InferSplit
+permutation: along(axis)
 history:
   2:
     note: Only the attribute gives the extents. Before, an input of floats could.

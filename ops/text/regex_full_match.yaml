@@ -6,4 +6,5 @@ outputs: {Y: bool}
 attributes:
   pattern: {type: string, default: "", doc: In the syntax of RE2.}
 relation: same_as(X)
+work: quadratic
 kernels: {cpu: untyped}

@@ -33,4 +33,5 @@ attributes:
 types: {T: [int32, int64, string]}
 relation: InferTfIdfVectorizer
 any_rank: true
+work: quadratic
 kernels: {cpu: untyped}

@@ -1,83 +1,27 @@
 #include "tools/cli/step_timer.h"
 
-#include <algorithm>
-#include <string_view>
+#include <cmath>
 
 #include "ops/core/linked_ops.h"
-#include "ops/fused/permuted_attention_op.h"
-#include "ops/fused/permuted_mat_mul_op.h"
 #include "runtime/base/text.h"
 
 namespace tenon::cli {
 namespace {
 
-std::string OperatorOf(const Blueprint::Step& step) {
+// Null for a copy between devices.
+const OpDef* OperatorOf(const Blueprint::Step& step) {
   for (const OpEntry& entry : LinkedOps().entries()) {
-    if (entry.def->behavior == step.kernel->behavior) return StrCat(*entry.def);
+    if (entry.def->behavior == step.kernel->behavior) return entry.def;
   }
-  return "copy";
+  return nullptr;
 }
 
-// The multiplications behind each element of the first output.
-int64_t Depth(std::string_view op, const Blueprint::Step& step,
-              Operands<const Value> inputs, const Tensor& output) {
-  const auto shape = [&](size_t input) -> const Shape& {
-    return inputs[input]->tensor().shape();
-  };
-  if (op == "tenon.PermutedMatMul")
-    return shape(0)[static_cast<const ops::PermutedMatMulOp*>(step.op.get())
-                        ->perm_a.back()];
-  if (op == "tenon.GatedLinear") return 2 * shape(0).back();
-  if (op == "tenon.JoinedLinear")
-    return Product(shape(0)) / output.shape().back();
-  if (op == "tenon.ForkedLinear") {
-    int64_t weights = 0;
-    for (size_t i = 1;
-         i < std::min<size_t>(inputs.size(), 4) && inputs[i] != nullptr; ++i)
-      weights += Product(shape(i));
-    return weights / output.shape().back();
-  }
-  if ((op.starts_with("tenon.") && op.ends_with("Linear")) ||
-      op.find("MatMul") != op.npos)
-    return shape(0).back();
-  if (op == "tenon.PermutedAttention") {
-    const auto& order =
-        static_cast<const ops::PermutedAttentionOp*>(step.op.get())->perm_v;
-    const int64_t size = std::max<int64_t>(shape(2).back(), 1);
-    return shape(2)[order[order.size() - 2]] * (shape(0).back() + size) / size;
-  }
-  if (op == "Gemm") return Product(shape(1)) / output.shape().back();
-  if (op == "tenon.ChannelLastConv" || op == "tenon.ChannelLastConvInteger" ||
-      op == "tenon.ChannelLastScaledConv" ||
-      op == "tenon.ChannelLastDeformConv")
-    return Product(shape(1).slice(1));
-  if (op == "tenon.ChannelLastQLinearConv") return Product(shape(3).slice(1));
-  return 0;
-}
-
-// Each pixel of the input meets W_before, and each of the output W and W_after.
-double BottleneckProducts(Operands<const Value> inputs, const Tensor& output) {
-  const auto size = [&](size_t input) {
-    return input < inputs.size() && inputs[input] != nullptr
-               ? inputs[input]->tensor().size()
-               : 0;
-  };
-  const auto pixels = [](const Tensor& images) {
-    return static_cast<double>(Product(images.shape().slice(0, 3)));
-  };
-  return pixels(inputs[0]->tensor()) * size(3) +
-         pixels(output) * (size(1) + size(5));
-}
-
-double Products(std::string_view op, const Blueprint::Step& step,
-                Operands<const Value> inputs, const Tensor& output) {
-  if (op == "tenon.ChannelLastBottleneck")
-    return BottleneckProducts(inputs, output);
-  // Each element of the input meets the filters of its channel.
-  if (op == "tenon.ChannelLastConvTranspose")
-    return static_cast<double>(inputs[0]->tensor().size()) *
-           Product(inputs[1]->tensor().shape().slice(1));
-  return static_cast<double>(output.size()) * Depth(op, step, inputs, output);
+double WorkOf(const OpDef* def, const Blueprint::Step& step,
+              Operands<const Value> inputs, Operands<const Value> outputs) {
+  if (def == nullptr || def->traits.work == nullptr) return 0;
+  // A formula may divide by the extent of an empty tensor.
+  const double work = def->traits.work(step.op.get(), inputs, outputs);
+  return std::isfinite(work) ? work : 0;
 }
 
 template <typename Values>
@@ -116,17 +60,17 @@ void StepTimer::AfterStep(const Blueprint::Step& step,
   if (!open_.empty()) open_.back().inner_ms += ms;
 
   const auto [position, is_new] = positions_.try_emplace(&step, nodes_.size());
-  if (is_new)
-    nodes_.push_back(
-        {.op = OperatorOf(step), .node = step.label, .step = &step});
+  if (is_new) {
+    const OpDef* def = OperatorOf(step);
+    nodes_.push_back({.op = def != nullptr ? StrCat(*def) : "copy",
+                      .node = step.label,
+                      .step = &step,
+                      .def = def});
+  }
   Cost& cost = nodes_[position->second];
   ++cost.calls;
   cost.ms += ms - inner_ms;
-  if (!outputs.empty() && outputs[0] != nullptr &&
-      outputs[0]->tensor().size() > 0) {
-    cost.operations +=
-        2 * Products(cost.op, step, inputs, outputs[0]->tensor());
-  }
+  cost.operations += WorkOf(cost.def, step, inputs, outputs);
   cost.path = paths_.Take();
   if (!is_last_) return;
   cost.shapes = StrCat(Listed(inputs), " -> ", Listed(outputs));

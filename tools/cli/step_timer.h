@@ -1,4 +1,4 @@
-// Times each step of some runs, and counts the arithmetic of its products.
+// Times each step of some runs, and counts its arithmetic.
 
 #ifndef TENON_TOOLS_CLI_STEP_TIMER_H_
 #define TENON_TOOLS_CLI_STEP_TIMER_H_
@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "ops/core/schema.h"
 #include "runtime/executor/step_observer.h"
 #include "runtime/path_log.h"
 
@@ -22,10 +23,11 @@ struct Cost {
   std::string shapes;  // Of its last call.
   double calls = 0;
   double ms = 0;  // Without that of its bodies' steps.
-  // Multiplications and additions, of products and convolutions only.
+  // Multiplications and additions, if the operator states its work.
   double operations = 0;
   std::string path;  // Which of its ways the kernel took, if it has several.
   const Blueprint::Step* step = nullptr;
+  const OpDef* def = nullptr;
   // In a run that times no steps: whether it is replayed from a CUDA graph, and
   // why not if its capture failed.
   bool replayed = false;

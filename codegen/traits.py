@@ -1,0 +1,69 @@
+"""Reads the keys of a spec that tell passes and tools what the operator is."""
+
+from __future__ import annotations
+
+import re
+
+from codegen import formula, members
+from codegen.model import AttributeType, Permutation, Traits, Version, Work
+from codegen.source import Node, unknown
+
+KEYS = ("elementwise", "commutative", "discontinuous", "work", "permutation")
+
+
+def _work(node: Node, version: Version) -> Work:
+    text = node.text().strip()
+    if text == "quadratic":
+        return Work()
+    if text.isidentifier() and all(each.name != text for each in version.attributes):
+        return Work(function=members.identifier(text, node))
+    return Work(formula=formula.parse(node, version))
+
+
+def _permutation(node: Node, version: Version) -> Permutation:
+    text, inputs = node.text(), version.inputs
+    if not inputs or inputs[0].at_least == 0 or not version.holds_tensor(inputs[0]):
+        raise node.error("`permutation` needs a required tensor as the first input")
+    if text == "independent":
+        return Permutation()
+    if text == "reduction":
+        keepdims = [a for a in version.attributes if a.name == "keepdims" and not a.may_be_absent]
+        if (
+            [each.name for each in inputs[1:]] != ["axes"]
+            or inputs[1].type != "int64"
+            or len(version.outputs) != 1
+            or [each.type for each in keepdims] not in ([AttributeType.BOOL], [AttributeType.INT])
+        ):
+            raise node.error(
+                "a reduction has a second input `axes` of int64, one output, "
+                "and an attribute `keepdims` with a default"
+            )
+        return Permutation(reduces=True)
+    if along := re.fullmatch(r"along\((\w+)\)", text):
+        axes = [
+            each.name
+            for each in version.attributes
+            if each.of == inputs[0].name and not each.may_be_absent and not each.past_end
+        ]
+        if along[1] not in axes:
+            raise unknown(node.location, f"axis of `{inputs[0].name}`", along[1], axes)
+        return Permutation(axis=along[1])
+    return Permutation(function=members.identifier(text, node))
+
+
+def parse(fields: dict[str, Node], newest: Version) -> Traits:
+    traits = Traits(
+        elementwise=members.flag(fields, "elementwise"),
+        commutative=members.flag(fields, "commutative"),
+        discontinuous=members.flag(fields, "discontinuous"),
+        work=_work(fields["work"], newest) if "work" in fields else None,
+        permutation=_permutation(fields["permutation"], newest)
+        if "permutation" in fields
+        else None,
+    )
+    if traits.elementwise and traits.permutation:
+        raise fields["permutation"].error("an elementwise operator needs no `permutation`")
+    pair = [each.type for each in newest.inputs if not each.optional and not each.variadic]
+    if traits.commutative and (len(newest.inputs) != 2 or pair != pair[:1] * 2 or not pair):
+        raise fields["commutative"].error("a commutative operator has two inputs of one type")
+    return traits
