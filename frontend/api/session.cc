@@ -3,7 +3,7 @@
 #include "frontend/api/engine.h"
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
-#include "ops/cpu/isa.h"
+#include "ops/cpu/features.h"
 #include "runtime/base/allocation_failure.h"
 #include "runtime/base/function_ref.h"
 #include "runtime/weight_heap.h"

@@ -5,6 +5,7 @@ import onnx
 import pytest
 
 from testing.cases import Shapes, node, onnxruntime_outputs, parse, reference_outputs
+from testing.cases.isa import use_isa
 
 RANDOM = np.random.default_rng(0)
 
@@ -64,7 +65,7 @@ def test_long_sequences(queries, keys, past, is_causal, dtype):
 @pytest.mark.parametrize("isa", ["sse2", "avx2"])
 @pytest.mark.parametrize("queries", [1, 60])
 def test_narrower_vectors(queries, isa, monkeypatch):
-    monkeypatch.setenv("TENON_ISA", isa)
+    use_isa(isa, monkeypatch)
     inputs = qkv(queries, 150, sizes=(21, 83))
     mask = normal(queries, 141)
     y, _ = formula(*inputs, np.pad(mask, [(0, 0), (0, 9)], constant_values=-np.inf))

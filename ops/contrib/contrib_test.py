@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from testing.cases import Shapes, constant, node, onnxruntime_outputs, parse
+from testing.cases.isa import use_isa
 
 RANDOM = np.random.default_rng(0)
 LOWEST = float(np.finfo(np.float32).min)
@@ -33,7 +34,7 @@ def agree(case):
     ("bits", "block", "zeros"), [(4, 32, None), (4, 16, "codes"), (8, 64, "codes"), (2, 32, None)]
 )
 def test_few_bit_weights(bits, block, zeros, rows, isa, monkeypatch):
-    monkeypatch.setenv("TENON_ISA", isa)
+    use_isa(isa, monkeypatch)
     depth, columns = 150, 83
     blocks = -(-depth // block)
     weights = [codes(columns, blocks, block * bits // 8), floats(columns * blocks)]

@@ -9,7 +9,7 @@ def highway_library(name, srcs, textual_hdrs = [], deps = [], **kwargs):
         srcs = srcs,
         textual_hdrs = srcs + textual_hdrs,
         deps = deps + [
-            Label(":isa"),
+            Label(":features"),
             Label("@toolchain//:highway"),
         ],
         **kwargs

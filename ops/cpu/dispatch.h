@@ -21,7 +21,7 @@
 #ifndef TENON_OPS_CPU_DISPATCH_H_
 #define TENON_OPS_CPU_DISPATCH_H_
 
-#include "ops/cpu/isa.h"
+#include "ops/cpu/features.h"
 
 // x86-64-v3 and v4 do not promise these, and no primitive uses them.
 #define HWY_DISABLE_PCLMUL_AES
@@ -31,13 +31,16 @@
 #define HWY_DISABLED_TARGETS (~(HWY_SSE2 | HWY_AVX2 | HWY_AVX3))
 #define HWY_BASELINE_TARGETS HWY_SSE2
 
-// A pointer to the active instruction set's version of a function.
-#define TENON_DISPATCH(...)                                \
-  (::tenon::cpu::ActiveIsa() == ::tenon::cpu::Isa::kAvx512 \
-       ? &N_AVX3::__VA_ARGS__                              \
-   : ::tenon::cpu::ActiveIsa() == ::tenon::cpu::Isa::kAvx2 \
-       ? &N_AVX2::__VA_ARGS__                              \
+// A pointer to the best version of a function that the active features allow.
+#define TENON_DISPATCH(...)                                         \
+  (::tenon::cpu::ActiveFeatures().Has(::tenon::CpuFeature::kAvx512) \
+       ? &N_AVX3::__VA_ARGS__                                       \
+   : ::tenon::cpu::ActiveFeatures().Has(::tenon::CpuFeature::kAvx2) \
+       ? &N_AVX2::__VA_ARGS__                                       \
        : &N_SSE2::__VA_ARGS__)
+
+// Each target's version of a constant, from the best to the plainest.
+#define TENON_EACH_TARGET(name) N_AVX3::name, N_AVX2::name, N_SSE2::name
 
 #else
 
@@ -45,7 +48,20 @@
 #define HWY_COMPILE_ONLY_STATIC
 #endif
 #define TENON_DISPATCH(...) (&HWY_STATIC_NAMESPACE::__VA_ARGS__)
+#define TENON_EACH_TARGET(name) HWY_STATIC_NAMESPACE::name
 
 #endif
+
+// What a configuration says of the target that is being compiled.
+#define TENON_TARGET_NAME              \
+  (HWY_ARCH_ARM             ? "neon"   \
+   : HWY_TARGET <= HWY_AVX3 ? "avx512" \
+   : HWY_TARGET == HWY_AVX2 ? "avx2"   \
+                            : "sse2")
+#define TENON_TARGET_NEEDS                                           \
+  (HWY_ARCH_ARM             ? CpuFeatures::Of({CpuFeature::kNeon})   \
+   : HWY_TARGET <= HWY_AVX3 ? CpuFeatures::Of({CpuFeature::kAvx512}) \
+   : HWY_TARGET == HWY_AVX2 ? CpuFeatures::Of({CpuFeature::kAvx2})   \
+                            : CpuFeatures())
 
 #endif  // TENON_OPS_CPU_DISPATCH_H_

@@ -5,14 +5,14 @@
 #ifndef TENON_OPS_CPU_WIDE_LOOP_H_
 #define TENON_OPS_CPU_WIDE_LOOP_H_
 
-#include "ops/cpu/isa.h"
+#include "ops/cpu/features.h"
 
 namespace tenon::cpu {
 
 template <typename Loop>
 void RunWide(const Loop& loop) {
 #if defined(__x86_64__) && !defined(__AVX2__)
-  if (ActiveIsa() != Isa::kBaseline) {
+  if (ActiveFeatures().Has(CpuFeature::kAvx2)) {
     return [&]() __attribute__((target("avx2,fma"), flatten)) { loop(); }();
   }
 #endif

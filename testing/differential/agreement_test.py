@@ -10,6 +10,7 @@ import onnx
 import pytest
 
 from testing.cases.command import MODES
+from testing.cases.isa import use_isa
 from testing.differential.graphs import joined, random_case
 from testing.differential.oracle import expected_outputs
 
@@ -56,7 +57,7 @@ def batch(request, tmp_path_factory):
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("isa", ["sse2", "avx2", "avx512"])
 def test_the_engine(batch, isa, mode, monkeypatch, tmp_path):
-    monkeypatch.setenv("TENON_ISA", isa)
+    use_isa(isa, monkeypatch)
     batch.check([TENON, "run", "model.onnx", *MODES[mode]], tmp_path)
 
 

@@ -13,7 +13,7 @@
 #include "frontend/onnx/operator_census.h"
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
-#include "ops/cpu/isa.h"
+#include "ops/cpu/features.h"
 #include "runtime/base/text.h"
 #include "runtime/platform/cpu_count.h"
 #include "runtime/thread_pool.h"

@@ -9,7 +9,7 @@
 #include "frontend/lower/lower.h"
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
-#include "ops/cpu/isa.h"
+#include "ops/cpu/features.h"
 #include "runtime/executor/executable.h"
 #include "tools/cli/console.h"
 #include "tools/cli/write_file.h"

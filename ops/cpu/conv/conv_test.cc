@@ -11,8 +11,8 @@
 #include "ops/cpu/conv/plain_conv.h"
 #include "ops/cpu/conv/test_windows.h"
 #include "ops/cpu/conv/winograd_plan.h"
+#include "ops/cpu/every_cpu.h"
 #include "ops/cpu/gemm/test_values.h"
-#include "ops/cpu/isa_test_fixture.h"
 
 namespace tenon::cpu {
 namespace {
@@ -173,8 +173,8 @@ void Check(const Case& test, Extras extras, const Activation& activation,
   for (const int threads : {2, 5}) EXPECT_TRUE(run(threads) == actual);
 }
 
-using ConvTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, ConvTest, EveryIsa(), IsaName);
+using ConvTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, ConvTest, EveryCpu(), CpuName);
 
 void CheckEpilogues(const Case& test) {
   Check<float>(test, Extras::kNone, {});

@@ -10,7 +10,7 @@
 #include "ops/cpu/conv/guarded_conv.h"
 #include "ops/cpu/conv/plain_conv.h"
 #include "ops/cpu/conv/test_windows.h"
-#include "ops/cpu/isa_test_fixture.h"
+#include "ops/cpu/every_cpu.h"
 
 namespace tenon::cpu {
 namespace {
@@ -194,8 +194,8 @@ class Convolution {
   std::vector<float> input_;
 };
 
-using WinogradGuardTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, WinogradGuardTest, EveryIsa(), IsaName);
+using WinogradGuardTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, WinogradGuardTest, EveryCpu(), CpuName);
 
 TEST_P(WinogradGuardTest, AnErrorFollowsOnlyItsOwnWindow) {
   std::vector<float> output;

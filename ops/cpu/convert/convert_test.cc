@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "ops/cpu/isa_test_fixture.h"
+#include "ops/cpu/every_cpu.h"
 #include "runtime/element_type.h"
 #include "runtime/thread_pool.h"
 
@@ -18,8 +18,8 @@ using enum ElementType;
 
 constexpr double kInfinity = HUGE_VAL;
 
-using ConvertTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, ConvertTest, EveryIsa(), IsaName);
+using ConvertTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, ConvertTest, EveryCpu(), CpuName);
 
 // The bits of `value` as a `to`.
 template <typename T>

@@ -9,7 +9,7 @@
 #include "ops/cpu/copy/strided_copy.h"
 #include "ops/cpu/copy/transpose.h"
 #include "ops/cpu/elementwise/test_arrays.h"
-#include "ops/cpu/isa_test_fixture.h"
+#include "ops/cpu/every_cpu.h"
 #include "runtime/base/shape.h"
 #include "runtime/base/text.h"
 #include "runtime/thread_pool.h"
@@ -17,8 +17,8 @@
 namespace tenon::cpu {
 namespace {
 
-using CopyTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, CopyTest, EveryIsa(), IsaName);
+using CopyTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, CopyTest, EveryCpu(), CpuName);
 
 constexpr int64_t kElementSizes[] = {1, 2, 4, 8, 16};
 

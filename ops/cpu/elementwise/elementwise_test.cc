@@ -10,7 +10,7 @@
 #include "ops/cpu/elementwise/map.h"
 #include "ops/cpu/elementwise/test_arrays.h"
 #include "ops/cpu/elementwise/unary.h"
-#include "ops/cpu/isa_test_fixture.h"
+#include "ops/cpu/every_cpu.h"
 #include "ops/shared/wrapping.h"
 #include "runtime/base/shape.h"
 #include "runtime/base/text.h"
@@ -21,8 +21,8 @@ namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-using ElementwiseTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, ElementwiseTest, EveryIsa(), IsaName);
+using ElementwiseTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, ElementwiseTest, EveryCpu(), CpuName);
 
 struct Shapes {
   Shape output, a, b;

@@ -16,19 +16,22 @@
 #define TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_
 
 #include <cstdint>
+#include <span>
+#include <string_view>
 
+#include "ops/cpu/features.h"
 #include "ops/shared/epilogue.h"
 
 namespace tenon::cpu {
 
-// The rows of one register tile, on every instruction set.
+// Blocks of rows are multiples of this, and so of every configuration's tile.
 inline constexpr int64_t kTileRows = 6;
 
 // The most rows that callers put in a block. Enough to hide the time that B
 // takes to arrive from memory, and few enough to stay in the cache beside it.
 inline constexpr int64_t kBlockRows = 40 * kTileRows;
 
-// In elements. For float32 it depends on the active instruction set.
+// In elements. For float32 it is that of the chosen GemmConfig.
 struct PanelFormat {
   int64_t width;
   int64_t lanes;
@@ -50,6 +53,21 @@ struct BlockProduct {
   T alpha = 1;
   Epilogue<T> epilogue;
 };
+
+// The float32 GEMM for one kind of CPU: a packing, and the microkernels that
+// read it.
+struct GemmConfig {
+  // As Multiply below.
+  void Multiply(const BlockProduct<float>& product) const;
+
+  std::string_view name;
+  CpuFeatures needs;
+  PanelFormat panel;
+  void (*multiply_in_float)(const BlockProduct<float>& product);
+};
+
+std::span<const GemmConfig> GemmConfigs();
+const GemmConfig& ChooseGemmConfig();
 
 // T is float, double, or a 32- or 64-bit integer, whose arithmetic wraps.
 template <typename T>

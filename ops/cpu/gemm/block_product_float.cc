@@ -36,8 +36,7 @@ using microkernel::MultiplyAnyTile;
 using microkernel::MultiplyTile;
 using microkernel::Tile;
 
-// This slab and the next take half of a 512 KiB cache.
-constexpr int64_t kSlabElements = 32 * 1024;
+// It fixes the order of the sums, and so does not depend on the machine.
 constexpr int64_t kSlabDepth = 512;
 
 // A single row needs eight independent sums to hide the latency of each.
@@ -188,10 +187,6 @@ void microkernel::MultiplyAnyTile(int64_t rows, const Tile& tile) {
   kTable[(rows - 1) * kPanelVectors + CeilDiv(tile.columns, kLanes) - 1](tile);
 }
 
-PanelFormat FloatPanelFormat() {
-  return {.width = kPanelWidth, .lanes = kLanes};
-}
-
 void MultiplyFloatBlock(const BlockProduct<float>& product) {
   if (product.c_stride == 1 && product.columns == 1 &&
       product.run_length >= 8 &&
@@ -204,8 +199,10 @@ void MultiplyFloatBlock(const BlockProduct<float>& product) {
   const int64_t length = EvenPart(run_length, kSlabDepth);
   const int64_t runs =
       EvenPart(product.runs, std::max<int64_t>(kSlabDepth / run_length, 1));
+  // This slab and the next take half of the cache.
+  const int64_t slab_elements = CacheBytes() / 4 / sizeof(float);
   const int64_t columns =
-      std::max<int64_t>(kSlabElements / (runs * length) / kRowWidth, 1) *
+      std::max<int64_t>(slab_elements / (runs * length) / kRowWidth, 1) *
       kRowWidth;
 
   Slab slab;
@@ -221,23 +218,37 @@ void MultiplyFloatBlock(const BlockProduct<float>& product) {
   }
 }
 
+constexpr GemmConfig kConfig = {TENON_TARGET_NAME,
+                                TENON_TARGET_NEEDS,
+                                {kPanelWidth, kLanes},
+                                MultiplyFloatBlock};
+
 }  // namespace tenon::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace tenon::cpu {
 
+constexpr GemmConfig kConfigs[] = {TENON_EACH_TARGET(kConfig)};
+
+std::span<const GemmConfig> GemmConfigs() { return kConfigs; }
+
+const GemmConfig& ChooseGemmConfig() { return Choose(kConfigs); }
+
+void GemmConfig::Multiply(const BlockProduct<float>& product) const {
+  if (product.runs * product.run_length > kDeepestInFloat)
+    return MultiplyDeep(*this, product);
+  multiply_in_float(product);
+}
+
 template <>
 PanelFormat PanelFormatOf<float>() {
-  return TENON_DISPATCH(FloatPanelFormat)();
+  return ChooseGemmConfig().panel;
 }
 
 template <>
 void Multiply(const BlockProduct<float>& product) {
-  if (product.runs * product.run_length > kDeepestInFloat) {
-    return MultiplyDeep(product);
-  }
-  TENON_DISPATCH(MultiplyFloatBlock)(product);
+  ChooseGemmConfig().Multiply(product);
 }
 
 }  // namespace tenon::cpu

@@ -16,7 +16,8 @@ template <typename T>
 using Block = std::array<T, kRows * kWidestPanel>;
 
 // `part` has one panel, and at most kRows rows.
-void MultiplyPanel(const BlockProduct<float>& part, int64_t panel_width) {
+void MultiplyPanel(const GemmConfig& config, const BlockProduct<float>& part,
+                   int64_t panel_width) {
   std::array<const float*, kRows> rows{};
   Block<float> sums;
   Block<double> totals{};
@@ -33,7 +34,7 @@ void MultiplyPanel(const BlockProduct<float>& part, int64_t panel_width) {
       piece.run_length = std::min(kDeepestInFloat, part.run_length - start);
       piece.a_offset = part.a_offset + start;
       piece.b = part.b + (run * part.run_length + start) * panel_width;
-      Multiply(piece);
+      config.multiply_in_float(piece);
       for (int64_t i = 0; i < part.rows * part.columns; ++i)
         totals[i] += sums[i];
     }
@@ -57,13 +58,14 @@ void MultiplyPanel(const BlockProduct<float>& part, int64_t panel_width) {
   piece.c_stride = part.c_stride;
   piece.epilogue = {epilogue.bias, sums.data(), part.columns,
                     epilogue.activation};
-  Multiply(piece);
+  config.multiply_in_float(piece);
 }
 
 }  // namespace
 
-void MultiplyDeep(const BlockProduct<float>& product) {
-  const auto [width, lanes] = PanelFormatOf<float>();
+void MultiplyDeep(const GemmConfig& config,
+                  const BlockProduct<float>& product) {
+  const auto [width, lanes] = config.panel;
   assert(width <= kWidestPanel);
   BlockProduct<float> part = product;
   for (int64_t column = 0; column < product.columns; column += width) {
@@ -74,7 +76,7 @@ void MultiplyDeep(const BlockProduct<float>& product) {
       part.a = product.a + row * product.runs;
       part.c = product.c + row * product.c_stride + column;
       part.epilogue = product.epilogue.From(row, column);
-      MultiplyPanel(part, RoundUp(part.columns, lanes));
+      MultiplyPanel(config, part, RoundUp(part.columns, lanes));
     }
   }
 }

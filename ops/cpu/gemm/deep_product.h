@@ -13,7 +13,7 @@ namespace tenon::cpu {
 // Beyond the layers of real networks, which so never pay for this.
 inline constexpr int64_t kDeepestInFloat = int64_t{1} << 16;
 
-void MultiplyDeep(const BlockProduct<float>& product);
+void MultiplyDeep(const GemmConfig& config, const BlockProduct<float>& product);
 
 }  // namespace tenon::cpu
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "ops/cpu/every_cpu.h"
 #include "ops/cpu/gemm/test_values.h"
-#include "ops/cpu/isa_test_fixture.h"
 
 namespace tenon::cpu {
 namespace {
@@ -140,8 +140,8 @@ void Check(const Case& test) {
   for (const bool packed : {true, false}) Checker<T>(test, packed).Check();
 }
 
-using GemmTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, GemmTest, EveryIsa(), IsaName);
+using GemmTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, GemmTest, EveryCpu(), CpuName);
 
 TEST_P(GemmTest, EveryTileShape) {
   for (int64_t rows = 1; rows <= 7; ++rows) {

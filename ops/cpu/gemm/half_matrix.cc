@@ -24,13 +24,13 @@ Result<HalfMatrix> HalfMatrix::Pack(const Tensor& b, bool transposed,
   TENON_ASSIGN(matrix.panels_,
                Host().Allocate(PackedElements<float>(depth, columns) *
                                sizeof(uint16_t)));
-  PackPanels<uint16_t, float>(
-      {.data = reinterpret_cast<const uint16_t*>(b.raw()),
-       .columns = columns,
-       .run_length = depth,
-       .row_stride = transposed ? 1 : columns,
-       .column_stride = transposed ? depth : 1},
-      reinterpret_cast<uint16_t*>(matrix.panels_.get()), pool);
+  PackPanels<uint16_t>({.data = reinterpret_cast<const uint16_t*>(b.raw()),
+                        .columns = columns,
+                        .run_length = depth,
+                        .row_stride = transposed ? 1 : columns,
+                        .column_stride = transposed ? depth : 1},
+                       reinterpret_cast<uint16_t*>(matrix.panels_.get()), pool,
+                       PanelFormatOf<float>());
   return matrix;
 }
 

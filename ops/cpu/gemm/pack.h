@@ -69,12 +69,10 @@ void CopyToRows(const T* source, int64_t row_stride, int64_t column_stride,
 }
 
 // Packs the columns in [begin, end), which start on a panel. `packed` starts on
-// a whole vector and has room for PackedElements. The panels are those of a
-// product of `Real`, to which the elements may yet have to be widened.
-template <typename T, typename Real = T>
-void PackPanels(const PackSource<T>& source, int64_t begin, int64_t end,
-                T* packed) {
-  const PanelFormat format = PanelFormatOf<Real>();
+// a whole vector and has room for PackedElements.
+template <typename T>
+void PackPanels(const PackSource<T>& source, PanelFormat format, int64_t begin,
+                int64_t end, T* packed) {
   const int64_t length = source.run_length, depth = source.runs * length;
   if (depth == 0) return;
   for (int64_t column = begin; column < end; column += format.width) {
@@ -101,16 +99,17 @@ void PackPanels(const PackSource<T>& source, int64_t begin, int64_t end,
 
 template <typename T>
 void PackPanels(const PackSource<T>& source, T* packed) {
-  PackPanels(source, 0, source.columns, packed);
+  PackPanels(source, PanelFormatOf<T>(), 0, source.columns, packed);
 }
 
-template <typename T, typename Real = T>
-void PackPanels(const PackSource<T>& source, T* packed, ThreadPool& pool) {
-  const int64_t width = PanelFormatOf<Real>().width;
+template <typename T>
+void PackPanels(const PackSource<T>& source, T* packed, ThreadPool& pool,
+                PanelFormat format = PanelFormatOf<T>()) {
+  const int64_t width = format.width;
   pool.ForEachRange(source.columns,
                     width * GrainFor(width * source.runs * source.run_length),
                     [&](int64_t begin, int64_t end) {
-                      PackPanels<T, Real>(source, begin, end, packed);
+                      PackPanels(source, format, begin, end, packed);
                     });
 }
 

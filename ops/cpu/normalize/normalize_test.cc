@@ -5,7 +5,7 @@
 
 #include "gtest/gtest.h"
 #include "ops/cpu/elementwise/test_arrays.h"
-#include "ops/cpu/isa_test_fixture.h"
+#include "ops/cpu/every_cpu.h"
 #include "ops/cpu/normalize/layer_norm.h"
 #include "ops/cpu/normalize/rescale.h"
 #include "ops/cpu/normalize/softmax.h"
@@ -15,8 +15,8 @@
 namespace tenon::cpu {
 namespace {
 
-using NormalizeTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, NormalizeTest, EveryIsa(), IsaName);
+using NormalizeTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, NormalizeTest, EveryCpu(), CpuName);
 
 constexpr AxisSplit kSoftmaxShapes[] = {
     {0, 3, 1},    {3, 0, 1}, {3, 2, 0},     {1, 1, 1},    {5, 3, 1},

@@ -7,8 +7,8 @@
 
 #include "gtest/gtest.h"
 #include "ops/cpu/conv/test_windows.h"
+#include "ops/cpu/every_cpu.h"
 #include "ops/cpu/gemm/test_values.h"
-#include "ops/cpu/isa_test_fixture.h"
 
 namespace tenon::cpu {
 namespace {
@@ -127,8 +127,8 @@ void CheckAverage(const Case& test, Padding padding) {
   }
 }
 
-using PoolTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, PoolTest, EveryIsa(), IsaName);
+using PoolTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, PoolTest, EveryCpu(), CpuName);
 
 TEST_P(PoolTest, MaxMatchesPlainLoop) {
   for (const Case& test : Cases()) {

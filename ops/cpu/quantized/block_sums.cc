@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "ops/cpu/dispatch.h"
@@ -114,8 +115,6 @@ struct VnniStep {
     }
   }
 };
-#else
-struct VnniStep : WideStep {};
 #endif
 
 template <typename Step, int kRows, int kVectors>
@@ -165,11 +164,9 @@ void SubtractProducts(const int32_t* rows, int64_t count,
   }
 }
 
-// A minimal program is compiled for one target, whatever the CPU has.
-bool UsesVnni() { return HWY_TARGET == HWY_AVX3 && HasVnni(); }
-
 // The sum of (a - p) * (b - q) is that of a * b, less p times that of b, less q
 // times that of a - p.
+template <typename Step>
 void SumPanel(const ByteRows& a, const PackedWeights& b, int64_t columns,
               int32_t* sums) {
   int32_t column_sums[kWidth], starts[kWidth];
@@ -178,7 +175,7 @@ void SumPanel(const ByteRows& a, const PackedWeights& b, int64_t columns,
   for (int64_t j = 0; j < kWidth; ++j)
     starts[j] = static_cast<int32_t>(-shared * column_sums[j]);
 
-  const auto& tiles = UsesVnni() ? kTiles<VnniStep> : kTiles<WideStep>;
+  const auto& tiles = kTiles<Step>;
   const int64_t strips = CeilDiv(a.rows, kRowsPerTile);
   const auto next_panel =
       reinterpret_cast<uintptr_t>(b.data) + ColumnBytes(a.depth) * kWidth;
@@ -218,10 +215,10 @@ void Widen(const uint8_t* __restrict bytes, int64_t count,
 
 }  // namespace
 
-int64_t PanelWidth() { return kWidth; }
-
+template <typename Step>
 void PrepareEachRow(const ByteRows& a) {
-  if (!UsesVnni()) Widen(a.data, a.rows * a.stride, a.widened);
+  if constexpr (std::is_same_v<Step, WideStep>)
+    Widen(a.data, a.rows * a.stride, a.widened);
   for (int64_t row = 0; a.totals != nullptr && row < a.rows; ++row) {
     uint32_t total = -a.depth * a.zero_points[a.share_zero_point ? 0 : row];
     for (int64_t k = 0; k < a.stride; ++k) total += a.data[row * a.stride + k];
@@ -230,12 +227,24 @@ void PrepareEachRow(const ByteRows& a) {
 }
 
 // A panel stays in the cache while all the rows pass it.
+template <typename Step>
 void SumPanels(const ByteRows& a, const PackedWeights& b, int64_t columns,
                int32_t* sums) {
   for (int64_t j = 0; j < columns; j += kWidth)
-    SumPanel(a, b.From(j * ColumnBytes(a.depth), j),
-             std::min(kWidth, columns - j), sums + j);
+    SumPanel<Step>(a, b.From(j * ColumnBytes(a.depth), j),
+                   std::min(kWidth, columns - j), sums + j);
 }
+
+constexpr IntegerGemmConfig kConfig = {TENON_TARGET_NAME, TENON_TARGET_NEEDS,
+                                       kWidth, PrepareEachRow<WideStep>,
+                                       SumPanels<WideStep>};
+
+#if HWY_TARGET == HWY_AVX3
+constexpr IntegerGemmConfig kVnniConfig = {
+    "avx512_vnni",
+    CpuFeatures::Of({CpuFeature::kAvx512, CpuFeature::kAvx512Vnni}), kWidth,
+    PrepareEachRow<VnniStep>, SumPanels<VnniStep>};
+#endif
 
 void SumChannels(const DepthwiseBlock& block, const Stretch& stretch,
                  int32_t* sums) {
@@ -269,14 +278,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-int64_t IntegerPanelWidth() { return TENON_DISPATCH(PanelWidth)(); }
+constexpr IntegerGemmConfig kConfigs[] = {
+#if HWY_TARGETS & HWY_AVX3
+    N_AVX3::kVnniConfig,
+#endif
+    TENON_EACH_TARGET(kConfig)};
 
-void PrepareRows(const ByteRows& a) { TENON_DISPATCH(PrepareEachRow)(a); }
+std::span<const IntegerGemmConfig> IntegerGemmConfigs() { return kConfigs; }
 
-void SumProducts(const ByteRows& a, const PackedWeights& b, int64_t columns,
-                 int32_t* sums) {
-  TENON_DISPATCH(SumPanels)(a, b, columns, sums);
-}
+const IntegerGemmConfig& ChooseIntegerGemmConfig() { return Choose(kConfigs); }
 
 void SumDepthwise(const DepthwiseBlock& block, const Stretch& stretch,
                   int32_t* sums) {

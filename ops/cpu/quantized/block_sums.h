@@ -8,15 +8,15 @@
 #define TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_
 
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "ops/cpu/conv/window.h"
+#include "ops/cpu/features.h"
 #include "ops/cpu/quantized/byte_array.h"
 #include "runtime/base/shape.h"
 
 namespace tenon::cpu {
-
-// It depends on the active instruction set.
-int64_t IntegerPanelWidth();
 
 // The rows of the weights that one step of a product takes.
 inline constexpr int64_t kGroupRows = 4;
@@ -51,18 +51,27 @@ struct ByteRows {
   const int32_t* zero_points;
   bool share_zero_point;
 
-  // Room for PrepareRows to fill: as many elements as `data` has,
+  // Room for `prepare_rows` to fill: as many elements as `data` has,
   int16_t* widened;
   // and for each row its sum less its zero points. Null if the weights have
   // none.
   int32_t* totals;
 };
 
-void PrepareRows(const ByteRows& a);
+// The 8-bit GEMM for one kind of CPU: a packing, and the microkernels that read
+// it.
+struct IntegerGemmConfig {
+  std::string_view name;
+  CpuFeatures needs;
+  int64_t panel_width;
+  void (*prepare_rows)(const ByteRows& a);
+  // `b` starts on a panel.
+  void (*sum_products)(const ByteRows& a, const PackedWeights& b,
+                       int64_t columns, int32_t* sums);
+};
 
-// `b` starts on a panel.
-void SumProducts(const ByteRows& a, const PackedWeights& b, int64_t columns,
-                 int32_t* sums);
+std::span<const IntegerGemmConfig> IntegerGemmConfigs();
+const IntegerGemmConfig& ChooseIntegerGemmConfig();
 
 // Some channels of some neighbouring windows of a depthwise convolution.
 struct DepthwiseBlock {

@@ -1,122 +1,13 @@
 #include "ops/cpu/quantized/product.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "ops/cpu/gemm/partition.h"
-#include "runtime/base/function_ref.h"
+#include "ops/cpu/quantized/block_multiplier.h"
 #include "runtime/device.h"
 
 namespace tenon::cpu {
 namespace {
-
-void CopyUnsigned(ByteArray source, int64_t count, uint8_t* __restrict target) {
-  constexpr int64_t kPiece = 16;
-  if (source.is_signed) {
-    for (int64_t i = 0; i < count; ++i) target[i] = source.data[i] ^ 128;
-  } else if (count >= kPiece && count <= 2 * kPiece) {
-    // A line of a first layer's window takes less time than a call would.
-    std::memcpy(target, source.data, kPiece);
-    std::memcpy(target + count - kPiece, source.data + count - kPiece, kPiece);
-  } else {
-    std::copy_n(source.data, count, target);
-  }
-}
-
-// Multiplies a part of a product a block of rows at a time, in one thread's
-// scratch space.
-class BlockMultiplier {
- public:
-  struct Left {
-    // The operand, and whether the product's rows are simply its own.
-    ByteArray values;
-    bool is_dense;
-    // For each row, or one for all.
-    const float* zero_points;
-    bool share_zero_point;
-    // Otherwise this writes `rows` unsigned rows from `row` on, stride() apart.
-    FunctionRef<void(int64_t row, int64_t rows, uint8_t* block)> gather;
-  };
-
-  explicit BlockMultiplier(int64_t depth)
-      : depth_(depth),
-        stride_(RoundUp(depth, kGroupRows)),
-        rows_(std::clamp<int64_t>(
-            kBlockElements / (stride_ + 1) / kLeastRows * kLeastRows,
-            kLeastRows, kMostRows)) {}
-
-  int64_t stride() const { return stride_; }
-
-  size_t bytes() const {
-    return RoundUp(rows_ * (kSumColumns * sizeof(int32_t) +
-                            stride_ * (sizeof(int16_t) + 1)),
-                   kAlignment);
-  }
-
-  // The operands and `output` are those of the part's matrix.
-  void Run(const ProductPart& part, const Left& left, const PackedWeights& b,
-           const IntegerOutput& output, std::byte* scratch) const {
-    auto* const sums = reinterpret_cast<int32_t*>(scratch);
-    auto* const widened =
-        reinterpret_cast<int16_t*>(sums + rows_ * kSumColumns);
-    auto* const block = reinterpret_cast<uint8_t*>(widened + rows_ * stride_);
-    const int64_t column_end = part.column + part.columns;
-    const bool is_symmetric =
-        std::count(b.zero_points + part.column, b.zero_points + column_end,
-                   b.shift()) == part.columns;
-    int32_t zero_points[kMostRows], totals[kMostRows];
-    const int64_t blocks = CeilDiv(part.rows, rows_);
-    for (int64_t index = 0, row = part.row; index < blocks; ++index) {
-      const int64_t rows = part.row + part.rows * (index + 1) / blocks - row;
-      for (int64_t i = 0; i < (left.share_zero_point ? 1 : rows); ++i) {
-        zero_points[i] =
-            static_cast<int32_t>(
-                left.zero_points[left.share_zero_point ? 0 : row + i]) +
-            left.values.flip();
-      }
-      const ByteRows a = {.data = Rows(left, row, rows, block),
-                          .rows = rows,
-                          .depth = depth_,
-                          .stride = stride_,
-                          .zero_points = zero_points,
-                          .share_zero_point = left.share_zero_point,
-                          .widened = widened,
-                          .totals = is_symmetric ? nullptr : totals};
-      PrepareRows(a);
-      for (int64_t j = part.column; j < column_end; j += kSumColumns) {
-        const int64_t columns = std::min(kSumColumns, column_end - j);
-        SumProducts(a, b.From(j * ColumnBytes(depth_), j), columns, sums);
-        StoreSums(sums, rows, columns, output.From(row, j));
-      }
-      row += rows;
-    }
-  }
-
- private:
-  // A block takes half of a 512 KiB cache, and is whole tiles high.
-  static constexpr int64_t kBlockElements = 256 * 1024;
-  static constexpr int64_t kLeastRows = 12;
-  static constexpr int64_t kMostRows = 72;
-
-  // In place if they can be, and otherwise in `block`.
-  const uint8_t* Rows(const Left& left, int64_t row, int64_t rows,
-                      uint8_t* block) const {
-    if (left.is_dense && !left.values.is_signed && stride_ == depth_)
-      return left.values.data + row * depth_;
-    if (!left.is_dense) left.gather(row, rows, block);
-    for (int64_t i = 0; i < rows; ++i) {
-      if (left.is_dense)
-        CopyUnsigned(left.values.From((row + i) * depth_), depth_,
-                     block + i * stride_);
-      std::fill_n(block + i * stride_ + depth_, stride_ - depth_, 0);
-    }
-    return block;
-  }
-
-  const int64_t depth_;
-  const int64_t stride_;
-  const int64_t rows_;
-};
 
 // Which matrix of A, and of B, one of the output is made from.
 struct MatrixPair {
@@ -186,14 +77,14 @@ bool IsPointwise(const IntegerConv& conv) {
 
 // A thread's scratch space is a multiplier's, and then a window's taps.
 size_t ThreadBytes(const IntegerConv& conv) {
-  return BlockMultiplier(conv.layout.depth()).bytes() +
+  return BlockMultiplier(conv.layout).bytes() +
          StretchScratchBytes(conv.window, 1);
 }
 
 }  // namespace
 
 size_t IntegerProduct::ScratchBytes(int threads) const {
-  return threads * BlockMultiplier(b_layout.depth()).bytes();
+  return threads * BlockMultiplier(b_layout).bytes();
 }
 
 void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
@@ -204,7 +95,7 @@ void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
   for (size_t axis = 0; axis < a_batch.size(); ++axis) {
     batch *= a_batch[axis] == 1 ? b_batch[axis] : a_batch[axis];
   }
-  const BlockMultiplier multiplier(depth);
+  const BlockMultiplier multiplier(b_layout);
   const auto multiply = [&](const ProductPart& part, int thread) {
     const MatrixPair sources = SourcesOf(*this, part.matrix);
     const int64_t first_row = sources.a * rows;
@@ -225,7 +116,7 @@ void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
         b.From(sources.b * b_layout.matrix_bytes(), sources.b * columns),
         matrix, scratch + thread * multiplier.bytes());
   };
-  ForEachPart({batch, rows, columns, depth}, IntegerPanelWidth(), pool,
+  ForEachPart({batch, rows, columns, depth}, b_layout.config->panel_width, pool,
               multiply);
 }
 
@@ -245,7 +136,7 @@ void IntegerConv::Run(ByteArray input, float input_zero_point,
                             ConvolveDepthwise(whole, stretch, output);
                           });
   }
-  const BlockMultiplier multiplier(layout.depth());
+  const BlockMultiplier multiplier(layout);
   const auto multiply = [&](const ProductPart& part, int thread) {
     std::byte* const own = scratch + thread * ThreadBytes(*this);
     Tap* const taps = reinterpret_cast<Tap*>(own + multiplier.bytes());
@@ -267,7 +158,7 @@ void IntegerConv::Run(ByteArray input, float input_zero_point,
                .rows = window.images * window.output_pixels(),
                .columns = layout.columns,
                .depth = layout.depth()},
-              IntegerPanelWidth(), pool, multiply);
+              layout.config->panel_width, pool, multiply);
 }
 
 }  // namespace tenon::cpu

@@ -5,8 +5,8 @@
 
 #include "gtest/gtest.h"
 #include "ops/cpu/conv/test_windows.h"
+#include "ops/cpu/every_cpu.h"
 #include "ops/cpu/gemm/test_values.h"
-#include "ops/cpu/isa_test_fixture.h"
 #include "ops/cpu/quantized/product.h"
 #include "ops/cpu/quantized/quantize.h"
 
@@ -15,8 +15,8 @@ namespace {
 
 using enum ElementType;
 
-using QuantizedTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, QuantizedTest, EveryIsa(), IsaName);
+using QuantizedTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, QuantizedTest, EveryCpu(), CpuName);
 
 // Random bytes, of which half are an extreme of the type.
 struct Bytes {

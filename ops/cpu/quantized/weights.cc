@@ -67,7 +67,7 @@ WeightLayout WeightLayout::OfFilters(int64_t groups, int64_t filters,
 }
 
 int64_t WeightLayout::matrix_bytes() const {
-  return ColumnBytes(depth()) * RoundUp(columns, IntegerPanelWidth());
+  return ColumnBytes(depth()) * RoundUp(columns, config->panel_width);
 }
 
 size_t WeightLayout::packed_bytes() const {
@@ -78,7 +78,7 @@ void PackWeights(const WeightLayout& layout, ByteArray weights, int8_t* packed,
                  ThreadPool& pool) {
   if (layout.packed_bytes() == 0) return;
   if (layout.is_depthwise()) return PackDepthwise(layout, weights, packed);
-  const int64_t width = IntegerPanelWidth();
+  const int64_t width = layout.config->panel_width;
   const int64_t panels = CeilDiv(layout.columns, width);
   const int64_t panel_bytes = ColumnBytes(layout.depth()) * width;
   const auto pack = [&](int64_t begin, int64_t end) {

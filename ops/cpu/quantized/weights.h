@@ -3,10 +3,10 @@
 // Weights stay one byte each, and are always signed: uint8 ones lose 128. The
 // zero points play no part, so they need not be constant.
 //
-// A packed matrix is a row of panels, each IntegerPanelWidth() columns wide and
-// filled up with zeros. A panel starts with the sum of each column, in 32 bits.
-// Then it holds four rows at a time, interleaved, as VNNI takes them. So the
-// panel at column j starts at byte j * ColumnBytes(depth).
+// A packed matrix is a row of panels, each as wide as its configuration says,
+// and filled up with zeros. A panel starts with the sum of each column, in 32
+// bits. Then it holds four rows at a time, interleaved, as VNNI takes them. So
+// the panel at column j starts at byte j * ColumnBytes(depth).
 
 #ifndef TENON_OPS_CPU_QUANTIZED_WEIGHTS_H_
 #define TENON_OPS_CPU_QUANTIZED_WEIGHTS_H_
@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "ops/cpu/quantized/block_sums.h"
 #include "ops/cpu/quantized/byte_array.h"
 #include "runtime/thread_pool.h"
 
@@ -46,6 +47,7 @@ struct WeightLayout {
   int64_t run_length = 0;
   int64_t row_stride = 0;
   int64_t column_stride = 0;
+  const IntegerGemmConfig* config = &ChooseIntegerGemmConfig();
 };
 
 void PackWeights(const WeightLayout& layout, ByteArray weights, int8_t* packed,

@@ -7,7 +7,7 @@
 
 #include "gtest/gtest.h"
 #include "ops/cpu/elementwise/test_arrays.h"
-#include "ops/cpu/isa_test_fixture.h"
+#include "ops/cpu/every_cpu.h"
 #include "ops/cpu/reduce/log_sum_exp.h"
 #include "ops/cpu/reduce/moments.h"
 #include "ops/cpu/reduce/search.h"
@@ -18,8 +18,8 @@
 namespace tenon::cpu {
 namespace {
 
-using ReduceTest = OnEveryIsa;
-INSTANTIATE_TEST_SUITE_P(, ReduceTest, EveryIsa(), IsaName);
+using ReduceTest = OnEveryCpu;
+INSTANTIATE_TEST_SUITE_P(, ReduceTest, EveryCpu(), CpuName);
 
 template <typename T>
 using Function = void(const Reduction&, const T*, T*, ThreadPool&);

@@ -1,0 +1,15 @@
+"""Runs the engine with a narrower instruction set."""
+
+from pathlib import Path
+
+import pytest
+
+# Enough of each set's flags to tell it from the one before.
+_FLAGS = {"sse2": {"sse2"}, "avx2": {"avx2", "fma"}, "avx512": {"avx512bw", "avx512dq", "avx512vl"}}
+
+
+def use_isa(isa: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Skips the test if the machine lacks it, since TENON_ISA is only a cap."""
+    if not _FLAGS[isa] <= set(Path("/proc/cpuinfo").read_text().split()):
+        pytest.skip(f"this machine lacks {isa}")
+    monkeypatch.setenv("TENON_ISA", isa)
