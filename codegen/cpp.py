@@ -34,6 +34,7 @@ _FIELD_TYPES = {
     AttributeType.SPARSE_TENSOR: "Tensor",
     AttributeType.GRAPH: "Body",
     AttributeType.TYPE: "ValueType",
+    AttributeType.ACTIVATION: "const ActivationDef*",
 }
 
 _STORAGE_TYPES = {
@@ -55,6 +56,19 @@ def camel(name: str) -> str:
 def field(member: Attribute | Operand) -> str:
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", member.name).lower()
     return f"{name}_" if name in _KEYWORDS else name
+
+
+def group_class(group: str) -> str:
+    return f"{camel(group)}Attributes"
+
+
+def groups(version: Version) -> list[str]:
+    return list(dict.fromkeys(each.group for each in version.attributes if each.group))
+
+
+def path(attribute: Attribute) -> str:
+    """From the op class to the attribute's field."""
+    return f"{attribute.group}.{field(attribute)}" if attribute.group else field(attribute)
 
 
 _BUILT_IN_DOMAINS = ("", "tenon", "ai.onnx.ml", "ai.onnx.preview", "ai.onnx.preview.training")
@@ -126,7 +140,8 @@ def literal(value: Default) -> str:
 
 def field_type(attribute: Attribute) -> str:
     plain = _FIELD_TYPES.get(attribute.type) or camel(attribute.name)
-    return f"std::optional<{plain}>" if attribute.may_be_absent else plain
+    is_pointer = attribute.type == AttributeType.ACTIVATION
+    return f"std::optional<{plain}>" if attribute.may_be_absent and not is_pointer else plain
 
 
 def field_value(attribute: Attribute, value: Default | None) -> str:
@@ -140,13 +155,18 @@ def field_value(attribute: Attribute, value: Default | None) -> str:
     return literal(value)
 
 
+def enumerator(spec: Spec, attribute: Attribute, value: Default) -> str:
+    owner = group_class(attribute.group) if attribute.group else op_class(spec)
+    return f"ops::{owner}::{field_value(attribute, value)}"
+
+
 def other_value(spec: Spec, attribute: Attribute) -> str:
     """A value that the field does not have by default, if the attribute has two."""
     default = attribute.default
     if attribute.type == AttributeType.ENUM:
         unset = default or attribute.values[0]
         value = next((each for each in attribute.values if each != unset), unset)
-        return f"ops::{op_class(spec)}::{field_value(attribute, value)}"
+        return enumerator(spec, attribute, value)
     return {
         AttributeType.INT: "8" if default == 7 else "7",
         AttributeType.AXIS: "Axis(8)" if default == 7 else "Axis(7)",
@@ -157,6 +177,7 @@ def other_value(spec: Spec, attribute: Attribute) -> str:
         AttributeType.INTS: "std::vector<int64_t>{5, 7, 3}",
         AttributeType.FLOATS: "std::vector<float>{0.625F, -3}",
         AttributeType.STRINGS: 'std::vector<std::string>{"mortise"}',
+        AttributeType.ACTIVATION: "&kSomeActivation",
         AttributeType.GRAPH: "Body{7}",
         AttributeType.TYPE: "ValueType{ElementType::kInt16}",
     }.get(attribute.type, "Tensor::Scalar(0.625F)")
@@ -284,7 +305,9 @@ def selector(spec: Spec, kernels: Kernels) -> str:
     for is_output, operands in enumerate((spec.newest.inputs, spec.newest.outputs)):
         for position, operand in enumerate(operands):
             if operand.type == kernels.by and operand.at_least > 0:
-                return f"{{.is_output = {literal(bool(is_output))}, .position = {position}}}"
+                return (
+                    f"{{{literal(bool(is_output))}, {literal(operand.stays_narrow)}, {position}}}"
+                )
     return "{}"
 
 

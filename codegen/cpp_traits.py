@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from codegen import cpp, formula
-from codegen.model import Spec
+from codegen.model import AttributeType, Spec
 
 
 def _tensor(spec: Spec, name: str) -> str:
@@ -20,7 +20,7 @@ def work(spec: Spec, term: ast.expr) -> str:
             return repr(float(number))
         case ast.Name(name):
             attribute = next(each for each in spec.newest.attributes if each.name == name)
-            return f"static_cast<double>(node.op.{cpp.field(attribute)})"
+            return f"static_cast<double>(node.op.{cpp.path(attribute)})"
         case ast.BinOp(left, operator, right):
             return f"({work(spec, left)} {formula.OPERATORS[type(operator)]} {work(spec, right)})"
         case ast.Call(ast.Name("min"), [left, right]):
@@ -36,3 +36,14 @@ def permuted_axis(spec: Spec) -> str | None:
     """The field that `permutation: along(axis)` names."""
     name = spec.traits.permutation and spec.traits.permutation.axis
     return next((cpp.field(each) for each in spec.newest.attributes if each.name == name), None)
+
+
+def activation_op(spec: Spec) -> str:
+    """The operator, from the `alpha` and `beta` of an `activation`."""
+    values = []
+    for attribute, name in zip(spec.newest.attributes, ("alpha", "beta"), strict=False):
+        value = f"activation.{name}"
+        if attribute.type == AttributeType.ENUM:
+            value = f"static_cast<{cpp.op_class(spec)}::{cpp.camel(attribute.name)}>(static_cast<int>({value}))"
+        values.append(f"{value} != 0" if attribute.type == AttributeType.BOOL else value)
+    return f"{cpp.op_class(spec)}{{{', '.join(values)}}}"

@@ -12,6 +12,7 @@ OpsInfo = provider(
 )
 
 _CORE = [
+    Label("//ops/core:attribute_groups"),
     Label("//ops/core:definition"),
     Label("//runtime/base"),
     Label("//runtime:relation"),
@@ -253,4 +254,4 @@ def op_rebuild_test(name, ops):
     """Tests that each operator can be rebuilt from its own attributes."""
     _ops_file_rule(name = name + "_cc", out = name + ".cc", template = "rebuild_test.cc", ops = ops, testonly = True)
     op_definitions(name = name + "_ops", ops = ops, testonly = True)
-    cc_test(name = name, srcs = [name + ".cc"], deps = [name + "_ops"])
+    cc_test(name = name, srcs = [name + ".cc"], deps = [name + "_ops", Label("//ops/shared")])

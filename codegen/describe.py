@@ -89,7 +89,11 @@ def _kernels(spec: Spec) -> list[str]:
     lines = []
     for kernels in spec.kernels:
         allowed = spec.newest.types.get(kernels.by or "", ())
-        widened = [t for t in allowed if t.is_narrow_float and not kernels.narrow_floats]
+        widened = [
+            t
+            for t in allowed
+            if t.is_narrow_float and t.element not in kernels.types and not kernels.narrow_floats
+        ]
         through = f"; {spell(widened)} through float32" if widened else ""
         lines.append(f"{kernels.backend}: {', '.join(kernels.types) or 'every type'}{through}")
     return lines

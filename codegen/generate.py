@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from codegen import cpp, loader
+from codegen import cpp, groups, loader
 from codegen.describe import describe
 from codegen.model import CUDA, Spec
 from codegen.render import write
@@ -70,6 +70,10 @@ def generate_table(arguments: argparse.Namespace) -> None:
     )
 
 
+def generate_groups(arguments: argparse.Namespace) -> None:
+    write(arguments.output, "groups.h", groups=groups.load())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, fromfile_prefix_chars="@")
     commands = parser.add_subparsers(required=True)
@@ -95,6 +99,10 @@ def main() -> None:
         table.add_argument(option, action="append", default=[], nargs=3, metavar=fields, help=text)
     table.add_argument("--cuda", action="store_true", help="the CUDA kernels are linked")
     table.add_argument("--needs", type=Path, help="the C++ names of needed classes and kernels")
+
+    shared = commands.add_parser("groups", help="the structs of the groups of attributes")
+    shared.set_defaults(run=generate_groups)
+    shared.add_argument("output", type=Path)
 
     arguments = parser.parse_args()
     try:

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from codegen import members
-from codegen.model import Migration, Operand, Version
+from codegen import groups, members
+from codegen.model import Attribute, Migration, Operand, Version
 from codegen.source import Location, Node, SpecError, unknown
 from codegen.value_types import ELEMENT_TYPES, TypeSet, opset_of_sets, parse_types, spell
 
@@ -60,7 +60,8 @@ def _describe_change(name: str, key: str, value: Node) -> str:
 class _Signature:
     """The operator as it stands while its history is replayed."""
 
-    def __init__(self, domain: str, since: int) -> None:
+    def __init__(self, domain: str, since: int, grouped: tuple[Attribute, ...]) -> None:
+        self.grouped = grouped
         self.domain = domain
         self.since = since
         self.sections: dict[str, list[_Member]] = {section: [] for section in SECTIONS}
@@ -170,7 +171,7 @@ class _Signature:
             self.changes += [
                 _describe_change(member.name, key, value)
                 for key, value in changed.items()
-                if key not in ("doc", "use", "of", "type_from", "nullable")
+                if key not in ("doc", "use", "of", "type_from", "nullable", "stays_narrow")
             ]
 
     def _retype(self, node: Node, *, widen: bool) -> None:
@@ -207,7 +208,10 @@ class _Signature:
             location=location,
             inputs=tuple(members.parse_operand(m.name, m.node, is_input=True) for m in inputs),
             outputs=tuple(members.parse_operand(m.name, m.node, is_input=False) for m in outputs),
-            attributes=tuple(members.parse_attribute(m.name, m.node) for m in attributes),
+            attributes=(
+                *(members.parse_attribute(m.name, m.node) for m in attributes),
+                *self.grouped,
+            ),
             types=dict(self.types),
             deprecated=self.deprecated,
             changes=tuple(self.changes) if migration else ("First version.",),
@@ -234,7 +238,10 @@ def _check(version: Version) -> None:
         if all(operand.type != name for operand in version.inputs + version.outputs):
             raise SpecError(version.location, f"no input or output has the type `{name}`")
     inputs = [each.name for each in version.inputs if each.at_least > 0]
+    names = [each.name for each in version.attributes]
     for attribute in version.attributes:
+        if attribute.group and (names.count(attribute.name) > 1 or attribute.group in names):
+            raise SpecError(attribute.location, f"the group `{attribute.group}` repeats a name")
         if attribute.of is not None and attribute.of not in inputs:
             raise unknown(attribute.location, "required input", attribute.of, inputs)
     sources = [
@@ -269,7 +276,8 @@ def _apply(signature: _Signature, entry: Node) -> Version:
 
 def resolve_versions(root: Node, domain: str) -> tuple[Version, ...]:
     fields = root.mapping()
-    signature = _Signature(domain, fields["since"].integer())
+    grouped = groups.attributes_of(fields["groups"]) if "groups" in fields else ()
+    signature = _Signature(domain, fields["since"].integer(), grouped)
     if signature.since < 1:
         raise fields["since"].error("opsets start at 1")
     first = {key: fields[key] for key in (*SECTIONS, "types") if key in fields}

@@ -14,7 +14,7 @@ _GPU_ELEMENTS = {*NAMED_SETS["numbers"], "bool"}
 _REQUIRED = ("op", "summary", "since", "outputs", "relation")
 _KEYS = (
     *_REQUIRED,
-    *("domain", "deprecated", "inputs", "attributes", "types", "history"),
+    *("domain", "deprecated", "inputs", "attributes", "groups", "types", "history"),
     *("any_rank", "elements", "expand", "kernels", "sizes_outputs", "random"),
     *traits.KEYS,
 )
@@ -69,9 +69,11 @@ def _kernels(backend: str, node: Node, versions: tuple[Version, ...]) -> Kernels
     narrow_floats = backend == CUDA
     if "narrow_floats" in fields:
         narrow_floats = members.flag(fields, "narrow_floats")
+    is_widened = not narrow_floats and not any(
+        o.type == by and o.stays_narrow for o in newest.inputs
+    )
     elements = {
-        "float32" if each.is_narrow_float and not narrow_floats else each.element
-        for each in allowed
+        "float32" if each.is_narrow_float and is_widened else each.element for each in allowed
     }
     return Kernels(backend, by, tuple(t for t in ELEMENT_TYPES if t in elements), narrow_floats)
 
@@ -90,6 +92,8 @@ def _check(spec: Spec, fields: dict[str, Node]) -> None:
         raise fields["elementwise"].error(
             "an elementwise operator needs a stock relation and exactly one output"
         )
+    if spec.traits.activation and all(each.backend != "cpu" for each in spec.kernels):
+        raise fields["activation"].error("an activation needs cpu kernels, beside which it goes")
     for output in newest.outputs:
         if newest.type_source(output) is None and (spec.relation.arguments or not spec.any_rank):
             raise SpecError(

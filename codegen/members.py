@@ -10,7 +10,7 @@ from codegen.source import Node
 from codegen.value_types import ELEMENT_TYPES
 
 _OPERAND_KEYS = ("type", "optional", "variadic", "at_least", "mixed", "doc")
-_INPUT_KEYS = (*_OPERAND_KEYS, "rank", "use")
+_INPUT_KEYS = (*_OPERAND_KEYS, "rank", "use", "stays_narrow")
 _OUTPUT_KEYS = (*_OPERAND_KEYS, "type_from", "refused")
 
 # The keys that each type of attribute takes beside `type`, `required` and `doc`.
@@ -86,6 +86,7 @@ def parse_operand(name: str, node: Node, *, is_input: bool) -> Operand:
         rank=_rank(fields["rank"]) if "rank" in fields else None,
         use=Use(fields["use"].choice("use", list(Use))) if "use" in fields else None,
         type_from=text(fields, "type_from"),
+        stays_narrow=flag(fields, "stays_narrow"),
         refused=flag(fields, "refused"),
         doc=text(fields, "doc") or "",
     )

@@ -40,6 +40,7 @@ class AttributeType(StrEnum):
     SPARSE_TENSOR = "sparse_tensor"
     GRAPH = "graph"
     TYPE = "type"
+    ACTIVATION = "activation"
 
     @property
     def is_list(self) -> bool:
@@ -64,6 +65,7 @@ class Operand:
     rank: tuple[int, int | None] | None = None  # The least and the most.
     use: Use | None = None
     type_from: str | None = None  # The attribute that gives an output's element type.
+    stays_narrow: bool = False  # Whether kernels read its floats of under 32 bits as they are.
     refused: bool = False  # Whether a node that asks for this output does not load.
     doc: str = ""
 
@@ -81,6 +83,7 @@ class Attribute:
     of: str | None = None  # The input that an axis is of.
     past_end: bool = False  # Whether an axis may equal the rank.
     nullable: bool = False  # Whether an absent list differs from an empty one.
+    group: str | None = None
     doc: str = ""
 
     @property
@@ -165,6 +168,14 @@ class Permutation:
 
 
 @dataclass(frozen=True)
+class Activation:
+    """How a GEMM or a convolution applies the operator to its results."""
+
+    cpu: str  # A C++ function.
+    cuda: str | None  # One of the functions that the GPU's epilogues have.
+
+
+@dataclass(frozen=True)
 class Traits:
     """What passes and tools may ask of an operator."""
 
@@ -173,6 +184,7 @@ class Traits:
     discontinuous: bool
     work: Work | None
     permutation: Permutation | None
+    activation: Activation | None
 
 
 @dataclass(frozen=True)

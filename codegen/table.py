@@ -37,13 +37,18 @@ class Entry:
     header: str
     backends: Sequence[KernelSet]
 
+    @property
+    def has_activation(self) -> bool:
+        """It is defined beside the CPU's kernels."""
+        return bool(self.spec.traits.activation) and any(e.backend == "cpu" for e in self.backends)
+
     def description(self) -> str:
         """JSON with the fields of OpDoc and of OpSpelling, both in tools/."""
         spec = self.spec
         attributes = {
             each.name: {
-                "field": cpp.field(each),
-                "enumerators": [cpp.field_value(each, value) for value in each.values],
+                "field": cpp.path(each),
+                "enumerators": [cpp.enumerator(spec, each, value) for value in each.values],
             }
             for each in spec.newest.attributes
         }

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 
 from codegen import formula, members
-from codegen.model import AttributeType, Permutation, Traits, Version, Work
+from codegen.model import Activation, AttributeType, Permutation, Traits, Version, Work
 from codegen.source import Node, unknown
 
-KEYS = ("elementwise", "commutative", "discontinuous", "work", "permutation")
+KEYS = ("elementwise", "commutative", "discontinuous", "work", "permutation", "activation")
+
+_PARAMETERS = (AttributeType.FLOAT, AttributeType.BOOL, AttributeType.ENUM)
+_GPU_ACTIVATIONS = ("gelu", "swish", "hard_swish", "leaky_relu")
 
 
 def _work(node: Node, version: Version) -> Work:
@@ -51,6 +54,24 @@ def _permutation(node: Node, version: Version) -> Permutation:
     return Permutation(function=members.identifier(text, node))
 
 
+def _activation(node: Node, version: Version) -> Activation:
+    long_form = Node(node.location, {"cpu": node}) if isinstance(node.content, str) else node
+    fields = long_form.mapping(("cpu", "cuda"), required=["cpu"])
+    attributes = version.attributes
+    if len(attributes) > 2 or any(a.type not in _PARAMETERS or a.may_be_absent for a in attributes):
+        raise node.error(
+            "an activation has at most two attributes: floats, bools or enums that always have a value"
+        )
+    if [each.variadic for each in version.inputs] != [False] or version.inputs[
+        0
+    ].type != version.outputs[0].type:
+        raise node.error("an activation has one input, of the type of its output")
+    return Activation(
+        cpu=members.identifier(fields["cpu"].text(), fields["cpu"]),
+        cuda=fields["cuda"].choice("function", _GPU_ACTIVATIONS) if "cuda" in fields else None,
+    )
+
+
 def parse(fields: dict[str, Node], newest: Version) -> Traits:
     traits = Traits(
         elementwise=members.flag(fields, "elementwise"),
@@ -60,7 +81,10 @@ def parse(fields: dict[str, Node], newest: Version) -> Traits:
         permutation=_permutation(fields["permutation"], newest)
         if "permutation" in fields
         else None,
+        activation=_activation(fields["activation"], newest) if "activation" in fields else None,
     )
+    if traits.activation and not traits.elementwise:
+        raise fields["activation"].error("an activation must be `elementwise`")
     if traits.elementwise and traits.permutation:
         raise fields["permutation"].error("an elementwise operator needs no `permutation`")
     pair = [each.type for each in newest.inputs if not each.optional and not each.variadic]

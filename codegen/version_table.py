@@ -54,6 +54,7 @@ class VersionTable:
                     at_least=str(operand.at_least),
                     variadic=_if(operand.variadic),
                     mixed=_if(operand.mixed),
+                    stays_narrow=_if(operand.stays_narrow),
                     refused=_if(operand.refused),
                 )
             )

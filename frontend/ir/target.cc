@@ -17,7 +17,7 @@ bool HasStrings(const Graph& graph, const Node& node) {
 
 ElementType Target::KernelType(const Graph& graph, const Node& node) const {
   const KernelSet* set = table.Kernels(node.op.def(), backend);
-  const auto [is_output, position] =
+  const auto [is_output, stays_narrow, position] =
       set != nullptr ? set->selector : decltype(set->selector){};
   const ValueId selector =
       is_output ? node.outputs[position] : node.input(position);
@@ -39,7 +39,8 @@ bool Target::CanRun(const Graph& graph, const Node& node) const {
       HasStrings(graph, node))
     return false;
   const ElementType type = KernelType(graph, node);
-  const bool widened = IsNarrowFloat(type) && !set->takes_narrow_floats;
+  const bool widened = IsNarrowFloat(type) && !set->takes_narrow_floats &&
+                       !set->selector.stays_narrow;
   return Kernel(node.op.def(), widened ? ElementType::kFloat32 : type) !=
          nullptr;
 }

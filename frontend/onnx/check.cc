@@ -49,6 +49,8 @@ std::optional<std::string_view> KindMismatch(AttributeKind kind,
       return expect("a graph", std::get_if<Body>(&value));
     case AttributeKind::kType:
       return expect("a type", std::get_if<ValueType>(&value));
+    case AttributeKind::kActivation:
+      return "an activation, which no file can hold";
   }
   return std::nullopt;
 }

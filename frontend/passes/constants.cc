@@ -53,4 +53,20 @@ Magnitudes MagnitudesOf(const Tensor& tensor) {
              : MagnitudesOf<uint64_t>(tensor.values<double>());
 }
 
+bool IsPerChannel(const Fact& constant, const Fact& y) {
+  return constant.constant && y.shape && constant.rank() >= 1 &&
+         constant.rank() <= y.rank() &&
+         constant.dims().back() == y.dims().back() &&
+         y.dims().back() == constant.constant->size();
+}
+
+ValueId Reshaped(Rewriter& rewriter, ValueId constant, const Shape& shape) {
+  return rewriter.Constant(rewriter.fact(constant).constant->Reshaped(shape));
+}
+
+ValueId AsVector(Rewriter& rewriter, ValueId constant) {
+  return Reshaped(rewriter, constant,
+                  {rewriter.fact(constant).constant->size()});
+}
+
 }  // namespace tenon::passes

@@ -1,4 +1,5 @@
-// Reads the numbers in a graph's constants, whatever their type.
+// Reads the numbers in a graph's constants, whatever their type, and their
+// shapes.
 
 #ifndef TENON_FRONTEND_PASSES_CONSTANTS_H_
 #define TENON_FRONTEND_PASSES_CONSTANTS_H_
@@ -6,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "ops/core/rewriter.h"
 #include "runtime/fact.h"
 
 namespace tenon::passes {
@@ -24,6 +26,13 @@ struct Magnitudes {
 
 // Of float32 or float64. With a NaN among them, the greatest is NaN.
 Magnitudes MagnitudesOf(const Tensor& tensor);
+
+// Whether a constant has one value for each channel of `y`, which are last.
+bool IsPerChannel(const Fact& constant, const Fact& y);
+
+// A constant under another shape.
+ValueId Reshaped(Rewriter& rewriter, ValueId constant, const Shape& shape);
+ValueId AsVector(Rewriter& rewriter, ValueId constant);
 
 }  // namespace tenon::passes
 

@@ -4,7 +4,6 @@
 
 #include "frontend/passes/dense_layer.h"
 #include "frontend/passes/pattern.h"
-#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_bottleneck_op.h"
 #include "ops/fused/channel_last_conv_op.h"
 
@@ -14,16 +13,8 @@ namespace {
 using ops::ChannelLastBottleneckOp;
 using ops::ChannelLastConvOp;
 
-// The inputs of a convolution, and then those of a bottleneck.
-enum Input : uint8_t { kX, kWeights, kBias, kResidual };
-enum Added : uint8_t {
-  kWeightsBefore = 3,
-  kBiasBefore,
-  kWeightsAfter,
-  kBiasAfter,
-  kResidualAfter,
-  kInputs
-};
+using ConvInputs = InputIds<ChannelLastConvOp>;
+using BottleneckInputs = InputIds<ChannelLastBottleneckOp>;
 
 // Each band reads all the weights again, so they must stay in the cache too.
 constexpr size_t kMostPointwiseBytes = 64 << 10;
@@ -31,7 +22,7 @@ constexpr size_t kMostPointwiseBytes = 64 << 10;
 // Null unless the node is a convolution of planar float32 images, by constants.
 const Tensor* WeightsOf(const ir::Node& node, const Rewriter& rewriter) {
   const std::optional<Tensor>& w =
-      rewriter.fact(node.inputs[kWeights]).constant;
+      rewriter.fact(ConvInputs::Of(node.inputs).w).constant;
   return w && w->type() == ElementType::kFloat32 && w->rank() == 4 &&
                  w->size() > 0
              ? &*w
@@ -48,37 +39,32 @@ bool IsDepthwise(const ir::Node& node, const Rewriter& rewriter) {
   const int64_t groups = node.op.As<ChannelLastConvOp>()->group;
   const Tensor* w = WeightsOf(node, rewriter);
   return w != nullptr && groups > 1 && w->shape()[0] == groups &&
-         w->shape()[1] == 1 && node.input(kResidual) == kNoValue;
+         w->shape()[1] == 1 && ConvInputs::Of(node.inputs).residual == kNoValue;
 }
 
 ChannelLastBottleneckOp BottleneckAround(const ChannelLastConvOp& op) {
-  return ops::SlidingWindow::Of(op).CopyTo(ChannelLastBottleneckOp{
-      .group = op.group,
-      .activation =
-          static_cast<ChannelLastBottleneckOp::Activation>(op.activation),
-      .min = op.min,
-      .max = op.max,
-      .slope = op.slope});
+  return {.group = op.group, .window = op.window, .activation = op.activation};
 }
 
 Rule PointwiseBefore() {
   const Pattern before = Is<ChannelLastConvOp>(),
                 depthwise = Is<ChannelLastConvOp>(before);
   return {depthwise, [=](const Match& match, Rewriter& rewriter) {
-            const ir::Node &first = match.node(before),
-                           &second = match.node(depthwise);
-            const auto &a = match.op<ChannelLastConvOp>(before),
-                       &b = match.op<ChannelLastConvOp>(depthwise);
-            if (!IsPointwise(first, rewriter) ||
-                !IsDepthwise(second, rewriter) ||
-                first.input(kResidual) != kNoValue ||
-                a.activation != b.activation || a.min != b.min ||
-                a.max != b.max || a.slope != b.slope)
+            const ConvInputs first = match.inputs<ChannelLastConvOp>(before),
+                             second =
+                                 match.inputs<ChannelLastConvOp>(depthwise);
+            const auto& op = match.op<ChannelLastConvOp>(depthwise);
+            if (!IsPointwise(match.node(before), rewriter) ||
+                !IsDepthwise(match.node(depthwise), rewriter) ||
+                first.residual != kNoValue ||
+                match.op<ChannelLastConvOp>(before).activation != op.activation)
               return kNoValue;
-            return rewriter.Emit(
-                BottleneckAround(b),
-                {first.inputs[kX], second.inputs[kWeights], second.input(kBias),
-                 first.inputs[kWeights], first.input(kBias)});
+            return rewriter.Emit(BottleneckAround(op),
+                                 BottleneckInputs{.x = first.x,
+                                                  .w = second.w,
+                                                  .b = second.b,
+                                                  .w_before = first.w,
+                                                  .b_before = first.b});
           }};
 }
 
@@ -87,26 +73,30 @@ Rule PointwiseAfter() {
                 begun = Is<ChannelLastBottleneckOp>();
   const Pattern after = Is<ChannelLastConvOp>(Either({depthwise, begun}));
   return {after, [=](const Match& match, Rewriter& rewriter) {
-            const bool is_begun = match.Has(begun);
-            const ir::Node &first = match.node(is_begun ? begun : depthwise),
-                           &last = match.node(after);
-            if (!IsPointwise(last, rewriter) ||
+            const ConvInputs last = match.inputs<ChannelLastConvOp>(after);
+            if (!IsPointwise(match.node(after), rewriter) ||
                 match.op<ChannelLastConvOp>(after).activation !=
-                    ChannelLastConvOp::Activation::kNone ||
-                (is_begun ? first.input(kWeightsAfter) != kNoValue
-                          : !IsDepthwise(first, rewriter)) ||
-                last.input(kResidual) == last.inputs[kX])
+                    ops::ActivationAttributes() ||
+                last.residual == last.x)
               return kNoValue;
-            ValueIds inputs = first.inputs;
-            inputs.resize(kInputs, kNoValue);
-            inputs[kWeightsAfter] = last.inputs[kWeights];
-            inputs[kBiasAfter] = last.input(kBias);
-            inputs[kResidualAfter] = last.input(kResidual);
-            return rewriter.Emit(
-                is_begun
-                    ? match.op<ChannelLastBottleneckOp>(begun)
-                    : BottleneckAround(match.op<ChannelLastConvOp>(depthwise)),
-                inputs);
+            ChannelLastBottleneckOp op;
+            BottleneckInputs in;
+            if (match.Has(begun)) {
+              op = match.op<ChannelLastBottleneckOp>(begun);
+              in = match.inputs<ChannelLastBottleneckOp>(begun);
+              if (in.w_after != kNoValue) return kNoValue;
+            } else {
+              if (!IsDepthwise(match.node(depthwise), rewriter))
+                return kNoValue;
+              const ConvInputs first =
+                  match.inputs<ChannelLastConvOp>(depthwise);
+              op = BottleneckAround(match.op<ChannelLastConvOp>(depthwise));
+              in = {.x = first.x, .w = first.w, .b = first.b};
+            }
+            in.w_after = last.w;
+            in.b_after = last.b;
+            in.residual = last.residual;
+            return rewriter.Emit(op, in);
           }};
 }
 

@@ -1,14 +1,12 @@
 #include "frontend/passes/fuse_dense_inputs.h"
 
 #include <numeric>
-#include <vector>
+#include <optional>
+
 #include "frontend/passes/dense_layer.h"
 #include "frontend/passes/pattern.h"
 #include "ops/fused/channel_last_conv_op.h"
-#include "ops/fused/gated_linear_op.h"
-#include "ops/fused/joined_linear_op.h"
 #include "ops/fused/linear_op.h"
-#include "ops/fused/scaled_linear_op.h"
 #include "ops/tensor/concat_op.h"
 
 namespace tenon::passes {
@@ -18,35 +16,38 @@ Pattern LayerOf(const Pattern& x) {
   return Either({Is<ops::LinearOp>(x), Is<ops::ChannelLastConvOp>(x)});
 }
 
-Rule Gated() {
-  const Pattern x = Any();
-  const Pattern left = LayerOf(x), right = LayerOf(x);
-  return {left * right, [=](const Match& match, Rewriter& rewriter) {
-            const auto gate = DenseLayer::Of(match.node(left), rewriter);
-            const auto other = DenseLayer::Of(match.node(right), rewriter);
-            if (!gate || !other || other->is_activated() ||
-                gate->residual != kNoValue || other->residual != kNoValue ||
-                gate->columns != other->columns ||
-                gate->is_transposed() != other->is_transposed())
-              return kNoValue;
-            return rewriter.Emit(
-                gate->As<ops::GatedLinearOp>(),
-                {gate->x, gate->Weights(rewriter), other->Weights(rewriter),
-                 gate->bias, other->bias});
-          }};
+ValueId EmitIfSuits(const DenseLayer& layer, const ir::Target& target,
+                    Rewriter& rewriter) {
+  return layer.Suits(target, rewriter) ? layer.Emit(rewriter)[0] : kNoValue;
 }
 
-Rule Joined() {
+Rule Gated(const ir::Target& target) {
+  const Pattern x = Any();
+  const Pattern left = LayerOf(x), right = LayerOf(x);
+  return {
+      left * right, [=, &target](const Match& match, Rewriter& rewriter) {
+        auto gate = DenseLayer::Of(match.node(left), rewriter);
+        const auto other = DenseLayer::Of(match.node(right), rewriter);
+        if (!gate || !other || other->is_activated() ||
+            gate->in.y_scale != kNoValue || !gate->CanJoin(*other, rewriter) ||
+            match.fact(left).dims().back() != match.fact(right).dims().back())
+          return kNoValue;
+        gate->Join(*other);
+        gate->op.gated = true;
+        return EmitIfSuits(*gate, target, rewriter);
+      }};
+}
+
+Rule Joined(const ir::Target& target) {
   const Pattern concat = Is<ops::ConcatOp>();
   const Pattern result = LayerOf(concat);
-  return {result, [=](const Match& match, Rewriter& rewriter) {
-            // The product takes each row in equal runs, and short ones cost
-            // more than the copy.
+  return {result, [=, &target](const Match& match, Rewriter& rewriter) {
+            // The GEMM takes each row in equal runs, and short ones cost more
+            // than the copy.
             constexpr int64_t kShortestRun = 16;
-            const auto layer = DenseLayer::Of(match.node(result), rewriter);
+            auto layer = DenseLayer::PerhapsGated(match.node(result), rewriter);
             const Fact& whole = match.fact(concat);
-            if (!layer || layer->is_narrow || layer->residual != kNoValue ||
-                !whole.shape ||
+            if (!layer || !layer->in.x_more.empty() || !whole.shape ||
                 match.op<ops::ConcatOp>(concat).axis.In(whole.rank()) + 1 !=
                     whole.rank())
               return kNoValue;
@@ -59,22 +60,21 @@ Rule Joined() {
               run = std::gcd(run, shape->back().number());
             }
             if (run < kShortestRun) return kNoValue;
-            ValueIds inputs = {layer->Weights(rewriter), layer->bias};
-            if (layer->bias == kNoValue)
-              inputs[1] = rewriter.Constant(
-                  Tensor::Vector(std::vector<float>(layer->columns)));
-            inputs.append(pieces);
-            return rewriter.Emit(layer->As<ops::JoinedLinearOp>(), inputs);
+            layer->in.x = pieces[0];
+            layer->in.x_more = ValuesFrom(pieces, 1);
+            return EmitIfSuits(*layer, target, rewriter);
           }};
 }
 
-Rule Excited() {
+Rule Excited(const ir::Target& target) {
   const Pattern x = Any(), scales = Any();
   const Pattern result = LayerOf(x * scales);
-  return {result, [=](const Match& match, Rewriter& rewriter) {
-            const auto layer = DenseLayer::Of(match.node(result), rewriter);
+  return {result, [=, &target](const Match& match, Rewriter& rewriter) {
+            auto layer = DenseLayer::PerhapsGated(match.node(result), rewriter);
             const std::optional<Dims>& shape = match.fact(x).shape;
-            if (!layer || layer->is_narrow || !shape || shape->size() < 3)
+            if (!layer || !layer->has_plain_input() ||
+                !IsFloat(match.fact(x).type.element) || !shape ||
+                shape->size() < 3)
               return kNoValue;
             Dims per_channel(shape->size(), 1);
             per_channel[0] = (*shape)[0];
@@ -82,16 +82,18 @@ Rule Excited() {
             if (match.fact(scales).shape != per_channel ||
                 !shape->back().is_number())
               return kNoValue;
-            return rewriter.Emit(layer->As<ops::ScaledLinearOp>(),
-                                 {match[x], layer->Weights(rewriter),
-                                  match[scales], layer->bias, layer->residual});
+            layer->in.x = match[x];
+            layer->in.x_scale = match[scales];
+            return EmitIfSuits(*layer, target, rewriter);
           }};
 }
 
 }  // namespace
 
 Status FuseDenseInputs(ir::Graph& graph, const PassContext& context) {
-  return ApplyRules(graph, context, {Gated(), Joined(), Excited()});
+  const ir::Target& target = context.target;
+  return ApplyRules(graph, context,
+                    {Gated(target), Joined(target), Excited(target)});
 }
 
 }  // namespace tenon::passes

@@ -1,7 +1,6 @@
-// Moves what follows a convolution or a product with constant weights into it:
+// Moves what follows a convolution or a Linear into it:
 // a scale and a bias for each channel, a residual, an activation and a
-// quantisation. For that, such a product becomes a Linear, which later passes
-// look for.
+// quantisation.
 
 #ifndef TENON_FRONTEND_PASSES_FUSE_EPILOGUES_H_
 #define TENON_FRONTEND_PASSES_FUSE_EPILOGUES_H_

@@ -36,14 +36,6 @@ std::string ContentsKey(const Fact& fact) {
   return key;
 }
 
-bool HaveSameAttributes(const Op& a, const Op& b) {
-  return std::ranges::equal(
-      a.attributes().entries(), b.attributes().entries(),
-      [](const Attributes::Entry& x, const Attributes::Entry& y) {
-        return x.name == y.name && x.value == y.value;
-      });
-}
-
 class Merger {
  public:
   explicit Merger(ir::Graph& graph) : graph_(graph) {}
@@ -79,7 +71,8 @@ class Merger {
     AppendBytes(key, node.inputs.data(), node.inputs.size() * sizeof(ValueId));
     // Attributes that print alike may still differ.
     const ir::NodeId first = by_operands_.try_emplace(key, id).first->second;
-    if (first == id || !HaveSameAttributes(graph_.node(first).op, node.op))
+    if (first == id || graph_.node(first).op.attributes().entries() !=
+                           node.op.attributes().entries())
       return;
     for (size_t i = 0; i < node.outputs.size(); ++i) {
       if (node.outputs[i] != kNoValue)

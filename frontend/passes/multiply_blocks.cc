@@ -55,14 +55,17 @@ Result<Tensor> PackLines(const Tensor& matrix, size_t axis, int64_t length) {
 }
 
 // The blocks of `dequantize` lie along `axis`, and so do the terms of each sum.
-Result<ValueIds> PackWeights(const ir::Node& dequantize, size_t axis,
-                             const ops::MatMulNBitsOp& op, Rewriter& rewriter) {
-  const Tensor& codes = *rewriter.fact(dequantize.inputs[0]).constant;
+Result<InputIds<ops::MatMulNBitsOp>> PackWeights(const ir::Node& dequantize,
+                                                 size_t axis,
+                                                 const ops::MatMulNBitsOp& op,
+                                                 Rewriter& rewriter) {
+  const auto in = InputIds<ops::DequantizeLinearOp>::Of(dequantize.inputs);
+  const Tensor& codes = *rewriter.fact(in.x).constant;
   const int64_t blocks = CeilDiv(op.k, op.block_size);
   TENON_ASSIGN(const Tensor b, PackLines(codes, axis, blocks * op.block_size));
   // Without zero points, MatMulNBits takes the middle code for 0.
   ValueId zero_points = kNoValue;
-  if (const ValueId given = dequantize.input(2);
+  if (const ValueId given = in.x_zero_point;
       given != kNoValue || !IsSigned(codes.type())) {
     TENON_ASSIGN(const Tensor packed,
                  given != kNoValue
@@ -70,11 +73,12 @@ Result<ValueIds> PackWeights(const ir::Node& dequantize, size_t axis,
                      : Zeros(op.n, blocks, BitsOf(codes.type())));
     zero_points = rewriter.Constant(packed);
   }
-  const ValueId scales = dequantize.inputs[1];
-  return ValueIds{
-      rewriter.Constant(b),
-      axis == 1 ? scales : rewriter.Emit(ops::TransposeOp{{1, 0}}, {scales}),
-      zero_points};
+  const ValueId scales = in.x_scale;
+  return InputIds<ops::MatMulNBitsOp>{
+      .b = rewriter.Constant(b),
+      .scales = axis == 1 ? scales
+                          : rewriter.Emit(ops::TransposeOp{{1, 0}}, {scales}),
+      .zero_points = zero_points};
 }
 
 Rule BlockedProduct(Ledger& ledger) {
@@ -111,10 +115,10 @@ Rule BlockedProduct(Ledger& ledger) {
     const int64_t bytes = CeilDiv(product.k * product.bits, 8) * product.n;
     if (bytes > ledger.spare_bytes) return kNoValue;
     ledger.spare_bytes -= bytes;
-    const Result<ValueIds> packed = PackWeights(node, axis, product, rewriter);
+    auto packed = PackWeights(node, axis, product, rewriter);
     if (!packed.ok()) return kNoValue;
-    return rewriter.Emit(product,
-                         {match[x], (*packed)[0], (*packed)[1], (*packed)[2]});
+    packed->a = match[x];
+    return rewriter.Emit(product, *packed);
   };
   return {Is<ops::MatMulOp>(x, Either({weights, turned})), rewrite};
 }

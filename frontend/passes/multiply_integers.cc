@@ -3,15 +3,15 @@
 #include <optional>
 
 #include "frontend/passes/byte_quantization.h"
+#include "frontend/passes/dense_layer.h"
 #include "frontend/passes/pattern.h"
-#include "ops/core/window/sliding_window.h"
 #include "ops/fused/channel_last_conv_op.h"
+#include "ops/fused/linear_op.h"
 #include "ops/linalg/gemm_op.h"
 #include "ops/linalg/mat_mul_op.h"
 #include "ops/math/add_op.h"
 #include "ops/math/mul_op.h"
 #include "ops/quant/channel_last_scaled_conv_op.h"
-#include "ops/quant/integer_linear_op.h"
 #include "ops/tensor/move_axis_op.h"
 #include "ops/tensor/transpose_op.h"
 
@@ -39,11 +39,13 @@ struct Factors {
     return Factors{*left, *right};
   }
 
-  ValueIds Inputs(ValueId integers, ValueId weights, ValueId bias,
-                  Rewriter& rewriter) const {
-    const ValueId scale = rewriter.Emit(ops::MulOp{}, {x.scale, w.scale});
-    return {integers, weights,      bias,        kNoValue,
-            scale,    x.zero_point, w.zero_point};
+  template <typename O>
+  InputIds<O> Inputs(Rewriter& rewriter) const {
+    InputIds<O> in = {.x = x.source, .w = w.source};
+    in.x_zero_point = x.zero_point;
+    in.w_scale = rewriter.Emit(ops::MulOp{}, {x.scale, w.scale});
+    in.w_zero_point = w.zero_point;
+    return in;
   }
 
   ByteQuantization x;
@@ -54,21 +56,19 @@ Rule Convolution() {
   const Pattern x = Any(), w = Any();
   const Pattern moved = Is<ops::MoveAxisOp>(x);
   const Pattern conv = Is<ops::ChannelLastConvOp>(moved, w);
-  return {conv, [=](const Match& match, Rewriter& rewriter) {
-            const auto& op = match.op<ops::ChannelLastConvOp>(conv);
-            const ir::Node& node = match.node(conv);
-            const auto factors = Factors::Of(match, x, w, 0, rewriter);
-            if (!factors || node.input(3) != kNoValue ||
-                op.activation != decltype(op.activation)::kNone)
-              return kNoValue;
-            const ValueId integers =
-                rewriter.Emit(match.node(moved).op, {factors->x.source});
-            return rewriter.Emit(
-                ops::SlidingWindow::Of(op).CopyTo(
-                    ops::ChannelLastScaledConvOp{.group = op.group}),
-                factors->Inputs(integers, factors->w.source, node.input(2),
-                                rewriter));
-          }};
+  return {
+      conv, [=](const Match& match, Rewriter& rewriter) {
+        const auto& op = match.op<ops::ChannelLastConvOp>(conv);
+        const auto given = match.inputs<ops::ChannelLastConvOp>(conv);
+        const auto factors = Factors::Of(match, x, w, 0, rewriter);
+        if (!factors || given.residual != kNoValue) return kNoValue;
+        auto in = factors->Inputs<ops::ChannelLastScaledConvOp>(rewriter);
+        in.x = rewriter.Emit(match.node(moved).op, {in.x});
+        in.b = given.b;
+        return rewriter.Emit(
+            ops::ChannelLastScaledConvOp{op.group, op.window, op.activation},
+            in);
+      }};
 }
 
 Rule MatMul() {
@@ -76,39 +76,38 @@ Rule MatMul() {
   return {Is<ops::MatMulOp>(x, w), [=](const Match& match, Rewriter& rewriter) {
             const auto factors = Factors::Of(match, x, w, 1, rewriter);
             if (!factors || match.fact(w).rank() != 2) return kNoValue;
-            return rewriter.Emit(
-                ops::IntegerLinearOp{},
-                factors->Inputs(factors->x.source, factors->w.source, kNoValue,
-                                rewriter));
+            return rewriter.Emit(ops::LinearOp{},
+                                 factors->Inputs<ops::LinearOp>(rewriter));
           }};
 }
 
-Rule Gemm() {
+Rule Gemm(const ir::Target& target) {
   const Pattern x = Any(), w = Any();
   const Pattern gemm = Is<ops::GemmOp>(x, w);
-  return {
-      gemm, [=](const Match& match, Rewriter& rewriter) {
-        const auto& op = match.op<ops::GemmOp>(gemm);
-        const auto factors =
-            Factors::Of(match, x, w, op.trans_b ? 0 : 1, rewriter);
-        if (!factors || op.trans_a || op.alpha != 1 || op.beta != 1)
-          return kNoValue;
-        const ValueId weights =
-            op.trans_b
-                ? rewriter.Emit(ops::TransposeOp{{1, 0}}, {factors->w.source})
-                : factors->w.source;
-        const ValueId y = rewriter.Emit(
-            ops::IntegerLinearOp{},
-            factors->Inputs(factors->x.source, weights, kNoValue, rewriter));
-        const ValueId c = match.node(gemm).input(2);
-        return c == kNoValue ? y : rewriter.Emit(ops::AddOp{}, {y, c});
-      }};
+  return {gemm, [=, &target](const Match& match, Rewriter& rewriter) {
+            const auto& op = match.op<ops::GemmOp>(gemm);
+            const auto factors =
+                Factors::Of(match, x, w, op.trans_b ? 0 : 1, rewriter);
+            if (!factors || op.trans_a || op.alpha != 1 || op.beta != 1)
+              return kNoValue;
+            DenseLayer layer = {{.transposed = op.trans_b},
+                                factors->Inputs<ops::LinearOp>(rewriter)};
+            if (!layer.Suits(target, rewriter)) {
+              layer.in.w =
+                  rewriter.Emit(ops::TransposeOp{{1, 0}}, {layer.in.w});
+              layer.op.transposed = false;
+            }
+            const ValueId y = layer.Emit(rewriter)[0];
+            const ValueId c = match.inputs<ops::GemmOp>(gemm).c;
+            return c == kNoValue ? y : rewriter.Emit(ops::AddOp{}, {y, c});
+          }};
 }
 
 }  // namespace
 
 Status MultiplyIntegers(ir::Graph& graph, const PassContext& context) {
-  return ApplyRules(graph, context, {Convolution(), MatMul(), Gemm()});
+  return ApplyRules(graph, context,
+                    {Convolution(), MatMul(), Gemm(context.target)});
 }
 
 }  // namespace tenon::passes

@@ -9,11 +9,12 @@
 #include "frontend/passes/expand.h"
 #include "frontend/passes/fold_constants.h"
 #include "frontend/passes/fold_cost.h"
-#include "frontend/passes/fork_dense_layers.h"
+#include "frontend/passes/form_dense_layers.h"
 #include "frontend/passes/fuse_activations.h"
 #include "frontend/passes/fuse_attention.h"
 #include "frontend/passes/fuse_bottlenecks.h"
 #include "frontend/passes/fuse_dense_inputs.h"
+#include "frontend/passes/fuse_dense_splits.h"
 #include "frontend/passes/fuse_epilogues.h"
 #include "frontend/passes/fuse_layer_norm.h"
 #include "frontend/passes/fuse_log_softmax.h"
@@ -21,8 +22,8 @@
 #include "frontend/passes/fuse_rotary.h"
 #include "frontend/passes/fuse_skip_norms.h"
 #include "frontend/passes/inline_branches.h"
+#include "frontend/passes/join_sibling_layers.h"
 #include "frontend/passes/keep_quantized.h"
-#include "frontend/passes/keep_weights_narrow.h"
 #include "frontend/passes/merge_duplicates.h"
 #include "frontend/passes/multiply_blocks.h"
 #include "frontend/passes/multiply_integers.h"
@@ -63,16 +64,17 @@ constexpr Stage kStages[] = {
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},
     {"LayerNormalization fusion", FuseLayerNorm},
+    {"forming dense layers", FormDenseLayers},
     {"epilogue fusion", FuseEpilogues},
     {"keeping quantised", KeepQuantized},
     {"MatMul fusion", FuseMatMul},
     {"attention fusion", FuseAttention},
     {"widening", WidenNarrowFloats, /*required=*/true},
-    {"keeping weights narrow", KeepWeightsNarrow},
     {"constant folding", FoldConstants},
     {"bottleneck fusion", FuseBottlenecks},
     {"dense input fusion", FuseDenseInputs},
-    {"forking", ForkDenseLayers},
+    {"joining sibling layers", JoinSiblingLayers},
+    {"dense Split fusion", FuseDenseSplits},
     {"skip normalisation fusion", FuseSkipNorms},
     {"allowing Winograd", AllowWinograd},
     {"rounding up total lengths", RoundUpTotalLength},

@@ -77,7 +77,8 @@ class Search {
   std::vector<ir::NodeId> Nodes() const {
     std::vector<ir::NodeId> nodes;
     for (const auto [term, value] : bindings_) {
-      if (term->op != nullptr) nodes.push_back(*graph_.value(value).producer);
+      if (term->op != nullptr || term->any_op)
+        nodes.push_back(*graph_.value(value).producer);
     }
     return nodes;
   }
@@ -85,13 +86,13 @@ class Search {
  private:
   bool Descend(const Term& term, ValueId value, Then then) {
     if (term.accepts) return term.accepts(graph_.fact(value)) && then();
-    if (term.op == nullptr) {
+    if (term.op == nullptr && !term.any_op) {
       return std::ranges::any_of(term.alternatives, [&](const Pattern& each) {
         return Bind(each, value, then);
       });
     }
     const ir::Node* node = graph_.producer(value);
-    if (node == nullptr || &node->op.def() != term.op ||
+    if (node == nullptr || (&node->op.def() != term.op && !term.any_op) ||
         node->outputs[0] != value || node->inputs.size() < term.inputs.size()) {
       return false;
     }
@@ -183,6 +184,10 @@ Pattern AnyNumber() {
 
 Pattern Either(std::vector<Pattern> alternatives) {
   return Pattern({.alternatives = std::move(alternatives)});
+}
+
+Pattern AnyOp(const Pattern& input) {
+  return Pattern({.any_op = true, .inputs = {input}});
 }
 
 Pattern operator+(const Pattern& a, const Pattern& b) {

@@ -24,9 +24,10 @@ namespace tenon::passes {
 class Pattern {
  public:
   struct Term {
-    // One of these three is set.
+    // One of these four is set.
     std::function<bool(const Fact&)> accepts;
     const OpDef* op = nullptr;
+    bool any_op = false;
     std::vector<Pattern> alternatives;
 
     std::vector<Pattern> inputs;
@@ -55,6 +56,9 @@ template <OpClass O, typename... Inputs>
 Pattern Is(const Inputs&... inputs) {
   return Pattern({.op = &O::kDef, .inputs = {inputs...}});
 }
+
+// The same for any operator, for a rule that asks for its traits.
+Pattern AnyOp(const Pattern& input);
 
 Pattern operator+(const Pattern& a, const Pattern& b);
 Pattern operator*(const Pattern& a, const Pattern& b);
@@ -94,6 +98,10 @@ class Match {
   template <OpClass O>
   const O& op(const Pattern& pattern) const {
     return *node(pattern).op.As<O>();
+  }
+  template <OpClass O>
+  InputIds<O> inputs(const Pattern& pattern) const {
+    return InputIds<O>::Of(node(pattern).inputs);
   }
 
  private:

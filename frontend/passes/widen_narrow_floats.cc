@@ -33,8 +33,10 @@ class Widener {
   }
 
   bool NeedsWidening(const ir::Node& node) const {
-    const auto is_narrow = [&](ValueId value) { return IsNarrow(value); };
-    if (std::ranges::none_of(node.inputs, is_narrow)) return false;
+    bool has_narrow = false;
+    for (size_t i = 0; i < node.inputs.size(); ++i)
+      has_narrow |= IsToWiden(node, i);
+    if (!has_narrow) return false;
     const ir::Target target = context_.target.For(graph_, node);
     const KernelSet* kernels =
         target.table.Kernels(node.op.def(), target.backend);
@@ -50,8 +52,8 @@ class Widener {
     const ir::Node& node = graph_.node(id);
     ir::Builder builder(graph_, id);
     ValueIds inputs = node.inputs;
-    for (ValueId& input : inputs) {
-      if (IsNarrow(input)) input = Widened(input, builder);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (IsToWiden(node, i)) inputs[i] = Widened(inputs[i], builder);
     }
     ValueIds results = builder.EmitInstead(node.op, inputs);
     for (size_t i = 0; i < node.outputs.size(); ++i) {
@@ -83,6 +85,12 @@ class Widener {
   }
 
  private:
+  bool IsToWiden(const ir::Node& node, size_t position) const {
+    return IsNarrow(node.inputs[position]) &&
+           !SchemaAt(node.op.def().versions.back().inputs, position)
+                ->stays_narrow;
+  }
+
   void KeepUnrounded(ValueId narrow, ValueId wide) {
     widened_[narrow] = wide;
     unrounded_.insert(narrow);
@@ -93,8 +101,7 @@ class Widener {
       return found->second;
     const ValueId wide =
         rewriter.Emit(ops::CastOp{.to = ElementType::kFloat32}, {narrow});
-    // A product can take over the Cast of its weights only if that is its own.
-    if (!graph_.value(narrow).is_constant()) widened_[narrow] = wide;
+    widened_[narrow] = wide;
     return wide;
   }
 

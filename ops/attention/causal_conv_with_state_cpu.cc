@@ -97,7 +97,7 @@ class CausalConvWithStateCpu {
     for (int64_t begin = 0; begin < count; begin += kTile) {
       const int64_t length = std::min(kTile, count - begin);
       T gates[kTile];
-      cpu::Sigmoid(values + begin, gates, length, pool);
+      cpu::Sigmoid({values + begin, gates, length, pool});
       for (int64_t i = 0; i < length; ++i) values[begin + i] *= gates[i];
     }
   }

@@ -87,7 +87,7 @@ class LinearAttentionCpu {
     if (layout.size == 1) {
       std::fill_n(factors, plan.k.size, std::exp(*logarithms));
     } else {
-      cpu::Exp(logarithms, factors, plan.k.size, call.pool);
+      cpu::Exp({logarithms, factors, plan.k.size, call.pool});
     }
   }
 

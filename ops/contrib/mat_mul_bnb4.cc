@@ -1,4 +1,4 @@
-#include "ops/contrib/coded_shapes.h"
+#include "ops/contrib/block_quantized_shapes.h"
 #include "ops/contrib/mat_mul_bnb4_op.h"
 
 namespace tenon::ops {
@@ -8,7 +8,7 @@ Status InferMatMulBnb4(const Infer<MatMulBnb4Op>& node) {
   TENON_TRY(ExpectSize("B", &node.in.b, CeilDiv(codes, 2)));
   TENON_TRY(ExpectSize("absmax", &node.in.absmax,
                        CeilDiv(codes, node.op.block_size)));
-  return InferCodedProduct(node);
+  return InferBlockQuantizedMatMul(node);
 }
 
 }  // namespace tenon::ops

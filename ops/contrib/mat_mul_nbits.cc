@@ -1,4 +1,4 @@
-#include "ops/contrib/coded_shapes.h"
+#include "ops/contrib/block_quantized_shapes.h"
 #include "ops/contrib/mat_mul_nbits_op.h"
 
 namespace tenon::ops {
@@ -22,7 +22,7 @@ Status InferMatMulNBits(const Infer<MatMulNBitsOp>& node) {
       ExpectSize("zero_points", in.zero_points,
                  op.n * (coded_zeros ? CeilDiv(blocks * op.bits, 8) : blocks)));
   TENON_TRY(ExpectSize("bias", in.bias, op.n));
-  return InferCodedProduct(node);
+  return InferBlockQuantizedMatMul(node);
 }
 
 }  // namespace tenon::ops

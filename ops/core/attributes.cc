@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ops/shared/epilogue.h"
 #include "runtime/base/text.h"
 
 namespace tenon {
@@ -11,6 +12,9 @@ namespace {
 struct Printer {
   std::string operator()(const std::string& text) const {
     return StrCat("\"", text, "\"");
+  }
+  std::string operator()(const ActivationDef* activation) const {
+    return std::string(activation->name);
   }
   std::string operator()(Body body) const { return StrCat("#", body.index); }
   template <typename T>
@@ -24,6 +28,10 @@ struct Printer {
 };
 
 }  // namespace
+
+bool operator==(const Attributes::Entry& a, const Attributes::Entry& b) {
+  return a.name == b.name && a.value == b.value;
+}
 
 Attributes::Attributes() = default;
 Attributes::Attributes(const Attributes&) = default;

@@ -15,15 +15,19 @@
 
 namespace tenon {
 
+struct ActivationDef;
+
 // A bool, an axis and an element type are integers here, and an enum a string.
 using AttributeValue =
     std::variant<int64_t, float, std::string, std::vector<int64_t>,
                  std::vector<float>, std::vector<std::string>, Tensor, Body,
-                 ValueType>;
+                 ValueType, const ActivationDef*>;
 
 class Attributes {
  public:
   struct Entry {
+    friend bool operator==(const Entry&, const Entry&);
+
     std::string name;
     AttributeValue value;
   };

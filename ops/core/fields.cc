@@ -17,5 +17,6 @@ template void Store(Attributes&, std::string_view,
 template void Store(Attributes&, std::string_view, const Tensor&);
 template void Store(Attributes&, std::string_view, const Body&);
 template void Store(Attributes&, std::string_view, const ValueType&);
+template void Store(Attributes&, std::string_view, const ActivationDef* const&);
 
 }  // namespace tenon::fields

@@ -59,6 +59,8 @@ void WriteField(Attributes& attributes, const AttributeSchema& schema,
   } else if constexpr (std::is_enum_v<T>) {
     fields::Store(attributes, schema.name,
                   std::string(schema.values[static_cast<size_t>(field)]));
+  } else if constexpr (std::is_pointer_v<T>) {
+    if (field != nullptr) fields::Store(attributes, schema.name, field);
   } else {
     fields::Store(attributes, schema.name, field);
   }

@@ -33,6 +33,7 @@ struct KernelSet {
   // The operand whose element type picks the kernel.
   struct {
     bool is_output = false;
+    bool stays_narrow = false;
     size_t position = 0;
   } selector;
   // If not, floats of under 32 bits must be cast to float32 and back.
@@ -43,6 +44,8 @@ struct KernelSet {
 struct OpEntry {
   const OpDef* def;
   std::span<const KernelSet> backends;
+  // Null unless a GEMM or a convolution can apply the operator itself.
+  const ActivationDef* activation = nullptr;
 };
 
 // An operator that a table lacks, or holds only some kernels of.

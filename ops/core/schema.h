@@ -51,6 +51,8 @@ struct OperandSchema {
   uint8_t at_least = 1;  // 0 if it is optional.
   bool variadic = false;
   bool mixed = false;
+  bool stays_narrow =
+      false;  // Kernels read its floats of under 32 bits as they are.
   bool refused = false;  // A node that asks for this output does not load.
 };
 
@@ -72,6 +74,7 @@ enum class AttributeKind : uint8_t {
   kTensor,
   kGraph,
   kType,
+  kActivation,
 };
 
 struct AttributeSchema {

@@ -27,16 +27,17 @@ __device__ __forceinline__ void ActivateAll(const Activation& activation,
   };
   const auto apply_plain = [&](Activation::Kind kind) {
     const Activation known = {kind, activation.min, activation.max,
-                              activation.slope};
+                              activation.alpha};
     apply([&](Wide<T> x) { return scalar::Activate(known, x); });
   };
   using enum Activation::Kind;
   if (activation.kind == kClamp) apply_plain(kClamp);
-  if (activation.kind == kGelu) apply([](auto x) { return GeluFor<T>(x); });
-  if (activation.kind == kGeluTanh)
+  if (activation.kind == kGelu && activation.alpha == 0)
+    apply([](auto x) { return GeluFor<T>(x); });
+  if (activation.kind == kGelu && activation.alpha != 0)
     apply([](auto x) { return GeluTanhFor<T>(x); });
   if (activation.kind == kSwish)
-    apply([](auto x) { return SwishFor<T>(x, 1); });
+    apply([&](auto x) { return SwishFor<T>(x, activation.alpha); });
   if (activation.kind == kHardSwish) apply_plain(kHardSwish);
   if (activation.kind == kLeakyRelu) apply_plain(kLeakyRelu);
 }

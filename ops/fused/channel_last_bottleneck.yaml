@@ -15,19 +15,8 @@ inputs:
   residual: {type: T, optional: true, doc: Of the shape of Y. It needs W_after.}
 outputs: {Y: T}
 attributes:
-  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
-  kernel_shape: {type: ints, min: 1}
-  strides: {type: ints, min: 1}
-  dilations: {type: ints, min: 1}
-  pads: {type: ints, min: 0}
   group: {type: int, min: 2, required: true}
-  activation:
-    type: enum
-    values: [none, clamp, gelu, gelu_tanh, swish, hard_swish, leaky_relu]
-    default: none
-  min: {type: float, doc: "The lower bound of a clamp, if it has one."}
-  max: {type: float, doc: "The upper bound of a clamp, if it has one."}
-  slope: {type: float, doc: "That of a leaky ReLU, below zero."}
+groups: [window, activation]
 types: {T: float32}
 relation: InferChannelLastBottleneck
 work: >

@@ -1,11 +1,11 @@
 
+#include "ops/core/epilogue_of.h"
 #include "ops/core/kernel.h"
 #include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/bottleneck.h"
 #include "ops/cpu/conv/conv.h"
 #include "ops/fused/channel_last_bottleneck_op.h"
 #include "ops/fused/cpu_filters.h"
-#include "ops/fused/epilogue_of.h"
 
 namespace tenon::ops {
 
@@ -59,7 +59,7 @@ class ChannelLastBottleneckCpu {
   };
 
   cpu::Bottleneck Layers(const Call<Operator>& call) const {
-    const Activation activation = ActivationOf(call.op);
+    const Activation activation = ActivationOf(call.op.activation);
     return {before_.With(call.in.b_before, nullptr, activation),
             depthwise_.With(call.in.b, nullptr, activation),
             after_.With(call.in.b_after, call.in.residual, {})};

@@ -2,6 +2,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "ops/core/epilogue_of.h"
 #include "ops/core/kernel.h"
 #include "ops/core/window/window_of.h"
 #include "ops/cpu/conv/conv.h"
@@ -9,7 +10,6 @@
 #include "ops/cpu/conv/guarded_conv.h"
 #include "ops/fused/channel_last_conv_op.h"
 #include "ops/fused/cpu_filters.h"
-#include "ops/fused/epilogue_of.h"
 
 namespace tenon::ops {
 
@@ -29,7 +29,8 @@ class ChannelLastConvCpu {
     TENON_TRY(filters_.Create(setup, setup.in.w, setup.op.group));
     if constexpr (kHasWinograd) {
       const auto is_one = [](int64_t stride) { return stride == 1; };
-      if (setup.op.winograd && std::ranges::all_of(setup.op.strides, is_one) &&
+      if (setup.op.winograd &&
+          std::ranges::all_of(setup.op.window.strides, is_one) &&
           filters_.packed() != nullptr) {
         profile_ = cpu::FilterProfile::Of(
             filters_.packed(),

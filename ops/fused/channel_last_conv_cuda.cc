@@ -1,8 +1,8 @@
+#include "ops/core/epilogue_of.h"
 #include "ops/core/kernel.h"
 #include "ops/core/window/window_of.h"
 #include "ops/fused/channel_last_conv_op.h"
 #include "ops/fused/cuda_convolution.h"
-#include "ops/fused/epilogue_of.h"
 
 namespace tenon::ops {
 
@@ -16,7 +16,7 @@ struct ChannelLastConvCuda
         call,
         WindowOf(SlidingWindow::Of(call.op), call.in.w.shape().slice(2),
                  call.in.x.shape(), call.out.y.shape()),
-        cuda::FusionOf(call, ActivationOf(call.op)));
+        cuda::FusionOf(call, ActivationOf(call.op.activation)));
   }
 
   Status Run(const Call<ChannelLastConvOp>& call, const Plan& plan) const {

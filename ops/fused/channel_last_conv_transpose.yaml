@@ -8,14 +8,10 @@ inputs:
   B: {type: T, rank: 1, optional: true}
 outputs: {Y: T}
 attributes:
-  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
-  kernel_shape: {type: ints, min: 1}
-  strides: {type: ints, min: 1}
-  dilations: {type: ints, min: 1}
-  pads: {type: ints, min: 0}
   output_padding: {type: ints, min: 0}
   output_shape: {type: ints, min: 0}
   group: {type: int, min: 1, default: 1}
+groups: window
 types: {T: floats}
 relation: InferChannelLastConvTranspose
 work: 2 * size(X) * size(W) / dim(W, 0)

@@ -23,7 +23,7 @@ Status RunUnary(const KernelCall& call, Scalar scalar) {
   return Ok();
 }
 
-// `parameters` go to `vectorized`, between the count and the pool.
+// `parameters` go to `vectorized`, after the array.
 template <typename T, typename Scalar, typename Vectorized,
           typename... Parameters>
 Status RunUnary(const KernelCall& call, Scalar scalar, Vectorized vectorized,
@@ -31,8 +31,9 @@ Status RunUnary(const KernelCall& call, Scalar scalar, Vectorized vectorized,
   if constexpr (std::is_same_v<T, float>) {
     const Tensor& input = call.inputs[0]->tensor();
     Tensor& output = call.outputs[0]->tensor();
-    vectorized(input.data<T>(), output.mutable_data<T>(), input.size(),
-               parameters..., call.pool);
+    vectorized(
+        {input.data<T>(), output.mutable_data<T>(), input.size(), call.pool},
+        parameters...);
     return Ok();
   } else {
     return RunUnary<T>(call, scalar);

@@ -12,4 +12,5 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: {cpu: ActivateGelu, cuda: gelu}
 kernels: {cpu: T, cuda: T}

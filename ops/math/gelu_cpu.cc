@@ -16,4 +16,9 @@ struct GeluCpu {
   }
 };
 
+void ActivateGelu(const GeluOp& op, const FloatBlock& block) {
+  if (op.approximate == GeluOp::Approximate::kTanh) return cpu::GeluTanh(block);
+  cpu::Gelu(block);
+}
+
 }  // namespace tenon::ops

@@ -13,4 +13,8 @@ struct HardSwishCpu {
   }
 };
 
+void ActivateHardSwish(const HardSwishOp& /*op*/, const FloatBlock& block) {
+  cpu::HardSwish(block);
+}
+
 }  // namespace tenon::ops

@@ -9,6 +9,7 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: {cpu: ActivateLeakyRelu, cuda: leaky_relu}
 history:
   6: {remove: consumed_inputs}
   16: {widen: {T: bfloat16}}

@@ -16,4 +16,8 @@ struct LeakyReluCpu {
   }
 };
 
+void ActivateLeakyRelu(const LeakyReluOp& op, const FloatBlock& block) {
+  cpu::LeakyRelu(block, op.alpha);
+}
+
 }  // namespace tenon::ops

@@ -8,4 +8,5 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: {cpu: ActivateSwish, cuda: swish}
 kernels: {cpu: T, cuda: T}

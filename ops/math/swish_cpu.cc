@@ -16,4 +16,8 @@ struct SwishCpu {
   }
 };
 
+void ActivateSwish(const SwishOp& op, const FloatBlock& block) {
+  cpu::Swish(block, op.alpha);
+}
+
 }  // namespace tenon::ops

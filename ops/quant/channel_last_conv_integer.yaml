@@ -9,12 +9,8 @@ inputs:
   w_zero_point: {type: T2, optional: true, doc: "One element, or one a filter."}
 outputs: {y: int32}
 attributes:
-  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
-  kernel_shape: {type: ints, min: 1}
-  strides: {type: ints, min: 1}
-  dilations: {type: ints, min: 1}
-  pads: {type: ints, min: 0}
   group: {type: int, min: 1, default: 1}
+groups: window
 types:
   T1: [int8, uint8]
   T2: [int8, uint8]

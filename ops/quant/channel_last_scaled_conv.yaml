@@ -1,7 +1,7 @@
 op: ChannelLastScaledConv
 domain: tenon
 summary: >
-  activation(ConvInteger(X, W) * scale + B + residual), which may then be quantised, on images of
+  activation(ConvInteger(X, W) * W_scale + B + residual), which may then be quantised, on images of
   shape [batch, spatial..., channels].
 since: 1
 inputs:
@@ -9,26 +9,15 @@ inputs:
   W: {type: T2, rank: 3..}
   B: {type: float32, rank: 1, optional: true}
   residual: {type: float32, optional: true, doc: Of the shape of Y.}
-  scale: {type: float32, rank: 0..1, doc: "One element, or one for each filter."}
-  x_zero_point: {type: T1, optional: true, doc: One element.}
-  w_zero_point: {type: T2, rank: 0..1, optional: true, doc: Like `scale`.}
-  y_scale: {type: float32, optional: true, doc: "One element, with which Y is quantised."}
-  y_zero_point: {type: T3, optional: true, doc: "One element, given with y_scale."}
+  W_scale: {type: float32, rank: 0..1, doc: "One element, or one for each filter."}
+  X_zero_point: {type: T1, optional: true, doc: One element.}
+  W_zero_point: {type: T2, rank: 0..1, optional: true, doc: Like W_scale.}
+  Y_scale: {type: float32, optional: true, doc: "One element, with which Y is quantised."}
+  Y_zero_point: {type: T3, optional: true, doc: "One element, given with Y_scale."}
 outputs: {Y: T4}
 attributes:
-  auto_pad: {type: enum, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID], default: NOTSET}
-  kernel_shape: {type: ints, min: 1}
-  strides: {type: ints, min: 1}
-  dilations: {type: ints, min: 1}
-  pads: {type: ints, min: 0}
   group: {type: int, min: 1, default: 1}
-  activation:
-    type: enum
-    values: [none, clamp, gelu, gelu_tanh, swish, hard_swish, leaky_relu]
-    default: none
-  min: {type: float, doc: "The lower bound of a clamp, if it has one."}
-  max: {type: float, doc: "The upper bound of a clamp, if it has one."}
-  slope: {type: float, doc: "That of a leaky ReLU, below zero."}
+groups: [window, activation]
 types:
   T1: [int8, uint8]
   T2: [int8, uint8]

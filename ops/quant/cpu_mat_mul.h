@@ -1,4 +1,4 @@
-// The kernel under MatMulInteger, QLinearMatMul and IntegerLinear.
+// The kernel under MatMulInteger and QLinearMatMul.
 
 #ifndef TENON_OPS_QUANT_CPU_MAT_MUL_H_
 #define TENON_OPS_QUANT_CPU_MAT_MUL_H_

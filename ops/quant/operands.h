@@ -5,9 +5,10 @@
 #define TENON_OPS_QUANT_OPERANDS_H_
 
 #include <optional>
+#include <type_traits>
 
+#include "ops/core/epilogue_of.h"
 #include "ops/core/kernel.h"
-#include "ops/fused/epilogue_of.h"
 #include "ops/shared/epilogue.h"
 
 namespace tenon::ops {
@@ -63,11 +64,17 @@ QuantizedOperands QLinearConvOperands(const Call<O>& call) {
           .y_zero_point = &call.in.y_zero_point};
 }
 
-// Of IntegerLinear and ChannelLastScaledConv.
+// Of ChannelLastScaledConv, or of a Linear with one branch of 8-bit weights.
 template <typename O>
 QuantizedOperands ScaledLayerOperands(const Call<O>& call) {
+  const Tensor* scale;
+  if constexpr (std::is_pointer_v<decltype(call.in.w_scale)>) {
+    scale = call.in.w_scale;
+  } else {
+    scale = &call.in.w_scale;
+  }
   return {.left = {.values = call.in.x, .zero_point = call.in.x_zero_point},
-          .right = {call.in.w, &call.in.scale, call.in.w_zero_point},
+          .right = {call.in.w, scale, call.in.w_zero_point},
           .y = call.out.y,
           .y_scale = call.in.y_scale,
           .y_zero_point = call.in.y_zero_point,

@@ -13,12 +13,12 @@ void ApplyActivation(const GateActivation& activation, std::span<float> values,
   float* const data = values.data();
   switch (function.kind) {
     case Kind::kTanh:
-      return cpu::Tanh(data, data, std::ssize(values), pool);
+      return cpu::Tanh({data, data, std::ssize(values), pool});
     case Kind::kSigmoid:
-      return cpu::Sigmoid(data, data, std::ssize(values), pool);
+      return cpu::Sigmoid({data, data, std::ssize(values), pool});
     case Kind::kScaledTanh:
       for (float& x : values) x *= function.beta;
-      cpu::Tanh(data, data, std::ssize(values), pool);
+      cpu::Tanh({data, data, std::ssize(values), pool});
       for (float& x : values) x *= function.alpha;
       return;
     // Loops that know their function are vectorised.

@@ -72,21 +72,20 @@ TENON_HOST_DEVICE T GeluTanh(T x) {
   return x * Sigmoid(2 * kScale * (x + kCubic * x * x * x));
 }
 
+// All but Kind::kFunction.
 template <typename T>
 TENON_HOST_DEVICE T Activate(const Activation& activation, T x) {
   switch (activation.kind) {
     case Activation::Kind::kClamp:
       return Clamp<T>(x, activation.min, activation.max);
     case Activation::Kind::kGelu:
-      return Gelu(x);
-    case Activation::Kind::kGeluTanh:
-      return GeluTanh(x);
+      return activation.alpha == 0 ? Gelu(x) : GeluTanh(x);
     case Activation::Kind::kSwish:
-      return Swish(x, 1);
+      return Swish(x, activation.alpha);
     case Activation::Kind::kHardSwish:
       return HardSwish(x);
     case Activation::Kind::kLeakyRelu:
-      return LeakyRelu(x, activation.slope);
+      return LeakyRelu(x, activation.alpha);
     default:
       return x;
   }

@@ -175,8 +175,11 @@ std::string KernelLines(const ModelFiles& files, Line line) {
   return StrJoin(lines, "");
 }
 
-std::string Include(const KernelSpelling&, const OpSpelling& op) {
-  return StrCat("#include \"", op.header, "\"");
+std::string Includes(const std::set<std::string>& headers) {
+  std::string lines;
+  for (const std::string& header : headers)
+    lines += StrCat("#include \"", header, "\"\n");
+  return lines;
 }
 
 std::string Declaration(const KernelSpelling& kernel, const OpSpelling& op) {
@@ -208,7 +211,7 @@ std::string ModelFiles::Source() const {
   return fmt::format(
       kSource, "stem"_a = Stem(naming), "scope"_a = Scope(naming),
       "fingerprint"_a = fingerprint,
-      "includes"_a = KernelLines(*this, Include) +
+      "includes"_a = Includes(program.headers) +
                      (on_gpu ? "#include \"ops/cuda/open_gpu.h\"\n" : ""),
       "open_gpu"_a = on_gpu ? "cuda::OpenGpu" : "nullptr",
       "embedding"_a = embed ? embedding : "",

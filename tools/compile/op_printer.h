@@ -3,6 +3,7 @@
 #ifndef TENON_TOOLS_COMPILE_OP_PRINTER_H_
 #define TENON_TOOLS_COMPILE_OP_PRINTER_H_
 
+#include <set>
 #include <string>
 
 #include "ops/core/schema.h"
@@ -13,8 +14,10 @@ namespace tenon::compile {
 
 // As in ops::ConvOp{.strides = Ints{2, 2}}, with only what is not the default.
 // Tensors and long lists go to `weights`, and are read through `program`.
+// `headers` gains those that the text needs.
 std::string PrintOp(const OpDef& def, const void* op,
-                    const OpSpelling& spelling, Weights& weights);
+                    const Spellings& spellings, Weights& weights,
+                    std::set<std::string>& headers);
 
 }  // namespace tenon::compile
 

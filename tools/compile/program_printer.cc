@@ -117,7 +117,9 @@ class GraphPrinter {
     }
     constexpr std::string_view kNext = ",\n               ";
     Call("Step(", Literal(step.label), ", ops::", op.Qualified(kernel.symbol),
-         kNext, PrintOp(*kernel.def, step.op.get(), op, printed_.weights),
+         kNext,
+         PrintOp(*kernel.def, step.op.get(), spellings_, printed_.weights,
+                 printed_.headers),
          kNext, inputs, ", {", StrJoin(outputs, ", "), "})");
     for (const Blueprint::Subprogram& body : step.bodies) {
       const std::string build =

@@ -17,6 +17,7 @@ struct PrintedProgram {
   // Within namespace tenon. It ends with `void BuildProgram(ProgramBuilder&)`.
   std::string code;
   std::set<const KernelDef*> kernels;
+  std::set<std::string> headers;  // Of the operators that the code names.
   Weights weights;
 };
 

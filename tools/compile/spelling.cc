@@ -12,9 +12,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpSpelling, header, scope, op_class,
 
 Spellings::Spellings() {
   auto description = LinkedOpDescriptions().begin();
-  for (const auto& [def, backends] : LinkedOps().entries()) {
+  for (const auto& [def, backends, activation] : LinkedOps().entries()) {
     OpSpelling& op = ops_[def];
     nlohmann::json::parse(*description++).get_to(op);
+    if (activation != nullptr) activations_[activation] = def;
     for (size_t backend = 0; backend < backends.size(); ++backend) {
       auto symbol = op.symbols[backend].begin();
       for (const auto& [type, kernel] : backends[backend].kernels) {

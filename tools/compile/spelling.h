@@ -12,8 +12,8 @@
 namespace tenon::compile {
 
 struct AttributeSpelling {
-  std::string field;
-  std::vector<std::string> enumerators;  // Within the class, for an enum.
+  std::string field;  // As in "axis", or in a group "window.pads".
+  std::vector<std::string> enumerators;  // Within namespace tenon, for an enum.
 };
 
 struct OpSpelling {
@@ -43,10 +43,15 @@ class Spellings {
   const KernelSpelling& Of(const KernelDef* kernel) const {
     return kernels_.at(kernel);
   }
+  // The operator that it applies.
+  const OpSpelling& Of(const ActivationDef* activation) const {
+    return ops_.at(activations_.at(activation));
+  }
 
  private:
   std::map<const OpDef*, OpSpelling> ops_;
   std::map<const KernelDef*, KernelSpelling> kernels_;
+  std::map<const ActivationDef*, const OpDef*> activations_;
 };
 
 }  // namespace tenon::compile

@@ -20,6 +20,9 @@ enum class AutoPad : uint8_t { kNotset, kSameUpper, kSameLower, kValid };
 // Where the channels are: after the batch axis, or after the spatial ones.
 enum class Channels : uint8_t { kFirst, kLast };
 
+template <typename O>
+concept HasWindowGroup = requires(O op) { op.window.strides; };
+
 // A view of the attributes that these operators share. An empty list stands for
 // its default on every axis.
 struct SlidingWindow {
@@ -35,6 +38,18 @@ struct SlidingWindow {
     if constexpr (requires { op.dilations; }) window.dilations = op.dilations;
     if constexpr (requires { op.ceil_mode; }) window.ceil_mode = op.ceil_mode;
     return window;
+  }
+
+  // For an operator that has them in the group `window`.
+  template <HasWindowGroup O>
+  static SlidingWindow Of(const O& op) {
+    return Of(op.window);
+  }
+
+  template <HasWindowGroup O>
+  O CopyTo(O op) const {
+    op.window = CopyTo(op.window);
+    return op;
   }
 
   // `op`, with these attributes.

@@ -41,7 +41,7 @@ template <typename T>
 void Softcap(T cap, T* scores, int64_t count, ThreadPool& pool) {
   for (int64_t i = 0; i < count; ++i) scores[i] /= cap;
   if constexpr (std::is_same_v<T, float>) {
-    Tanh(scores, scores, count, pool);
+    Tanh({scores, scores, count, pool});
   } else {
     for (int64_t i = 0; i < count; ++i) scores[i] = std::tanh(scores[i]);
   }

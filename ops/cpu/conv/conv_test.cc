@@ -179,8 +179,8 @@ INSTANTIATE_TEST_SUITE_P(, ConvTest, EveryCpu(), CpuName);
 void CheckEpilogues(const Case& test) {
   Check<float>(test, Extras::kNone, {});
   Check<float>(test, Extras::kBias, Activation::Clamp(-1, 2));
-  Check<float>(test, Extras::kBias, {Activation::Kind::kSwish});
-  Check<float>(test, Extras::kBiasAndResidual, Activation::Gelu());
+  Check<float>(test, Extras::kBias, Ripple());
+  Check<float>(test, Extras::kBiasAndResidual, Ripple());
 }
 
 TEST_P(ConvTest, MatchesPlainLoop) {
@@ -198,17 +198,6 @@ TEST_P(ConvTest, WinogradMatchesPlainLoop) {
 TEST_P(ConvTest, AnInfinityReachesOnlyItsOwnWindows) {
   for (const Case& test : WinogradCases())
     Check<float>(test, Extras::kBiasAndResidual, {}, INFINITY);
-}
-
-TEST_P(ConvTest, AppliesEveryActivation) {
-  using enum Activation::Kind;
-  const Case test = {"pointwise", SquareWindow(5, 1, 1), 1, 37, 30};
-  for (const auto kind :
-       {kClamp, kGelu, kGeluTanh, kSwish, kHardSwish, kLeakyRelu}) {
-    const Activation activation = {kind, -1, 2, 0.25};
-    Check<float>(test, Extras::kBiasAndResidual, activation);
-    Check<double>(test, Extras::kBiasAndResidual, activation);
-  }
 }
 
 TEST(DoubleConvTest, MatchesPlainLoop) {

@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "ops/cpu/dispatch.h"
-#include "ops/cpu/gemm/activate.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/conv/depthwise.cc"
@@ -98,9 +97,9 @@ HWY_NOINLINE void ConvolvePixels(const Depthwise depthwise,
     ConvolveTile<kPixels, 1, true>(depthwise, stretch, window, channel);
   }
   if (depthwise.epilogue.activation.needs_pass()) {
-    Activate(depthwise.epilogue.activation,
-             depthwise.output + (stretch.output + window) * channels, kPixels,
-             channels, channels);
+    depthwise.epilogue.activation.RunPass(
+        depthwise.output + (stretch.output + window) * channels, kPixels,
+        channels, channels);
   }
 }
 

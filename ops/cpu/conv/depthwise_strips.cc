@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "ops/cpu/dispatch.h"
-#include "ops/cpu/gemm/activate.h"
 #include "runtime/base/shape.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -134,9 +133,9 @@ void ConvolveLine(const Depthwise& depthwise, StripKernel kernel,
     strip.input = (input_line * across.input + left) * channels;
     kernel(depthwise, strip);
     if (depthwise.epilogue.activation.needs_pass()) {
-      Activate(depthwise.epilogue.activation,
-               depthwise.output + strip.output_pixel * channels, strip.pixels,
-               channels, channels);
+      depthwise.epilogue.activation.RunPass(
+          depthwise.output + strip.output_pixel * channels, strip.pixels,
+          channels, channels);
     }
   }
 }

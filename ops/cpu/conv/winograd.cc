@@ -6,7 +6,6 @@
 
 #include "ops/cpu/conv/lookahead.h"
 #include "ops/cpu/dispatch.h"
-#include "ops/cpu/gemm/activate.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "runtime/base/shape.h"
 
@@ -371,7 +370,7 @@ class Block {
       }
     }
     if (epilogue.activation.needs_pass())
-      Activate(epilogue.activation, output, count, slice.width, stride);
+      epilogue.activation.RunPass(output, count, slice.width, stride);
   }
 
   const WinogradPlan& plan_;

@@ -15,7 +15,7 @@ void Unary(benchmark::State& state, decltype(&Exp) function) {
   const std::vector<float> input = RandomArray(kCount, -4, 4);
   std::vector<float> output(kCount);
   MeasureBandwidth(state, 2 * kCount * sizeof(float), [&](ThreadPool& pool) {
-    function(input.data(), output.data(), kCount, pool);
+    function({input.data(), output.data(), kCount, pool});
   });
 }
 BENCHMARK_CAPTURE(Unary, relu, Relu);

@@ -181,35 +181,18 @@ double ExactSoftplus(double x) {
 
 constexpr UnaryCase kUnaryCases[] = {
     {"Relu", Relu, [](double x) { return x < 0 ? 0 : x; }, 0},
-    {"Clamp",
-     [](auto in, auto out, auto count, auto& pool) {
-       Clamp(in, out, count, -1, 6, pool);
-     },
+    {"Clamp", [](auto& array) { Clamp(array, -1, 6); },
      [](double x) { return std::clamp(x, -1.0, 6.0); }, 0},
-    {"LeakyRelu",
-     [](auto in, auto out, auto count, auto& pool) {
-       LeakyRelu(in, out, count, 0.25f, pool);
-     },
+    {"LeakyRelu", [](auto& array) { LeakyRelu(array, 0.25f); },
      [](double x) { return x < 0 ? x / 4 : x; }, 0.5},
-    {"HardSigmoid",
-     [](auto in, auto out, auto count, auto& pool) {
-       HardSigmoid(in, out, count, 0.25f, 0.5f, pool);
-     },
+    {"HardSigmoid", [](auto& array) { HardSigmoid(array, 0.25f, 0.5f); },
      [](double x) { return std::clamp(x / 4 + 0.5, 0.0, 1.0); }, 0.5},
-    {"Swish",
-     [](auto in, auto out, auto count, auto& pool) {
-       Swish(in, out, count, 2, pool);
-     },
+    {"Swish", [](auto& array) { Swish(array, 2); },
      [](double x) { return x / (1 + std::exp(-2 * x)); }, 5, 1e-36},
     {"Elu",
-     [](auto in, auto out, auto count, auto& pool) {
-       Elu(in, out, count, {.depth = 2, .rate = 4, .slope = 8}, pool);
-     },
+     [](auto& array) { Elu(array, {.depth = 2, .rate = 4, .slope = 8}); },
      [](double x) { return x < 0 ? 2 * std::expm1(4 * x) : 8 * x; }, 3},
-    {"Elu with a negative rate",
-     [](auto in, auto out, auto count, auto& pool) {
-       Elu(in, out, count, {.rate = -1}, pool);
-     },
+    {"Elu with a negative rate", [](auto& array) { Elu(array, {.rate = -1}); },
      [](double x) { return std::expm1(-x); }, 3, 0, -kInfinity, 0},
     {"HardSwish", HardSwish,
      [](double x) { return x * std::clamp(x + 3, 0.0, 6.0) / 6; }, 3},
@@ -268,7 +251,7 @@ TEST_P(ElementwiseTest, UnaryFunctionsKeepTheirStatedAccuracy) {
   std::vector<float> outputs(inputs.size());
   for (const UnaryCase& test : kUnaryCases) {
     SCOPED_TRACE(test.name);
-    test.function(inputs.data(), outputs.data(), inputs.size(), pool);
+    test.function({inputs.data(), outputs.data(), inputs.size(), pool});
     double worst_ulps = 0;
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (inputs[i] < test.low || inputs[i] > test.high) continue;
@@ -291,9 +274,9 @@ TEST_P(ElementwiseTest, UnaryResultsDoNotDependOnPosition) {
   const std::vector<float> inputs = RandomArray(67, 0.1, 4);
   for (const UnaryCase& test : kUnaryCases) {
     std::vector<float> together(inputs.size());
-    test.function(inputs.data(), together.data(), inputs.size(), pool);
+    test.function({inputs.data(), together.data(), inputs.size(), pool});
     std::vector<float> alone = inputs;
-    for (float& value : alone) test.function(&value, &value, 1, pool);
+    for (float& value : alone) test.function({&value, &value, 1, pool});
     const auto bits = [](float x) { return std::bit_cast<uint32_t>(x); };
     EXPECT_TRUE(std::ranges::equal(alone, together, {}, bits, bits))
         << test.name;

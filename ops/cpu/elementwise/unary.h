@@ -6,21 +6,31 @@
 
 #include <cstdint>
 
+#include "ops/shared/epilogue.h"
 #include "runtime/thread_pool.h"
 
 namespace tenon::cpu {
 
+// What a function is applied to.
+struct FloatArray {
+  // Spread over the pool's threads.
+  FloatArray(const float* input, float* output, int64_t count, ThreadPool& pool)
+      : input(input), output{output, 1, count}, pool(&pool) {}
+  // In place, on the calling thread.
+  FloatArray(const FloatBlock& block) : input(block.values), output(block) {}
+
+  const float* input;  // Laid out as the output is.
+  FloatBlock output;
+  ThreadPool* pool = nullptr;
+};
+
 // If low > high, every result is high.
-void Clamp(const float* input, float* output, int64_t count, float low,
-           float high, ThreadPool& pool);
-void LeakyRelu(const float* input, float* output, int64_t count, float slope,
-               ThreadPool& pool);
+void Clamp(const FloatArray& array, float low, float high);
+void LeakyRelu(const FloatArray& array, float slope);
 // slope * x + offset, limited to [0, 1].
-void HardSigmoid(const float* input, float* output, int64_t count, float slope,
-                 float offset, ThreadPool& pool);
+void HardSigmoid(const FloatArray& array, float slope, float offset);
 // x * sigmoid(rate * x).
-void Swish(const float* input, float* output, int64_t count, float rate,
-           ThreadPool& pool);
+void Swish(const FloatArray& array, float rate);
 
 // x < 0 ? depth * (e^(rate * x) - 1) : slope * x.
 struct EluCurve {
@@ -28,44 +38,37 @@ struct EluCurve {
   float rate = 1;
   float slope = 1;
 };
-void Elu(const float* input, float* output, int64_t count, EluCurve curve,
-         ThreadPool& pool);
+void Elu(const FloatArray& array, EluCurve curve);
 
-void Relu(const float* input, float* output, int64_t count, ThreadPool& pool);
-void HardSwish(const float* input, float* output, int64_t count,
-               ThreadPool& pool);
-void Softsign(const float* input, float* output, int64_t count,
-              ThreadPool& pool);
-void Sigmoid(const float* input, float* output, int64_t count,
-             ThreadPool& pool);
-void Gelu(const float* input, float* output, int64_t count, ThreadPool& pool);
-void GeluTanh(const float* input, float* output, int64_t count,
-              ThreadPool& pool);
-void Softplus(const float* input, float* output, int64_t count,
-              ThreadPool& pool);
-void Mish(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Relu(const FloatArray& array);
+void HardSwish(const FloatArray& array);
+void Softsign(const FloatArray& array);
+void Sigmoid(const FloatArray& array);
+void Gelu(const FloatArray& array);
+void GeluTanh(const FloatArray& array);
+void Softplus(const FloatArray& array);
+void Mish(const FloatArray& array);
 
-void Abs(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Negate(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Ceil(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Floor(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Abs(const FloatArray& array);
+void Negate(const FloatArray& array);
+void Ceil(const FloatArray& array);
+void Floor(const FloatArray& array);
 // Halves go to the even neighbour.
-void Round(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Round(const FloatArray& array);
 
-void Reciprocal(const float* input, float* output, int64_t count,
-                ThreadPool& pool);
-void Sqrt(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Exp(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Log(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Expm1(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Log1p(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Sin(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Cos(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Asin(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Acos(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Atan(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Erf(const float* input, float* output, int64_t count, ThreadPool& pool);
-void Tanh(const float* input, float* output, int64_t count, ThreadPool& pool);
+void Reciprocal(const FloatArray& array);
+void Sqrt(const FloatArray& array);
+void Exp(const FloatArray& array);
+void Log(const FloatArray& array);
+void Expm1(const FloatArray& array);
+void Log1p(const FloatArray& array);
+void Sin(const FloatArray& array);
+void Cos(const FloatArray& array);
+void Asin(const FloatArray& array);
+void Acos(const FloatArray& array);
+void Atan(const FloatArray& array);
+void Erf(const FloatArray& array);
+void Tanh(const FloatArray& array);
 
 }  // namespace tenon::cpu
 

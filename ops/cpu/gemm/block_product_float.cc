@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "ops/cpu/dispatch.h"
-#include "ops/cpu/gemm/activate.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/deep_product.h"
 #include "ops/shared/epilogue.h"
@@ -122,8 +121,8 @@ class SlabProduct {
       wide ? MultiplyTile<1, kRowVectors>(tile) : MultiplyAnyTile(rows, tile);
     }
     if (tile.activation.needs_pass()) {
-      Activate(tile.activation, c + slab_.column, rows, slab_.columns,
-               product_.c_stride);
+      tile.activation.RunPass(c + slab_.column, rows, slab_.columns,
+                              product_.c_stride);
     }
   }
 

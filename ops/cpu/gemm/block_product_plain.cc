@@ -34,7 +34,9 @@ void Finish(const BlockProduct<T>& product, int64_t row, int64_t column,
     if (epilogue.bias != nullptr) sum += epilogue.bias[j];
     if (epilogue.residual != nullptr) sum += epilogue.residual[j];
     if constexpr (std::is_floating_point_v<T>) {
-      sum = scalar::Activate(epilogue.activation, sum);
+      const Activation& activation = epilogue.activation;
+      if (activation.kind == Activation::Kind::kClamp)
+        sum = scalar::Clamp<T>(sum, activation.min, activation.max);
     }
     c[j] = static_cast<T>(sum);
   }

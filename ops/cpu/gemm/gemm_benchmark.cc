@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "benchmark/benchmark.h"
+#include "ops/cpu/elementwise/unary.h"
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/cpu/gemm/test_values.h"
 
@@ -43,7 +44,13 @@ BENCHMARK_CAPTURE(Linear, Plain, Activation())
     ->Args({16, 1536, 384})
     ->Args({1024, 1024, 1024})
     ->Args({1, 1000, 2048});
-BENCHMARK_CAPTURE(Linear, Gelu, Activation::Gelu())->Args({128, 1536, 384});
+
+constexpr Activation kGelu = {
+    .kind = Activation::Kind::kGelu,
+    .function = [](const Activation& /*activation*/, const FloatBlock& block) {
+      Gelu(block);
+    }};
+BENCHMARK_CAPTURE(Linear, Gelu, kGelu)->Args({128, 1536, 384});
 
 // Twelve heads, read in place from [tokens, heads * width].
 constexpr int64_t kTokens = 128, kHeads = 12, kWidth = 32;

@@ -185,7 +185,7 @@ TEST_P(GemmTest, MatchesPlainLoop) {
        .transpose_b = true,
        .alpha = 2,
        .bias = true,
-       .activation = Activation::Gelu()},
+       .activation = Ripple()},
       {.rows = 503, .columns = 35, .depth = 67, .transpose_a = true},
       {.rows = 17,
        .columns = 33,
@@ -241,7 +241,7 @@ TEST(PlainGemmTest, MatchesPlainLoop) {
     Check<uint32_t>(test);
     Check<uint64_t>(test);
     for (const Activation activation :
-         {Activation(), Activation::Clamp(0, 1), Activation::Gelu()}) {
+         {Activation(), Activation::Clamp(0, 1)}) {
       test.activation = activation;
       Check<double>(test);
     }

@@ -1,4 +1,5 @@
-// The one-thread work under coded_matrix.h, on a group of 16 columns.
+// The one-thread work on block-quantised weights, for
+// ops/cpu/dense/block_quantized_weights.h: a group of 16 columns.
 //
 // A group is stored block by block, as rows of one 32-bit word a column: the
 // scales, the zeros, and then the codes. A word holds as many neighbouring

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "ops/cpu/dispatch.h"
-#include "ops/cpu/gemm/activate.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/quantized/scaling.cc"
@@ -193,7 +192,7 @@ HWY_NOINLINE void ScaleToFloats(const int32_t* sums, int64_t rows,
             [=](auto at, int64_t row, FloatVector x)
                 HWY_ATTR { at.Store(x, target + row * stride); });
   if (output.epilogue->activation.needs_pass())
-    Activate(output.epilogue->activation, target, rows, columns, stride);
+    output.epilogue->activation.RunPass(target, rows, columns, stride);
 }
 
 void FinishSums(int32_t* sums, int64_t rows, int64_t columns,

@@ -1,0 +1,62 @@
+#include "frontend/passes/join_sibling_layers.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "frontend/passes/dense_layer.h"
+#include "frontend/passes/rewrite.h"
+#include "ops/fused/linear_branch.h"
+#include "ops/fused/linear_op.h"
+
+namespace tenon::passes {
+namespace {
+
+// One that can move up to where its input is made.
+std::optional<DenseLayer> PlainLinear(const ir::Graph& graph, ir::NodeId id,
+                                      const Rewriter& rewriter) {
+  if (!graph.node(id).op.Is<ops::LinearOp>()) return std::nullopt;
+  std::optional<DenseLayer> layer = DenseLayer::Of(graph.node(id), rewriter);
+  const auto is_at_hand = [&](const ValueId* operand) {
+    return *operand == kNoValue || graph.value(*operand).is_constant();
+  };
+  if (!layer || layer->is_activated() || layer->in.residual != kNoValue ||
+      !std::ranges::all_of(ops::BranchesOf(layer->in)[0].all(), is_at_hand))
+    return std::nullopt;
+  return layer;
+}
+
+}  // namespace
+
+Status JoinSiblingLayers(ir::Graph& graph, const PassContext& context) {
+  const std::vector<ir::NodeId> order = graph.nodes();
+  // The nodes after the one that is visited, whose place the joined one takes.
+  std::set<ir::NodeId> later(order.begin(), order.end());
+  return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
+    later.erase(id);
+    std::optional<DenseLayer> joined = PlainLinear(graph, id, builder);
+    // Among more users than a model's layers, the search would take too long.
+    constexpr size_t kMostUsers = 256;
+    if (!joined || graph.value(joined->in.x).users.size() > kMostUsers)
+      return Replacement();
+    ValueIds replaced = {graph.node(id).outputs[0]};
+    for (const ir::NodeId user : graph.value(joined->in.x).users) {
+      if (!later.contains(user) || replaced.size() == ops::kMostBranches)
+        continue;
+      const std::optional<DenseLayer> sibling =
+          PlainLinear(graph, user, builder);
+      // A node may use the value twice.
+      if (!sibling || !joined->CanJoin(*sibling, builder) ||
+          replaced.back() == graph.node(user).outputs[0])
+        continue;
+      joined->Join(*sibling);
+      replaced.push_back(graph.node(user).outputs[0]);
+    }
+    if (replaced.size() == 1 || !joined->Suits(context.target, builder))
+      return Replacement();
+    return Replacement{joined->Emit(builder), replaced};
+  });
+}
+
+}  // namespace tenon::passes

@@ -1,0 +1,96 @@
+// The CPU kernel of a MatMul with block-quantised weights. They are packed once
+// if they are constant, and otherwise into scratch space in each run.
+
+#ifndef TENON_OPS_CONTRIB_CPU_BLOCK_QUANTIZED_H_
+#define TENON_OPS_CONTRIB_CPU_BLOCK_QUANTIZED_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ops/core/kernel.h"
+#include "ops/cpu/dense/block_quantized_weights.h"
+#include "ops/cpu/dense/dense_layer.h"
+#include "ops/shared/scratch.h"
+
+namespace tenon::ops {
+
+// `Format::Sources` lists the inputs, some perhaps null, that `Format::Pack`
+// reads.
+template <typename O, typename Format>
+class BlockQuantizedMatMulCpu {
+ public:
+  struct Plan {
+    cpu::DensePlan dense;
+    ScratchArray<std::byte> packed;
+    size_t scratch_bytes;
+  };
+
+  Status Create(const Setup<O>& setup) {
+    const O& op = setup.op;
+    const SmallVector<const Fact*> facts = Format::Sources(setup.in);
+    SmallVector<const Tensor*> constants;
+    for (const Fact* fact : facts) {
+      if (fact != nullptr && !fact->constant) return Ok();
+      constants.push_back(fact != nullptr ? &*fact->constant : nullptr);
+    }
+    const cpu::BlockQuantizedWeights weights = WeightsOf(op);
+    const auto fill = [&](std::byte* packed) {
+      Format::Pack(op, weights, constants, packed, setup.pool);
+    };
+    TENON_ASSIGN(
+        packed_,
+        setup.Pack(facts,
+                   {Format::kName, {weights.format.bits, op.block_size, op.k}},
+                   weights.packed_bytes(), fill));
+    return Ok();
+  }
+
+  Result<Plan> Reshape(const Call<O>& call) const {
+    const cpu::BlockQuantizedWeights weights = WeightsOf(call.op);
+    const cpu::DenseInput input = InputOf(call);
+    const cpu::DensePlan dense(input.rows, input.depth, /*gated_columns=*/0,
+                               weights.Tiling(input), call.pool.threads());
+    ScratchLayout scratch;
+    scratch.AddBytes(dense.scratch_bytes());
+    return Plan{dense, scratch.AddBytes(packed_ ? 0 : weights.packed_bytes()),
+                scratch.bytes()};
+  }
+
+  Status Run(const Call<O>& call, const Plan& plan) const {
+    const cpu::BlockQuantizedWeights weights = WeightsOf(call.op);
+    std::byte* const packed =
+        packed_ ? packed_.get() : plan.packed.In(call.scratch);
+    if (!packed_)
+      Format::Pack(call.op, weights, Format::Sources(call.in), packed,
+                   call.pool);
+    const cpu::DenseInput input = InputOf(call);
+    cpu::DenseOutput output = {call.out.y.mutable_raw(), sizeof(float),
+                               call.op.n};
+    if constexpr (requires { call.in.bias; })
+      output.epilogue.bias = DataOrNull<float>(call.in.bias);
+    const auto multiply = [&](size_t /*output*/, const cpu::DenseTile& tile,
+                              std::byte* scratch) {
+      weights.Multiply(packed, input, tile, scratch);
+    };
+    plan.dense.Run({&output, 1}, multiply, call.scratch, call.pool);
+    return Ok();
+  }
+
+ private:
+  cpu::BlockQuantizedWeights WeightsOf(const O& op) const {
+    return {config_, Format::CodesOf(op), op.n};
+  }
+
+  static cpu::DenseInput InputOf(const Call<O>& call) {
+    return {call.in.a.size() / call.op.k,
+            call.op.k,
+            {{call.in.a.raw(), call.op.k}}};
+  }
+
+  const cpu::GemmConfig& config_ = cpu::ChooseGemmConfig();
+  Buffer packed_;
+};
+
+}  // namespace tenon::ops
+
+#endif  // TENON_OPS_CONTRIB_CPU_BLOCK_QUANTIZED_H_

@@ -1,0 +1,42 @@
+// A dense layer's weights in float32, or in float16 or bfloat16. The last two
+// are widened into the cache a tile at a time, so the result is that of the
+// same matrix in float32.
+
+#ifndef TENON_OPS_CPU_DENSE_FLOAT_WEIGHTS_H_
+#define TENON_OPS_CPU_DENSE_FLOAT_WEIGHTS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ops/cpu/dense/dense_input.h"
+#include "ops/cpu/dense/dense_layer.h"
+#include "ops/cpu/gemm/block_product.h"
+#include "runtime/base/shape.h"
+#include "runtime/thread_pool.h"
+
+namespace tenon::cpu {
+
+// T is float, Float16 or BFloat16.
+template <typename T>
+struct FloatWeights {
+  size_t packed_bytes() const {
+    return depth * RoundUp(columns, config.panel.lanes) * sizeof(T);
+  }
+
+  // `source` is [depth, columns], or the reverse if it is transposed.
+  void Pack(const T* source, bool transposed, std::byte* packed,
+            ThreadPool& pool) const;
+
+  DenseTiling Tiling(const DenseInput& input) const;
+
+  void Multiply(const std::byte* packed, const DenseInput& input,
+                const DenseTile& tile, std::byte* scratch) const;
+
+  const GemmConfig& config;
+  int64_t depth;
+  int64_t columns;
+};
+
+}  // namespace tenon::cpu
+
+#endif  // TENON_OPS_CPU_DENSE_FLOAT_WEIGHTS_H_
