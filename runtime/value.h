@@ -53,6 +53,9 @@ class Value {
 // Prints as float32[2,3], "a sequence of 4", "a map of 2" or "nothing".
 void AppendTo(std::string& out, const Value& value);
 
+// Where a run leaves an output.
+enum class OutputPlace : bool { kHost, kWhereComputed };
+
 }  // namespace tenon
 
 #endif  // TENON_RUNTIME_VALUE_H_

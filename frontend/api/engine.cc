@@ -3,6 +3,7 @@
 #include <utility>
 #include <variant>
 
+#include <algorithm>
 #include "frontend/api/watchdog.h"
 #include "frontend/lower/evaluate.h"
 #include "frontend/lower/lower.h"
@@ -20,6 +21,40 @@ ModelMetadata ToMetadata(const onnx::Metadata& stated) {
           .graph_description = stated.graph_description,
           .version = stated.model_version,
           .properties = stated.properties};
+}
+
+Status CheckCounts(const RunOptions& options, size_t model_outputs) {
+  const bool all = options.outputs.empty();
+  const size_t count = all ? model_outputs : options.outputs.size();
+  const auto mismatch = [&](size_t found, std::string_view what) {
+    return Invalid(all ? "the model has " : "the run asks for ", count,
+                   " output(s), but there are ", found, what);
+  };
+  if (!options.buffers.empty() && options.buffers.size() != count)
+    return mismatch(options.buffers.size(), " buffer(s)");
+  if (options.places.size() > 1 && options.places.size() != count)
+    return mismatch(options.places.size(), " places");
+  return Ok();
+}
+
+Result<std::vector<size_t>> FindOutputs(std::span<const std::string> names,
+                                        std::span<const ValueInfo> outputs) {
+  std::vector<size_t> indices;
+  for (const std::string& name : names) {
+    const size_t index =
+        std::ranges::find(outputs, name, &ValueInfo::name) - outputs.begin();
+    if (index == outputs.size())
+      return Invalid("the model has no output \"", name, "\"");
+    if (std::ranges::count(indices, index) != 0)
+      return Invalid("output \"", name, "\" is asked for twice");
+    indices.push_back(index);
+  }
+  return indices;
+}
+
+OutputPlace PlaceOf(const RunOptions& options, size_t output) {
+  if (options.places.empty()) return OutputPlace::kHost;
+  return options.places[options.places.size() == 1 ? 0 : output];
 }
 
 }  // namespace
@@ -103,22 +138,64 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
 }
 
 Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
-                                       const RunSettings& settings) {
+                                       const RunOptions& options) {
   return OrOutOfMemory([&]() -> Result<std::vector<Value>> {
-    Watchdog watchdog(executable_->limits(), settings.cancel,
-                      settings.observer);
-    TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
-    TENON_TRY(watchdog.MayGoOn());
-    TENON_ASSIGN(std::vector<Value> outputs,
-                 settings.targets
-                     ? into_buffers_->Run(arguments, *settings.targets,
-                                          watchdog.observer())
-                     : executable_->Run(arguments, nullptr, watchdog.observer(),
-                                        settings.place));
-    // No step follows the last, or waits for what a device has queued.
-    TENON_TRY(watchdog.CheckDeadline());
-    return outputs;
+    const std::vector<ValueInfo>& all = signature().outputs();
+    TENON_TRY(CheckCounts(options, all.size()));
+    if (options.outputs.empty()) return RunAll(inputs, options);
+
+    TENON_ASSIGN(const auto wanted, FindOutputs(options.outputs, all));
+    std::vector<std::span<std::byte>> buffers(
+        options.buffers.empty() ? 0 : all.size());
+    RunOptions for_all = options;
+    for_all.buffers = buffers;
+    // The others need not leave the device.
+    for_all.places.assign(all.size(), OutputPlace::kWhereComputed);
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      if (!buffers.empty()) buffers[wanted[i]] = options.buffers[i];
+      for_all.places[wanted[i]] = PlaceOf(options, i);
+    }
+    if (options.check_buffer) {
+      for_all.check_buffer = [&](size_t output, const Tensor& tensor) {
+        return options.check_buffer(
+            std::ranges::find(wanted, output) - wanted.begin(), tensor);
+      };
+    }
+    TENON_ASSIGN(std::vector<Value> outputs, RunAll(inputs, for_all));
+    std::vector<Value> chosen;
+    chosen.reserve(wanted.size());
+    for (const size_t output : wanted)
+      chosen.push_back(std::move(outputs[output]));
+    return chosen;
   });
+}
+
+Result<std::vector<Value>> Engine::RunAll(const std::vector<NamedValue>& inputs,
+                                          const RunOptions& options) {
+  Watchdog watchdog(executable_->limits(), options);
+  TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
+  TENON_TRY(watchdog.MayGoOn());
+  std::vector<Value> outputs;
+  if (options.buffers.empty() && options.places.size() <= 1) {
+    TENON_ASSIGN(outputs,
+                 executable_->Run(arguments, nullptr, watchdog.observer(),
+                                  PlaceOf(options, 0)));
+  } else {
+    const size_t count = signature().outputs().size();
+    std::vector<OutputPlace> places = options.places;
+    places.resize(count, PlaceOf(options, 0));
+    const std::vector<std::span<std::byte>> none(options.buffers.empty() ? count
+                                                                         : 0);
+    TENON_ASSIGN(outputs, into_buffers_->Run(
+                              arguments,
+                              {options.buffers.empty() ? OutputBuffers(none)
+                                                       : options.buffers,
+                               places, options.check_buffer},
+                              watchdog.observer()));
+  }
+  // No step follows the last, or waits for what a device has queued.
+  TENON_TRY(watchdog.CheckDeadline());
+  return outputs;
 }
 
 }  // namespace tenon

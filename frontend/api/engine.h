@@ -4,7 +4,6 @@
 #ifndef TENON_FRONTEND_API_ENGINE_H_
 #define TENON_FRONTEND_API_ENGINE_H_
 
-#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,13 +35,6 @@ Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
 ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
 Signature SignatureOf(const onnx::ImportedModel& model);
 
-struct RunSettings {
-  std::optional<OutputTargets> targets;
-  OutputPlace place = OutputPlace::kHost;  // Without targets.
-  const std::atomic<bool>* cancel = nullptr;
-  StepObserver* observer = nullptr;
-};
-
 class Engine {
  public:
   // `options.device` is not read. `allocator` gives host memory for weights.
@@ -57,20 +49,19 @@ class Engine {
   int threads() const { return executable_->threads(); }
 
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
-                                 const RunSettings& settings = {});
+                                 const RunOptions& options = {});
 
  private:
   Engine() = default;
+
+  // `options` are for all outputs, in their order.
+  Result<std::vector<Value>> RunAll(const std::vector<NamedValue>& inputs,
+                                    const RunOptions& options);
 
   ModelMetadata metadata_;
   std::vector<std::string> warnings_;
   std::unique_ptr<Executable> executable_;
   std::optional<BufferRunner> into_buffers_;
-};
-
-// For Tenon's own tools.
-struct SessionAccess {
-  static Engine& EngineOf(const Session& session) { return *session.engine_; }
 };
 
 }  // namespace tenon

@@ -75,33 +75,26 @@ int Session::threads() const { return engine_->threads(); }
 
 const Device& Session::device() const { return engine_->program().device(); }
 
-Result<std::vector<Value>> Session::RunOnDevice(
-    const std::vector<NamedValue>& inputs) const {
-  return engine_->Run(inputs, {.place = OutputPlace::kWhereComputed});
-}
-
-Result<std::vector<Value>> Session::RunOnDevice(
-    const std::vector<NamedValue>& inputs, OutputBuffers buffers) const {
-  const std::vector places(buffers.size(), OutputPlace::kWhereComputed);
-  return engine_->Run(inputs, {.targets = OutputTargets{buffers, places}});
-}
-
-Result<std::vector<Value>> Session::Run(
-    const std::vector<NamedValue>& inputs) const {
-  return engine_->Run(inputs);
+Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
+                                        const RunOptions& options) const {
+  return engine_->Run(inputs, options);
 }
 
 Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
                                         OutputBuffers buffers) const {
-  return engine_->Run(inputs, {.targets = OutputTargets{buffers}});
+  return Run(inputs, {.buffers = buffers});
 }
 
 Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
                                         OutputBuffers buffers,
                                         const std::atomic<bool>& cancel) const {
-  RunSettings settings = {.cancel = &cancel};
-  if (!buffers.empty()) settings.targets = OutputTargets{buffers};
-  return engine_->Run(inputs, settings);
+  return Run(inputs, {.buffers = buffers, .cancel = &cancel});
+}
+
+Result<std::vector<Value>> Session::RunOnDevice(
+    const std::vector<NamedValue>& inputs, OutputBuffers buffers) const {
+  return Run(inputs,
+             {.buffers = buffers, .places = {OutputPlace::kWhereComputed}});
 }
 
 }  // namespace tenon

@@ -5,25 +5,29 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
+
 #include "runtime/base/limits.h"
 #include "runtime/executor/step_observer.h"
+#include "tenon/tenon.h"
 
 namespace tenon {
 
 class Watchdog final : public StepObserver {
  public:
-  // The clock starts now. `cancel` and `next`, which sees all steps, may be
-  // null.
-  Watchdog(const Limits& limits, const std::atomic<bool>* cancel,
-           StepObserver* next)
-      : milliseconds_(limits.run_milliseconds), cancel_(cancel), next_(next) {
+  // The clock starts now. `options` outlive the watchdog.
+  Watchdog(const Limits& limits, const RunOptions& options)
+      : milliseconds_(limits.run_milliseconds),
+        cancel_(options.cancel),
+        poll_(options.poll),
+        next_(options.observer) {
     if (milliseconds_ > 0) start_ = Clock::now();
   }
 
-  // What a run should be given. If there is nothing to watch for, that is
-  // `next`.
+  // What a run should be given. If there is nothing to watch for, that is the
+  // caller's own observer.
   StepObserver* observer() {
-    return milliseconds_ > 0 || cancel_ != nullptr ? this : next_;
+    return milliseconds_ > 0 || cancel_ != nullptr || poll_ ? this : next_;
   }
 
   Status CheckDeadline() const {
@@ -39,6 +43,7 @@ class Watchdog final : public StepObserver {
     if (cancel_ != nullptr && *cancel_)
       return {StatusCode::kCancelled, "the run was cancelled"};
     TENON_TRY(CheckDeadline());
+    if (poll_) TENON_TRY(poll_());
     return next_ != nullptr ? next_->MayGoOn() : Ok();
   }
   bool TimesSteps() const override {
@@ -61,6 +66,7 @@ class Watchdog final : public StepObserver {
 
   int64_t milliseconds_;
   const std::atomic<bool>* cancel_;
+  const std::function<Status()>& poll_;
   StepObserver* next_;
   Clock::time_point start_;
 };

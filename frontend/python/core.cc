@@ -18,11 +18,10 @@
 #include <utility>
 #include <vector>
 
-#include "frontend/api/engine.h"
+#include <functional>
 #include "frontend/python/calls.h"
 #include "frontend/python/gil.h"
 #include "frontend/python/gpu.h"
-#include "runtime/executor/step_observer.h"
 #include "tenon/tenon.h"
 
 namespace tenon {
@@ -233,11 +232,11 @@ struct StopFlag {
 
 // Ends a run when its flag is set, or when a signal's handler raises. It is
 // made with the GIL, and called without.
-class Interrupter final : public StepObserver {
+class Interrupter {
  public:
   explicit Interrupter(const StopFlag* flag) : flag_(flag) {}
 
-  Status MayGoOn() override {
+  Status operator()() {
     if (flag_ != nullptr && flag_->is_set)
       return {StatusCode::kCancelled, "RunOptions.terminate is set"};
     // Taking the GIL may mean waiting for another thread, so it is rare.
@@ -295,16 +294,16 @@ nb::list Run(const Session& session, const nb::dict& feeds,
     inputs.emplace_back(nb::cast<std::string>(name),
                         nb::cast<const Value&>(value));
   Interrupter interrupter(flag);
-  RunSettings settings = {.observer = &interrupter};
+  RunOptions options = {.poll = std::ref(interrupter)};
   if (targets != nullptr) {
-    settings.targets = {targets->buffers, targets->places,
-                        [&](size_t output, const Tensor& tensor) {
-                          return CheckBoundShape(tensor,
-                                                 targets->shapes[output]);
-                        }};
+    options.buffers = targets->buffers;
+    options.places = targets->places;
+    options.check_buffer = [&](size_t output, const Tensor& tensor) {
+      return CheckBoundShape(tensor, targets->shapes[output]);
+    };
   }
-  std::vector<Value> outputs = CallUnlocked(
-      [&] { return SessionAccess::EngineOf(session).Run(inputs, settings); });
+  std::vector<Value> outputs =
+      CallUnlocked([&] { return session.Run(inputs, options); });
   nb::list results;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const bool is_written =

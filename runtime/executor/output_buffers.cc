@@ -221,10 +221,6 @@ Result<std::vector<Value>> BufferRunner::Run(std::span<const Value> arguments,
                                              StepObserver* observer) const {
   const OutputBuffers buffers = targets.buffers;
   const std::vector<ValueInfo>& infos = executable_.signature().outputs();
-  if (buffers.size() != infos.size()) {
-    return Invalid("the model has ", infos.size(), " output(s), but there are ",
-                   buffers.size(), " buffer(s)");
-  }
   for (size_t i = 0; i < buffers.size(); ++i) {
     if (buffers[i].data() == nullptr) continue;
     TENON_TRY(CheckBuffer(buffers[i], infos[i].type, buffers.first(i))

@@ -15,9 +15,6 @@
 
 namespace tenon {
 
-// Where a run leaves an output.
-enum class OutputPlace : bool { kHost, kWhereComputed };
-
 // What the executor calls is virtual, so that a program which offers nothing
 // links none of it.
 class OutputOffers {

@@ -276,9 +276,8 @@ class Decoder {
       if (how_.in_place)
         buffers[i] = {caches_[i].mutable_raw(), caches_[i].bytes()};
     }
-    const std::vector places(buffers.size(), OutputPlace::kWhereComputed);
-    const std::vector<Value> outputs = OrDie(
-        engine_->Run(inputs, {.targets = OutputTargets{buffers, places}}));
+    const std::vector<Value> outputs = OrDie(engine_->Run(
+        inputs, {.buffers = buffers, .places = {OutputPlace::kWhereComputed}}));
     for (size_t i = 0; !how_.in_place && i < caches_.size(); ++i)
       caches_[i] = outputs[i].tensor();
     return outputs.back();
@@ -352,11 +351,11 @@ TEST(TensorScatter, WritesIntoTheCallersCache) {
     Tensor cache = CopyTo(*device, Waves({1, 9, 4}, 0));
     const std::span<std::byte> buffers[] = {
         {cache.mutable_raw(), cache.bytes()}};
-    const OutputPlace places[] = {OutputPlace::kWhereComputed};
     OutputAddresses seen;
-    OrDie(graph.Load(*device)->Run(
-        {{"past", cache}},
-        {.targets = OutputTargets{buffers, places}, .observer = &seen}));
+    OrDie(graph.Load(*device)->Run({{"past", cache}},
+                                   {.buffers = buffers,
+                                    .places = {OutputPlace::kWhereComputed},
+                                    .observer = &seen}));
     EXPECT_THAT(seen.distinct, ElementsAre(cache.raw()));
   }
 }

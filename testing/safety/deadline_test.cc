@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <thread>
 
-#include "frontend/api/engine.h"
 #include "runtime/executor/step_observer.h"
 #include "tenon/tenon.h"
 #include "testing/safety/busy_model.h"
@@ -29,9 +28,7 @@ struct Staller final : StepObserver {
 Status RunWith(Staller& staller, int64_t milliseconds) {
   const Session session = *Session::Load(
       kBusyModel, {.threads = 1, .limits = {.run_milliseconds = milliseconds}});
-  return SessionAccess::EngineOf(session)
-      .Run(Rows(1), {.observer = &staller})
-      .status();
+  return session.Run(Rows(1), {.observer = &staller}).status();
 }
 
 TEST(Deadline, IsAnErrorWhicheverStepMissesIt) {

@@ -8,9 +8,9 @@
 #include <set>
 #include <span>
 
-#include "frontend/api/engine.h"
 #include "runtime/executor/step_observer.h"
 #include "runtime/path_log.h"
+#include "tenon/tenon.h"
 #include "tools/cli/console.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/json.h"
@@ -57,9 +57,7 @@ Status FindReplays(const Session& session,
   constexpr int kRuns = 3;
   ReplayWatcher watcher(nodes);
   for (int run = 0; run < kRuns; ++run) {
-    TENON_TRY(SessionAccess::EngineOf(session)
-                  .Run(inputs, {.observer = &watcher})
-                  .status());
+    TENON_TRY(session.Run(inputs, {.observer = &watcher}).status());
   }
   return Ok();
 }
@@ -145,9 +143,7 @@ Status Profile(const ProfileArguments& arguments) {
   for (Progress progress; progress.done() < report.runs;
        progress.Advance(report.runs)) {
     timer.StartRun(progress.done() + 1 == report.runs);
-    TENON_TRY(SessionAccess::EngineOf(session)
-                  .Run(inputs, {.observer = &timer})
-                  .status());
+    TENON_TRY(session.Run(inputs, {.observer = &timer}).status());
     report.run_ms += timer.MillisecondsIntoRun() / report.runs;
   }
   if (!arguments.trace.empty())

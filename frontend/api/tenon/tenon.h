@@ -16,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "runtime/base/limits.h"
 #include "runtime/base/shape.h"    // IWYU pragma: export
 #include "runtime/base/status.h"   // IWYU pragma: export
@@ -28,6 +29,7 @@
 namespace tenon {
 
 class Engine;
+class StepObserver;
 
 struct SessionOptions {
   // Threads for one run, the caller's included. 0 takes all that the process
@@ -51,6 +53,32 @@ struct SessionOptions {
   // Reads an opset that Tenon does not know as the newest that it does. The
   // results are wrong if an operator has changed its meaning since.
   bool allow_newer_opsets = false;
+};
+
+// What the spans and pointers refer to outlives the run.
+struct RunOptions {
+  // The outputs wanted, in the order that they are returned in. If none is
+  // named, all are. The indices below count these.
+  std::vector<std::string> outputs;
+  // If not empty, output `i` is written to `buffers[i]` and borrows it, unless
+  // that is null. A buffer may be larger than its output, and may be an input.
+  // It cannot hold strings or containers. If one is refused, none is written,
+  // but for a KV cache that is continued in place while the size of another
+  // output is still open. After any other failure they hold anything.
+  std::span<const std::span<std::byte>> buffers;
+  // Sees the type and shape of each output that has a buffer. An error refuses
+  // the buffer.
+  std::function<Status(size_t i, const Tensor& output)> check_buffer;
+  // One for each output, or one for all. If empty, all go to the host. With
+  // kWhereComputed, a buffer is in the memory of Session::device().
+  std::vector<OutputPlace> places;
+  // Once another thread sets it, the run fails at its next step or trip of a
+  // loop.
+  const std::atomic<bool>* cancel = nullptr;
+  // Called at the same points, on the caller's thread. An error ends the run.
+  std::function<Status()> poll;
+  // Sees each step, as a profiler does. The class may change with any release.
+  StepObserver* observer = nullptr;
 };
 
 struct ModelMetadata {
@@ -91,35 +119,23 @@ class Session {
 
   // The outputs, in the order of outputs(). They are the caller's to keep and
   // change, and share no memory with the inputs or the session.
-  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs) const;
+  Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
+                                 const RunOptions& options = {}) const;
 
-  // The same, but output `i` is written to `buffers[i]` and borrows it, unless
-  // that is null. A buffer may be larger than its output, and may be an input.
-  // It cannot hold strings or containers. If one is refused, none is written,
-  // but for a KV cache that is continued in place while the size of another
-  // output is still open. After any other failure they hold anything.
+  // Short for the RunOptions of the same names.
   Result<std::vector<Value>> Run(
       const std::vector<NamedValue>& inputs,
       std::span<const std::span<std::byte>> buffers) const;
-
-  // The same, until another thread sets `cancel`. The run then fails at its
-  // next step or trip of a loop. `buffers` may be empty.
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
                                  std::span<const std::span<std::byte>> buffers,
                                  const std::atomic<bool>& cancel) const;
 
-  // Like Run, but an output that the GPU computes stays in its memory.
-  Result<std::vector<Value>> RunOnDevice(
-      const std::vector<NamedValue>& inputs) const;
-
-  // The same, with `buffers` as in Run, but in the memory of device().
+  // Short for the place kWhereComputed: what the GPU computes stays there.
   Result<std::vector<Value>> RunOnDevice(
       const std::vector<NamedValue>& inputs,
-      std::span<const std::span<std::byte>> buffers) const;
+      std::span<const std::span<std::byte>> buffers = {}) const;
 
  private:
-  friend struct SessionAccess;
-
   explicit Session(std::unique_ptr<Engine> engine);
 
   std::unique_ptr<Engine> engine_;
