@@ -42,16 +42,16 @@ class Stream {
   virtual void End() {}
 
   // Names some steps, and all that decides the work which they queue.
-  struct Stretch {
+  struct CaptureKey {
     const void* steps;
     uint64_t plans;
     const std::byte* arena;
   };
 
-  // Calls `run(true)`, which queues a stretch's work and neither waits,
+  // Calls `run(true)`, which queues a range's work and neither waits,
   // allocates nor touches the host's memory. A stream that has recorded the
   // same work may queue that, and call `run(false)`.
-  virtual Status Repeat(const Stretch& stretch,
+  virtual Status Repeat(const CaptureKey& key,
                         FunctionRef<Status(bool queue)> run) {
     return run(true);
   }

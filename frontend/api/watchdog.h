@@ -56,9 +56,9 @@ class Watchdog final : public StepObserver {
                  Operands<Value> outputs) override {
     if (next_ != nullptr) next_->AfterStep(step, inputs, outputs);
   }
-  void AfterStretch(std::span<const Blueprint::Step> steps,
-                    Queueing queueing) override {
-    if (next_ != nullptr) next_->AfterStretch(steps, queueing);
+  void AfterCaptureRange(std::span<const Blueprint::Step> steps,
+                         Queueing queueing) override {
+    if (next_ != nullptr) next_->AfterCaptureRange(steps, queueing);
   }
 
  private:

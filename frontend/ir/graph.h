@@ -83,8 +83,10 @@ class Graph {
 
   // Whether a node of this body refused its inputs' shapes when it was last
   // inferred. Every run of the body then fails, if there is one.
-  bool has_misfit() const { return has_misfit_; }
-  void set_has_misfit(bool has_misfit) { has_misfit_ = has_misfit; }
+  bool has_shape_error() const { return has_shape_error_; }
+  void set_has_shape_error(bool has_shape_error) {
+    has_shape_error_ = has_shape_error;
+  }
 
   const std::vector<ValueId>& inputs() const { return inputs_; }
   // What a body reads of the graphs around it.
@@ -147,7 +149,7 @@ class Graph {
   std::shared_ptr<SymbolTable> symbols_;
   Limits limits_;
   bool is_body_;
-  bool has_misfit_ = false;
+  bool has_shape_error_ = false;
   // Each of these lies apart from the rest of the heap, so that a pass over a
   // graph that outgrows the cache reads memory in order.
   std::pmr::monotonic_buffer_resource value_memory_, node_memory_,

@@ -93,7 +93,7 @@ Status CheckSize(const Fact& fact) {
 Status InferNode(Graph& graph, const Node& node, BodyRelation infer_body) {
   Status status = Relate(graph, node, infer_body, /*types_only=*/false);
   if (status.ok() || !graph.is_body()) return status;
-  graph.set_has_misfit(true);
+  graph.set_has_shape_error(true);
   return Relate(graph, node, infer_body, /*types_only=*/true);
 }
 
@@ -107,7 +107,7 @@ Result<std::vector<Fact>> InferBody(const Graph& outer, const Subgraph& body,
                                     std::span<const Fact> inputs, int depth) {
   Graph& graph = *body.graph;
   if (depth > kDeepestInference) return OutputFacts(graph);
-  graph.set_has_misfit(false);
+  graph.set_has_shape_error(false);
   for (size_t i = 0; i < inputs.size(); ++i) {
     const ValueId input = graph.inputs()[i];
     graph.SetFact(input, {graph.fact(input).type, inputs[i].shape});

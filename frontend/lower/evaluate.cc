@@ -17,7 +17,7 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
                Program::Create(std::move(blueprint), Host(), pool));
   TENON_ASSIGN(const auto context, Context::Create(*program, pool, limits));
   std::vector<Buffer> buffers(graph.outputs().size());
-  OutputOffers offers(*program);
+  PreallocatedOutputs preallocated(*program);
   for (size_t i = 0; i < buffers.size(); ++i) {
     const Fact& fact = graph.fact(graph.outputs()[i]);
     const Dim size = fact.size();
@@ -25,9 +25,9 @@ Result<std::vector<Value>> Evaluate(const ir::Graph& graph,
       continue;
     const size_t bytes = size.number() * SizeOf(fact.type.element);
     TENON_ASSIGN(buffers[i], allocator.Allocate(bytes));
-    offers.Offer(i, {buffers[i].get(), bytes});
+    preallocated.Preallocate(i, {buffers[i].get(), bytes});
   }
-  TENON_ASSIGN(std::vector<Value> results, context->Run({}, &offers));
+  TENON_ASSIGN(std::vector<Value> results, context->Run({}, &preallocated));
   for (size_t i = 0; i < results.size(); ++i) {
     Tensor& result = results[i].tensor();
     if (result.owner() == nullptr) result.Bind(result.raw(), buffers[i]);

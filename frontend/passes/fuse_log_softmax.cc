@@ -24,7 +24,7 @@ std::optional<int64_t> OnlyAxis(const Fact& axes, const Fact& data) {
 
 Status FuseLogSoftmax(ir::Graph& graph, const PassContext& context) {
   // An optimisation trusts that each node's inputs suit it.
-  if (graph.has_misfit()) return Ok();
+  if (graph.has_shape_error()) return Ok();
   const Pattern x = Any(), max_axes = Any(), sum_axes = Any();
   const Pattern max = Is<ops::ReduceMaxOp>(x, max_axes);
   const Pattern shifted = x - max;

@@ -64,7 +64,7 @@ class Copier {
  private:
   static std::unique_ptr<ir::Graph> Clone(const ir::Graph& body) {
     auto clone = body.NewBody();
-    clone->set_has_misfit(body.has_misfit());
+    clone->set_has_shape_error(body.has_shape_error());
     Copier copier(body, *clone);
     for (const ValueId input : body.inputs()) {
       copier.copies_[static_cast<size_t>(input)] =

@@ -99,7 +99,7 @@ Status ApplyWithin(ir::Graph& graph, const Stage& stage,
     }
   }
   // An optimisation trusts that each node's inputs suit it.
-  if (graph.has_misfit() && !stage.required) return Ok();
+  if (graph.has_shape_error() && !stage.required) return Ok();
   return stage.pass(graph, context);
 }
 

@@ -4,7 +4,7 @@
 
 #include "ops/attention/attention_op.h"
 #include "ops/attention/attention_window.h"
-#include "ops/attention/cpu_history.h"
+#include "ops/attention/cpu_kv_cache.h"
 #include "ops/attention/heads.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
@@ -19,8 +19,8 @@ template <typename T>
 class AttentionCpu {
  public:
   struct Plan {
-    History keys;
-    History values;
+    KvCache keys;
+    KvCache values;
     cpu::AttentionPlan<T> attention;
     // For a mask of numbers that are not T.
     std::optional<ScratchArray<T>> bias;
@@ -33,9 +33,9 @@ class AttentionCpu {
     ScratchLayout scratch;
     Plan plan = {};
     TENON_ASSIGN(plan.keys,
-                 History::Plan(Keys(call), kv_heads, kType, scratch));
+                 KvCache::Plan(Keys(call), kv_heads, kType, scratch));
     TENON_ASSIGN(plan.values,
-                 History::Plan(Values(call), kv_heads, kType, scratch));
+                 KvCache::Plan(Values(call), kv_heads, kType, scratch));
     const AttentionShape shape = {
         .q = HeadLayout::Of(call.in.q.shape(), q_heads),
         .k = plan.keys.layout(),
@@ -55,10 +55,10 @@ class AttentionCpu {
   Status Run(const Call<AttentionOp>& call, const Plan& plan) const {
     const HeadLayout& k = plan.keys.layout();
     TENON_TRY(CheckKeyCounts(call.in.nonpad_kv_seqlen, k.length));
-    const auto assemble = [&](const History& history,
-                              const History::Operands& operands) {
+    const auto assemble = [&](const KvCache& cache,
+                              const KvCache::Operands& operands) {
       return reinterpret_cast<const T*>(
-          history.Assemble(operands, call.scratch, call.pool));
+          cache.Assemble(operands, call.scratch, call.pool));
     };
     Tensor* scores = call.out.qk_matmul_output;
     plan.attention.Run(
@@ -80,11 +80,11 @@ class AttentionCpu {
  private:
   static constexpr ElementType kType = kElementTypeOf<T>;
 
-  static History::Operands Keys(const Call<AttentionOp>& call) {
+  static KvCache::Operands Keys(const Call<AttentionOp>& call) {
     return {call.in.past_key, call.in.k, call.out.present_key};
   }
 
-  static History::Operands Values(const Call<AttentionOp>& call) {
+  static KvCache::Operands Values(const Call<AttentionOp>& call) {
     return {call.in.past_value, call.in.v, call.out.present_value};
   }
 

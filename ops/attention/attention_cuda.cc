@@ -12,17 +12,17 @@ namespace tenon::ops {
 namespace {
 
 // The keys or the values: those of the past and then the new ones.
-struct CudaHistory {
-  static Result<CudaHistory> Plan(const Tensor* past, const Tensor& current,
+struct CudaKvCache {
+  static Result<CudaKvCache> Plan(const Tensor* past, const Tensor& current,
                                   const Tensor* present, int64_t heads,
                                   ScratchLayout& scratch) {
     const auto own = HeadLayout::Of(current.shape(), heads);
-    if (past == nullptr && present == nullptr) return CudaHistory{own, own};
+    if (past == nullptr && present == nullptr) return CudaKvCache{own, own};
     const Shape whole = {own.batch, own.heads,
                          own.length + (past != nullptr ? past->shape()[2] : 0),
                          own.size};
     TENON_ASSIGN(const size_t bytes, CheckedBytes(current.type(), whole));
-    return CudaHistory{own, HeadLayout::Of(whole),
+    return CudaKvCache{own, HeadLayout::Of(whole),
                        scratch.AddBytes(present == nullptr ? bytes : 0)};
   }
 
@@ -61,8 +61,8 @@ struct CudaHistory {
 template <typename T>
 struct AttentionCuda {
   struct Plan {
-    CudaHistory keys;
-    CudaHistory values;
+    CudaKvCache keys;
+    CudaKvCache values;
     AttentionShape shape;
     cuda::KeySplits splits;
     size_t scratch_bytes;
@@ -71,11 +71,11 @@ struct AttentionCuda {
   Result<Plan> Reshape(const Call<AttentionOp>& call) const {
     const int64_t heads = call.op.kv_num_heads.value_or(0);
     ScratchLayout scratch;
-    TENON_ASSIGN(const CudaHistory keys,
-                 CudaHistory::Plan(call.in.past_key, call.in.k,
+    TENON_ASSIGN(const CudaKvCache keys,
+                 CudaKvCache::Plan(call.in.past_key, call.in.k,
                                    call.out.present_key, heads, scratch));
-    TENON_ASSIGN(const CudaHistory values,
-                 CudaHistory::Plan(call.in.past_value, call.in.v,
+    TENON_ASSIGN(const CudaKvCache values,
+                 CudaKvCache::Plan(call.in.past_value, call.in.v,
                                    call.out.present_value, heads, scratch));
     const int64_t q_heads = call.op.q_num_heads.value_or(0);
     const AttentionShape shape = {HeadLayout::Of(call.in.q.shape(), q_heads),

@@ -125,10 +125,10 @@ class LinearAttentionCpu {
                    const Token& token, const T* state) {
     const T scale =
         call.op.scale != 0 ? call.op.scale : DefaultScale(plan.k.size);
-    const int64_t sharers = plan.y.heads / plan.v.heads;
+    const int64_t group_size = plan.y.heads / plan.v.heads;
     const int64_t repeats = plan.y.heads / plan.q.heads;
-    for (int64_t i = 0; i < sharers; ++i) {
-      const int64_t head = token.head * sharers + i;
+    for (int64_t i = 0; i < group_size; ++i) {
+      const int64_t head = token.head * group_size + i;
       cpu::CombineRows<T>(
           {state, plan.k.size, plan.v.size, plan.v.size},
           call.in.query.data<T>() +

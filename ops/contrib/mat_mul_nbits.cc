@@ -13,14 +13,14 @@ Status InferMatMulNBits(const Infer<MatMulNBitsOp>& node) {
   if (in.g_idx != nullptr)
     return Unsupported("weights that g_idx reorders are not supported");
   const int64_t blocks = CeilDiv(op.k, op.block_size);
-  const bool coded_zeros = in.zero_points != nullptr &&
-                           in.zero_points->type.element == ElementType::kUint8;
+  const bool packed_zeros = in.zero_points != nullptr &&
+                            in.zero_points->type.element == ElementType::kUint8;
   TENON_TRY(
       ExpectSize("B", &in.b, op.n * blocks * (op.block_size * op.bits / 8)));
   TENON_TRY(ExpectSize("scales", &in.scales, op.n * blocks));
-  TENON_TRY(
-      ExpectSize("zero_points", in.zero_points,
-                 op.n * (coded_zeros ? CeilDiv(blocks * op.bits, 8) : blocks)));
+  TENON_TRY(ExpectSize(
+      "zero_points", in.zero_points,
+      op.n * (packed_zeros ? CeilDiv(blocks * op.bits, 8) : blocks)));
   TENON_TRY(ExpectSize("bias", in.bias, op.n));
   return InferBlockQuantizedMatMul(node);
 }

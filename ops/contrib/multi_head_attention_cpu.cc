@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "ops/attention/cpu_history.h"
+#include "ops/attention/cpu_kv_cache.h"
 #include "ops/attention/heads.h"
 #include "ops/contrib/multi_head_attention_op.h"
 #include "ops/contrib/multi_head_mask.h"
@@ -24,8 +24,8 @@ class MultiHeadAttentionCpu {
     // For the query, the key and the value, if a bias is added to it.
     std::array<std::optional<ScratchArray<T>>, 3> biased;
     // For the keys and the values. With a past_sequence_length there is no
-    // history, and a spare array stands in for a present that is not wanted.
-    std::array<std::optional<History>, 2> histories;
+    // cache, and a spare array stands in for a present that is not wanted.
+    std::array<std::optional<KvCache>, 2> caches;
     std::array<ScratchArray<T>, 2> spares;
     cpu::AttentionPlan<T> attention;
     ScratchArray<T> mask;
@@ -44,12 +44,11 @@ class MultiHeadAttentionCpu {
     }
     std::array<HeadLayout, 2> layouts;
     for (size_t i = 0; i < 2; ++i) {
-      const History::Operands operands = CacheOf(call, i, Operand(call, i + 1));
+      const KvCache::Operands operands = CacheOf(call, i, Operand(call, i + 1));
       if (in.past_sequence_length == nullptr) {
-        TENON_ASSIGN(
-            plan.histories[i],
-            History::Plan(operands, heads, kElementTypeOf<T>, scratch));
-        layouts[i] = plan.histories[i]->layout();
+        TENON_ASSIGN(plan.caches[i], KvCache::Plan(operands, heads,
+                                                   kElementTypeOf<T>, scratch));
+        layouts[i] = plan.caches[i]->layout();
         continue;
       }
       layouts[i] = HeadLayout::Of(operands.past->shape());
@@ -73,11 +72,11 @@ class MultiHeadAttentionCpu {
     TENON_ASSIGN(const int64_t past, PastLength(call, rules.cache()));
     const auto assemble = [&](size_t i) {
       const Tensor current = Biased(call, plan, i + 1);
-      const History::Operands operands = CacheOf(call, i, current);
-      const std::optional<History>& history = plan.histories[i];
-      if (!history) return Overwrite(call, operands, past, plan.spares[i]);
+      const KvCache::Operands operands = CacheOf(call, i, current);
+      const std::optional<KvCache>& cache = plan.caches[i];
+      if (!cache) return Overwrite(call, operands, past, plan.spares[i]);
       return reinterpret_cast<const T*>(
-          history->Assemble(operands, call.scratch, call.pool));
+          cache->Assemble(operands, call.scratch, call.pool));
     };
     const float scale = call.op.scale;
     const int64_t size = call.in.query.shape()[2] / call.op.num_heads;
@@ -94,7 +93,7 @@ class MultiHeadAttentionCpu {
 
  private:
   // `i` is 0 for the keys and 1 for the values.
-  static History::Operands CacheOf(const Node& call, size_t i,
+  static KvCache::Operands CacheOf(const Node& call, size_t i,
                                    const Tensor& current) {
     if (i == 0) return {call.in.past_key, current, call.out.present_key};
     return {call.in.past_value, current, call.out.present_value};
@@ -131,7 +130,7 @@ class MultiHeadAttentionCpu {
 
   // Writes the new rows after the first `past_length` of a past that keeps its
   // shape, and returns the whole.
-  static const T* Overwrite(const Node& call, const History::Operands& operands,
+  static const T* Overwrite(const Node& call, const KvCache::Operands& operands,
                             int64_t past_length, ScratchArray<T> spare) {
     const Tensor& past = *operands.past;
     T* const whole = operands.present != nullptr

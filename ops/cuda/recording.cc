@@ -78,11 +78,11 @@ Status Recording::Capture(cudaStream_t stream,
   return made;
 }
 
-Status Recording::Repeat(cudaStream_t stream, const Stream::Stretch& stretch,
+Status Recording::Repeat(cudaStream_t stream, const Stream::CaptureKey& key,
                          FunctionRef<Status(bool queue)> run) {
-  if (stretch.plans != seen_.plans || stretch.arena != seen_.arena) {
+  if (key.plans != seen_.plans || key.arena != seen_.arena) {
     *this = Recording();
-    seen_ = stretch;
+    seen_ = key;
     return run(true);
   }
   if (graph_ == nullptr && std::has_single_bit(refused_runs_ + 1)) {

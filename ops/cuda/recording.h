@@ -33,7 +33,7 @@ void KeepWithCapture(std::shared_ptr<const void> needed);
 class Recording {
  public:
   // As Stream::Repeat.
-  Status Repeat(cudaStream_t stream, const Stream::Stretch& stretch,
+  Status Repeat(cudaStream_t stream, const Stream::CaptureKey& key,
                 FunctionRef<Status(bool queue)> run);
 
  private:
@@ -44,7 +44,7 @@ class Recording {
   // An error of the kind kUnsupported is a refusal. Nothing has run.
   Status Capture(cudaStream_t stream, FunctionRef<Status(bool queue)> run);
 
-  Stream::Stretch seen_ = {};
+  Stream::CaptureKey seen_ = {};
   uint64_t refused_runs_ = 0;
   std::string refusal_;
   std::vector<std::shared_ptr<const void>> needed_;

@@ -45,7 +45,7 @@ class Queue final : public GpuStream {
   Status Synchronize() override;
   Status Begin() override;
   void End() override;
-  Status Repeat(const Stretch& stretch,
+  Status Repeat(const CaptureKey& key,
                 FunctionRef<Status(bool queue)> run) override;
 
  private:
@@ -104,9 +104,9 @@ Status Queue::Synchronize() {
   return ToStatus(std::exchange(*fault(), {}));
 }
 
-Status Queue::Repeat(const Stretch& stretch,
+Status Queue::Repeat(const CaptureKey& key,
                      FunctionRef<Status(bool queue)> run) {
-  return recordings_[stretch.steps].Repeat(handle_, stretch, run);
+  return recordings_[key.steps].Repeat(handle_, key, run);
 }
 
 Result<std::byte*> Queue::Stage(size_t bytes) {

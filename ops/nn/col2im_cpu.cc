@@ -56,7 +56,8 @@ struct Col2ImCpu {
         std::ranges::any_of(window.axes, Overlaps)) {
       return Invalid("blocks overlap, and strings cannot be added");
     }
-    return Plan{window, cpu::StretchScratchBytes(window, call.pool.threads())};
+    return Plan{window,
+                cpu::WindowSpanScratchBytes(window, call.pool.threads())};
   }
 
   Status Run(const Call<Col2ImOp>& call, const Plan& plan) const {
@@ -64,8 +65,8 @@ struct Col2ImCpu {
     const int64_t pixels = plan.window.input_pixels();
     const int64_t blocks = plan.window.output_pixels();
     const int64_t terms = call.in.input.size() / planes;
-    const size_t tap_bytes = cpu::StretchScratchBytes(plan.window, 1);
-    // A few planes share the cost of finding each stretch.
+    const size_t tap_bytes = cpu::WindowSpanScratchBytes(plan.window, 1);
+    // A few planes share the cost of finding each span.
     constexpr int64_t kPlanes = 8;
     call.pool.ForEach(CeilDiv(planes, kPlanes), [&](int64_t task, int thread) {
       const int64_t first = task * kPlanes,
@@ -73,22 +74,22 @@ struct Col2ImCpu {
       const T* columns = call.in.input.data<T>() + first * terms;
       T* images = call.out.output.mutable_data<T>() + first * pixels;
       std::fill_n(images, count * pixels, T());
-      cpu::ForEachStretch(
+      cpu::ForEachWindowSpan(
           plan.window, 0, blocks,
           reinterpret_cast<cpu::Tap*>(call.scratch + thread * tap_bytes),
-          [&](const cpu::Stretch stretch) {
-            for (const cpu::Tap tap : stretch.taps) {
-              const T* row = columns + tap.index * blocks + stretch.output;
+          [&](const cpu::WindowSpan span) {
+            for (const cpu::Tap tap : span.taps) {
+              const T* row = columns + tap.index * blocks + span.output;
               T* sums = images + tap.pixel;
-              // At an edge, a stretch is one pixel.
-              if (stretch.count == 1) {
+              // At an edge, a span is one pixel.
+              if (span.count == 1) {
                 for (int64_t i = 0; i < count; ++i)
                   Accumulate(sums[i * pixels], row[i * terms]);
                 continue;
               }
               for (int64_t i = 0; i < count; ++i)
-                AccumulateRow(sums + i * pixels, stretch.step, row + i * terms,
-                              stretch.count);
+                AccumulateRow(sums + i * pixels, span.step, row + i * terms,
+                              span.count);
             }
           });
     });

@@ -23,10 +23,10 @@ Fact FactOf(const Tensor& tensor) {
 
 // What can be known of a program's slots without running it. A step that would
 // fail is no error here: its outputs stay unknown.
-class Rehearsal {
+class BodyInference {
  public:
-  Rehearsal(const Program& program, const KernelCall& call, int64_t max_rank,
-            int depth = 0)
+  BodyInference(const Program& program, const KernelCall& call,
+                int64_t max_rank, int depth = 0)
       : program_(program),
         blueprint_(program.blueprint()),
         call_(call),
@@ -49,7 +49,8 @@ class Rehearsal {
       for (const SlotId slot : step.bodies[body.index].captures) {
         arguments.push_back(facts_[slot]);
       }
-      return Rehearsal(program_.body(index, body), call_, max_rank_, depth_ + 1)
+      return BodyInference(program_.body(index, body), call_, max_rank_,
+                           depth_ + 1)
           .InferAll(arguments);
     };
     const SmallVector<Fact*> inputs = At(facts_, step.inputs);
@@ -167,14 +168,14 @@ class Rehearsal {
 Result<Tensor> BlankOutput(const Program& program, size_t step, SlotId output,
                            const KernelCall& call, int64_t max_rank,
                            FunctionRef<const Value&(SlotId)> value_in) {
-  Rehearsal rehearsal(program, call, max_rank);
+  BodyInference inference(program, call, max_rank);
   ForEachRead(program.blueprint().steps[step], [&](SlotId slot) {
     const Value& value = value_in(slot);
-    rehearsal.Set(slot, value.is_tensor() ? FactOf(value.tensor()) : Fact());
+    inference.Set(slot, value.is_tensor() ? FactOf(value.tensor()) : Fact());
   });
-  rehearsal.Infer(step);
+  inference.Infer(step);
 
-  const Fact& fact = rehearsal.fact(output);
+  const Fact& fact = inference.fact(output);
   Shape shape;
   for (const Dim dim : fact.shape.value_or(Dims{0})) {
     shape.push_back(dim.is_number() ? dim.number() : 0);

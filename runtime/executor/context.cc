@@ -30,21 +30,23 @@ struct Context::State {
         std::unique_ptr<Stream> stream, const Limits& limits)
       : resources{pool, std::move(stream), limits}, frame(program, resources) {}
 
-  Status Run(std::span<const Value> inputs, OutputOffers* offers,
+  Status Run(std::span<const Value> inputs, PreallocatedOutputs* preallocated,
              OutputPlace place, std::vector<Value>& outputs) {
     TENON_TRY(resources.stream->Begin());
     const ThreadPool::KeepAwake awake(resources.pool);
     const MemoryBudget budget(resources.limits.run_bytes);
-    TENON_TRY(frame.Run(inputs, outputs, offers));
+    TENON_TRY(frame.Run(inputs, outputs, preallocated));
     for (size_t i = 0; i < outputs.size(); ++i) {
-      if (offers != nullptr && offers->Holds(i, outputs[i])) continue;
-      if (offers != nullptr) place = offers->PlaceOf(i);
+      if (preallocated != nullptr && preallocated->Holds(i, outputs[i]))
+        continue;
+      if (preallocated != nullptr) place = preallocated->PlaceOf(i);
       TENON_ASSIGN(outputs[i], outputs[i].Transform([&](const Tensor& tensor) {
         return Detach(tensor, place, resources);
       }));
     }
-    return offers != nullptr ? offers->AfterRun(outputs, *resources.stream)
-                             : Ok();
+    return preallocated != nullptr
+               ? preallocated->AfterRun(outputs, *resources.stream)
+               : Ok();
   }
 
   RunResources resources;
@@ -64,13 +66,13 @@ Result<std::unique_ptr<Context>> Context::Create(const Program& program,
 }
 
 Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
-                                        OutputOffers* offers,
+                                        PreallocatedOutputs* preallocated,
                                         StepObserver* observer,
                                         OutputPlace place) {
   state_->resources.observer = observer;
   std::vector<Value> outputs;
   const Status ran = OrOutOfMemory(
-      [&] { return state_->Run(inputs, offers, place, outputs); });
+      [&] { return state_->Run(inputs, preallocated, place, outputs); });
   // Even after a failure, queued work may still be reading the inputs.
   const Status drained = state_->resources.stream->Synchronize();
   state_->resources.stream->End();

@@ -10,7 +10,7 @@
 
 #include "runtime/base/limits.h"
 #include "runtime/base/status.h"
-#include "runtime/executor/output_offers.h"
+#include "runtime/executor/preallocated_outputs.h"
 #include "runtime/executor/program.h"
 #include "runtime/executor/step_observer.h"
 #include "runtime/thread_pool.h"
@@ -27,10 +27,10 @@ class Context {
   ~Context();
 
   // `inputs` have the types of the program's. The outputs share memory with
-  // nothing but `offers`, which overrule `place`. After a failure the context
-  // can run again, unless it was for want of memory.
+  // nothing but `preallocated`, which overrules `place`. After a failure the
+  // context can run again, unless it was for want of memory.
   Result<std::vector<Value>> Run(std::span<const Value> inputs,
-                                 OutputOffers* offers = nullptr,
+                                 PreallocatedOutputs* preallocated = nullptr,
                                  StepObserver* observer = nullptr,
                                  OutputPlace place = OutputPlace::kHost);
 

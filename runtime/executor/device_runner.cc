@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/executor/capture_ranges.h"
 #include "runtime/executor/frame.h"
 #include "runtime/executor/recent_work.h"
-#include "runtime/executor/stretches.h"
 #include "runtime/platform/process.h"
 
 namespace tenon {
@@ -39,18 +39,18 @@ class FrameOnDevice final : public DeviceRunner {
   Result<size_t> RunFrom(size_t step) override;
 
  private:
-  struct Repeated : Stretch {
+  struct Repeated : CaptureRange {
     RecentWork recent;
     uint64_t keyed = 0;  // The value of replans_ that `recent` knows.
   };
 
   Status PlaceCache(SlotId slot);
   Status RunWithoutArena(size_t step);
-  Status RunStretch(Repeated& stretch);
-  Result<RecentWork::Entry*> FindWork(Repeated& stretch);
-  RecentWork::Key KeyOfPlans(const Stretch& stretch) const;
-  void KeepPlans(const Stretch& stretch, RecentWork::Entry& work);
-  Status RunSteps(const Stretch& stretch, bool queue);
+  Status RunCaptureRange(Repeated& range);
+  Result<RecentWork::Entry*> FindWork(Repeated& range);
+  RecentWork::Key KeyOfPlans(const CaptureRange& range) const;
+  void KeepPlans(const CaptureRange& range, RecentWork::Entry& work);
+  Status RunSteps(const CaptureRange& range, bool queue);
 
   Frame& frame_;
   const Blueprint& blueprint_;
@@ -59,7 +59,7 @@ class FrameOnDevice final : public DeviceRunner {
   const bool uses_arena_ = UsesArena();
   const std::vector<bool> cache_operands_;
 
-  std::map<size_t, Repeated> stretches_;  // By their first steps.
+  std::map<size_t, Repeated> ranges_;  // By their first steps.
   uint64_t replans_ = 0;
   // A plan may own memory on the device. So whoever records a step shares its
   // box, and the plan moves in there when the step gets another.
@@ -81,8 +81,8 @@ FrameOnDevice::FrameOnDevice(Frame& frame)
     // It may give a larger block than was asked for.
     if (!uses_arena_) recycler = nullptr;
   }
-  for (const Stretch& stretch : FindStretches(blueprint_, schedule_))
-    stretches_.emplace(stretch.begin, Repeated{stretch});
+  for (const CaptureRange& range : FindCaptureRanges(blueprint_, schedule_))
+    ranges_.emplace(range.begin, Repeated{range});
 }
 
 Status FrameOnDevice::PlaceInput(SlotId slot) {
@@ -127,15 +127,15 @@ void FrameOnDevice::BeforePlanning(size_t step) {
 
 Result<size_t> FrameOnDevice::RunFrom(size_t step) {
   const StepObserver* const observer = frame_.resources_.observer;
-  const auto stretch = stretches_.find(step);
+  const auto range = ranges_.find(step);
   if (!uses_arena_) {
     TENON_TRY(RunWithoutArena(step));
-  } else if (stretch == stretches_.end() ||
+  } else if (range == ranges_.end() ||
              (observer != nullptr && observer->TimesSteps())) {
     TENON_TRY(frame_.RunAlone(step));
   } else {
-    TENON_TRY(RunStretch(stretch->second));
-    return stretch->second.end;
+    TENON_TRY(RunCaptureRange(range->second));
+    return range->second.end;
   }
   return step + 1;
 }
@@ -165,48 +165,47 @@ Status FrameOnDevice::RunWithoutArena(size_t step) {
   return Ok();
 }
 
-Status FrameOnDevice::RunStretch(Repeated& stretch) {
+Status FrameOnDevice::RunCaptureRange(Repeated& range) {
   StepObserver* const observer = frame_.resources_.observer;
   if (observer != nullptr) TENON_TRY(observer->MayGoOn());
-  TENON_ASSIGN(RecentWork::Entry* const work, FindWork(stretch));
+  TENON_ASSIGN(RecentWork::Entry* const work, FindWork(range));
   Queueing queueing = Queueing::kDirect;
-  if (stretch.recent.IsWorthRecording(*work)) {
-    if (work->offers++ > 0) queueing = Queueing::kRefused;
+  if (range.recent.IsWorthRecording(*work)) {
+    if (work->requests++ > 0) queueing = Queueing::kRefused;
     const auto run = [&](bool queue) {
       if (queue) {
-        KeepPlans(stretch, *work);
+        KeepPlans(range, *work);
       } else {
         queueing = Queueing::kReplayed;
       }
-      return RunSteps(stretch, queue);
+      return RunSteps(range, queue);
     };
     TENON_TRY(frame_.resources_.stream->Repeat(
         {work, work->serial, frame_.arenas_[1].at(0)}, run));
   } else {
-    TENON_TRY(RunSteps(stretch, /*queue=*/true));
+    TENON_TRY(RunSteps(range, /*queue=*/true));
   }
   if (observer != nullptr) {
-    observer->AfterStretch(
-        {&blueprint_.steps[stretch.begin], stretch.end - stretch.begin},
-        queueing);
+    observer->AfterCaptureRange(
+        {&blueprint_.steps[range.begin], range.end - range.begin}, queueing);
   }
   return Ok();
 }
 
-Result<RecentWork::Entry*> FrameOnDevice::FindWork(Repeated& stretch) {
-  if (std::exchange(stretch.keyed, replans_) != replans_)
-    stretch.recent.SetPlans(KeyOfPlans(stretch));
-  for (const size_t step : stretch.allocating)
+Result<RecentWork::Entry*> FrameOnDevice::FindWork(Repeated& range) {
+  if (std::exchange(range.keyed, replans_) != replans_)
+    range.recent.SetPlans(KeyOfPlans(range));
+  for (const size_t step : range.allocating)
     TENON_TRY(frame_.BindOutputs(step).At(blueprint_.steps[step].label));
   RecentWork::Key addresses;
-  addresses.reserve(stretch.addressed.size() + 1);
+  addresses.reserve(range.addressed.size() + 1);
   addresses.push_back(Address(frame_.arenas_[1].at(0)));
-  for (const SlotId slot : stretch.addressed)
+  for (const SlotId slot : range.addressed)
     addresses.push_back(Address(frame_.slots_[slot].value.tensor().raw()));
-  return &stretch.recent.Use(addresses);
+  return &range.recent.Use(addresses);
 }
 
-RecentWork::Key FrameOnDevice::KeyOfPlans(const Stretch& stretch) const {
+RecentWork::Key FrameOnDevice::KeyOfPlans(const CaptureRange& range) const {
   RecentWork::Key key;
   const auto add = [&](SlotId slot) {
     if (slot == kNoSlot || blueprint_.slots[slot].constant) return;
@@ -216,7 +215,7 @@ RecentWork::Key FrameOnDevice::KeyOfPlans(const Stretch& stretch) const {
     if (blueprint_.slots[slot].on_device)
       key.push_back(frame_.slots_[schedule_.slots[slot].root].offset);
   };
-  for (size_t i = stretch.begin; i < stretch.end; ++i) {
+  for (size_t i = range.begin; i < range.end; ++i) {
     const Blueprint::Step& step = blueprint_.steps[i];
     if (!step.on_device) continue;
     for (const SlotId slot : step.inputs) add(slot);
@@ -231,9 +230,10 @@ RecentWork::Key FrameOnDevice::KeyOfPlans(const Stretch& stretch) const {
   return key;
 }
 
-void FrameOnDevice::KeepPlans(const Stretch& stretch, RecentWork::Entry& work) {
+void FrameOnDevice::KeepPlans(const CaptureRange& range,
+                              RecentWork::Entry& work) {
   work.kept.clear();
-  for (size_t i = stretch.begin; i < stretch.end; ++i) {
+  for (size_t i = range.begin; i < range.end; ++i) {
     if (frame_.steps_[i].plan == nullptr) continue;
     if (plan_boxes_[i] == nullptr)
       plan_boxes_[i] = std::make_shared<std::unique_ptr<KernelPlan>>();
@@ -241,9 +241,9 @@ void FrameOnDevice::KeepPlans(const Stretch& stretch, RecentWork::Entry& work) {
   }
 }
 
-// The steps on the host that lie within a stretch have run during planning.
-Status FrameOnDevice::RunSteps(const Stretch& stretch, bool queue) {
-  for (size_t i = stretch.begin; i < stretch.end; ++i) {
+// The steps on the host that lie within a range have run during planning.
+Status FrameOnDevice::RunSteps(const CaptureRange& range, bool queue) {
+  for (size_t i = range.begin; i < range.end; ++i) {
     const Blueprint::Step& step = blueprint_.steps[i];
     if (step.on_device) TENON_TRY(frame_.RunStep(i, queue).At(step.label));
   }

@@ -22,7 +22,7 @@ class DeviceRunner {
   // new layout.
   virtual void BeforePlanning(size_t step) = 0;
 
-  // Runs a step on the device, or the stretch that it starts. Returns the first
+  // Runs a step on the device, or the range that it starts. Returns the first
   // step that is left.
   virtual Result<size_t> RunFrom(size_t step) = 0;
 };

@@ -46,12 +46,12 @@ Result<std::unique_ptr<Context>> Executable::TakeContext() {
 }
 
 Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
-                                           OutputOffers* offers,
+                                           PreallocatedOutputs* preallocated,
                                            StepObserver* observer,
                                            OutputPlace place) {
   TENON_ASSIGN(std::unique_ptr<Context> context, TakeContext());
   Result<std::vector<Value>> outputs =
-      context->Run(arguments, offers, observer, place);
+      context->Run(arguments, preallocated, observer, place);
   if (outputs.status().code() == StatusCode::kOutOfMemory) return outputs;
   const std::scoped_lock lock(ForkSafeMutex());
   idle_.push_back(std::move(context));

@@ -34,7 +34,7 @@ class Executable {
 
   // The signature has bound or checked `arguments`.
   Result<std::vector<Value>> Run(std::span<const Value> arguments,
-                                 OutputOffers* offers = nullptr,
+                                 PreallocatedOutputs* preallocated = nullptr,
                                  StepObserver* observer = nullptr,
                                  OutputPlace place = OutputPlace::kHost);
 

@@ -86,8 +86,8 @@ Frame::Frame(const Program& program, RunResources& resources)
 }
 
 Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
-                  OutputOffers* offers) {
-  offers_ = offers;
+                  PreallocatedOutputs* preallocated) {
+  preallocated_ = preallocated;
   Status status = Bind(blueprint_.inputs, inputs);
   if (status.ok()) status = RunSegments(outputs);
   if (status.ok()) {
@@ -125,10 +125,10 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
   for (size_t segment = 0; segment < segments_.size(); ++segment) {
     TENON_TRY(PlanSegment(segment));
     const auto [begin, end] = schedule_.segments[segment];
-    if (offers_ != nullptr) {
-      TENON_TRY(offers_->AfterPlanning(end, [&](SlotId slot) -> const Value& {
-        return slots_[slot].value;
-      }));
+    if (preallocated_ != nullptr) {
+      TENON_TRY(preallocated_->AfterPlanning(
+          end,
+          [&](SlotId slot) -> const Value& { return slots_[slot].value; }));
     }
     for (size_t i = begin; i < end;) {
       size_t next = i + 1;
@@ -188,7 +188,7 @@ Status Frame::RunStep(size_t index, bool queue) {
   if (!resources_.strings.status.ok()) return resources_.strings.status;
   if (dynamic) TENON_TRY(AdoptOutputs(index));
   for (const SlotId slot : blueprint_.steps[index].outputs) {
-    if (slot != kNoSlot && (dynamic || schedule_.slots[slot].watched)) {
+    if (slot != kNoSlot && (dynamic || schedule_.slots[slot].value_dependent)) {
       TENON_TRY(NoteChanges(slot));
     }
   }
@@ -206,13 +206,13 @@ Status Frame::BindOutputs(size_t index) {
       const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
       tensor.Bind(arena.at(slots_[slot].offset));
     } else if (tensor.raw() != nullptr) {
-      continue;  // A stretch gives its caches their memory before it starts.
-    } else if (std::byte* const offered =
-                   offers_ == nullptr
+      continue;  // A range gives its caches their memory before it starts.
+    } else if (std::byte* const preallocated =
+                   preallocated_ == nullptr
                        ? nullptr
-                       : offers_->MemoryFor(slot, tensor,
-                                            steps_[index].inputs)) {
-      tensor.Bind(offered);
+                       : preallocated_->MemoryFor(slot, tensor,
+                                                  steps_[index].inputs)) {
+      tensor.Bind(preallocated);
     } else {
       Recycler* const recycler = slots_[slot].recycler.get();
       TENON_ASSIGN(const Buffer buffer,
@@ -256,7 +256,7 @@ Status Frame::AdoptOutputs(size_t index) {
 
 // A tensor keeps its shape, for steps that read only that and for the next run.
 void Frame::Release(SlotId slot) {
-  if (schedule_.slots[slot].lasting) return;
+  if (schedule_.slots[slot].persistent) return;
   Value& value = slots_[slot].value;
   if (value.is_tensor()) {
     value.tensor().Bind(nullptr);

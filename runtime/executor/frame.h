@@ -14,7 +14,7 @@
 #include "runtime/base/limits.h"
 #include "runtime/executor/arena.h"
 #include "runtime/executor/device_runner.h"
-#include "runtime/executor/output_offers.h"
+#include "runtime/executor/preallocated_outputs.h"
 #include "runtime/executor/program.h"
 #include "runtime/executor/recycler.h"
 #include "runtime/executor/step_observer.h"
@@ -54,19 +54,20 @@ class Frame final : private KernelServices {
 
   // The outputs may share memory with the inputs and the program's constants.
   Status Run(std::span<const Value> inputs, std::vector<Value>& outputs,
-             OutputOffers* offers = nullptr);
+             PreallocatedOutputs* preallocated = nullptr);
 
  private:
   friend class FrameOnDevice;
 
-  // Counts changes to shapes and watched contents. A plan is stale if one of
-  // its inputs changed after it was made.
+  // Counts changes to shapes and to contents that plans depend on. A plan is
+  // stale if one of its inputs changed after it was made.
   using Time = uint64_t;
   static constexpr Time kNever = 0;
 
   struct Slot {
     Value value;
-    // The shape that the plans assume, and the contents too if it is watched.
+    // The shape that the plans assume, and the contents too if they depend on
+    // those.
     Tensor assumed;
     Time changed = kNever;
     size_t offset = 0;                   // In the arena.
@@ -93,7 +94,7 @@ class Frame final : private KernelServices {
   // Running, in frame.cc.
   Status Bind(std::span<const SlotId> slots, std::span<const Value> values);
   Status RunSegments(std::vector<Value>& outputs);
-  // For a step outside a stretch. Its errors name it.
+  // For a step outside a range. Its errors name it.
   Status RunAlone(size_t index);
   Status RunObservedStep(size_t index);
   // Without `queue`, it only gives the outputs their memory.
@@ -128,7 +129,7 @@ class Frame final : private KernelServices {
   std::vector<Segment> segments_;
   Arena arenas_[2];                       // The host's and the device's.
   std::unique_ptr<DeviceRunner> device_;  // Null for a program on the host.
-  OutputOffers* offers_ = nullptr;        // Of the run in progress.
+  PreallocatedOutputs* preallocated_ = nullptr;  // Of the run in progress.
   Time now_ = 1;
   size_t running_ = 0;  // The step that a service is for.
 };

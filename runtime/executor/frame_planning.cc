@@ -25,7 +25,7 @@ Status Frame::NoteChanges(SlotId slot) {
   if (!blueprint_.slots[slot].type.is_tensor()) return Ok();
   const Tensor& tensor = state.value.tensor();
   TENON_TRY(CheckRankLimit(tensor.rank(), resources_.limits));
-  if (!schedule_.slots[slot].watched) {
+  if (!schedule_.slots[slot].value_dependent) {
     NoteShape(slot);
   } else if (state.assumed.raw() == nullptr || state.assumed != tensor) {
     TENON_ASSIGN(state.assumed, tensor.Clone());

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "runtime/executor/output_offers.h"
+#include "runtime/executor/preallocated_outputs.h"
 #include "runtime/executor/schedule.h"
 
 namespace tenon {
@@ -87,12 +87,12 @@ std::vector<size_t> StepsUntilShapes(const Program& program) {
 }  // namespace
 
 // Checks each buffer as soon as its output has a shape, and holds back the
-// offers until then.
-class BufferRunner::CheckedOffers final : public OutputOffers {
+// memory until then.
+class BufferRunner::CheckedOutputs final : public PreallocatedOutputs {
  public:
-  CheckedOffers(const BufferRunner& runner, std::span<const Value> arguments,
-                const OutputTargets& targets)
-      : OutputOffers(runner.executable_.program()),
+  CheckedOutputs(const BufferRunner& runner, std::span<const Value> arguments,
+                 const OutputTargets& targets)
+      : PreallocatedOutputs(runner.executable_.program()),
         executable_(runner.executable_),
         outputs_(runner.outputs_),
         arguments_(arguments),
@@ -162,7 +162,7 @@ class BufferRunner::CheckedOffers final : public OutputOffers {
   }
 
   void OfferBuffer(size_t output) {
-    Offer(output, buffers_[output], &DeviceOf(output) != &Host());
+    Preallocate(output, buffers_[output], &DeviceOf(output) != &Host());
   }
 
   bool IsOwnCache(size_t output) const {
@@ -226,8 +226,8 @@ Result<std::vector<Value>> BufferRunner::Run(std::span<const Value> arguments,
     TENON_TRY(CheckBuffer(buffers[i], infos[i].type, buffers.first(i))
                   .At("output \"", infos[i].name, "\""));
   }
-  CheckedOffers offers(*this, arguments, targets);
-  return executable_.Run(arguments, &offers, observer);
+  CheckedOutputs preallocated(*this, arguments, targets);
+  return executable_.Run(arguments, &preallocated, observer);
 }
 
 }  // namespace tenon

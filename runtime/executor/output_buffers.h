@@ -46,7 +46,7 @@ class BufferRunner {
                                  StepObserver* observer) const;
 
  private:
-  class CheckedOffers;
+  class CheckedOutputs;
 
   struct Output {
     // How many steps must be planned before its shape is known.

@@ -6,8 +6,8 @@
 namespace tenon {
 namespace {
 
-// A stream records work when it is offered for the second time.
-constexpr int64_t kOffersToRecord = 2, kOffersToPayOff = 8;
+// A stream records work when it is asked for it a second time.
+constexpr int64_t kRequestsToRecord = 2, kRequestsToPayOff = 8;
 constexpr int64_t kMostPatience = 15;
 
 }  // namespace
@@ -28,9 +28,9 @@ RecentWork::Entry& RecentWork::Use(const Key& addresses) {
   });
   if (entry == entries_.end()) {
     entry = std::ranges::min_element(entries_, {}, &Entry::last_use);
-    if (entry->offers >= kOffersToPayOff) {
+    if (entry->requests >= kRequestsToPayOff) {
       patience_ /= 2;
-    } else if (entry->offers >= kOffersToRecord) {
+    } else if (entry->requests >= kRequestsToRecord) {
       patience_ = std::min(2 * patience_ + 1, kMostPatience);
     }
     *entry = {.plans = plans_, .addresses = addresses, .serial = uses_};

@@ -1,4 +1,4 @@
-// The last few kinds of work that one stretch has queued, so that a stream can
+// The last few kinds of work that one range has queued, so that a stream can
 // keep a recording of each.
 
 #ifndef TENON_RUNTIME_EXECUTOR_RECENT_WORK_H_
@@ -23,7 +23,7 @@ class RecentWork {
     uint64_t serial = 0;
     uint64_t last_use = 0;
     int64_t runs = 0;
-    int64_t offers = 0;  // The runs that the stream was asked to repeat.
+    int64_t requests = 0;  // The runs that the stream was asked to repeat.
     // What a recording may point into.
     std::vector<std::shared_ptr<const void>> kept;
   };

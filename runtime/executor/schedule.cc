@@ -79,19 +79,20 @@ class Scheduler {
   void FindEarlySteps() {
     const std::vector<bool> follows = StepsThatFollowFromShapes();
     const auto watch = [&](SlotId slot) {
-      schedule_.slots[slot].watched = true;
+      schedule_.slots[slot].value_dependent = true;
     };
     for (size_t i = steps_.size(); i-- > 0;) {
       bool needed = false;
       ForEachOutput(steps_[i], [&](SlotId slot) {
-        needed |= schedule_.slots[slot].watched;
+        needed |= schedule_.slots[slot].value_dependent;
       });
       ForEachDecider(steps_[i], watch);
       if (!needed || !follows[i]) continue;
       schedule_.steps[i].phase = Phase::kEarly;
       ForEachRead(steps_[i], watch);
-      ForEachOutput(steps_[i],
-                    [&](SlotId slot) { schedule_.slots[slot].lasting = true; });
+      ForEachOutput(steps_[i], [&](SlotId slot) {
+        schedule_.slots[slot].persistent = true;
+      });
     }
   }
 
@@ -124,7 +125,7 @@ class Scheduler {
     std::vector<size_t> last_read(slots.size());
     for (size_t slot = 0; slot < slots.size(); ++slot) {
       slots[slot].root = static_cast<SlotId>(slot);
-      slots[slot].lasting |= blueprint_.slots[slot].constant.has_value();
+      slots[slot].persistent |= blueprint_.slots[slot].constant.has_value();
     }
     for (size_t i = 0; i < steps_.size(); ++i) {
       if (steps_[i].kernel->behavior->view) {
@@ -152,7 +153,7 @@ class Scheduler {
       }
     }
     for (size_t slot = 0; slot < slots.size(); ++slot) {
-      if (slots[slot].lasting || slots[slots[slot].root].in_arena ||
+      if (slots[slot].persistent || slots[slots[slot].root].in_arena ||
           last_read[slot] >= steps_.size()) {
         continue;
       }

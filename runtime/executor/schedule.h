@@ -41,9 +41,9 @@ struct Schedule {
     // Otherwise a step's output comes from the pool, to outlive its segment.
     bool in_arena = false;
     // It stays from run to run: a constant, or the result of an early step.
-    bool lasting = false;
+    bool persistent = false;
     // A change of its contents, and not only of its shape, calls for new plans.
-    bool watched = false;
+    bool value_dependent = false;
     // A step other than a transfer reads it. Otherwise an input may stay on
     // whichever side it is given.
     bool read_in_place = false;

@@ -11,7 +11,7 @@
 
 namespace tenon {
 
-// How a device came to do the work of a stretch of steps.
+// How a device came to do the work of a range of steps.
 enum class Queueing : uint8_t {
   kDirect,  // The same work has not been seen often enough to record it.
   kReplayed,
@@ -27,7 +27,7 @@ class StepObserver {
   virtual Status MayGoOn() { return Ok(); }
 
   // If so, each step is waited for. If not, a device may run many steps as one,
-  // and only AfterStretch reports these.
+  // and only AfterCaptureRange reports these.
   virtual bool TimesSteps() const { return false; }
 
   virtual void BeforeStep() {}
@@ -35,8 +35,8 @@ class StepObserver {
   virtual void AfterStep(const Blueprint::Step& step,
                          Operands<const Value> inputs,
                          Operands<Value> outputs) {}
-  virtual void AfterStretch(std::span<const Blueprint::Step> steps,
-                            Queueing queueing) {}
+  virtual void AfterCaptureRange(std::span<const Blueprint::Step> steps,
+                                 Queueing queueing) {}
 
  protected:
   ~StepObserver() = default;

@@ -22,15 +22,15 @@ namespace {
 
 constexpr size_t kNodesShown = 20;
 
-// Notes in each node how its stretch was queued last.
+// Notes in each node how its range was queued last.
 class ReplayWatcher final : public StepObserver {
  public:
   explicit ReplayWatcher(std::vector<Cost>& nodes) {
     for (Cost& node : nodes) nodes_[node.step] = &node;
   }
 
-  void AfterStretch(std::span<const Blueprint::Step> steps,
-                    Queueing queueing) override {
+  void AfterCaptureRange(std::span<const Blueprint::Step> steps,
+                         Queueing queueing) override {
     constexpr std::string_view kBetween = " + ";
     const std::string paths = StrCat(kBetween, paths_.Take());
     const std::string last =

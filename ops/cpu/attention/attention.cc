@@ -86,7 +86,7 @@ class AttentionPlan<T>::Group {
         packed_place_(packed_place),
         sample_(index / shape_.k.heads),
         head_(index % shape_.k.heads),
-        sharers_(shape_.q.heads / shape_.k.heads),
+        group_size_(shape_.q.heads / shape_.k.heads),
         keys_(shape_.k.length) {
     const AttentionMask<T>& mask = operands.mask;
     unmasked_keys_ = mask.key_counts ? mask.key_counts[sample_] : keys_;
@@ -147,8 +147,8 @@ class AttentionPlan<T>::Group {
 
  private:
   int64_t Offset(const HeadStrides& strides, int64_t row) const {
-    return strides.Offset(sample_, head_ * sharers_ + row % sharers_,
-                          row / sharers_);
+    return strides.Offset(sample_, head_ * group_size_ + row % group_size_,
+                          row / group_size_);
   }
 
   const T* Key(int64_t key) const {
@@ -169,7 +169,7 @@ class AttentionPlan<T>::Group {
 
   // All other keys are hidden from the row.
   KeyRange Visible(int64_t row) const {
-    return window_.Visible(row / sharers_, unmasked_keys_);
+    return window_.Visible(row / group_size_, unmasked_keys_);
   }
   KeyRange Visible(int64_t first, int64_t rows) const {
     return {Visible(first).begin, Visible(first + rows - 1).end};
@@ -252,7 +252,8 @@ class AttentionPlan<T>::Group {
                                    visible.size());
     if (sum == 0) return if_masked;
     if (operands_.sinks != nullptr)
-      sum += std::exp(operands_.sinks[head_ * sharers_ + row % sharers_] - top);
+      sum += std::exp(operands_.sinks[head_ * group_size_ + row % group_size_] -
+                      top);
     return 1 / sum;
   }
 
@@ -332,7 +333,7 @@ class AttentionPlan<T>::Group {
   const int64_t packed_place_;  // Among the packed keys and values.
   const int64_t sample_;
   const int64_t head_;
-  const int64_t sharers_;  // The heads of q in the group.
+  const int64_t group_size_;  // The heads of q in the group.
   const int64_t keys_;
   int64_t unmasked_keys_;  // The keys after these are hidden from every row.
   KeyWindow window_;

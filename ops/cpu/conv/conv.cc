@@ -66,10 +66,10 @@ class PatchTable {
       count = listed != nullptr ? 1 : rows;
       while (row + count < rows && listed[first + row + count] == pixel + count)
         ++count;
-      ForEachStretch(
-          window_, pixel, pixel + count, taps, [&](const Stretch& stretch) {
-            FillStretch(input, stretch,
-                        table + (row + stretch.output - pixel) * runs_, copies);
+      ForEachWindowSpan(
+          window_, pixel, pixel + count, taps, [&](const WindowSpan& span) {
+            FillWindowSpan(input, span,
+                           table + (row + span.output - pixel) * runs_, copies);
           });
     }
     return table;
@@ -82,14 +82,14 @@ class PatchTable {
            window.axes.back().dilation == 1;
   }
 
-  void FillStretch(const T* input, const Stretch& stretch, const T** table,
-                   T*& copies) const {
-    const int64_t inside = std::min(run_taps_, stretch.line_taps);
-    for (size_t i = 0; i < stretch.taps.size(); i += inside) {
-      const Tap& tap = stretch.taps[i];
+  void FillWindowSpan(const T* input, const WindowSpan& span, const T** table,
+                      T*& copies) const {
+    const int64_t inside = std::min(run_taps_, span.line_taps);
+    for (size_t i = 0; i < span.taps.size(); i += inside) {
+      const Tap& tap = span.taps[i];
       const T* run = input + tap.pixel * channels_;
       if (inside < run_taps_) {
-        // A window on a border is alone in its stretch.
+        // A window on a border is alone in its span.
         std::fill_n(copies, run_taps_ * channels_, T());
         std::copy_n(run, inside * channels_,
                     copies + tap.index % run_taps_ * channels_);
@@ -97,8 +97,8 @@ class PatchTable {
         copies += run_taps_ * channels_;
       }
       const T** entries = table + tap.index / run_taps_;
-      for (int64_t j = 0; j < stretch.count; ++j) {
-        entries[j * runs_] = run + j * stretch.step * channels_;
+      for (int64_t j = 0; j < span.count; ++j) {
+        entries[j * runs_] = run + j * span.step * channels_;
       }
     }
   }
@@ -152,7 +152,7 @@ ConvPlan<T>::ConvPlan(const Window& window, const FilterShape& shape,
                       int threads)
     : window_(window), shape_(shape) {
   if (IsDepthwise<T>(shape)) {
-    scratch_bytes_ = StretchScratchBytes(window, threads);
+    scratch_bytes_ = WindowSpanScratchBytes(window, threads);
   } else {
     thread_bytes_ = PatchTable<T>(window, shape).bytes();
     scratch_bytes_ = threads * thread_bytes_;
@@ -168,10 +168,9 @@ void ConvPlan<T>::Run(const ConvOperands<T>& operands, std::byte* scratch,
                                    operands.packed_filters, operands.output,
                                    operands.epilogue};
       if (ConvolveInStrips(depthwise, window_, pool)) return;
-      return ForEachStretch(window_, shape_.groups, scratch, pool,
-                            [&](const Stretch& stretch) {
-                              ConvolveDepthwise(depthwise, stretch);
-                            });
+      return ForEachWindowSpan(
+          window_, shape_.groups, scratch, pool,
+          [&](const WindowSpan& span) { ConvolveDepthwise(depthwise, span); });
     }
   }
   // A part takes its columns from every group, so that they share one table.

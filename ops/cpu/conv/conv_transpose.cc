@@ -36,16 +36,16 @@ std::pair<int64_t, int64_t> LinesReached(const Window& window, int64_t begin,
           std::min(start_of(end - 1) + axis.span(), axis.input)};
 }
 
-// `terms` are those of the stretch's first window.
+// `terms` are those of the span's first window.
 template <typename T>
-void AddStretch(const Stretch& stretch, const FilterShape& shape,
-                const T* terms, T* output) {
+void AddWindowSpan(const WindowSpan& span, const FilterShape& shape,
+                   const T* terms, T* output) {
   const int64_t filters = shape.filters;
   const int64_t channels = shape.groups * filters;
-  for (int64_t i = 0; i < stretch.count; ++i) {
-    for (const Tap& tap : stretch.taps) {
+  for (int64_t i = 0; i < span.count; ++i) {
+    for (const Tap& tap : span.taps) {
       const T* source = terms + i * channels * shape.taps + tap.index * filters;
-      T* __restrict sums = output + (tap.pixel + i * stretch.step) * channels;
+      T* __restrict sums = output + (tap.pixel + i * span.step) * channels;
       if (filters == 1) {
         for (int64_t c = 0; c < channels; ++c)
           sums[c] += source[c * shape.taps];
@@ -107,7 +107,7 @@ ConvTransposePlan<T>::ConvTransposePlan(const Window& window,
       terms_bytes_(
           RoundUp(block_pixels_ * pixel_terms_ * sizeof(T), kAlignment)),
       work_bytes_(std::max(ProductOf(block_pixels_).scratch_bytes(),
-                           StretchScratchBytes(window, threads))) {}
+                           WindowSpanScratchBytes(window, threads))) {}
 
 template <typename T>
 ConvPlan<T> ConvTransposePlan<T>::ProductOf(int64_t pixels) const {
@@ -168,7 +168,7 @@ void ConvTransposePlan<T>::Spread(const Terms& terms, int64_t top,
   const int64_t tasks = std::min<int64_t>(
       CeilDiv(terms.end - terms.begin, GrainFor(pixel_terms_)), 2 * threads_);
   const int64_t lines = CeilDiv(bottom - top, tasks);
-  const size_t tap_bytes = StretchScratchBytes(window_, 1);
+  const size_t tap_bytes = WindowSpanScratchBytes(window_, 1);
   pool.ForEach(CeilDiv(bottom - top, lines), [&](int64_t task, int thread) {
     const int64_t first = top + task * lines;
     SpreadOnLines(terms, first, std::min(first + lines, bottom), image,
@@ -192,15 +192,15 @@ void ConvTransposePlan<T>::SpreadOnLines(Terms terms, int64_t top,
     const int64_t lines = std::min(WindowsBefore(axis, position), axis.output);
     return std::clamp(lines * line_pixels, terms.begin, terms.end);
   };
-  ForEachStretch(band, pixels_before(1 - axis.span()),
-                 pixels_before(axis.input), taps, [&](const Stretch& stretch) {
-                   const int64_t pixel = stretch.output - terms.begin;
-                   RunWide([&] {
-                     AddStretch(stretch, shape_,
-                                terms.values + pixel * pixel_terms_,
-                                image + top * line_elements);
-                   });
-                 });
+  ForEachWindowSpan(
+      band, pixels_before(1 - axis.span()), pixels_before(axis.input), taps,
+      [&](const WindowSpan& span) {
+        const int64_t pixel = span.output - terms.begin;
+        RunWide([&] {
+          AddWindowSpan(span, shape_, terms.values + pixel * pixel_terms_,
+                        image + top * line_elements);
+        });
+      });
 }
 
 template struct TransposedFilters<float>;

@@ -21,7 +21,7 @@ constexpr int64_t kLanes = hn::MaxLanes(Tag());
 // Computes `kVectors` vectors of channels from `channel` on, for `kPixels`
 // windows from `window` on. A ragged tile is the last, partial vector.
 template <int kPixels, int kVectors, bool kRagged = false>
-HWY_INLINE void ConvolveTile(const Depthwise& depthwise, const Stretch& stretch,
+HWY_INLINE void ConvolveTile(const Depthwise& depthwise, const WindowSpan& span,
                              int64_t window, int64_t channel) {
   constexpr int kSums = kPixels * kVectors;
   const Tag d;
@@ -34,7 +34,7 @@ HWY_INLINE void ConvolveTile(const Depthwise& depthwise, const Stretch& stretch,
                    : hn::LoadU(d, source);
   };
   const Epilogue<float> epilogue =
-      depthwise.epilogue.From(stretch.output + window, channel);
+      depthwise.epilogue.From(span.output + window, channel);
 
   Vector sums[kSums];
 #pragma unroll
@@ -42,9 +42,9 @@ HWY_INLINE void ConvolveTile(const Depthwise& depthwise, const Stretch& stretch,
     sums[i] =
         epilogue.bias != nullptr ? load(epilogue.bias, 0, i) : hn::Zero(d);
   }
-  const int64_t step = stretch.step * channels;
+  const int64_t step = span.step * channels;
 #pragma nounroll
-  for (const Tap& tap : stretch.taps) {
+  for (const Tap& tap : span.taps) {
     const float* input =
         depthwise.input + (tap.pixel * channels + window * step + channel);
     const float* weights = depthwise.weights + tap.index * channels + channel;
@@ -70,7 +70,7 @@ HWY_INLINE void ConvolveTile(const Depthwise& depthwise, const Stretch& stretch,
     }
   }
   float* output =
-      depthwise.output + (stretch.output + window) * channels + channel;
+      depthwise.output + (span.output + window) * channels + channel;
 #pragma unroll
   for (int i = 0; i < kSums; ++i) {
     float* target = output + i / kVectors * channels + i % kVectors * kLanes;
@@ -82,36 +82,36 @@ HWY_INLINE void ConvolveTile(const Depthwise& depthwise, const Stretch& stretch,
 // Eight sums hide the latency of each. Several pixels share their weights.
 template <int kPixels>
 HWY_NOINLINE void ConvolvePixels(const Depthwise depthwise,
-                                 const Stretch stretch, int64_t window) {
+                                 const WindowSpan span, int64_t window) {
   constexpr int kVectors = 8 / kPixels;
   const int64_t channels = depthwise.channels;
   int64_t channel = 0;
   for (; channel + kVectors * kLanes <= channels;
        channel += kVectors * kLanes) {
-    ConvolveTile<kPixels, kVectors>(depthwise, stretch, window, channel);
+    ConvolveTile<kPixels, kVectors>(depthwise, span, window, channel);
   }
   for (; channel + kLanes <= channels; channel += kLanes) {
-    ConvolveTile<kPixels, 1>(depthwise, stretch, window, channel);
+    ConvolveTile<kPixels, 1>(depthwise, span, window, channel);
   }
   if (channel < channels) {
-    ConvolveTile<kPixels, 1, true>(depthwise, stretch, window, channel);
+    ConvolveTile<kPixels, 1, true>(depthwise, span, window, channel);
   }
   if (depthwise.epilogue.activation.needs_pass()) {
     depthwise.epilogue.activation.RunPass(
-        depthwise.output + (stretch.output + window) * channels, kPixels,
-        channels, channels);
+        depthwise.output + (span.output + window) * channels, kPixels, channels,
+        channels);
   }
 }
 
 }  // namespace
 
-void ConvolveDepthwise(const Depthwise& depthwise, const Stretch& stretch) {
+void ConvolveDepthwise(const Depthwise& depthwise, const WindowSpan& span) {
   int64_t window = 0;
-  for (; window + 4 <= stretch.count; window += 4) {
-    ConvolvePixels<4>(depthwise, stretch, window);
+  for (; window + 4 <= span.count; window += 4) {
+    ConvolvePixels<4>(depthwise, span, window);
   }
-  for (; window < stretch.count; ++window) {
-    ConvolvePixels<1>(depthwise, stretch, window);
+  for (; window < span.count; ++window) {
+    ConvolvePixels<1>(depthwise, span, window);
   }
 }
 
@@ -121,8 +121,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-void ConvolveDepthwise(const Depthwise& depthwise, const Stretch& stretch) {
-  TENON_DISPATCH(ConvolveDepthwise)(depthwise, stretch);
+void ConvolveDepthwise(const Depthwise& depthwise, const WindowSpan& span) {
+  TENON_DISPATCH(ConvolveDepthwise)(depthwise, span);
 }
 
 }  // namespace tenon::cpu

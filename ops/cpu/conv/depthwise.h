@@ -20,7 +20,7 @@ struct Depthwise {
   Epilogue<float> epilogue;
 };
 
-void ConvolveDepthwise(const Depthwise& depthwise, const Stretch& stretch);
+void ConvolveDepthwise(const Depthwise& depthwise, const WindowSpan& span);
 
 }  // namespace tenon::cpu
 

@@ -16,8 +16,8 @@ int64_t AlikeWindows(const WindowAxis& axis, int64_t position) {
   return std::min(room / axis.stride + 1, axis.output - position);
 }
 
-Stretch StretchAt(const Window& window, int64_t output, Tap* taps) {
-  Stretch stretch = {
+WindowSpan WindowSpanAt(const Window& window, int64_t output, Tap* taps) {
+  WindowSpan span = {
       .output = output, .step = window.axes.back().stride, .padded_taps = 1};
   // From the last axis to the first, the list for the later axes is repeated
   // for each tap of this one. The copy that overwrites it comes last.
@@ -43,17 +43,17 @@ Stretch StretchAt(const Window& window, int64_t output, Tap* taps) {
       }
     }
     if (i + 1 == window.axes.size()) {
-      stretch.count = AlikeWindows(axis, position);
-      stretch.line_taps = inside;
+      span.count = AlikeWindows(axis, position);
+      span.line_taps = inside;
     }
-    stretch.padded_taps *= TapsBefore(axis, start, axis.input + axis.pad_end);
+    span.padded_taps *= TapsBefore(axis, start, axis.input + axis.pad_end);
     count *= inside;
     pixel_stride *= axis.input;
     index_stride *= axis.kernel;
   }
   for (int64_t j = 0; j < count; ++j) taps[j].pixel += output * pixel_stride;
-  stretch.taps = {taps, static_cast<size_t>(count)};
-  return stretch;
+  span.taps = {taps, static_cast<size_t>(count)};
+  return span;
 }
 
 size_t TapBytes(const Window& window) {
@@ -62,22 +62,23 @@ size_t TapBytes(const Window& window) {
 
 }  // namespace
 
-void ForEachStretch(const Window& window, int64_t begin, int64_t end, Tap* taps,
-                    FunctionRef<void(const Stretch&)> visit) {
+void ForEachWindowSpan(const Window& window, int64_t begin, int64_t end,
+                       Tap* taps, FunctionRef<void(const WindowSpan&)> visit) {
   while (begin < end) {
-    Stretch stretch = StretchAt(window, begin, taps);
-    stretch.count = std::min(stretch.count, end - begin);
-    visit(stretch);
-    begin += stretch.count;
+    WindowSpan span = WindowSpanAt(window, begin, taps);
+    span.count = std::min(span.count, end - begin);
+    visit(span);
+    begin += span.count;
   }
 }
 
-size_t StretchScratchBytes(const Window& window, int threads) {
+size_t WindowSpanScratchBytes(const Window& window, int threads) {
   return threads * TapBytes(window);
 }
 
-void ForEachStretch(const Window& window, int64_t channels, std::byte* scratch,
-                    ThreadPool& pool, FunctionRef<void(const Stretch&)> visit) {
+void ForEachWindowSpan(const Window& window, int64_t channels,
+                       std::byte* scratch, ThreadPool& pool,
+                       FunctionRef<void(const WindowSpan&)> visit) {
   // A few microseconds of work, and a few tasks a thread.
   constexpr int64_t kTaskOperations = 64 * 1024;
   constexpr int64_t kTasksPerThread = 4;
@@ -88,8 +89,9 @@ void ForEachStretch(const Window& window, int64_t channels, std::byte* scratch,
                kTaskOperations / channels / window.most_taps());
   const size_t tap_bytes = TapBytes(window);
   pool.ForEach(CeilDiv(pixels, length), [&](int64_t task, int thread) {
-    ForEachStretch(window, task * length, std::min(pixels, (task + 1) * length),
-                   reinterpret_cast<Tap*>(scratch + thread * tap_bytes), visit);
+    ForEachWindowSpan(
+        window, task * length, std::min(pixels, (task + 1) * length),
+        reinterpret_cast<Tap*>(scratch + thread * tap_bytes), visit);
   });
 }
 

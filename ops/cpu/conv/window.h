@@ -1,4 +1,4 @@
-// Walks a sliding window in stretches that have no borders within them.
+// Walks a sliding window in spans that have no borders within them.
 
 #ifndef TENON_OPS_CPU_CONV_WINDOW_H_
 #define TENON_OPS_CPU_CONV_WINDOW_H_
@@ -17,13 +17,13 @@ namespace tenon::cpu {
 struct Tap {
   // Row-major, within the kernel.
   int64_t index;
-  // The input pixel that it reads for the first window of a stretch.
+  // The input pixel that it reads for the first window of a span.
   int64_t pixel;
 };
 
 // Neighbouring windows along the last axis that have the same taps on the
-// input. Kernels loop over a stretch with no test for borders.
-struct Stretch {
+// input. Kernels loop over a span with no test for borders.
+struct WindowSpan {
   // The first output pixel, and how many there are.
   int64_t output;
   int64_t count;
@@ -37,16 +37,17 @@ struct Stretch {
   double padded_taps;
 };
 
-// Calls `visit` on stretches that tile the output pixels in [begin, end).
+// Calls `visit` on spans that tile the output pixels in [begin, end).
 // `taps` is scratch space for window.most_taps().
-void ForEachStretch(const Window& window, int64_t begin, int64_t end, Tap* taps,
-                    FunctionRef<void(const Stretch&)> visit);
+void ForEachWindowSpan(const Window& window, int64_t begin, int64_t end,
+                       Tap* taps, FunctionRef<void(const WindowSpan&)> visit);
 
 // The same for all output pixels, on a pool, for kernels whose work is one
 // operation for each tap and channel.
-size_t StretchScratchBytes(const Window& window, int threads);
-void ForEachStretch(const Window& window, int64_t channels, std::byte* scratch,
-                    ThreadPool& pool, FunctionRef<void(const Stretch&)> visit);
+size_t WindowSpanScratchBytes(const Window& window, int threads);
+void ForEachWindowSpan(const Window& window, int64_t channels,
+                       std::byte* scratch, ThreadPool& pool,
+                       FunctionRef<void(const WindowSpan&)> visit);
 
 }  // namespace tenon::cpu
 

@@ -19,13 +19,13 @@ bool Exceeds(T value, T maximum) {
 }
 
 template <typename T>
-void MaxOfStretch(const Stretch& stretch, int64_t channels, const T* input,
-                  T* output) {
-  for (int64_t i = 0; i < stretch.count; ++i) {
-    T* maxima = output + (stretch.output + i) * channels;
+void MaxOfWindowSpan(const WindowSpan& span, int64_t channels, const T* input,
+                     T* output) {
+  for (int64_t i = 0; i < span.count; ++i) {
+    T* maxima = output + (span.output + i) * channels;
     std::fill_n(maxima, channels, kLowest<T>);
-    for (const Tap& tap : stretch.taps) {
-      const T* values = input + (tap.pixel + i * stretch.step) * channels;
+    for (const Tap& tap : span.taps) {
+      const T* values = input + (tap.pixel + i * span.step) * channels;
       for (int64_t c = 0; c < channels; ++c) {
         maxima[c] = Exceeds(values[c], maxima[c]) ? values[c] : maxima[c];
       }
@@ -57,16 +57,16 @@ struct Block {
 };
 
 template <typename T, typename Pool>
-void ForEachBlock(const Stretch& stretch, int64_t channels, const T* input,
+void ForEachBlock(const WindowSpan& span, int64_t channels, const T* input,
                   T* output, Pool pool) {
-  for (int64_t i = 0; i < stretch.count; ++i) {
+  for (int64_t i = 0; i < span.count; ++i) {
     for (int64_t c = 0; c < channels; c += kBlockChannels) {
-      pool(Block<T>{.taps = stretch.taps,
+      pool(Block<T>{.taps = span.taps,
                     .input = input,
                     .pixel_stride = channels,
-                    .offset = i * stretch.step * channels + c,
+                    .offset = i * span.step * channels + c,
                     .channels = std::min(kBlockChannels, channels - c),
-                    .results = output + (stretch.output + i) * channels + c});
+                    .results = output + (span.output + i) * channels + c});
     }
   }
 }
@@ -111,15 +111,15 @@ int64_t ToColumnMajor(const Window& window, int64_t pixel) {
 
 // For each channel of one window, the first maximum and its input pixel, or -1.
 template <typename T>
-void FindMaxima(const Stretch& stretch, int64_t window, const T* input,
+void FindMaxima(const WindowSpan& span, int64_t window, const T* input,
                 int64_t channels, T* __restrict maxima,
                 int64_t* __restrict pixels) {
-  const int64_t shift = window * stretch.step;
+  const int64_t shift = window * span.step;
   std::fill_n(maxima, channels, kLowest<T>);
   std::fill_n(pixels, channels,
-              stretch.taps.empty() ? -1 : stretch.taps[0].pixel + shift);
+              span.taps.empty() ? -1 : span.taps[0].pixel + shift);
   RunWide([=] {
-    for (const Tap& tap : stretch.taps) {
+    for (const Tap& tap : span.taps) {
       const int64_t pixel = tap.pixel + shift;
       const T* const values = input + pixel * channels;
       for (int64_t c = 0; c < channels; ++c) {
@@ -133,15 +133,15 @@ void FindMaxima(const Stretch& stretch, int64_t window, const T* input,
 
 }  // namespace
 
-// For float, the MaxOfStretch in pool_float.h wins over the template above.
+// For float, the MaxOfWindowSpan in pool_float.h wins over the template above.
 
 template <typename T>
 void PoolPlan::Max(const T* input, T* output, std::byte* scratch,
                    ThreadPool& pool) const {
-  ForEachStretch(window_, channels_, scratch, pool,
-                 [&](const Stretch& stretch) {
-                   MaxOfStretch(stretch, channels_, input, output);
-                 });
+  ForEachWindowSpan(window_, channels_, scratch, pool,
+                    [&](const WindowSpan& span) {
+                      MaxOfWindowSpan(span, channels_, input, output);
+                    });
 }
 
 template <typename T>
@@ -149,19 +149,18 @@ void PoolPlan::Average(const T* input, T* output, Padding padding,
                        std::byte* scratch, ThreadPool& pool) const {
   // A longer sum in float would lose too many digits.
   constexpr size_t kMostFloatTerms = 256;
-  ForEachStretch(
-      window_, channels_, scratch, pool, [&](const Stretch& stretch) {
-        const double count = std::max<double>(padding == Padding::kIncluded
-                                                  ? stretch.padded_taps
-                                                  : stretch.taps.size(),
-                                              1);
+  ForEachWindowSpan(
+      window_, channels_, scratch, pool, [&](const WindowSpan& span) {
+        const double count = std::max<double>(
+            padding == Padding::kIncluded ? span.padded_taps : span.taps.size(),
+            1);
         if constexpr (std::is_same_v<T, float>) {
-          if (stretch.taps.size() <= kMostFloatTerms) {
-            return AverageOfStretch(stretch, channels_, input, count, output);
+          if (span.taps.size() <= kMostFloatTerms) {
+            return AverageOfWindowSpan(span, channels_, input, count, output);
           }
         }
         ForEachBlock(
-            stretch, channels_, input, output,
+            span, channels_, input, output,
             [&](const Block<T>& block) { AverageInDouble(block, count); });
       });
 }
@@ -174,10 +173,10 @@ void PoolPlan::Norm(const T* input, T* output, double p, std::byte* scratch,
     if (p == 2) return NormOfBlock(block, p, [](double x) { return x * x; });
     NormOfBlock(block, p, [p](double x) { return std::pow(x, p); });
   };
-  ForEachStretch(window_, channels_, scratch, pool,
-                 [&](const Stretch& stretch) {
-                   ForEachBlock(stretch, channels_, input, output, norm);
-                 });
+  ForEachWindowSpan(window_, channels_, scratch, pool,
+                    [&](const WindowSpan& span) {
+                      ForEachBlock(span, channels_, input, output, norm);
+                    });
 }
 
 template <typename T>
@@ -185,15 +184,15 @@ void PoolPlan::MaxWithIndices(const T* input, T* output, int64_t* indices,
                               PixelOrder order, std::byte* scratch,
                               ThreadPool& pool) const {
   const int64_t pixels = window_.input_pixels();
-  ForEachStretch(
-      window_, channels_, scratch, pool, [&](const Stretch& stretch) {
+  ForEachWindowSpan(
+      window_, channels_, scratch, pool, [&](const WindowSpan& span) {
         const int64_t first_pixel =
-            stretch.output / window_.output_pixels() * pixels;
-        for (int64_t i = 0; i < stretch.count; ++i) {
-          int64_t* const found = indices + (stretch.output + i) * channels_;
-          FindMaxima(stretch, i, input, channels_,
-                     output + (stretch.output + i) * channels_, found);
-          for (int64_t c = 0; c < channels_ && !stretch.taps.empty(); ++c) {
+            span.output / window_.output_pixels() * pixels;
+        for (int64_t i = 0; i < span.count; ++i) {
+          int64_t* const found = indices + (span.output + i) * channels_;
+          FindMaxima(span, i, input, channels_,
+                     output + (span.output + i) * channels_, found);
+          for (int64_t c = 0; c < channels_ && !span.taps.empty(); ++c) {
             const int64_t within = found[c] - first_pixel;
             found[c] = first_pixel * channels_ + c * pixels +
                        (order == PixelOrder::kRowMajor

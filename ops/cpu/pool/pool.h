@@ -28,7 +28,7 @@ class PoolPlan {
       : window_(window), channels_(channels), threads_(threads) {}
 
   size_t scratch_bytes() const {
-    return StretchScratchBytes(window_, threads_);
+    return WindowSpanScratchBytes(window_, threads_);
   }
 
   // T is float, double, int8_t or uint8_t. A NaN is greater than any number. A

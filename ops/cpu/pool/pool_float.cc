@@ -80,14 +80,14 @@ HWY_INLINE int64_t PoolChannels(D d, Reduction reduction,
 }
 
 template <typename Reduction>
-void PoolStretch(Reduction reduction, const Stretch& stretch, int64_t channels,
-                 const float* input, float* output) {
+void PoolWindowSpan(Reduction reduction, const WindowSpan& span,
+                    int64_t channels, const float* input, float* output) {
   const hn::ScalableTag<float> whole;
   const hn::CappedTag<float, 1> single;
-  const std::span<const Tap> taps = stretch.taps;
-  for (int64_t i = 0; i < stretch.count; ++i) {
-    const int64_t shift = i * stretch.step;
-    float* results = output + (stretch.output + i) * channels;
+  const std::span<const Tap> taps = span.taps;
+  for (int64_t i = 0; i < span.count; ++i) {
+    const int64_t shift = i * span.step;
+    float* results = output + (span.output + i) * channels;
     int64_t channel = PoolChannels<4>(whole, reduction, taps, channels, input,
                                       shift, 0, results);
     channel = PoolChannels<1>(whole, reduction, taps, channels, input, shift,
@@ -99,14 +99,14 @@ void PoolStretch(Reduction reduction, const Stretch& stretch, int64_t channels,
 
 }  // namespace
 
-void MaxOfStretch(const Stretch& stretch, int64_t channels, const float* input,
-                  float* output) {
-  PoolStretch(Maximum(), stretch, channels, input, output);
+void MaxOfWindowSpan(const WindowSpan& span, int64_t channels,
+                     const float* input, float* output) {
+  PoolWindowSpan(Maximum(), span, channels, input, output);
 }
 
-void AverageOfStretch(const Stretch& stretch, int64_t channels,
-                      const float* input, float divisor, float* output) {
-  PoolStretch(Mean{divisor}, stretch, channels, input, output);
+void AverageOfWindowSpan(const WindowSpan& span, int64_t channels,
+                         const float* input, float divisor, float* output) {
+  PoolWindowSpan(Mean{divisor}, span, channels, input, output);
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE
@@ -115,14 +115,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-void MaxOfStretch(const Stretch& stretch, int64_t channels, const float* input,
-                  float* output) {
-  TENON_DISPATCH(MaxOfStretch)(stretch, channels, input, output);
+void MaxOfWindowSpan(const WindowSpan& span, int64_t channels,
+                     const float* input, float* output) {
+  TENON_DISPATCH(MaxOfWindowSpan)(span, channels, input, output);
 }
 
-void AverageOfStretch(const Stretch& stretch, int64_t channels,
-                      const float* input, float divisor, float* output) {
-  TENON_DISPATCH(AverageOfStretch)(stretch, channels, input, divisor, output);
+void AverageOfWindowSpan(const WindowSpan& span, int64_t channels,
+                         const float* input, float divisor, float* output) {
+  TENON_DISPATCH(AverageOfWindowSpan)(span, channels, input, divisor, output);
 }
 
 }  // namespace tenon::cpu

@@ -9,11 +9,11 @@
 
 namespace tenon::cpu {
 
-void MaxOfStretch(const Stretch& stretch, int64_t channels, const float* input,
-                  float* output);
+void MaxOfWindowSpan(const WindowSpan& span, int64_t channels,
+                     const float* input, float* output);
 
-void AverageOfStretch(const Stretch& stretch, int64_t channels,
-                      const float* input, float divisor, float* output);
+void AverageOfWindowSpan(const WindowSpan& span, int64_t channels,
+                         const float* input, float divisor, float* output);
 
 }  // namespace tenon::cpu
 

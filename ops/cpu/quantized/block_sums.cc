@@ -246,7 +246,7 @@ constexpr IntegerGemmConfig kVnniConfig = {
     PrepareEachRow<VnniStep>, SumPanels<VnniStep>};
 #endif
 
-void SumChannels(const DepthwiseBlock& block, const Stretch& stretch,
+void SumChannels(const DepthwiseBlock& block, const WindowSpan& span,
                  int32_t* sums) {
   const SumTag tag;
   const int64_t stride = block.all_channels;
@@ -258,8 +258,8 @@ void SumChannels(const DepthwiseBlock& block, const Stretch& stretch,
                 hn::Set(tag, block.weights.shift()));
     for (int64_t window = 0; window < block.windows; ++window) {
       SumVector sum = hn::Zero(tag);
-      for (const Tap& tap : stretch.taps) {
-        const int64_t pixel = tap.pixel + window * stretch.step;
+      for (const Tap& tap : span.taps) {
+        const int64_t pixel = tap.pixel + window * span.step;
         const SumVector x =
             hn::PromoteTo(tag, at.Load(block.input.data + pixel * stride));
         const SumVector w = hn::PromoteTo(
@@ -288,9 +288,9 @@ std::span<const IntegerGemmConfig> IntegerGemmConfigs() { return kConfigs; }
 
 const IntegerGemmConfig& ChooseIntegerGemmConfig() { return Choose(kConfigs); }
 
-void SumDepthwise(const DepthwiseBlock& block, const Stretch& stretch,
+void SumDepthwise(const DepthwiseBlock& block, const WindowSpan& span,
                   int32_t* sums) {
-  TENON_DISPATCH(SumChannels)(block, stretch, sums);
+  TENON_DISPATCH(SumChannels)(block, span, sums);
 }
 
 }  // namespace tenon::cpu

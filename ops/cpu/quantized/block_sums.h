@@ -84,7 +84,7 @@ struct DepthwiseBlock {
   int64_t windows;
 };
 
-void SumDepthwise(const DepthwiseBlock& block, const Stretch& stretch,
+void SumDepthwise(const DepthwiseBlock& block, const WindowSpan& span,
                   int32_t* sums);
 
 }  // namespace tenon::cpu

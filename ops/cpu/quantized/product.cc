@@ -27,42 +27,42 @@ MatrixPair SourcesOf(const IntegerProduct& product, int64_t matrix) {
   return pair;
 }
 
-// Copies one group's channels of each window of a stretch, a window a row.
-void GatherStretch(const IntegerConv& conv, ByteArray group, int32_t zero_point,
-                   const Stretch& stretch, int64_t stride, uint8_t* block) {
+// Copies one group's channels of each window of a span, a window a row.
+void GatherWindowSpan(const IntegerConv& conv, ByteArray group,
+                      int32_t zero_point, const WindowSpan& span,
+                      int64_t stride, uint8_t* block) {
   const int64_t channels = conv.layout.run_length;
   const int64_t all_channels = conv.layout.matrices * channels;
   const bool lines_are_dense =
       conv.layout.matrices == 1 && conv.window.axes.back().dilation == 1;
-  const int64_t joined = lines_are_dense ? stretch.line_taps : 1;
-  if (std::ssize(stretch.taps) < conv.layout.runs) {
-    std::fill_n(block, stretch.count * stride, zero_point + group.flip());
+  const int64_t joined = lines_are_dense ? span.line_taps : 1;
+  if (std::ssize(span.taps) < conv.layout.runs) {
+    std::fill_n(block, span.count * stride, zero_point + group.flip());
   }
-  for (int64_t window = 0; window < stretch.count; ++window, block += stride) {
-    for (size_t i = 0; i < stretch.taps.size(); i += joined) {
-      const Tap& tap = stretch.taps[i];
-      CopyUnsigned(
-          group.From((tap.pixel + window * stretch.step) * all_channels),
-          joined * channels, block + tap.index * channels);
+  for (int64_t window = 0; window < span.count; ++window, block += stride) {
+    for (size_t i = 0; i < span.taps.size(); i += joined) {
+      const Tap& tap = span.taps[i];
+      CopyUnsigned(group.From((tap.pixel + window * span.step) * all_channels),
+                   joined * channels, block + tap.index * channels);
     }
   }
 }
 
-void ConvolveDepthwise(const DepthwiseBlock& whole, Stretch stretch,
+void ConvolveDepthwise(const DepthwiseBlock& whole, WindowSpan span,
                        const IntegerOutput& output) {
   constexpr int64_t kWindows = 16;
   int32_t sums[kWindows * kSumColumns];
-  for (int64_t window = 0; window < stretch.count; window += kWindows) {
+  for (int64_t window = 0; window < span.count; window += kWindows) {
     for (int64_t first = 0; first < whole.all_channels; first += kSumColumns) {
       DepthwiseBlock block = whole;
       block.input =
-          whole.input.From(window * stretch.step * whole.all_channels + first);
+          whole.input.From(window * span.step * whole.all_channels + first);
       block.weights = whole.weights.From(first, first);
       block.channels = std::min(kSumColumns, whole.all_channels - first);
-      block.windows = std::min(kWindows, stretch.count - window);
-      SumDepthwise(block, stretch, sums);
+      block.windows = std::min(kWindows, span.count - window);
+      SumDepthwise(block, span, sums);
       StoreSums(sums, block.windows, block.channels,
-                output.From(stretch.output + window, first));
+                output.From(span.output + window, first));
     }
   }
 }
@@ -78,7 +78,7 @@ bool IsPointwise(const IntegerConv& conv) {
 // A thread's scratch space is a multiplier's, and then a window's taps.
 size_t ThreadBytes(const IntegerConv& conv) {
   return BlockMultiplier(conv.layout).bytes() +
-         StretchScratchBytes(conv.window, 1);
+         WindowSpanScratchBytes(conv.window, 1);
 }
 
 }  // namespace
@@ -121,7 +121,7 @@ void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
 }
 
 size_t IntegerConv::ScratchBytes(int threads) const {
-  return layout.is_depthwise() ? StretchScratchBytes(window, threads)
+  return layout.is_depthwise() ? WindowSpanScratchBytes(window, threads)
                                : threads * ThreadBytes(*this);
 }
 
@@ -131,10 +131,10 @@ void IntegerConv::Run(ByteArray input, float input_zero_point,
   const auto zero_point = static_cast<int32_t>(input_zero_point);
   if (layout.is_depthwise()) {
     const DepthwiseBlock whole = {input, filters, zero_point, layout.matrices};
-    return ForEachStretch(window, layout.matrices, scratch, pool,
-                          [&](const Stretch& stretch) {
-                            ConvolveDepthwise(whole, stretch, output);
-                          });
+    return ForEachWindowSpan(window, layout.matrices, scratch, pool,
+                             [&](const WindowSpan& span) {
+                               ConvolveDepthwise(whole, span, output);
+                             });
   }
   const BlockMultiplier multiplier(layout);
   const auto multiply = [&](const ProductPart& part, int thread) {
@@ -143,10 +143,11 @@ void IntegerConv::Run(ByteArray input, float input_zero_point,
     const ByteArray group = input.From(part.matrix * layout.run_length);
     const int64_t stride = multiplier.stride();
     const auto gather = [&](int64_t row, int64_t rows, uint8_t* block) {
-      ForEachStretch(window, row, row + rows, taps, [&](const Stretch& each) {
-        GatherStretch(*this, group, zero_point, each, stride,
-                      block + (each.output - row) * stride);
-      });
+      ForEachWindowSpan(
+          window, row, row + rows, taps, [&](const WindowSpan& each) {
+            GatherWindowSpan(*this, group, zero_point, each, stride,
+                             block + (each.output - row) * stride);
+          });
     };
     const int64_t column = part.matrix * layout.columns;
     multiplier.Run(part,

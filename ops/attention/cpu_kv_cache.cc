@@ -1,4 +1,4 @@
-#include "ops/attention/cpu_history.h"
+#include "ops/attention/cpu_kv_cache.h"
 
 #include "ops/cpu/convert/convert.h"
 #include "runtime/base/shape.h"
@@ -22,7 +22,7 @@ std::optional<cpu::StridedCopy> CopyHeads(const HeadLayout& from,
 
 }  // namespace
 
-Result<History> History::Plan(const Operands& operands, int64_t heads,
+Result<KvCache> KvCache::Plan(const Operands& operands, int64_t heads,
                               ElementType type, ScratchLayout& scratch) {
   const ElementType stored = operands.current.type();
   const auto current = HeadLayout::Of(operands.current.shape(), heads);
@@ -32,26 +32,26 @@ Result<History> History::Plan(const Operands& operands, int64_t heads,
                        past_length + current.length, current.size};
   TENON_ASSIGN(const size_t bytes, CheckedBytes(stored, whole));
 
-  History history;
-  history.type_ = type;
-  history.layout_ = current;
+  KvCache cache;
+  cache.type_ = type;
+  cache.layout_ = current;
   if (past != nullptr || operands.present != nullptr) {
-    history.layout_ = HeadLayout::Of(whole);
-    history.copy_current_ = CopyHeads(current, history.layout_, SizeOf(stored));
-    if (operands.present == nullptr) history.joined_ = scratch.AddBytes(bytes);
+    cache.layout_ = HeadLayout::Of(whole);
+    cache.copy_current_ = CopyHeads(current, cache.layout_, SizeOf(stored));
+    if (operands.present == nullptr) cache.joined_ = scratch.AddBytes(bytes);
   }
   if (past != nullptr) {
-    history.copy_past_ = CopyHeads(HeadLayout::Of(past->shape()),
-                                   history.layout_, SizeOf(stored));
-    history.past_bytes_ = past_length * current.size * SizeOf(stored);
+    cache.copy_past_ =
+        CopyHeads(HeadLayout::Of(past->shape()), cache.layout_, SizeOf(stored));
+    cache.past_bytes_ = past_length * current.size * SizeOf(stored);
   }
   if (stored != type) {
-    history.converted_ = scratch.AddBytes(Product(whole) * SizeOf(type));
+    cache.converted_ = scratch.AddBytes(Product(whole) * SizeOf(type));
   }
-  return history;
+  return cache;
 }
 
-const std::byte* History::Assemble(const Operands& operands, std::byte* scratch,
+const std::byte* KvCache::Assemble(const Operands& operands, std::byte* scratch,
                                    ThreadPool& pool) const {
   const std::byte* whole = operands.current.raw();
   if (joined_ || operands.present != nullptr) {

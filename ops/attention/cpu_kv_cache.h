@@ -1,8 +1,8 @@
 // The keys or the values that Attention reads on the CPU: those of the past
 // followed by the new ones, in one array of the type that it computes in.
 
-#ifndef TENON_OPS_ATTENTION_CPU_HISTORY_H_
-#define TENON_OPS_ATTENTION_CPU_HISTORY_H_
+#ifndef TENON_OPS_ATTENTION_CPU_KV_CACHE_H_
+#define TENON_OPS_ATTENTION_CPU_KV_CACHE_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -18,7 +18,7 @@
 
 namespace tenon::ops {
 
-class History {
+class KvCache {
  public:
   struct Operands {
     const Tensor* past;
@@ -27,7 +27,7 @@ class History {
   };
 
   // `heads` is needed if the current tensor has rank 3.
-  static Result<History> Plan(const Operands& operands, int64_t heads,
+  static Result<KvCache> Plan(const Operands& operands, int64_t heads,
                               ElementType type, ScratchLayout& scratch);
 
   const HeadLayout& layout() const { return layout_; }
@@ -50,4 +50,4 @@ class History {
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_ATTENTION_CPU_HISTORY_H_
+#endif  // TENON_OPS_ATTENTION_CPU_KV_CACHE_H_

@@ -1,4 +1,4 @@
-#include "runtime/executor/output_offers.h"
+#include "runtime/executor/preallocated_outputs.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -17,25 +17,26 @@ bool HoldsOtherShape(const std::byte* memory, const Shape& shape,
 
 }  // namespace
 
-OutputOffers::OutputOffers(const Program& program)
+PreallocatedOutputs::PreallocatedOutputs(const Program& program)
     : program_(program), by_output_(program.blueprint().outputs.size()) {}
 
-void OutputOffers::Offer(size_t output, std::span<std::byte> memory,
-                         bool on_device) {
+void PreallocatedOutputs::Preallocate(size_t output,
+                                      std::span<std::byte> memory,
+                                      bool on_device) {
   // Kernels on a device count on the alignment of its allocations.
   if (on_device && reinterpret_cast<uintptr_t>(memory.data()) % kAlignment != 0)
     return;
   const Blueprint& blueprint = program_.blueprint();
   const Schedule& schedule = program_.schedule();
   const SlotId root = schedule.slots[blueprint.outputs[output]].root;
-  if (!memory.empty() && !schedule.slots[root].lasting &&
+  if (!memory.empty() && !schedule.slots[root].persistent &&
       blueprint.slots[root].on_device == on_device) {
     by_output_[output] = {root, memory};
   }
 }
 
-std::byte* OutputOffers::MemoryFor(SlotId slot, const Tensor& tensor,
-                                   Operands<const Value> inputs) const {
+std::byte* PreallocatedOutputs::MemoryFor(SlotId slot, const Tensor& tensor,
+                                          Operands<const Value> inputs) const {
   for (const auto& [root, memory] : by_output_) {
     if (root == slot && memory.size() >= tensor.bytes() &&
         !HoldsOtherShape(memory.data(), tensor.shape(), inputs))
@@ -44,7 +45,7 @@ std::byte* OutputOffers::MemoryFor(SlotId slot, const Tensor& tensor,
   return nullptr;
 }
 
-bool OutputOffers::Holds(size_t output, const Value& value) const {
+bool PreallocatedOutputs::Holds(size_t output, const Value& value) const {
   const std::span<std::byte> memory = by_output_[output].memory;
   return !memory.empty() && memory.data() == value.tensor().raw();
 }

@@ -6,8 +6,8 @@
 // touches another input or output is left out, since those may move with every
 // run.
 
-#ifndef TENON_RUNTIME_EXECUTOR_STRETCHES_H_
-#define TENON_RUNTIME_EXECUTOR_STRETCHES_H_
+#ifndef TENON_RUNTIME_EXECUTOR_CAPTURE_RANGES_H_
+#define TENON_RUNTIME_EXECUTOR_CAPTURE_RANGES_H_
 
 #include <cstddef>
 #include <vector>
@@ -17,7 +17,7 @@
 
 namespace tenon {
 
-struct Stretch {
+struct CaptureRange {
   size_t begin = 0;
   size_t end = 0;
   // The operands outside the arena, whose addresses decide the work too.
@@ -31,9 +31,9 @@ struct Stretch {
 std::vector<bool> FindCacheOperands(const Blueprint& blueprint,
                                     const Schedule& schedule);
 
-std::vector<Stretch> FindStretches(const Blueprint& blueprint,
-                                   const Schedule& schedule);
+std::vector<CaptureRange> FindCaptureRanges(const Blueprint& blueprint,
+                                            const Schedule& schedule);
 
 }  // namespace tenon
 
-#endif  // TENON_RUNTIME_EXECUTOR_STRETCHES_H_
+#endif  // TENON_RUNTIME_EXECUTOR_CAPTURE_RANGES_H_

@@ -1,4 +1,4 @@
-#include "runtime/executor/stretches.h"
+#include "runtime/executor/capture_ranges.h"
 
 #include <set>
 
@@ -15,16 +15,16 @@ bool ReadsCache(const Blueprint::Step& step) {
   return false;
 }
 
-class StretchFinder {
+class CaptureRangeFinder {
  public:
-  StretchFinder(const Blueprint& blueprint, const Schedule& schedule)
+  CaptureRangeFinder(const Blueprint& blueprint, const Schedule& schedule)
       : blueprint_(blueprint),
         schedule_(schedule),
         cache_operands_(FindCacheOperands(blueprint, schedule)),
         ready_(blueprint.slots.size()) {}
 
-  std::vector<Stretch> Find() && {
-    std::vector<Stretch> stretches;
+  std::vector<CaptureRange> Find() && {
+    std::vector<CaptureRange> ranges;
     for (const auto [begin, end] : schedule_.segments) {
       bool is_open = false;
       for (size_t i = begin; i < end; ++i) {
@@ -33,13 +33,13 @@ class StretchFinder {
           if (slot != kNoSlot) ready_[slot] = i + 1;
         }
         const bool repeats = Repeats(i, begin);
-        if (repeats && !is_open) stretches.push_back({.begin = i});
-        if (repeats) stretches.back().end = i + 1;
+        if (repeats && !is_open) ranges.push_back({.begin = i});
+        if (repeats) ranges.back().end = i + 1;
         is_open = repeats;
       }
     }
-    for (Stretch& stretch : stretches) FindAddressed(stretch);
-    return stretches;
+    for (CaptureRange& range : ranges) FindAddressed(range);
+    return ranges;
   }
 
  private:
@@ -58,7 +58,7 @@ class StretchFinder {
       repeats &= blueprint_.slots[root].constant.has_value() ||
                  (blueprint_.slots[slot].on_device
                       ? schedule_.slots[root].in_arena || IsCacheOperand(slot)
-                      : schedule_.slots[slot].watched &&
+                      : schedule_.slots[slot].value_dependent &&
                             ready_[slot] <= segment_begin);
     };
     ForEachRead(step, check);
@@ -66,13 +66,13 @@ class StretchFinder {
     return repeats;
   }
 
-  // A view that the stretch makes has the address of what it is made from.
-  void FindAddressed(Stretch& stretch) const {
+  // A view that the range makes has the address of what it is made from.
+  void FindAddressed(CaptureRange& range) const {
     std::set<SlotId> addressed;
-    for (size_t i = stretch.begin; i < stretch.end; ++i) {
+    for (size_t i = range.begin; i < range.end; ++i) {
       const Blueprint::Step& step = blueprint_.steps[i];
       ForEachRead(step, [&](SlotId slot) {
-        if (IsCacheOperand(slot) && ready_[slot] <= stretch.begin)
+        if (IsCacheOperand(slot) && ready_[slot] <= range.begin)
           addressed.insert(slot);
       });
       if (step.kernel->behavior->view) continue;
@@ -80,9 +80,9 @@ class StretchFinder {
       for (const SlotId slot : step.outputs) {
         if (IsCacheOperand(slot)) addressed.insert(slot);
       }
-      if (addressed.size() > count) stretch.allocating.push_back(i);
+      if (addressed.size() > count) range.allocating.push_back(i);
     }
-    stretch.addressed.assign(addressed.begin(), addressed.end());
+    range.addressed.assign(addressed.begin(), addressed.end());
   }
 
   const Blueprint& blueprint_;
@@ -102,7 +102,7 @@ std::vector<bool> FindCacheOperands(const Blueprint& blueprint,
     const SlotId root = schedule.slots[slot].root;
     found[root] = blueprint.slots[root].on_device &&
                   !schedule.slots[root].in_arena &&
-                  !schedule.slots[root].lasting;
+                  !schedule.slots[root].persistent;
   };
   for (const Blueprint::Step& step : blueprint.steps) {
     if (!ReadsCache(step)) continue;
@@ -113,9 +113,9 @@ std::vector<bool> FindCacheOperands(const Blueprint& blueprint,
   return found;
 }
 
-std::vector<Stretch> FindStretches(const Blueprint& blueprint,
-                                   const Schedule& schedule) {
-  return StretchFinder(blueprint, schedule).Find();
+std::vector<CaptureRange> FindCaptureRanges(const Blueprint& blueprint,
+                                            const Schedule& schedule) {
+  return CaptureRangeFinder(blueprint, schedule).Find();
 }
 
 }  // namespace tenon

@@ -1,7 +1,7 @@
 // Memory of the caller's that a run may compute its outputs in.
 
-#ifndef TENON_RUNTIME_EXECUTOR_OUTPUT_OFFERS_H_
-#define TENON_RUNTIME_EXECUTOR_OUTPUT_OFFERS_H_
+#ifndef TENON_RUNTIME_EXECUTOR_PREALLOCATED_OUTPUTS_H_
+#define TENON_RUNTIME_EXECUTOR_PREALLOCATED_OUTPUTS_H_
 
 #include <cstddef>
 #include <span>
@@ -15,18 +15,18 @@
 
 namespace tenon {
 
-// What the executor calls is virtual, so that a program which offers nothing
-// links none of it.
-class OutputOffers {
+// What the executor calls is virtual, so that a program which preallocates
+// nothing links none of it.
+class PreallocatedOutputs {
  public:
-  explicit OutputOffers(const Program& program);
-  virtual ~OutputOffers() = default;
+  explicit PreallocatedOutputs(const Program& program);
+  virtual ~PreallocatedOutputs() = default;
 
   // The output is computed in `memory`, and borrows that, if it fits and an
   // ordinary step makes it on that side. `memory` overlaps nothing else, except
   // the cache that the output continues.
-  void Offer(size_t output, std::span<std::byte> memory,
-             bool on_device = false);
+  void Preallocate(size_t output, std::span<std::byte> memory,
+                   bool on_device = false);
 
   // The steps before `end` are planned, and those of the last segment among
   // them have not run. An error ends the run.
@@ -39,7 +39,7 @@ class OutputOffers {
   virtual std::byte* MemoryFor(SlotId slot, const Tensor& tensor,
                                Operands<const Value> inputs) const;
 
-  // Whether `value` lies in what was offered for that output.
+  // Whether `value` lies in what was preallocated for that output.
   virtual bool Holds(size_t output, const Value& value) const;
 
   // For an output that does not.
@@ -47,8 +47,8 @@ class OutputOffers {
     return OutputPlace::kHost;
   }
 
-  // Each output now lies in what was offered, or in memory of its own. The run
-  // waits for what this queues on `stream`.
+  // Each output now lies in what was preallocated, or in memory of its own. The
+  // run waits for what this queues on `stream`.
   virtual Status AfterRun(std::span<Value> outputs, Stream& stream) {
     return Ok();
   }
@@ -65,4 +65,4 @@ class OutputOffers {
 
 }  // namespace tenon
 
-#endif  // TENON_RUNTIME_EXECUTOR_OUTPUT_OFFERS_H_
+#endif  // TENON_RUNTIME_EXECUTOR_PREALLOCATED_OUTPUTS_H_
