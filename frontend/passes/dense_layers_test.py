@@ -9,7 +9,6 @@ import pytest
 from testing.cases import check_rewrite, constant, parse, tenon
 
 LINEAR, CONV = "tenon.Linear", "tenon.ChannelLastConv"
-FORKED, GATED = "tenon.ForkedLinear", "tenon.GatedLinear"
 WEIGHTS = {"u": (32, 20), "v": (32, 20), "w": (32, 5), "one": (32, 1), "b": (20,)}
 TWO = "p = MatMul(x, u) q = MatMul(x, v)"
 
@@ -17,21 +16,21 @@ TWO = "p = MatMul(x, u) q = MatMul(x, v)"
 @pytest.mark.parametrize(
     ("body", "ops"),
     [
-        (f"{TWO} s = Sigmoid(p) g = Mul(p, s) y = Mul(q, g)", GATED),
+        (f"{TWO} s = Sigmoid(p) g = Mul(p, s) y = Mul(q, g)", LINEAR),
         (f"{TWO} r = Relu(p) s = Relu(q) y = Mul(r, s)", f"{LINEAR} {LINEAR} Mul"),
-        ("p = MatMul(x, u) q = MatMul(x, one) y = Mul(p, q)", f"{FORKED} Mul"),
-        (f"{TWO} r = Add(q, b) s = MatMul(x, w) y = Concat<axis = 2>(p, r, s)", f"{FORKED} Concat"),
+        ("p = MatMul(x, u) q = MatMul(x, one) y = Mul(p, q)", f"{LINEAR} Mul"),
+        (f"{TWO} r = Add(q, b) s = MatMul(x, w) y = Concat<axis = 2>(p, r, s)", f"{LINEAR} Concat"),
         (f"{TWO} y = Add(p, q)", f"{LINEAR} {LINEAR}"),
         (
             "p = MatMul(x, u) r = Add(p, b) s = Relu(r) "
             "c, d = Split<axis = -1, num_outputs = 2>(s) y = Sub(c, d)",
-            f"{FORKED} Sub",
+            f"{LINEAR} Sub",
         ),
         (
             "p = MatMul(x, u) c, d = Split<axis = 1, num_outputs = 2>(p) y = Sub(c, d)",
             f"{LINEAR} Split Sub",
         ),
-        ("c = Concat<axis = -1>(z, z) y = MatMul(c, u)", "tenon.JoinedLinear"),
+        ("c = Concat<axis = -1>(z, z) y = MatMul(c, u)", LINEAR),
         ("c = Concat<axis = 1>(x, x) y = MatMul(c, u)", f"Concat {LINEAR}"),
     ],
 )
@@ -57,15 +56,9 @@ def test_a_gpu_joins_16_bit_layers_too(body, steps, tmp_path):
     assert [each["place"] for each in report["placement"]].count("cuda") == steps
 
 
-def test_a_layer_of_constants_that_is_too_costly_to_fold_is_not_forked():
-    graph = """g (float[1] z) => (y) { c = Conv(x, w) t = Transpose<perm = [0, 2, 3, 1]>(c)
-        a, b = Split<axis = 3, num_outputs = 2>(t) s = Sub(a, b) y = Add(s, z) }"""
-    check_rewrite(graph, f"{CONV} Split Sub Add", x=(1, 8, 256, 256), w=(8, 8, 1, 1))
-
-
 @pytest.mark.parametrize(
     ("axes", "ops"),
-    [("2, 3", "tenon.ScaledLinear"), ("3", f"Mul {CONV}"), ("0, 2, 3", f"Mul {CONV}")],
+    [("2, 3", LINEAR), ("3", f"Mul {CONV}"), ("0, 2, 3", f"Mul {CONV}")],
 )
 def test_squeeze_and_excite(axes, ops):
     graph = f"""g (float[n, 6, 5, 7] x) => (y) <int64[{axes.count(",") + 1}] axes = {{{axes}}}> {{
@@ -83,7 +76,7 @@ def test_any_number_of_threads_gives_the_same_bits(columns, tmp_path):
     case = parse(
         graph, opset=18, x=x, u=u, v=v, w=w, w2=constant(random.normal(size=(2048, 70)), np.float32)
     )
-    assert case.optimized_ops() == [GATED, "Neg", FORKED]
+    assert case.optimized_ops() == [LINEAR, "Neg", LINEAR]
     model, results = case.lay_out(tmp_path / "case", "parsed", ()) / "model.onnx", set()
     for threads in (1, 2, 5):
         tenon("run", model, "--random", "--threads", threads, "--output-dir", tmp_path)

@@ -4,7 +4,7 @@ import pytest
 
 from testing.cases import constant, parse
 
-FUSED = "com.microsoft.MatMulNBits"
+FUSED = "tenon.Linear"
 CODES = [ml_dtypes.int2, ml_dtypes.uint2, ml_dtypes.int4, ml_dtypes.uint4, np.int8, np.uint8]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from testing.cases import check_rewrite, constant, parse, reference_outputs
 
-LINEAR = "tenon.IntegerLinear"
+LINEAR = "tenon.Linear"
 CONV = "tenon.ChannelLastScaledConv"
 RANDOM = np.random.default_rng(0)
 CONSTANTS = {

@@ -4,7 +4,6 @@ import numpy as np
 
 from testing.cases import constant, node
 from testing.matrix import Matrix
-from testing.matrix.cell import ImpossibleError
 from testing.matrix.expected import ask
 
 matrix = Matrix(__file__)
@@ -66,20 +65,33 @@ def norm_of_pairs(cell):
 
 @matrix.recipe("Linear")
 def linear(cell):
-    x, w, bias, residual = (cell.tensor("T", each) for each in [(2, 3, 4), (4, 7), (7,), (2, 3, 7)])
-    y = np.maximum(x.astype(float) @ w.astype(float) + bias + residual, 0).astype(x.dtype)
-    for right in [w, constant(w)]:
-        yield cell.node([x, right, bias, residual], activation="clamp", min=0.0, expected=[y])
-
-
-@matrix.recipe("HalfLinear")
-def half_linear(cell):
-    for rows, depth, columns in [(1, 9, 150), (250, 4, 67), (3, 0, 5)]:
-        x, bias = cell.tensor("T", (rows, depth)), cell.tensor("T", (columns,))
-        w = cell.tensor("H", (depth, columns))
-        y = np.float32(x @ w.astype(float) + bias)
-        yield cell.node([x, constant(w), bias], expected=[y])
-        yield cell.node([x, constant(w.T.copy()), bias], transposed=1, expected=[y])
+    """The type in focus decides the format. linear_test.py has the other operands."""
+    focus = cell.element(cell.focus)
+    if cell.focus in ("Q", "TY") and "int" in focus:
+        kinds = {"x": "uint8", "w": "int8", "y": focus}
+    elif focus in ("int8", "uint8"):
+        kinds = {"x": focus, "w": focus, "y": "float32"}
+    elif focus == "uint32" or cell.focus == "Z":
+        real = "float32" if focus == "uint32" else focus
+        kinds = {"x": real, "w": "uint32", "y": real}
+    else:
+        kinds = dict.fromkeys("xwy", focus)
+    x = cell.tensor("uint8", (2, 3, 16), 0, 2).astype(cell.dtype(kinds["x"]))
+    w = cell.tensor("uint8", (16, 7), 0, 3)
+    y = x.astype(float) @ (w - 1.0)
+    if "float" in kinds["w"]:
+        inputs, attributes = [x, constant(w - 1.0, x.dtype)], {}
+    elif kinds["w"] == "uint32":
+        ones = constant(np.ones((7, 1)), x.dtype)
+        inputs = [x, constant(w.T.copy().view(np.uint32)), *[None] * 8, ones, ones]
+        attributes = {"transposed": 1, "bits": 8, "block_size": 16, "depth": 16}
+    else:
+        w = w.astype(cell.dtype(kinds["w"]))
+        inputs, attributes = [x, constant(w), *[None] * 8, np.float32(1), w.dtype.type(1)], {}
+    if "int" in kinds["y"]:
+        inputs += [np.float32(1), cell.dtype(kinds["y"]).type(0)]
+    expected = np.maximum(y, 0).astype(cell.dtype(kinds["y"]))
+    yield cell.node(inputs, min=0.0, **attributes, expected=[expected])
 
 
 @matrix.recipe("PermutedMatMul")
@@ -102,55 +114,12 @@ def permuted_attention(cell):
     yield cell.node(inputs, **orders, scale=0.5, repeats=2, expected=[y.astype(cell.dtype("T"))])
 
 
-test_matrix = matrix.test()
-
-
-def dense(cell, depth, *widths):
-    if cell.element("T") != "float32":
-        raise ImpossibleError("only a GPU has such a kernel, which testing/cuda tests")
-    return [cell.tensor("T", (depth, width), -1, 1) for width in widths]
-
-
-@matrix.recipe("ForkedLinear")
-def forked_linear(cell):
-    for rows in (1, 250):
-        x, weights, bias = (
-            cell.tensor("T", (rows, 9)),
-            dense(cell, 9, 70, 3, 130),
-            cell.tensor("T", (3,)),
-        )
-        expected = [x @ weights[0], x @ weights[1] + bias, x @ weights[2]]
-        yield cell.node([x, *map(constant, weights), None, bias], outputs=3, expected=expected)
-
-
-@matrix.recipe("GatedLinear")
-def gated_linear(cell):
-    for rows in (1, 250):
-        x, (gate, other) = cell.tensor("T", (rows, 5), -1, 1), dense(cell, 5, 700, 700)
-        y = np.maximum(x @ gate, 0) * (x @ other)
-        inputs = [x, constant(gate), constant(other)]
-        yield cell.node(inputs, activation="clamp", min=0.0, expected=[y])
-
-
-@matrix.recipe("JoinedLinear")
-def joined_linear(cell):
-    for depths in ((16, 32, 16), (1, 300)):
-        pieces = [cell.tensor("T", (2, 130, depth), -0.5, 0.5) for depth in depths]
-        (w,), bias = dense(cell, sum(depths), 19), cell.tensor("T", (19,))
-        y = np.concatenate(pieces, -1) @ w + bias
-        yield cell.node([constant(w), bias, *pieces], expected=[y])
-
-
-@matrix.recipe("ScaledLinear")
-def scaled_linear(cell):
-    x, scales = (cell.tensor("T", each, -0.5, 0.5) for each in [(3, 5, 20, 400), (3, 1, 1, 400)])
-    (w,), residual = dense(cell, 400, 7), cell.tensor("T", (3, 5, 20, 7))
-    yield cell.node([x, constant(w), scales, None, residual], expected=[x * scales @ w + residual])
-
-
 @matrix.recipe("RotateHalves")
 def rotate_halves(cell):
     x, cos, sin = (cell.tensor("T", each) for each in [(2, 3, 1, 6), (2, 1, 5, 6), (5, 6)])
     wide = x.astype(np.float64)
     y = wide * cos + np.concatenate([-wide[..., 3:], wide[..., :3]], -1) * sin
     yield cell.node([x, cos, sin], expected=[y.astype(x.dtype)])
+
+
+test_matrix = matrix.test()

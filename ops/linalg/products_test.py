@@ -1,7 +1,5 @@
 """MatMul and Gemm, and the fused products Linear and PermutedMatMul."""
 
-import math
-
 import numpy as np
 import pytest
 
@@ -99,21 +97,6 @@ def test_linear_shapes(shape, source):
     node("tenon.Linear", [x, source(w.T)], opset=21, transposed=1).check(x @ w)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize(
-    ("attributes", "function"),
-    [
-        ({"activation": "clamp", "min": -1.0}, lambda x: max(x, -1)),
-        ({"activation": "clamp", "min": 0.0, "max": 2.0}, lambda x: min(max(x, 0), 2)),
-        ({"activation": "gelu"}, lambda x: x * math.erfc(-x / math.sqrt(2)) / 2),
-    ],
-)
-def test_linear_activations(attributes, function, dtype):
-    x, w = whole(4, 3, dtype=dtype) / 4, whole(3, 5, dtype=dtype)
-    expected = np.vectorize(function, otypes=[dtype])(x @ w)
-    node("tenon.Linear", [x, constant(w)], opset=21, **attributes).check(expected, atol=1e-6)
-
-
 @pytest.mark.parametrize(
     ("a", "perm_a", "b", "perm_b", "perm_y"),
     [
@@ -148,7 +131,7 @@ def permuted(**changes):
         ("Gemm", [(2, 3), (3,)], {}, "B must have rank 2"),
         ("Gemm", [(1, 3), (3, 4), (2, 4)], {}, "cannot broadcast"),
         ("tenon.Linear", [(2, 3), (4, 3)], {}, "3 columns meet 4 rows"),
-        ("tenon.Linear", [(2, 3), (3, 4), (1,)], {}, "a bias of shape"),
+        ("tenon.Linear", [(2, 3), (3, 4), (1,)], {}, r"B must have shape \[4\]"),
         (
             "tenon.Linear",
             [(2, 3), (3, 4), (4,), (4,)],
@@ -178,7 +161,5 @@ def test_a_very_deep_product_keeps_its_epilogue():
         for shape in [(50, 66000), (66000, 67), (67,), (50, 67)]
     )
     inputs = [x, constant(w), bias, residual]
-    case = node(
-        "tenon.Linear", inputs, opset=13, shapes=[Shapes.FIXED], activation="clamp", min=0.0
-    )
+    case = node("tenon.Linear", inputs, opset=13, shapes=[Shapes.FIXED], min=0.0)
     case.check(np.maximum(x @ w + bias + residual, 0), rtol=0, atol=0)

@@ -121,7 +121,7 @@ def conv(cell):
         yield cell.node([*x, *w, y_scale, y_zero], expected=[quantized(y / 2, y_zero)])
 
 
-@matrix.recipe("IntegerLinear", "ChannelLastScaledConv")
+@matrix.recipe("ChannelLastScaledConv")
 def scaled_layer(cell):
     (x, _, x_zero), (w, _, w_zero) = operand(cell, "T1", (2, 3, 5)), operand(cell, "T2", (5, 7))
     scale = np.float32(2.0 ** cell.random.integers(-2, 1, 7))
@@ -129,19 +129,10 @@ def scaled_layer(cell):
     y = np.maximum(
         np.float32((np.int32(x) - x_zero) @ (np.int32(w) - w_zero)) * scale + bias + residual, -9
     )
-    inputs = [
-        x,
-        w if cell.op == "IntegerLinear" else w.T[..., None],
-        bias,
-        residual,
-        scale,
-        x_zero,
-        w_zero,
-    ]
-    clamp = {"activation": "clamp", "min": -9.0}
-    yield cell.node(inputs, **clamp, expected=[y])
+    inputs = [x, w.T[..., None], bias, residual, scale, x_zero, w_zero]
+    yield cell.node(inputs, min=-9.0, expected=[y])
     _, y_scale, y_zero = operand(cell, "T3", ())
-    yield cell.node([*inputs, y_scale, y_zero], **clamp, expected=[quantized(y * 2, y_zero)])
+    yield cell.node([*inputs, y_scale, y_zero], min=-9.0, expected=[quantized(y * 2, y_zero)])
 
 
 @matrix.recipe("QuantizedAdd")

@@ -1,7 +1,6 @@
 """What can be seen of a real CUDA build on any machine."""
 
 import ctypes.util
-import re
 import subprocess
 import sys
 import tarfile
@@ -30,10 +29,7 @@ def test_it_is_small_enough_to_carry():
 
 
 def test_its_kernel_cases_pass_on_the_cpu(root):
-    # Only a GPU joins dense layers of 16-bit floats.
-    joined = re.compile("(Forked|Gated)Linear_b?float16")
-    folders = [each for each in (root / "kernel").iterdir() if not joined.search(each.name)]
-    result = run(root, *TENON, "verify", *folders)
+    result = run(root, *TENON, "verify", *(root / "kernel").iterdir())
     assert result.returncode == 0, result.stdout + result.stderr
 
 

@@ -1,5 +1,6 @@
 """Matrix products, convolutions and pools."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,8 +8,10 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
-from testing.cases import constant, onnxruntime_outputs
+from testing.cases import Case, constant, onnxruntime_outputs, parse
 from testing.cuda.kernel_cases.make import Entry, fixed, normal
+
+_TYPE_NAMES = {"float32": "float", "float64": "double"}
 
 
 def cases() -> Iterator[Entry]:
@@ -30,12 +33,9 @@ def cases() -> Iterator[Entry]:
         x[7, 7] = np.nan  # No activation may lose it.
         w, bias = small(90, 100), small(100)
         sums = x.astype(np.float64) @ w + bias + residual
-        activations: list[tuple[dict[str, Any], Any]] = [
-            ({"activation": "clamp", "min": 0.0}, np.maximum(sums, 0)),
-            ({"activation": "swish"}, sums / (1 + np.exp(-sums))),
-        ]
-        for activation, y in activations:
-            case = fixed("tenon.Linear", x, constant(w), bias, residual, opset=1, **activation)
+        for tail, y in [("Relu", np.maximum(sums, 0)), ("Swish", sums / (1 + np.exp(-sums)))]:
+            body = f"p = Gemm(x, w, b) s = Add(p, r) y = {tail}(s)"
+            case = _fused(body, x=x, w=constant(w), b=constant(bias), r=residual)
             yield case, [y.astype(dtype)]
         image = small(2, 16, 15, 14)
         layers: list[tuple[tuple[int, ...], dict[str, Any]]] = [
@@ -100,10 +100,19 @@ def _convolutions() -> Iterator[Entry]:
             (sums,) = onnxruntime_outputs(fixed("Conv", *planar, pads=pads))
             for added in ([], [residual]):
                 operands = (x, constant(w), constant(bias), *added)
-                relu = {"activation": "clamp", "min": 0.0}
-                case = fixed("tenon.ChannelLastConv", *operands, opset=1, pads=pads, **relu)
+                case = fixed("tenon.ChannelLastConv", *operands, opset=1, pads=pads, min=0.0)
                 y = sums.transpose(0, 2, 3, 1) + sum(each.astype(np.float32) for each in added)
                 yield case, [np.maximum(y, 0).astype(dtype)]
+
+
+def _fused(body: str, **inputs: Any) -> Case:
+    """For the activations of a dense layer, which only the passes can set."""
+    declared = ", ".join(
+        f"{_TYPE_NAMES.get(each.dtype.name, each.dtype.name)}{list(each.shape)} {name}"
+        for name, each in inputs.items()
+        if isinstance(each, np.ndarray)
+    )
+    return parse(f"g ({declared}) => (y) {{ {body} }}", opset=24, **inputs)
 
 
 def _dense_layers() -> Iterator[Entry]:
@@ -117,14 +126,21 @@ def _dense_layers() -> Iterator[Entry]:
         weights = [_rounded(dtype, depth, width) for width in widths]
         biases = [_rounded(dtype, width) for width in widths]
         ys = [x.astype(float) @ w.astype(float) + b for w, b in zip(weights, biases, strict=True)]
-        absent = [None] * (3 - len(widths))
-        operands = (x, *map(constant, weights), *absent, *biases)
-        case = fixed("tenon.ForkedLinear", *operands, opset=1, outputs=len(widths))
+        first, *others = zip(map(constant, weights), biases, strict=True)
+        operands = (x, *first, None, *itertools.chain(*others))
+        case = fixed("tenon.Linear", *operands, opset=1, outputs=len(widths))
         yield case, [y.astype(dtype) for y in ys]
         if rows < 100:
             w, bias = _rounded(dtype, widths[0], depth), _rounded(dtype, widths[0])
-            operands = (x, constant(weights[0].T.copy()), constant(w), biases[0], bias)
-            case = fixed("tenon.GatedLinear", *operands, opset=1, transposed=1, activation="swish")
+            case = _fused(
+                "p = Gemm<transB = 1>(x, u, a) s = Swish(p) q = Gemm<transB = 1>(x, v, b) "
+                "y = Mul(s, q)",
+                x=x,
+                u=constant(weights[0].T.copy()),
+                v=constant(w),
+                a=constant(biases[0]),
+                b=constant(bias),
+            )
             y = ys[0] / (1 + np.exp(-ys[0])) * (x.astype(float) @ w.astype(float).T + bias)
             yield case, [y.astype(dtype)]
     # The batch's axes do not merge, so the library is called for each step of one.

@@ -113,11 +113,11 @@ def _integer_products() -> Iterator[Entry]:
     operands = a, a_scale, np.uint8(128), b, b_scale, zero, np.float32(2**-10), zero
     yield fixed("QLinearMatMul", *operands), [_quantized(real, zero)]
     bias, residual, scale = np.rint(normal(34, scale=9)), np.rint(normal(35, 34)), _powers(34)
-    layer = a[0, 0], constant(b[0]), bias, residual, scale, np.uint8(128), None
+    layer = a[0, 0], constant(b[0]), bias, residual, *[None] * 5, np.uint8(128), scale, None
     y = np.maximum((a[0, 0] - 128.0) @ b[0] * scale + bias + residual, 0).astype(np.float32)
-    relu: dict[str, Any] = {"opset": 1, "activation": "clamp", "min": 0.0}
-    yield fixed("tenon.IntegerLinear", *layer, **relu), [y]
-    case = fixed("tenon.IntegerLinear", *layer, np.float32(2), zero, **relu)
+    relu: dict[str, Any] = {"opset": 1, "min": 0.0}
+    yield fixed("tenon.Linear", *layer, **relu), [y]
+    case = fixed("tenon.Linear", *layer, np.float32(2), zero, **relu)
     yield case, [_quantized(y / 2, zero)]
 
 

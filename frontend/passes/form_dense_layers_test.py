@@ -13,5 +13,5 @@ def test_a_product_keeps_its_weights(name, dtype):
     x, w, bias = (random.integers(-3, 4, each).astype(dtype) for each in [(3, 5), (70, 5), (70,)])
     graph = f"g ({name}[3, 5] x) => (y) {{ p = Gemm<transB = 1>(x, w, bias) y = Relu(p) }}"
     case = parse(graph, opset=18, x=x, w=constant(w), bias=constant(bias))
-    assert case.optimized_ops() == ["Cast", "tenon.HalfLinear", "Cast"]
+    assert case.optimized_ops() == ["Cast", "tenon.Linear", "Cast"]
     case.check(np.maximum(np.float32(x) @ np.float32(w).T + np.float32(bias), 0).astype(dtype))
