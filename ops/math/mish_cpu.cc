@@ -13,4 +13,8 @@ struct MishCpu {
   }
 };
 
+void ActivateMish(const MishOp& /*op*/, const FloatBlock& block) {
+  cpu::Mish(block);
+}
+
 }  // namespace tenon::ops
