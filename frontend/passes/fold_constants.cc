@@ -92,6 +92,7 @@ std::optional<std::vector<Value>> Results(const ir::Graph& graph,
   const std::optional<InputBytes> inputs = CountInputBytes(graph, node);
   if (!inputs || node.op.behavior().random || !node.bodies.empty())
     return std::nullopt;
+  if (auto known = context.ledger.folded.Find(graph, node)) return known;
   int64_t& spare = context.ledger.spare_bytes;
   const int64_t budget =
       std::min(kFreeBytes + kMostGrowth * inputs->all, spare + inputs->freed);
@@ -108,6 +109,7 @@ std::optional<std::vector<Value>> Results(const ir::Graph& graph,
   for (const Value& result : *results) growth += StoredBytes(result.tensor());
   if (growth > spare) return std::nullopt;
   spare -= growth;
+  context.ledger.folded.Add(graph, node, *results);
   return *std::move(results);
 }
 

@@ -15,6 +15,7 @@
 #include "frontend/ir/target.h"
 #include "runtime/base/status.h"
 // IWYU pragma: end_exports
+#include "frontend/passes/fold_cache.h"
 #include "runtime/base/function_ref.h"
 #include "runtime/base/limits.h"
 #include "runtime/value.h"
@@ -35,6 +36,7 @@ struct Ledger {
   // By how much the passes may still enlarge the constants.
   int64_t spare_bytes = 0;
   double spare_work = 0;  // See FoldingWork.
+  FoldCache folded;
   // How often each rule that was tried has applied.
   std::map<RuleId, int64_t> rewrites;
 };

@@ -49,6 +49,31 @@ def busy() -> onnx.ModelProto:
     return model
 
 
+def shared_weights(layers: int) -> onnx.ModelProto:
+    """Each layer uses the same weights of every format, and folds a scale into some."""
+    layer = """a# = MatMul(x#, w) b# = Mul(a#, half) c# = Tanh(b#)
+        h# = Cast<to = 10>(c#) i# = MatMul(h#, narrow) j# = Cast<to = 1>(i#)
+        q#, s#, z# = DynamicQuantizeLinear(j#) k# = MatMulInteger(q#, bytes, z#)
+        l# = Cast<to = 1>(k#) m# = Mul(l#, s#)
+        d# = DequantizeLinear<axis = 0, block_size = 32>(bytes, scales) n# = MatMul(m#, d#)
+        o# = Reshape(n#, image) p# = Conv<pads = [1, 1, 1, 1]>(o#, filters) r# = Mul(p#, half)
+        x@ = Flatten(r#) """
+    body = "".join(layer.replace("#", str(i)).replace("@", str(i + 1)) for i in range(layers))
+    model = parse(
+        f"g (float[1, 512] x0) => (x{layers}) "
+        f"<float half = {{0.5}}, int64[4] image = {{1, 128, 2, 2}}> {{ {body} }}"
+    )
+    weights = {
+        "w": np.ones((512, 512), np.float32),
+        "narrow": np.ones((512, 512), np.float16),
+        "bytes": np.ones((512, 512), np.int8),
+        "scales": np.ones((16, 512), np.float32),
+        "filters": np.ones((128, 128, 3, 3), np.float32),
+    }
+    model.graph.initializer.extend(numpy_helper.from_array(v, k) for k, v in weights.items())
+    return model
+
+
 def _floats(name: str, *shape: int | str) -> onnx.ValueInfoProto:
     return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
 
@@ -101,3 +126,5 @@ if __name__ == "__main__":
     np.save(Path(sys.argv[1], "table.npy"), table)
     onnx.save_tensor(numpy_helper.from_array(table), Path(sys.argv[1], "table.pb"))
     onnx.save(parse(ENDLESS), Path(sys.argv[1], "endless.onnx"))
+    for count in (2, 8):
+        onnx.save(shared_weights(count), Path(sys.argv[1], f"shared_by_{count}.onnx"))
