@@ -201,6 +201,18 @@ MISTAKES = [
     (edited("Blend", r'"\UFFFFFFFF"'), 1, "an escape names no character"),
     (edited("{T: floats}", "&a {T: *a}"), 13, "an alias refers to what holds it"),
     ("op: " + "[" * 2000, 1, "nests too deeply"),
+    # Traits and groups.
+    (SPEC + "work: 2 * size(w)\n", 16, "unknown single tensor `w`"),
+    (SPEC + "work: size(x) ** 2\n", 16, "a formula cannot hold `size(x) ** 2`"),
+    (SPEC + "work: 2 * (\n", 16, "is not a formula"),
+    (SPEC + "work: size(x) * sizes\n", 16, "always a number `sizes`"),
+    (SPEC + "permutation: along(count)\n", 16, "unknown axis of `x` `count`"),
+    (SPEC + "permutation: reduction\n", 16, "a reduction has a second input `axes`"),
+    (SPEC + "commutative: true\n", 16, "two inputs of one type"),
+    (SPEC + "activation: Blended\n", 16, "at most two attributes"),
+    (SPEC + "groups: windows\n", 16, "did you mean `window`?"),
+    (edited("sizes", "pads") + "groups: window\n", 16, "the group `window` repeats a name"),
+    (edited("{z: T,", "{z: {type: T, refused: true},"), 7, "only an optional output"),
     # The top level.
     (edited("summary", "sumary"), 2, "unknown key `sumary`; did you mean `summary`?"),
     (SPEC + "since: 2\n", 16, "`since` is repeated; it is first on line 3"),
@@ -324,6 +336,11 @@ def _tokens(text):
 
 
 SEEDS = [_tokens(with_entry(entry)) for entry, _, _ in DELTAS]
+SEEDS += [
+    _tokens(
+        SPEC + "groups: [window]\nwork: count * size(y) / dim(x, -1)\npermutation: along(axis)\n"
+    )
+]
 WORDS = sorted({token for seed in SEEDS for token in seed} | {"[]", "{}", "''", "view", "graph"})
 
 

@@ -119,6 +119,17 @@ def test_profile_counts_a_transposed_convolution():
     assert sum(each.get("operations", 0) for each in report["operators"]) == 2 * 18 * 20
 
 
+def test_profile_counts_attention():
+    graph = (
+        "g (float[1,2,3,4] q, float[1,2,5,4] k, float[1,2,5,6] v) => (y) { y = Attention(q, k, v) }"
+    )
+    model = onnx.parser.parse_model('<ir_version: 10, opset_import: ["": 23]>' + graph)
+    onnx.save(model, "model.onnx")
+    (cost,) = json.loads(tenon("profile model.onnx --runs 1 --json").stdout)["operators"]
+    assert cost["operations"] == 2 * (2 * 3 * 5) * (4 + 6)
+    assert cost["gflops"] > 0
+
+
 def test_run_summarises():
     assert tenon("run model.onnx --input x=x.npy z=x.npy --output inner").stdout == (
         "y: float32[2,2]  min 12  max 26  mean 20\n  12 24 18 26\n"
