@@ -12,9 +12,11 @@ constexpr size_t kMostEntries = 16;
 
 bool IsSmall(const Tensor& tensor) { return tensor.bytes() <= kMostSmallBytes; }
 
-const std::byte* FirstLargeInput(const ir::Graph& graph, const ir::Node& node) {
+// Null if no input is more than a few numbers, whose copies are merged anyway.
+const std::byte* FirstWeight(const ir::Graph& graph, const ir::Node& node) {
+  constexpr size_t kFewNumbers = 64;
   for (const ValueId input : node.inputs) {
-    if (input != kNoValue && !IsSmall(*graph.fact(input).constant))
+    if (input != kNoValue && graph.fact(input).constant->bytes() > kFewNumbers)
       return graph.fact(input).constant->raw();
   }
   return nullptr;
@@ -67,7 +69,7 @@ bool FoldCache::Entry::IsFor(const ir::Graph& graph,
 
 std::optional<std::vector<Value>> FoldCache::Find(const ir::Graph& graph,
                                                   const ir::Node& node) const {
-  auto [entry, end] = entries_.equal_range(FirstLargeInput(graph, node));
+  auto [entry, end] = entries_.equal_range(FirstWeight(graph, node));
   for (; entry != end; ++entry) {
     if (!entry->second.IsFor(graph, node)) continue;
     std::vector<Value> results;
@@ -82,7 +84,7 @@ std::optional<std::vector<Value>> FoldCache::Find(const ir::Graph& graph,
 
 void FoldCache::Add(const ir::Graph& graph, const ir::Node& node,
                     std::span<const Value> results) {
-  const std::byte* const weight = FirstLargeInput(graph, node);
+  const std::byte* const weight = FirstWeight(graph, node);
   if (weight == nullptr) return;
   if (entries_.count(weight) == kMostEntries)
     entries_.erase(entries_.lower_bound(weight));

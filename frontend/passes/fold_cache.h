@@ -49,7 +49,8 @@ class FoldCache {
     std::vector<WeakTensor> results;
   };
 
-  // By the address of the first large input. A weight has only a few entries.
+  // By the address of the first weight among the inputs. A weight has only a
+  // few entries.
   std::multimap<const std::byte*, Entry> entries_;
 };
 

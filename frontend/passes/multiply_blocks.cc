@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include <map>
 #include "frontend/passes/pattern.h"
 #include "ops/contrib/mat_mul_nbits_op.h"
 #include "ops/linalg/mat_mul_op.h"
@@ -54,38 +55,74 @@ Result<Tensor> PackLines(const Tensor& matrix, size_t axis, int64_t length) {
   return packed;
 }
 
-// The blocks of `dequantize` lie along `axis`, and so do the terms of each sum.
-Result<InputIds<ops::MatMulNBitsOp>> PackWeights(const ir::Node& dequantize,
-                                                 size_t axis,
-                                                 const ops::MatMulNBitsOp& op,
-                                                 Rewriter& rewriter) {
-  const auto in = InputIds<ops::DequantizeLinearOp>::Of(dequantize.inputs);
-  const Tensor& codes = *rewriter.fact(in.x).constant;
-  const int64_t blocks = CeilDiv(op.k, op.block_size);
-  TENON_ASSIGN(const Tensor b, PackLines(codes, axis, blocks * op.block_size));
-  // Without zero points, MatMulNBits takes the middle code for 0.
-  ValueId zero_points = kNoValue;
-  if (const ValueId given = in.x_zero_point;
-      given != kNoValue || !IsSigned(codes.type())) {
-    TENON_ASSIGN(const Tensor packed,
-                 given != kNoValue
-                     ? PackLines(*rewriter.fact(given).constant, axis, blocks)
-                     : Zeros(op.n, blocks, BitsOf(codes.type())));
-    zero_points = rewriter.Constant(packed);
-  }
-  const ValueId scales = in.x_scale;
-  return InputIds<ops::MatMulNBitsOp>{
-      .b = rewriter.Constant(b),
-      .scales = axis == 1 ? scales
-                          : rewriter.Emit(ops::TransposeOp{{1, 0}}, {scales}),
-      .zero_points = zero_points};
-}
+// Packs each matrix once, however many nodes read it.
+class Packer {
+ public:
+  explicit Packer(Ledger& ledger) : ledger_(ledger) {}
 
-Rule BlockedProduct(Ledger& ledger) {
+  // The blocks of `dequantize` lie along `axis`, and so do the terms of each
+  // sum.
+  Result<InputIds<ops::MatMulNBitsOp>> PackWeights(const ir::Node& dequantize,
+                                                   size_t axis,
+                                                   const ops::MatMulNBitsOp& op,
+                                                   Rewriter& rewriter) {
+    const auto in = InputIds<ops::DequantizeLinearOp>::Of(dequantize.inputs);
+    const int64_t blocks = CeilDiv(op.k, op.block_size);
+    const auto pack = [&](ValueId matrix, int64_t length) {
+      return Pack({matrix, axis, op.n, length, static_cast<int>(op.bits)},
+                  rewriter);
+    };
+    TENON_ASSIGN(const ValueId b, pack(in.x, blocks * op.block_size));
+    // Without zero points, MatMulNBits takes the middle code for 0.
+    ValueId zero_points = kNoValue;
+    if (in.x_zero_point != kNoValue ||
+        !IsSigned(rewriter.fact(in.x).type.element)) {
+      TENON_ASSIGN(zero_points, pack(in.x_zero_point, blocks));
+    }
+    const ValueId scales = in.x_scale;
+    return InputIds<ops::MatMulNBitsOp>{
+        .b = b,
+        .scales = axis == 1 ? scales
+                            : rewriter.Emit(ops::TransposeOp{{1, 0}}, {scales}),
+        .zero_points = zero_points};
+  }
+
+ private:
+  struct Lines {
+    ValueId matrix;  // Or kNoValue for zeros.
+    size_t axis;
+    int64_t count;
+    int64_t length;
+    int bits;
+
+    auto operator<=>(const Lines&) const = default;
+  };
+
+  Result<ValueId> Pack(const Lines& lines, Rewriter& rewriter) {
+    if (!packed_.contains(lines)) {
+      // Blocks of other sizes pad a matrix to other lengths, each a copy.
+      const int64_t bytes = lines.count * CeilDiv(lines.length * lines.bits, 8);
+      if (bytes > ledger_.spare_bytes) return Unsupported("no room for a copy");
+      ledger_.spare_bytes -= bytes;
+      TENON_ASSIGN(const Tensor packed,
+                   lines.matrix == kNoValue
+                       ? Zeros(lines.count, lines.length, lines.bits)
+                       : PackLines(*rewriter.fact(lines.matrix).constant,
+                                   lines.axis, lines.length));
+      packed_[lines] = packed;
+    }
+    return rewriter.Constant(packed_[lines]);
+  }
+
+  Ledger& ledger_;
+  std::map<Lines, Tensor> packed_;
+};
+
+Rule BlockedProduct(Packer& packer) {
   const Pattern x = Any(), codes = AnyConstant(), scales = AnyConstant();
   const Pattern weights = Is<ops::DequantizeLinearOp>(codes, scales);
   const Pattern turned = Is<ops::TransposeOp>(weights);
-  const auto rewrite = [=, &ledger](const Match& match, Rewriter& rewriter) {
+  const auto rewrite = [=, &packer](const Match& match, Rewriter& rewriter) {
     const auto& op = match.op<ops::DequantizeLinearOp>(weights);
     const ir::Node& node = match.node(weights);
     const Tensor& matrix = *match.fact(codes).constant;
@@ -111,11 +148,7 @@ Rule BlockedProduct(Ledger& ledger) {
     if (product.n == 0 || product.block_size > product.k ||
         std::max(product.k, product.n) > kMostExtent)
       return kNoValue;
-    // Many nodes may read one matrix, and each would get a copy.
-    const int64_t bytes = CeilDiv(product.k * product.bits, 8) * product.n;
-    if (bytes > ledger.spare_bytes) return kNoValue;
-    ledger.spare_bytes -= bytes;
-    auto packed = PackWeights(node, axis, product, rewriter);
+    auto packed = packer.PackWeights(node, axis, product, rewriter);
     if (!packed.ok()) return kNoValue;
     packed->a = match[x];
     return rewriter.Emit(product, *packed);
@@ -126,7 +159,8 @@ Rule BlockedProduct(Ledger& ledger) {
 }  // namespace
 
 Status MultiplyBlocks(ir::Graph& graph, const PassContext& context) {
-  return ApplyRules(graph, context, {BlockedProduct(context.ledger)});
+  Packer packer(context.ledger);
+  return ApplyRules(graph, context, {BlockedProduct(packer)});
 }
 
 }  // namespace tenon::passes

@@ -4,8 +4,13 @@ import pytest
 
 from testing.cases import constant, parse
 
-FUSED = "tenon.Linear"
+FUSED = "block-quantised"
 CODES = [ml_dtypes.int2, ml_dtypes.uint2, ml_dtypes.int4, ml_dtypes.uint4, np.int8, np.uint8]
+
+
+def operators(case, *options):
+    nodes = case.inspect("--optimized", *options)["nodes"]
+    return [FUSED if "bits=" in each["attributes"] else each["op"] for each in nodes]
 
 
 def check(dtype=ml_dtypes.int4, zeros=True, size=16, axis=0, perm=None, real=np.float32, tail=""):
@@ -33,7 +38,7 @@ def check(dtype=ml_dtypes.int4, zeros=True, size=16, axis=0, perm=None, real=np.
     case = parse(graph, opset=25, x=x, **constants)
     y = x @ (w if perm is None else w.transpose(perm or None))
     case.check(*(each.astype(real) for each in ([y, w] if tail else [y])), rtol=0, atol=0)
-    return case.optimized_ops()
+    return operators(case)
 
 
 @pytest.mark.parametrize("dtype", CODES)
@@ -68,19 +73,19 @@ def test_what_mat_mul_nbits_cannot_say_is_left(options):
     assert FUSED not in check(**options)
 
 
-def test_copies_of_one_matrix_count_against_the_limit_of_constants():
+@pytest.mark.parametrize(("sizes", "fitting"), [([64] * 5, 5), ([16, 32, 48, 64, 96], 2)])
+def test_only_different_copies_of_a_matrix_count_against_the_limit(sizes, fitting):
     layers = " ".join(
-        f"w{i} = DequantizeLinear<axis = 0, block_size = 64>(codes, scales) "
+        f"w{i} = DequantizeLinear<axis = 0, block_size = {size}>(codes, scales{size}) "
         f"x{i + 1} = MatMul(x{i}, w{i})"
-        for i in range(5)
+        for i, size in enumerate(sizes)
     )
     case = parse(
-        f"g (float[1, 64] x0) => (x5) {{ {layers} }}",
+        f"g (float[1, 208] x0) => (x5) {{ {layers} }}",
         opset=21,
-        x0=np.ones((1, 64), np.float32),
-        codes=constant(np.ones((64, 64)), np.int8),
-        scales=constant(np.ones((1, 64)), np.float32),
+        x0=np.ones((1, 208), np.float32),
+        codes=constant(np.ones((208, 208)), np.int8),
+        **{f"scales{n}": constant(np.ones((-(-208 // n), 208)), np.float32) for n in sizes},
     )
-    assert case.optimized_ops() == [FUSED] * 5
-    nodes = case.inspect("--optimized", "--limit=constant_bytes=5000")["nodes"]
-    assert [each["op"] for each in nodes].count(FUSED) == 2
+    assert operators(case) == [FUSED] * 5
+    assert operators(case, "--limit=constant_bytes=30000").count(FUSED) == fitting
