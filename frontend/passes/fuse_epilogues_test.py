@@ -22,7 +22,7 @@ NORM = "BatchNormalization(c, b, shift, mean, variance)"
         ("p = MatMul(x, w) y = LeakyRelu<alpha = 0.3>(p)", ""),
         ("p = MatMul(x, w) y = HardSwish(p)", ""),
         ("p = MatMul(x, w) s = Sigmoid(p) y = Mul(p, s)", ""),
-        ("p = MatMul(x, w) r = Mul(p, high) s = Sigmoid(r) y = Mul(p, s)", "Swish"),
+        ("p = MatMul(x, w) r = Mul(p, high) s = Sigmoid(r) y = Mul(p, s)", ""),
         ("p = MatMul(x, w) r = Relu(p) y = Clip(r, low, high)", "Clip"),
         ("p = MatMul(x, w) r = Relu(p) y = Add(r, b)", "Add"),
         ("p = MatMul(x, w) r = Add(p, x) y = Mul(r, b)", "Mul"),

@@ -108,6 +108,5 @@ def test_dynamic_quantisation(tail, ops):
     constants = "int8[2, 2] w = {-60, 7, 33, 61}, int8 w_zero = {3}, float[2] steps = {0.01, 0.02}"
     body = f"""q, step, zero = DynamicQuantizeLinear(x) both = Mul(step, steps)
         i = MatMulInteger(q, w, zero, w_zero) c = Cast<to = 1>(i) {tail}"""
-    scales = "Mul " if "both" in tail else ""
     graph = f"g (float[n, 5, 2] x) => (float[] y) <{constants}> {{ {body} }}"
-    check_rewrite(graph, f"DynamicQuantizeLinear {scales}{ops}", bias=[2])
+    check_rewrite(graph, f"DynamicQuantizeLinear {ops}", bias=[2])

@@ -80,7 +80,7 @@ def linear(cell):
     w = cell.tensor("uint8", (16, 7), 0, 3)
     y = x.astype(float) @ (w - 1.0)
     if "float" in kinds["w"]:
-        inputs, attributes = [x, constant(w - 1.0, x.dtype)], {}
+        inputs, attributes = [x, constant(w - 1.0, x.dtype), np.zeros(7, x.dtype)], {}
     elif kinds["w"] == "uint32":
         ones = constant(np.ones((7, 1)), x.dtype)
         inputs = [x, constant(w.T.copy().view(np.uint32)), *[None] * 8, ones, ones]

@@ -11,7 +11,7 @@ namespace {
 bool Records(RecentWork& recent, uint64_t plans) {
   recent.SetPlans({plans});
   RecentWork::Entry& entry = recent.Use({});
-  return recent.IsWorthRecording(entry) && ++entry.preallocated == 2;
+  return recent.IsWorthRecording(entry) && ++entry.requests == 2;
 }
 
 TEST(RecentWork, NamesWorkByItsPlansAndItsAddresses) {

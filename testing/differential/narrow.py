@@ -94,6 +94,8 @@ def integer_sums(graph: Builder) -> Term:
     """As a dynamic quantiser writes them."""
     scale = graph.input(np.array([2.0**-12], np.float32)).reshape()
     if graph.chance(0.5):
+        if graph.chance(0.5):
+            scale *= graph.constant(2.0 ** graph.random.integers(-1, 2, 9), np.float32)
         sums = _bytes(graph, 2, 3, 20).op("MatMulInteger", _weights(graph, 20, 9), _zero(graph))
         return _finish(graph, sums.cast(np.float32) * scale, 9)
     shape, channels, attributes = _window(graph)

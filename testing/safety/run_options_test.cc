@@ -35,20 +35,19 @@ TEST_F(RunOptionsTest, OutputsComeInTheOrderAsked) {
 }
 
 TEST_F(RunOptionsTest, BuffersCountTheOutputsAsked) {
-  std::vector<std::byte> memory(all_[1].tensor().bytes());
-  const std::span<std::byte> buffers[] = {memory};
+  std::vector<std::byte> memory(all_[0].tensor().bytes());
+  const std::span<std::byte> buffers[] = {{}, memory};
   std::vector<size_t> checked;
   const auto check = [&](size_t i, const Tensor&) {
     checked.push_back(i);
     return Ok();
   };
-  const auto outputs = *session_.Run(
-      Rows(3),
-      {.outputs = {second_}, .buffers = buffers, .check_buffer = check});
-  ASSERT_EQ(outputs.size(), 1);
-  EXPECT_EQ(outputs[0].tensor().raw(), memory.data());
-  EXPECT_EQ(outputs[0].tensor(), all_[1].tensor());
-  EXPECT_THAT(checked, testing::AllOf(testing::Contains(0), testing::Each(0)));
+  const auto outputs = *session_.Run(Rows(3), {.outputs = {second_, first_},
+                                               .buffers = buffers,
+                                               .check_buffer = check});
+  EXPECT_EQ(outputs[1].tensor().raw(), memory.data());
+  EXPECT_EQ(outputs[1].tensor(), all_[0].tensor());
+  EXPECT_THAT(checked, testing::AllOf(testing::Contains(1), testing::Each(1)));
 }
 
 TEST_F(RunOptionsTest, PlacesNeedNoBuffers) {

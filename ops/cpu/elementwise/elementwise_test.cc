@@ -251,7 +251,7 @@ TEST_P(ElementwiseTest, UnaryFunctionsKeepTheirStatedAccuracy) {
   std::vector<float> outputs(inputs.size());
   for (const UnaryCase& test : kUnaryCases) {
     SCOPED_TRACE(test.name);
-    test.function({inputs.data(), outputs.data(), inputs.size(), pool});
+    test.function({inputs.data(), outputs.data(), std::ssize(inputs), pool});
     double worst_ulps = 0;
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (inputs[i] < test.low || inputs[i] > test.high) continue;
@@ -274,7 +274,7 @@ TEST_P(ElementwiseTest, UnaryResultsDoNotDependOnPosition) {
   const std::vector<float> inputs = RandomArray(67, 0.1, 4);
   for (const UnaryCase& test : kUnaryCases) {
     std::vector<float> together(inputs.size());
-    test.function({inputs.data(), together.data(), inputs.size(), pool});
+    test.function({inputs.data(), together.data(), std::ssize(inputs), pool});
     std::vector<float> alone = inputs;
     for (float& value : alone) test.function({&value, &value, 1, pool});
     const auto bits = [](float x) { return std::bit_cast<uint32_t>(x); };
