@@ -9,12 +9,12 @@
 
 #include "frontend/ir/computed_reshape.h"
 #include "frontend/passes/pattern.h"
+#include "ops/core/permutation.h"
 #include "ops/fused/permuted_mat_mul_op.h"
 #include "ops/linalg/mat_mul_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
 #include "ops/tensor/gather_op.h"
-#include "ops/tensor/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {

@@ -7,9 +7,9 @@
 #include <map>
 #include "frontend/passes/pattern.h"
 #include "ops/contrib/mat_mul_nbits_op.h"
+#include "ops/core/permutation.h"
 #include "ops/linalg/mat_mul_op.h"
 #include "ops/quant/dequantize_linear_op.h"
-#include "ops/tensor/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "frontend/passes/rewrite.h"
+#include "ops/core/permutation.h"
 #include "ops/shape/identity_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/tensor/cast_op.h"
 #include "ops/tensor/move_axis_op.h"
-#include "ops/tensor/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "frontend/passes/rewrite.h"
-#include "ops/tensor/permutation.h"
+#include "ops/core/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {

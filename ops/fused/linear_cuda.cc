@@ -8,10 +8,10 @@
 #include "ops/core/kernel.h"
 #include "ops/cuda/finish.h"
 #include "ops/cuda/product.h"
+#include "ops/fused/cuda_integer_product.h"
 #include "ops/fused/cuda_stacked_weights.h"
 #include "ops/fused/linear_branch.h"
 #include "ops/fused/linear_op.h"
-#include "ops/quant/cuda_integer_product.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {

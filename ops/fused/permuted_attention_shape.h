@@ -4,9 +4,9 @@
 #define TENON_OPS_FUSED_PERMUTED_ATTENTION_SHAPE_H_
 
 #include "ops/core/kernel.h"
+#include "ops/core/permutation.h"
 #include "ops/fused/permuted_attention_op.h"
 #include "ops/shared/head_layout.h"
-#include "ops/tensor/permutation.h"
 
 namespace tenon::ops {
 

@@ -1,8 +1,8 @@
 #include "ops/core/kernel.h"
+#include "ops/core/permutation.h"
 #include "ops/cpu/gemm/gemm.h"
 #include "ops/fused/permuted_mat_mul_op.h"
 #include "ops/shared/gemm_shape.h"
-#include "ops/tensor/permutation.h"
 
 namespace tenon::ops {
 

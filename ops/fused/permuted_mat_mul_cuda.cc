@@ -1,7 +1,7 @@
 #include "ops/core/kernel.h"
+#include "ops/core/permutation.h"
 #include "ops/cuda/product.h"
 #include "ops/fused/permuted_mat_mul_op.h"
-#include "ops/tensor/permutation.h"
 
 namespace tenon::ops {
 

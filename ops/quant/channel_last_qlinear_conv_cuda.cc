@@ -1,5 +1,5 @@
+#include "ops/fused/cuda_integer_product.h"
 #include "ops/quant/channel_last_qlinear_conv_op.h"
-#include "ops/quant/cuda_integer_product.h"
 
 namespace tenon::ops {
 

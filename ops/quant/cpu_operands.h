@@ -10,7 +10,7 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/elementwise/broadcast.h"
 #include "ops/cpu/quantized/product.h"
-#include "ops/quant/operands.h"
+#include "ops/fused/quantized_operands.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {

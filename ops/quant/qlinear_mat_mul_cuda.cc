@@ -1,4 +1,4 @@
-#include "ops/quant/cuda_integer_product.h"
+#include "ops/fused/cuda_integer_product.h"
 #include "ops/quant/qlinear_mat_mul_op.h"
 
 namespace tenon::ops {

@@ -1,5 +1,5 @@
+#include "ops/core/permutation.h"
 #include "ops/tensor/move_axis_op.h"
-#include "ops/tensor/permutation.h"
 
 namespace tenon::ops {
 

@@ -4,8 +4,8 @@
 #define TENON_OPS_TENSOR_MOVE_AXIS_KERNEL_H_
 
 #include "ops/core/kernel.h"
+#include "ops/core/permutation.h"
 #include "ops/tensor/move_axis_op.h"
-#include "ops/tensor/permutation.h"
 
 namespace tenon::ops {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "ops/tensor/permutation.h"
+#include "ops/core/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::ops {

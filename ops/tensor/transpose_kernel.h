@@ -4,7 +4,7 @@
 #define TENON_OPS_TENSOR_TRANSPOSE_KERNEL_H_
 
 #include "ops/core/kernel.h"
-#include "ops/tensor/permutation.h"
+#include "ops/core/permutation.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::ops {

@@ -1,8 +1,8 @@
 // The operands of the quantised products and convolutions in one form, for the
 // kernels of every backend.
 
-#ifndef TENON_OPS_QUANT_OPERANDS_H_
-#define TENON_OPS_QUANT_OPERANDS_H_
+#ifndef TENON_OPS_FUSED_QUANTIZED_OPERANDS_H_
+#define TENON_OPS_FUSED_QUANTIZED_OPERANDS_H_
 
 #include <optional>
 #include <type_traits>
@@ -98,4 +98,4 @@ Shape ParameterShape(const Tensor* parameter, const Shape& lines);
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_QUANT_OPERANDS_H_
+#endif  // TENON_OPS_FUSED_QUANTIZED_OPERANDS_H_

@@ -1,7 +1,7 @@
 // Orders of axes. Axis i of the result is axis permutation[i] of the operand.
 
-#ifndef TENON_OPS_TENSOR_PERMUTATION_H_
-#define TENON_OPS_TENSOR_PERMUTATION_H_
+#ifndef TENON_OPS_CORE_PERMUTATION_H_
+#define TENON_OPS_CORE_PERMUTATION_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -48,4 +48,4 @@ SmallVector<T> Permuted(const SmallVector<T>& items, const Shape& permutation) {
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_TENSOR_PERMUTATION_H_
+#endif  // TENON_OPS_CORE_PERMUTATION_H_

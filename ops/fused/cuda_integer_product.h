@@ -2,8 +2,8 @@
 // is packed once if it is constant, and otherwise into scratch space in each
 // run.
 
-#ifndef TENON_OPS_QUANT_CUDA_INTEGER_PRODUCT_H_
-#define TENON_OPS_QUANT_CUDA_INTEGER_PRODUCT_H_
+#ifndef TENON_OPS_FUSED_CUDA_INTEGER_PRODUCT_H_
+#define TENON_OPS_FUSED_CUDA_INTEGER_PRODUCT_H_
 
 #include <cstddef>
 #include <optional>
@@ -13,7 +13,7 @@
 #include "ops/core/window/window_of.h"
 #include "ops/cuda/copies.h"
 #include "ops/cuda/integer_product.h"
-#include "ops/quant/operands.h"
+#include "ops/fused/quantized_operands.h"
 #include "ops/shared/scratch.h"
 
 namespace tenon::ops {
@@ -125,4 +125,4 @@ struct CudaIntegerConvolution : CudaIntegerProduct {
 
 }  // namespace tenon::ops
 
-#endif  // TENON_OPS_QUANT_CUDA_INTEGER_PRODUCT_H_
+#endif  // TENON_OPS_FUSED_CUDA_INTEGER_PRODUCT_H_

@@ -1,4 +1,4 @@
-#include "ops/quant/cuda_integer_product.h"
+#include "ops/fused/cuda_integer_product.h"
 
 namespace tenon::ops {
 

@@ -1,4 +1,4 @@
-#include "ops/quant/operands.h"
+#include "ops/fused/quantized_operands.h"
 
 namespace tenon::ops {
 
