@@ -44,6 +44,7 @@ def activation_op(spec: Spec) -> str:
     for attribute, name in zip(spec.newest.attributes, ("alpha", "beta"), strict=False):
         value = f"activation.{name}"
         if attribute.type == AttributeType.ENUM:
-            value = f"static_cast<{cpp.op_class(spec)}::{cpp.camel(attribute.name)}>(static_cast<int>({value}))"
+            enum = f"{cpp.op_class(spec)}::{cpp.camel(attribute.name)}"
+            value = f"static_cast<{enum}>(static_cast<int>({value}))"
         values.append(f"{value} != 0" if attribute.type == AttributeType.BOOL else value)
     return f"{cpp.op_class(spec)}{{{', '.join(values)}}}"

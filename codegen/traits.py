@@ -60,11 +60,11 @@ def _activation(node: Node, version: Version) -> Activation:
     attributes = version.attributes
     if len(attributes) > 2 or any(a.type not in _PARAMETERS or a.may_be_absent for a in attributes):
         raise node.error(
-            "an activation has at most two attributes: floats, bools or enums that always have a value"
+            "an activation has at most two attributes: "
+            "floats, bools or enums that always have a value"
         )
-    if [each.variadic for each in version.inputs] != [False] or version.inputs[
-        0
-    ].type != version.outputs[0].type:
+    inputs = version.inputs
+    if len(inputs) != 1 or inputs[0].variadic or inputs[0].type != version.outputs[0].type:
         raise node.error("an activation has one input, of the type of its output")
     return Activation(
         cpu=members.identifier(fields["cpu"].text(), fields["cpu"]),

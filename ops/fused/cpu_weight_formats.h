@@ -13,6 +13,7 @@
 #include "ops/cpu/dense/float_weights.h"
 #include "ops/cpu/dense/integer_weights.h"
 #include "ops/fused/linear_branch.h"
+#include "ops/fused/linear_op.h"
 
 namespace tenon::ops {
 

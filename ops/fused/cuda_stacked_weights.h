@@ -10,6 +10,7 @@
 #include "ops/cpu/copy/transpose.h"
 #include "ops/cuda/open_gpu.h"
 #include "ops/fused/linear_branch.h"
+#include "ops/fused/linear_op.h"
 
 namespace tenon::ops {
 

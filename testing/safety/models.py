@@ -63,7 +63,7 @@ def shared_weights(layers: int) -> onnx.ModelProto:
         f"g (float[1, 512] x0) => (x{layers}) "
         f"<float half = {{0.5}}, int64[4] image = {{1, 128, 2, 2}}> {{ {body} }}"
     )
-    weights = {
+    weights: dict[str, np.ndarray] = {
         "w": np.ones((512, 512), np.float32),
         "narrow": np.ones((512, 512), np.float16),
         "bytes": np.ones((512, 512), np.int8),

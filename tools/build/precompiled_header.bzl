@@ -76,7 +76,7 @@ def _precompiled_header(ctx):
     configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = find_cpp_toolchain(ctx), requested_features = ctx.features)
     if cc_common.is_enabled(feature_configuration = configuration, feature_name = "layering_check"):
         flags += ["-Xclang", "-fno-cxx-modules", "-fmodules-strict-decluse"]
-    flags += ["-fpch-instantiate-templates"]
+    flags.append("-fpch-instantiate-templates")
     inputs = depset(transitive = [find_cpp_toolchain(ctx).all_files, context.headers])
     return [DefaultInfo(files = depset([precompile(ctx, ctx.label.name, ctx.attr.headers, compiler, flags, inputs)]))]
 

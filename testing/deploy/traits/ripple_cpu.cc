@@ -2,6 +2,7 @@
 
 #include "ops/core/kernel.h"
 #include "ops/math/elementwise_kernel.h"
+#include "ops/shared/epilogue.h"
 #include "testing/deploy/traits/ripple_op.h"
 
 namespace tenon::ops {
