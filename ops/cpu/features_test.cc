@@ -30,6 +30,17 @@ TEST(FeaturesTest, SomeTestedCpuChoosesEachConfiguration) {
   ExpectAllChosen(IntegerGemmConfigs(), ChooseIntegerGemmConfig);
 }
 
+#if defined(__x86_64__)
+TEST(FeaturesTest, AreThoseThatTheCompilerDetects) {
+  using enum CpuFeature;
+  const CpuFeatures features = DetectCpuFeatures();
+  EXPECT_EQ(features.Has(kAvx2), __builtin_cpu_supports("x86-64-v3"));
+  EXPECT_EQ(features.Has(kAvx512), __builtin_cpu_supports("x86-64-v4"));
+  EXPECT_EQ(features.Has(kAvx512Vnni),
+            features.Has(kAvx512) && __builtin_cpu_supports("avx512vnni"));
+}
+#endif
+
 TEST(FeaturesTest, AConfigurationNeedsAllItsFeatures) {
   using enum CpuFeature;
   struct Config {

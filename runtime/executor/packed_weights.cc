@@ -12,13 +12,20 @@ Result<Buffer> PackedWeights::Pack(Operands<const Fact> sources,
   std::string key(format.name);
   key.append(reinterpret_cast<const char*>(format.parameters),
              sizeof format.parameters);
+  uint64_t hash = 0;
   for (const Fact* source : sources) {
     key += ';';
     if (source == nullptr) continue;
     const Tensor& constant = *source->constant;
-    key += StrCat(reinterpret_cast<intptr_t>(constant.raw()), constant);
+    const auto address = reinterpret_cast<intptr_t>(constant.raw());
+    key += StrCat(address, constant);
+    hash = (hash + address) * 0x9e3779b97f4a7c15;
   }
-  Buffer& buffer = buffers_[std::move(key)];
+  std::unique_ptr<Entry>* entry = &root_;
+  for (; *entry != nullptr && (*entry)->key != key; hash <<= 1)
+    entry = &(*entry)->children[hash >> 63];
+  if (*entry == nullptr) *entry = std::make_unique<Entry>(std::move(key));
+  Buffer& buffer = (*entry)->buffer;
   if (buffer != nullptr) {
     ++reuses_;
   } else {

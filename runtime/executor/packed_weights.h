@@ -5,7 +5,7 @@
 #define TENON_RUNTIME_EXECUTOR_PACKED_WEIGHTS_H_
 
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <string>
 
 #include "runtime/kernel.h"
@@ -23,7 +23,15 @@ class PackedWeights final : public WeightPacker {
   int64_t reuses() const { return reuses_; }
 
  private:
-  std::map<std::string, Buffer> buffers_;
+  // A binary trie on the hash of the sources' addresses. std::map would add 3
+  // KB to a minimal program.
+  struct Entry {
+    std::string key;
+    Buffer buffer;
+    std::unique_ptr<Entry> children[2];
+  };
+
+  std::unique_ptr<Entry> root_;
   int64_t reuses_ = 0;
 };
 

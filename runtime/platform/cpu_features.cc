@@ -4,21 +4,49 @@
 
 #include <algorithm>
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 namespace tenon {
 
-CpuFeatures DetectCpuFeatures() {
-  CpuFeatures features;
 #if defined(__x86_64__)
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("x86-64-v3")) features.Add(CpuFeature::kAvx2);
-  if (__builtin_cpu_supports("x86-64-v4")) features.Add(CpuFeature::kAvx512);
-  if (__builtin_cpu_supports("avx512vnni"))
-    features.Add(CpuFeature::kAvx512Vnni);
-#elif defined(__aarch64__)
-  features.Add(CpuFeature::kNeon);
-#endif
+
+// __builtin_cpu_supports would add 6 KB to a minimal program.
+CpuFeatures DetectCpuFeatures() {
+  const auto has = [](uint32_t bits, uint32_t all) {
+    return (bits & all) == all;
+  };
+  CpuFeatures features;
+  uint32_t a, b, c, d;
+  __cpuid(1, a, b, c, d);
+  if (!has(c, bit_SSE4_2 | bit_POPCNT | bit_AVX | bit_F16C | bit_FMA |
+                  bit_MOVBE | bit_OSXSAVE))
+    return features;
+  __cpuid(0x80000001, a, b, c, d);
+  if (!has(c, bit_LZCNT)) return features;
+  // The registers that the system saves, as in XCR0.
+  constexpr uint32_t kYmm = 0x6, kZmm = 0xE6;
+  uint32_t saved;
+  asm volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+  // Every CPU with XSAVE has the leaf 7.
+  __cpuid_count(7, 0, a, b, c, d);
+  if (!has(saved, kYmm) || !has(b, bit_AVX2 | bit_BMI | bit_BMI2))
+    return features;
+  features.Add(CpuFeature::kAvx2);
+  if (!has(saved, kZmm) || !has(b, bit_AVX512F | bit_AVX512BW | bit_AVX512CD |
+                                       bit_AVX512DQ | bit_AVX512VL))
+    return features;
+  features.Add(CpuFeature::kAvx512);
+  if (has(c, bit_AVX512VNNI)) features.Add(CpuFeature::kAvx512Vnni);
   return features;
 }
+
+#elif defined(__aarch64__)
+
+CpuFeatures DetectCpuFeatures() { return CpuFeatures::Of({CpuFeature::kNeon}); }
+
+#endif
 
 size_t L2CacheBytes() { return std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 0L); }
 

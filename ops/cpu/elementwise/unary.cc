@@ -53,6 +53,11 @@ HWY_FLATTEN void HardSigmoidRun(const float* input, const FloatBlock& block,
 
 HWY_FLATTEN void SwishRun(const float* input, const FloatBlock& block,
                           float rate) {
+  if (rate == 1) {
+    return Apply(input, block, [](FloatVector x) HWY_ATTR {
+      return hn::Mul(x, Sigmoid(FloatTag(), x));
+    });
+  }
   Apply(input, block, [=](FloatVector x) HWY_ATTR {
     return hn::Mul(x, Sigmoid(FloatTag(), hn::Mul(x, Splat(rate))));
   });
@@ -210,9 +215,11 @@ HWY_AFTER_NAMESPACE();
 namespace tenon::cpu {
 namespace {
 
+// Out of line, so that a build for one target does not copy the kernel twice.
 template <typename Kernel, typename... Parameters>
-void Spread(Kernel kernel, int64_t grain, const FloatArray& array,
-            Parameters... parameters) {
+[[gnu::noinline]] void Spread(Kernel kernel, int64_t grain,
+                              const FloatArray& array,
+                              Parameters... parameters) {
   if (array.pool == nullptr)
     return kernel(array.input, array.output, parameters...);
   array.pool->ForEachRange(
