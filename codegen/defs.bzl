@@ -100,7 +100,7 @@ op_definitions = rule(
     attrs = {"ops": attr.label_list(providers = [OpsInfo])},
 )
 
-def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], kernel_hdrs = [], cuda_deps = [], **kwargs):
+def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], kernel_hdrs = [], cuda_deps = [], cuda_batch = None, **kwargs):
     """One operator.
 
     Makes `NAME`, the operator with its kernels; `NAME_def`, only its class in NAME_op.h, with
@@ -116,6 +116,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
       emits: The operators that its upgrades and its expansion build, or that are its fast form.
       kernel_hdrs: Headers that its backends share.
       cuda_deps: Primitives of //ops/cuda that its CUDA kernels use.
+      cuda_batch: For the families of //ops: see `batch` in cuda_library.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
     spec = spec or name + ".yaml"
@@ -152,7 +153,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
             precompiled = Label("//ops/core:kernel_headers"),
             textual_hdrs = [source] + kernel_hdrs,
             deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel"), Label("//ops/shared"), Label("//runtime:thread_pool")] + _CORE,
-            **(kwargs | ({"cuda_deps": cuda_deps + [Label("//ops/cuda:gpu"), Label("//ops/cuda:launch")]} if is_cuda else {}))
+            **(kwargs | ({"batch": cuda_batch, "cuda_deps": cuda_deps + [Label("//ops/cuda:gpu"), Label("//ops/cuda:launch")]} if is_cuda else {}))
         )
     op_set(
         name = name,

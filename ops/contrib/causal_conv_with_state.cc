@@ -4,24 +4,24 @@
 namespace tenon::ops {
 namespace {
 
-using Contrib = domain_com_microsoft::CausalConvWithStateOp;
-using Standard = ops::CausalConvWithStateOp;
+using ContribConv = domain_com_microsoft::CausalConvWithStateOp;
+using StandardConv = ops::CausalConvWithStateOp;
 
-Standard AsStandard(const Contrib& op) {
-  return {.activation = op.activation == Contrib::Activation::kNone
-                            ? Standard::Activation::kNone
-                            : Standard::Activation::kSilu,
+StandardConv AsStandard(const ContribConv& op) {
+  return {.activation = op.activation == ContribConv::Activation::kNone
+                            ? StandardConv::Activation::kNone
+                            : StandardConv::Activation::kSilu,
           .dilation = op.dilation};
 }
 
 }  // namespace
 
-Status InferCausalConvWithState(const Infer<Contrib>& node) {
-  const Standard standard = AsStandard(node.op);
-  return Standard::kBehavior.relation(&standard, node);
+Status InferCausalConvWithState(const Infer<ContribConv>& node) {
+  const StandardConv standard = AsStandard(node.op);
+  return StandardConv::kBehavior.relation(&standard, node);
 }
 
-Result<ValueIds> ExpandCausalConvWithState(const Expansion<Contrib>& node,
+Result<ValueIds> ExpandCausalConvWithState(const Expansion<ContribConv>& node,
                                            Rewriter& rewriter) {
   const auto& [op, in, out] = node;
   return rewriter.Emit(

@@ -1,15 +1,17 @@
 """clang-tidy as an aspect, so that Bazel lints a file again only when its inputs change.
 
-Headers are linted as part of the files that include them, and an operator's hand-written files by
-themselves, as an editor compiles them. Precompiled headers count as the system's, and so are
-linted only where they are not precompiled.
+Headers are linted as part of the files that include them. Precompiled headers count as the system's,
+and so are linted only where they are not precompiled. An operator's hand-written files are linted
+without the generated ones: in a target tagged `lint_batch` if theirs is tagged `linted_in_batch`.
 
 `--define=tidy_checks=...` amends the list in .clang-tidy. It also gives up what saves time: the
-precompiled headers, which hide a missing #include, and kernel templates without their instances.
+precompiled headers and the batches, which hide a missing #include, and kernel templates without
+their instances.
 """
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "use_cpp_toolchain")
 load("@toolchain//:paths.bzl", "PREFIX")
+load(":batch.bzl", "includes")
 load(":precompiled_header.bzl", "compile_flags", "context_of", "precompile")
 
 _EXTRA_FLAGS = [
@@ -42,20 +44,23 @@ def _precompile(ctx):
     inputs = depset([ctx.file._clang], transitive = [context.headers])
     return [_PrecompiledInfo(file = precompile(ctx, "_tidy/" + ctx.label.name, ctx.rule.attr.headers, ctx.file._clang.path, flags, inputs))]
 
+def _including(ctx, name, files):
+    unit = ctx.actions.declare_file("_tidy/{}/{}".format(ctx.label.name, name))
+    ctx.actions.write(unit, includes(files))
+    return unit
+
 def _translation_units(ctx, is_thorough):
     sources = [file for file in ctx.rule.files.srcs if file.extension in ("cc", "cu")]
     units = [file for file in sources if _is_ours(file)]
     included = [file for file in getattr(ctx.rule.files, "textual_hdrs", []) if _is_ours(file) and file.extension in ("cc", "cu") and file not in sources]
+    if "lint_batch" in ctx.rule.attr.tags:
+        return [_including(ctx, "batch.cc", included)] if included and not is_thorough else [], included
     if not is_thorough or not included:
-        return units + included, []
+        return [] if "linted_in_batch" in ctx.rule.attr.tags else units + included, []
 
     # clang-tidy always reports on the main file. Included, generated code is filtered out.
     generated = [file for file in sources if not file.is_source]
-    for source in generated:
-        wrapper = ctx.actions.declare_file("_tidy/{}/{}".format(ctx.label.name, source.basename))
-        ctx.actions.write(wrapper, '#include "{}"\n'.format(source.path))
-        units.append(wrapper)
-    return units, generated
+    return units + included + [_including(ctx, file.basename, [file]) for file in generated], generated
 
 def _clang_tidy(target, ctx):
     if ctx.rule.kind == "precompiled_header":

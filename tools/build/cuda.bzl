@@ -1,6 +1,7 @@
 """Libraries with CUDA kernels: for a GPU, and for the emulator that tests them on the host."""
 
-load(":cc.bzl", "cc_library")
+load(":batch.bzl", "batch_source")
+load(":cc.bzl", "cc_library", "if_minimal")
 
 _CUDA = Label("//tools/toolchain:cuda")
 
@@ -71,7 +72,7 @@ _nvcc_objects_rule = rule(
     },
 )
 
-def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_deps = [], precompiled = None, **kwargs):
+def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_deps = [], precompiled = None, batch = None, **kwargs):
     """Makes `NAME`, for a GPU, and the test-only `NAME_on_host` from the same source.
 
     No wildcard builds `NAME`, so the default build needs no CUDA.
@@ -84,6 +85,8 @@ def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_
       deps: Ordinary libraries.
       cuda_deps: Libraries that this macro made.
       precompiled: As in cc_library.
+      batch: The `cuda_batch` that has its objects too. A batch is linked whole, so
+        --config=minimal does without.
       **kwargs: Attributes that all rules have.
     """
     headers = {"hdrs": hdrs, "precompiled": precompiled, "textual_hdrs": textual_hdrs}
@@ -97,5 +100,21 @@ def cuda_library(name, srcs = [], hdrs = [], textual_hdrs = [], deps = [], cuda_
     kwargs = kwargs | {"tags": kwargs.get("tags", []) + ["manual"]}
     if any([each.endswith(".cu") for each in srcs + textual_hdrs]):
         _nvcc_objects_rule(name = name + "_objects", srcs = srcs, hdrs = hdrs + textual_hdrs, deps = deps + cuda_deps, **kwargs)
-        srcs = [name + "_objects"]
+        srcs = if_minimal([name + "_objects"], [] if batch else [name + "_objects"])
+        cuda_deps = cuda_deps + if_minimal([], [batch] if batch else [])
     cc_library(name = name, srcs = srcs, deps = deps + cuda_deps, **(headers | kwargs))
+
+def cuda_batch(name, libraries):
+    """What one run of nvcc makes of several libraries of this package, which name it as `batch`.
+
+    Args:
+      name: The batch's name.
+      libraries: Their names. Those that need no nvcc are passed over.
+    """
+    members = [native.existing_rule(each + "_objects") for each in libraries]
+    srcs, hdrs, deps = [depset([label for each in members if each for label in each[key]]).to_list() for key in ("srcs", "hdrs", "deps")]
+    if not srcs:
+        return
+    batch_source(name = name + "_source", srcs = srcs, out = name + ".cu", tags = ["manual"])
+    _nvcc_objects_rule(name = name + "_objects", srcs = [name + ".cu"], hdrs = srcs + hdrs, deps = deps, tags = ["manual"])
+    cc_library(name = name, srcs = [name + "_objects"], deps = deps, tags = ["manual"])
