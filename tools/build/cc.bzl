@@ -60,13 +60,21 @@ def precompiled_headers(name, headers = [], exceptions = False, copts = [], **kw
     precompiled_header(name = name, copts = copts, **common)
     precompiled_header(name = name + "_cold", copts = copts + _COLD_COPTS, **common)
 
+# Bazel makes a folder of `includes` a system one, and -MMD would then hide an edit of its headers.
+# Each such header of Tenon's must start with one of these.
+_OWN_INCLUDES = ["cuda_runtime.h", "tenon/"]
+
 def _include(header):
-    # -MMD overrules Bazel's own -MD.
-    return ["-MMD", "-Wno-unused-command-line-argument", "-include-pch", "$(execpath {})".format(header)]
+    # -MMD overrules Bazel's own -MD: see precompiled_header.bzl.
+    own = ["--no-system-header-prefix=" + each for each in _OWN_INCLUDES]
+    return ["-MMD", "-Wno-unused-command-line-argument", "-include-pch", "$(execpath {})".format(header)] + own
+
+def _is_in_tenon():
+    return native.repository_name() == "@" + Label(":cc.bzl").workspace_name
 
 def _copts(exceptions, extra):
     # Warnings stop Tenon's own build, never that of a workspace that uses it.
-    strict = ["-Werror"] if native.repository_name() == "@" and Label(":cc.bzl").workspace_name == "" else []
+    strict = ["-Werror"] if _is_in_tenon() and native.repository_name() == "@" else []
     return (_COPTS if exceptions else _LEAN_COPTS) + strict + extra
 
 def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], code_copts = [], precompiled = None, additional_compiler_inputs = [], **kwargs):
@@ -80,11 +88,12 @@ def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], 
       exceptions: Turns on RTTI, and exceptions in every configuration, for code that calls a library which needs them.
       copts: More options. With any, no precompiled headers are used.
       code_copts: More options, which leave the headers as they are, and so still use those.
-      precompiled: A target of `precompiled_headers`. By default, the standard headers.
+      precompiled: A target of `precompiled_headers`. By default, the standard headers. Another
+        repository uses none, since its own `includes` are not known.
       additional_compiler_inputs: As in the native rule.
       **kwargs: The native rule's other attributes.
     """
-    if not copts:
+    if not copts and _is_in_tenon():
         usual = precompiled or Label(":exception_headers" if exceptions else ":standard_headers")
         minimal = str(usual) + "_cold" if cold else usual
         copts = if_minimal(_include(minimal), _include(usual))

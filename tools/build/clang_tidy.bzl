@@ -33,7 +33,7 @@ _PrecompiledInfo = provider("A precompiled header for the Clang that clang-tidy 
 
 def _flags(ctx, context, defines = []):
     # A precompiled header serves one release of Clang, at one level of optimisation.
-    copts = [each for each in ctx.rule.attr.copts if not each.startswith(("-MMD", "-include-pch", "$(execpath", "-O"))]
+    copts = [each for each in ctx.rule.attr.copts if not each.startswith(("-MMD", "--no-system-header-prefix", "-include-pch", "$(execpath", "-O"))]
     return compile_flags(ctx, copts, context, defines)[1] + _EXTRA_FLAGS
 
 def _precompile(ctx):
