@@ -107,6 +107,8 @@ def check_names(spec: Spec) -> None:
             if (other := seen.setdefault(field(member), member.name)) != member.name:
                 raise SpecError(member.location, f"`{member.name}` is too like `{other}`")
     for attribute in newest.attributes:
+        if not attribute.group and any(a.group == field(attribute) for a in newest.attributes):
+            raise SpecError(attribute.location, f"`{attribute.name}` is too like a group's name")
         if len(set(map(camel, attribute.values))) < len(attribute.values):
             raise SpecError(attribute.location, f"the values of `{attribute.name}` are too alike")
 

@@ -206,6 +206,8 @@ MISTAKES = [
     (SPEC + "work: size(x) ** 2\n", 16, "a formula cannot hold `size(x) ** 2`"),
     (SPEC + "work: 2 * (\n", 16, "is not a formula"),
     (SPEC + "work: size(x) * sizes\n", 16, "always a number `sizes`"),
+    (SPEC + "work: quadratc\n", 16, "start it with a capital, or write `quadratic`"),
+    (SPEC + "permutation: independant\n", 16, "or write `independent`"),
     (SPEC + "permutation: along(count)\n", 16, "unknown axis of `x` `count`"),
     (SPEC + "permutation: reduction\n", 16, "a reduction has a second input `axes`"),
     (SPEC + "commutative: true\n", 16, "two inputs of one type"),

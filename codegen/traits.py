@@ -14,12 +14,21 @@ _PARAMETERS = (AttributeType.FLOAT, AttributeType.BOOL, AttributeType.ENUM)
 _GPU_ACTIVATIONS = ("gelu", "swish", "hard_swish", "leaky_relu")
 
 
+def _function(node: Node, keywords: tuple[str, ...] = ()) -> str:
+    """A C++ function's name starts with a capital, which tells it from a misspelt keyword."""
+    name = members.identifier(node.text().strip(), node)
+    if not name[0].isupper():
+        others = "".join(f", or write `{each}`" for each in keywords)
+        raise node.error(f"`{name}` is not a function's name: start it with a capital{others}")
+    return name
+
+
 def _work(node: Node, version: Version) -> Work:
     text = node.text().strip()
     if text == "quadratic":
         return Work()
     if text.isidentifier() and all(each.name != text for each in version.attributes):
-        return Work(function=members.identifier(text, node))
+        return Work(function=_function(node, ("quadratic",)))
     return Work(formula=formula.parse(node, version))
 
 
@@ -51,7 +60,7 @@ def _permutation(node: Node, version: Version) -> Permutation:
         if along[1] not in axes:
             raise unknown(node.location, f"axis of `{inputs[0].name}`", along[1], axes)
         return Permutation(axis=along[1])
-    return Permutation(function=members.identifier(text, node))
+    return Permutation(function=_function(node, ("independent", "reduction")))
 
 
 def _activation(node: Node, version: Version) -> Activation:
@@ -67,7 +76,7 @@ def _activation(node: Node, version: Version) -> Activation:
     if len(inputs) != 1 or inputs[0].variadic or inputs[0].type != version.outputs[0].type:
         raise node.error("an activation has one input, of the type of its output")
     return Activation(
-        cpu=members.identifier(fields["cpu"].text(), fields["cpu"]),
+        cpu=_function(fields["cpu"]),
         cuda=fields["cuda"].choice("function", _GPU_ACTIVATIONS) if "cuda" in fields else None,
     )
 
