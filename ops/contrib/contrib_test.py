@@ -52,6 +52,17 @@ def test_bitsandbytes_weights(table, rows, depth):
     agree(contrib("MatMulBnb4", [floats(2, rows, depth), *weights], **options))
 
 
+def test_one_weight_serves_two_widths():
+    options = "K = 1, block_size = 16, quant_type = 1"
+    graph = f"""g (float[2, 1] x) => (float[2, 17] y, float[2, 18] z) {{
+        y = com.microsoft.MatMulBnb4 <N = 17, {options}> (x, b, scales)
+        z = com.microsoft.MatMulBnb4 <N = 18, {options}> (x, b, scales) }}"""
+    weights = {"b": constant(np.full(9, 0xFF, np.uint8)), "scales": constant(np.float32([2, 3]))}
+    # The last code of NF4 is 1.
+    row = np.float32([[2] * 16 + [3] * 2] * 2)
+    parse(graph, opset=1, x=np.ones((2, 1), np.float32), **weights).check(row[:, :17], row)
+
+
 def test_weights_of_the_wrong_size_are_refused():
     inputs = [floats(1, 32), codes(4, 1, 8), floats(4)]
     contrib("MatMulNBits", inputs, K=32, N=4, block_size=32).refused("B must have 64 elements")

@@ -37,11 +37,10 @@ class BlockQuantizedMatMulCpu {
     const auto fill = [&](std::byte* packed) {
       Format::Pack(op, weights, constants, packed, setup.pool);
     };
-    TENON_ASSIGN(
-        packed_,
-        setup.Pack(facts,
-                   {Format::kName, {weights.format.bits, op.block_size, op.k}},
-                   weights.packed_bytes(), fill));
+    // With these, the size of the codes gives their bits.
+    const PackFormat format = {Format::kName, {op.block_size, op.k, op.n}};
+    TENON_ASSIGN(packed_,
+                 setup.Pack(facts, format, weights.packed_bytes(), fill));
     return Ok();
   }
 
