@@ -82,6 +82,10 @@ Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
 
 Result<std::vector<Value>> Session::Run(const std::vector<NamedValue>& inputs,
                                         OutputBuffers buffers) const {
+  if (buffers.empty() && !outputs().empty()) {
+    return Invalid("the model has ", outputs().size(),
+                   " output(s), but there are 0 buffer(s)");
+  }
   return Run(inputs, {.buffers = buffers});
 }
 

@@ -66,6 +66,8 @@ TEST_F(RunOptionsTest, MistakesAreNamed) {
               HasSubstr("asks for 1 output(s), but there are 2 buffer(s)"));
   EXPECT_THAT(ErrorOf({.places = std::vector(7, OutputPlace::kHost)}),
               HasSubstr("7 places"));
+  EXPECT_THAT(session_.Run(Rows(3), std::span(two, 0)).status().message(),
+              HasSubstr("there are 0 buffer(s)"));
 }
 
 TEST_F(RunOptionsTest, AFlagOrAPollEndsTheRun) {
