@@ -1,5 +1,5 @@
 op: Concat
-summary: Joins tensors along an axis that they already have.
+summary: Joins tensors along an axis that they already have. One that is empty along it need not fit the others.
 since: 1
 inputs:
   inputs: {type: T, variadic: true}

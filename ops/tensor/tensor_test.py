@@ -278,3 +278,13 @@ def test_symbolic_shapes(nodes, expected):
     listed = parse(graph, opset=18).inspect()["nodes"]
     (last,) = (each for each in listed if each["outputs"][0]["name"] == "y")
     assert [each["shape"] for each in last["outputs"]] == expected
+
+
+@pytest.mark.parametrize("past_batch", ["1", "b"])
+@pytest.mark.parametrize("parts", ["past, new", "new, past"])
+def test_an_empty_part_of_a_concat_need_not_fit(past_batch, parts):
+    graph = f"""g (float[{past_batch}, p, 2] past, float[n, s, 2] new) => (y, shape) {{
+        y = Concat<axis = 1>({parts}) shape = Shape(y) }}"""
+    past, new = np.zeros((1, 0, 2), np.float32), np.float32([[[1, 2]], [[3, 4]], [[5, 6]]])
+    parse(graph, opset=17, past=past, new=new).check(new, np.int64([3, 1, 2]))
+    parse(graph, opset=17, past=new[:1], new=new).refused("cannot join")
