@@ -11,8 +11,9 @@ inputs:
     rank: 1..3
     optional: true
     doc: >
-      Of shape [batch, keys] or [batch, length, keys], with 0 to hide a key. Or how many keys each
-      sample has, perhaps followed by how many of the first to hide.
+      Of shape [batch, keys] or [batch, length, keys], with 0 to hide a key. One of shape
+      [batch, 1] hides none. Or how many keys each sample has,
+      perhaps followed by how many of the first to hide.
   past: {type: T, rank: 5, optional: true, doc: "Keys and values, as [2, batch, heads, keys, size]."}
   attention_bias: {type: T, rank: 4, optional: true, doc: Broadcasts to the scores.}
 outputs:

@@ -382,3 +382,46 @@ TURNS = [floats(1, 2, 6), np.zeros((3, 1, 2), np.int64), floats(4, 3), floats(4,
 )
 def test_what_the_operators_of_hybrid_decoders_refuse(op, inputs, attributes, why):
     contrib(op, inputs, **attributes).refused(why)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [("Relu", None), ("Sigmoid", None), ("Clip", [-0.5, 1.0]), ("HardSigmoid", [0.3, 0.4])],
+)
+def test_a_fused_convolution_stays_one_step(name, parameters):
+    inputs = [floats(1, 3, 6, 6), constant(floats(4, 3, 3, 3)), constant(floats(4))]
+    case = contrib("FusedConv", inputs, activation=name, activation_params=parameters)
+    agree(case)
+    assert ("Relu" in case.optimized_ops(), "Clip" in case.optimized_ops()) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        *((name, "") for name in ("Relu", "Sigmoid", "Softplus", "Softsign", "Tanh")),
+        *((name, "alpha") for name in ("Elu", "LeakyRelu", "ThresholdedRelu")),
+        *((name, "alpha beta") for name in ("HardSigmoid", "ParametricSoftplus", "ScaledTanh")),
+        ("Selu", "alpha gamma"),
+    ],
+)
+def test_activations_of_a_fused_gemm(name, parameters):
+    given = {f"activation_{each}": 0.3 + i for i, each in enumerate(parameters.split())}
+    agree(contrib("FusedGemm", [floats(3, 7), constant(floats(7, 5))], activation=name, **given))
+
+
+def test_an_unknown_activation_is_refused():
+    case = contrib("FusedGemm", [floats(3, 7), floats(7, 5)], activation="Mish")
+    case.refused('no activation "Mish"')
+
+
+def test_a_dynamically_quantised_gemm_is_a_dense_layer():
+    weights = [codes(8, 5) // 2, floats(5), codes(5) // 2, floats(5)]
+    case = contrib("DynamicQuantizeMatMul", [floats(2, 3, 8), *map(constant, weights)])
+    agree(case)
+    assert case.optimized_ops() == ["DynamicQuantizeLinear", "tenon.Linear"]
+
+
+@pytest.mark.parametrize("mask", [[[1], [0]], [[0]]])
+def test_a_mask_of_one_column_hides_no_key(mask):
+    inputs = [floats(2, 3, 8), constant(floats(8, 24)), constant(floats(24)), np.int32(mask)]
+    agree(contrib("Attention", inputs, num_heads=2))

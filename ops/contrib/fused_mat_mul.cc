@@ -2,10 +2,9 @@
 #include <utility>
 
 #include "ops/contrib/fused_mat_mul_op.h"
+#include "ops/contrib/scalar_like.h"
 #include "ops/core/mat_mul_shape.h"
 #include "ops/linalg/mat_mul_op.h"
-#include "ops/math/mul_op.h"
-#include "ops/tensor/cast_op.h"
 #include "ops/tensor/move_axis_op.h"
 
 namespace tenon::ops {
@@ -46,11 +45,7 @@ Result<ValueIds> ExpandFusedMatMul(const Expansion<FusedMatMulOp>& node,
       MatMulOp{},
       {Arranged(rewriter, node.in.a, op.trans_batch_a, op.trans_a),
        Arranged(rewriter, node.in.b, op.trans_batch_b, op.trans_b)});
-  if (op.alpha == 1) return ValueIds{product};
-  const ValueId alpha =
-      rewriter.Emit(CastOp{.to = rewriter.fact(product).type.element},
-                    {rewriter.Constant(Tensor::Scalar(op.alpha))});
-  return ValueIds{rewriter.Emit(MulOp{}, {product, alpha})};
+  return ValueIds{Times(rewriter, product, op.alpha)};
 }
 
 }  // namespace tenon::ops

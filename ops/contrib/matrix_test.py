@@ -3,7 +3,7 @@ import math
 import numpy as np
 from onnx import helper
 
-from testing.cases import node, onnxruntime_outputs
+from testing.cases import constant, node, onnxruntime_outputs
 from testing.matrix import SHAPES, Matrix
 
 matrix = Matrix(__file__)
@@ -45,6 +45,9 @@ def simplified(cell):
     wide = x.astype(float)
     y = wide / np.sqrt((wide**2).mean(-1, keepdims=True) + 0.25) * scale.astype(float)
     yield cell.node([x, scale], epsilon=0.25, expected=exactly(cell, "V", y))
+    inverse = ((wide**2).mean((1, 2), keepdims=True) + 0.25) ** -0.5
+    expected = [*exactly(cell, "V", wide * inverse * scale.astype(float)), np.float32(inverse)]
+    yield cell.node([x, scale], outputs=2, axis=-2, epsilon=0.25, expected=expected)
 
 
 @matrix.recipe("SkipLayerNormalization", "SkipSimplifiedLayerNormalization")
@@ -275,6 +278,137 @@ def multimodal_rotary(cell):
     ]:
         inputs = [cell.tensor("T", shape), *rest]
         yield in_float32(cell, inputs, "T", mrope_section=[4, 2, 1], **options)
+
+
+@matrix.recipe("QuickGelu")
+def quick_gelu(cell):
+    x = cell.tensor("T", ROWS)
+    y = x.astype(float) / (1 + np.exp(-float(np.float32(1.702)) * x.astype(float)))
+    yield cell.node([x], expected=exactly(cell, "T", y))
+
+
+@matrix.recipe("TransposeMatMul")
+def transpose_mat_mul(cell):
+    yield cell.node([cell.tensor("T", each, -1, 1) for each in (ROWS, (5, 8))], transB=1, alpha=0.5)
+
+
+@matrix.recipe("FusedConv")
+def fused_conv(cell):
+    shapes = [(2, 4, 5, 5), (6, 2, 3, 3), [6], (2, 6, 3, 4)]
+    inputs = [cell.tensor("T", shape, -0.5, 0.5) for shape in shapes]
+    options = {"group": 2, "pads": [0, 1, 0, 0]}
+    yield cell.node(inputs, activation="LeakyRelu", activation_params=[0.25], **options)
+
+
+@matrix.recipe("FusedGemm")
+def fused_gemm(cell):
+    inputs = [cell.tensor("T", shape, -1, 1) for shape in ((4, 3), (5, 4), [5])]
+    yield cell.node(inputs, transA=1, transB=1, alpha=0.5, beta=2.0, activation="Tanh")
+
+
+@matrix.recipe("MatMulIntegerToFloat")
+def integer_to_float(cell):
+    a, b = cell.tensor("T1", ROWS, -60, 60), cell.tensor("T2", (8, 5), -60, 60)
+    scales = [cell.tensor("T3", shape, 0.01, 0.02) for shape in ((), [5])]
+    zeros, bias = [cell.tensor("T1", ()), cell.tensor("T2", [5])], cell.tensor("T3", [5], -1, 1)
+    y = (a.astype(int) - zeros[0]) @ (b.astype(int) - zeros[1])
+    y = y * scales[0].astype(float) * scales[1].astype(float) + bias
+    yield cell.node([a, b, *scales, *zeros, bias], expected=exactly(cell, "T3", y))
+
+
+@matrix.recipe("DynamicQuantizeMatMul")
+def dynamic_mat_mul(cell):
+    inputs = [cell.tensor("float32", ROWS), cell.tensor("T", (8, 5), -60, 60)]
+    scales, bias = (cell.tensor("float32", [5], 0.01, 0.02) for _ in range(2))
+    yield cell.node([*inputs, scales, cell.tensor("T", [5]), bias])
+    yield cell.node([*inputs, scales[0]])
+
+
+@matrix.recipe("QAttention")
+def quantized_attention(cell):
+    x, w = cell.tensor("T1", ROWS, -30, 30), cell.tensor("T2", (8, 24), -30, 30)
+    scales = [np.array(each, cell.dtype("T3")) for each in (2**-5, [2**-6, 2**-7] * 12)]
+    zeros = [cell.tensor("T1", ()), cell.tensor("T2", [24])]
+    bias, past = (cell.tensor("T3", shape, -1, 1) for shape in ([24], (2, 2, 2, 4, 4)))
+    plain = [
+        (each.astype(np.float32) - zero) * scale.astype(np.float32)
+        for each, zero, scale in zip((x, w), zeros, scales, strict=True)
+    ]
+    mask, options = np.int32([7, 5]), {"outputs": 2, "num_heads": 2, "unidirectional": 1}
+    plain += [np.float32(bias), mask, np.float32(past)]
+    outputs = onnxruntime_outputs(node("com.microsoft.Attention", plain, opset=1, **options))
+    expected = [each.astype(cell.dtype("T3")) for each in outputs]
+    yield cell.node([x, w, bias, *scales, mask, *zeros, past], expected=expected, **options)
+
+
+@matrix.recipe("QEmbedLayerNormalization")
+def quantized_embed(cell):
+    ids, segments = (cell.tensor("int32", (2, 3), 0, most) for most in (8, 1))
+    shapes = (9, 8), (5, 8), (2, 8), [8], [8]
+    tables = [constant(cell.tensor("T", shape, -99, 99)) for shape in shapes]
+    scales = list(cell.tensor("float32", [5], 0.01, 0.03))
+    rest = [np.int32([[1, 1, 0], [1, 0, 0]]), *scales, *cell.tensor("T", [5])]
+    inputs = [ids, segments, *tables, *rest]
+    yield cell.node(inputs, outputs=2)
+    without_segments = [None if i in (1, 4, 10, 15) else each for i, each in enumerate(inputs)]
+    yield cell.node(without_segments, outputs=2)
+
+
+@matrix.recipe("NhwcMaxPool")
+def channel_last_pool(cell):
+    x = cell.tensor("T", (2, 6, 5, 3), -99, 99)
+    yield cell.node([x], kernel_shape=[3, 2], strides=[2, 2], pads=[1, 0, 0, 0], ceil_mode=1)
+
+
+@matrix.recipe("QLinearConv")
+def quantized_conv(cell):
+    x, w = quantized(cell, (2, 4, 5, 5), 0.031, "T1"), quantized(cell, (3, 4, 2, 2), 0.0023, "T2")
+    w[2] = np.zeros_like(w[2])
+    scale, zero = parameters(cell, 0.0517, "T3")
+    operands = [x[0].astype(np.float32) - x[2], w[0].astype(np.float32)]
+    (sums,) = onnxruntime_outputs(node("Conv", operands, opset=11, strides=[2, 1]))
+    limits = np.iinfo(zero.dtype)
+    y = (np.rint(sums * (x[1] * w[1] / scale)) + zero).clip(limits.min, limits.max)
+    for last, axes in enumerate([(0, 1, 2, 3), (0, 2, 3, 1)]):
+        inputs = [x[0].transpose(axes), *x[1:], *w, scale, zero]
+        expected = exactly(cell, "T3", y.transpose(axes))
+        yield cell.node(inputs, channels_last=last, strides=[2, 1], expected=expected)
+
+
+@matrix.recipe("Trilu")
+def trilu(cell):
+    x = cell.tensor("T", ROWS)
+    yield cell.node([x, np.int64(1)], upper=0, expected=[np.tril(x, 1)])
+
+
+@matrix.recipe("GridSample")
+def grid_sample(cell):
+    inputs = [cell.tensor("T", (2, 3, 4, 5), -1, 1), cell.tensor("T", (2, 3, 2, 2), -1.2, 1.2)]
+    yield cell.node(inputs, mode="bicubic", padding_mode="reflection", align_corners=1)
+    yield cell.node(inputs, mode="nearest", padding_mode="border")
+
+
+@matrix.recipe("Inverse")
+def inverse(cell):
+    # The first pivot is zero.
+    x = cell.tensor("T", (2, 4, 4), -1, 1) + 4 * np.eye(4, dtype=cell.dtype("T"))[::-1]
+    x[:, 0, 0] = 0
+    yield cell.node([x], expected=exactly(cell, "T", np.linalg.inv(x.astype(float))))
+
+
+@matrix.recipe("CDist")
+def distances(cell):
+    a, b = (cell.tensor("T", (rows, 19)) for rows in (3, 5))
+    yield cell.node([a, b], metric="sqeuclidean")
+    a += 1000
+    near = np.linalg.norm(a[:, None].astype(float) - a, axis=-1)
+    yield cell.node([a, a], metric="euclidean", expected=exactly(cell, "T", near))
+
+
+@matrix.recipe("MurmurHash3")
+def murmur_hash(cell):
+    for positive in (0, 1):
+        yield cell.node([cell.tensor("T1", ROWS)], seed=7, positive=positive)
 
 
 test_matrix = matrix.test()

@@ -9,7 +9,14 @@ namespace {
 Status CheckPadding(const Fact* mask, const Heads& q, Dim keys) {
   if (mask == nullptr) return Ok();
   Dims expected = {q.batch, q.length, keys};
-  if (mask->rank() == 2) expected = {q.batch, keys};
+  if (mask->rank() == 2) {
+    // One column weighs on all keys alike, for all samples or for each.
+    const Dims& given = mask->dims();
+    if (!Conflict(given[1], 1) &&
+        !(Conflict(given[0], 1) && Conflict(given[0], q.batch)))
+      return Ok();
+    expected = {q.batch, keys};
+  }
   if (mask->rank() == 1) {
     const Dim entries = mask->dims()[0];
     if (!Conflict(entries, q.batch) || !Conflict(entries, 3 * q.batch + 2))

@@ -15,8 +15,9 @@ inputs:
     rank: 1..3
     optional: true
     doc: >
-      Of shape [batch, keys] or [batch, length, keys], with 0 to hide a key. Or how many keys each
-      sample has, perhaps followed by how many of the first to hide. Of 3 * batch + 2 entries, only
+      Of shape [batch, keys] or [batch, length, keys], with 0 to hide a key. One of shape
+      [batch, 1] hides none. Or how many keys each sample has,
+      perhaps followed by how many of the first to hide. Of 3 * batch + 2 entries, only
       those counts are read.
   attention_bias: {type: T, rank: 4, optional: true, doc: Broadcasts to the scores.}
   past_key: {type: T, rank: 4, optional: true, use: cache}

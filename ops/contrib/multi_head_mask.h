@@ -32,7 +32,10 @@ class MultiHeadMask {
       cache_.least_tokens = std::max(cache_.least_tokens, keys);
       cache_.most_tokens = std::min(cache_.most_tokens, keys);
     };
-    if (const Tensor* padding = in.key_padding_mask) {
+    const Tensor* padding = in.key_padding_mask;
+    // What is added to all scores of a row does not change their softmax.
+    if (padding != nullptr &&
+        (padding->rank() != 2 || padding->shape()[1] != 1)) {
       padding_rank_ = padding->rank();
       padding_length_ = padding->shape().back();
       if (padding_rank_ > 1) covers(padding_length_);

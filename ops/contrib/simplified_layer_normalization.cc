@@ -1,13 +1,64 @@
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
 #include "ops/contrib/simplified_layer_normalization_op.h"
+#include "ops/math/add_op.h"
+#include "ops/math/mul_op.h"
+#include "ops/math/reciprocal_op.h"
+#include "ops/math/sqrt_op.h"
 #include "ops/norm/rms_normalization_op.h"
+#include "ops/reduce/reduce_mean_op.h"
+#include "ops/tensor/cast_op.h"
 
 namespace tenon::ops {
 
+namespace {
+
+Result<ValueId> InverseRootMeanSquare(const SimplifiedLayerNormalizationOp& op,
+                                      ValueId x, Rewriter& rewriter) {
+  constexpr int64_t kMostAxes = 64;
+  const Fact& fact = rewriter.fact(x);
+  int64_t first = op.axis.value();
+  if (!fact.shape && (first >= 0 || first < -kMostAxes))
+    return Unsupported("for this axis, inv_std_var needs an X of known rank");
+  if (first >= 0) first -= static_cast<int64_t>(fact.rank());
+  std::vector<int64_t> axes(-first);
+  std::iota(axes.begin(), axes.end(), first);
+  x = rewriter.Emit(CastOp{.to = ElementType::kFloat32}, {x});
+  const ValueId mean =
+      rewriter.Emit(ReduceMeanOp{},
+                    {rewriter.Emit(MulOp{}, {x, x}), rewriter.Integers(axes)});
+  const ValueId sum = rewriter.Emit(
+      AddOp{}, {mean, rewriter.Constant(Tensor::Scalar(op.epsilon))});
+  return rewriter.Emit(ReciprocalOp{}, {rewriter.Emit(SqrtOp{}, {sum})});
+}
+
+}  // namespace
+
+Status InferSimplifiedLayerNormalization(
+    const Infer<SimplifiedLayerNormalizationOp>& node) {
+  TENON_TRY(InferBroadcastOnto(node, node.in.x, node.in.scale));
+  if (Fact* inverse = node.out.inv_std_var) {
+    const Dims& x = node.in.x.dims();
+    inverse->shape.emplace(x.slice(0, node.op.axis.In(x.size())))
+        .resize(x.size(), 1);
+  }
+  return Ok();
+}
+
 Result<ValueIds> ExpandSimplifiedLayerNormalization(
     const Expansion<SimplifiedLayerNormalizationOp>& node, Rewriter& rewriter) {
-  return ValueIds{rewriter.Emit(
-      RMSNormalizationOp{.axis = node.op.axis, .epsilon = node.op.epsilon},
-      {node.in.x, node.in.scale})};
+  ValueIds outputs = {
+      rewriter.Emit(
+          RMSNormalizationOp{.axis = node.op.axis, .epsilon = node.op.epsilon},
+          {node.in.x, node.in.scale}),
+      kNoValue};
+  if (node.out.inv_std_var != nullptr) {
+    TENON_ASSIGN(outputs[1],
+                 InverseRootMeanSquare(node.op, node.in.x, rewriter));
+  }
+  return outputs;
 }
 
 }  // namespace tenon::ops

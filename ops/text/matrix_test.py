@@ -13,6 +13,18 @@ def regex_full_match(cell):
         yield cell.node([cell.tensor("string", shape)], pattern=".*tenon|.")
 
 
+@matrix.recipe("Tokenizer")
+def tokenizer(cell):
+    texts = np.array([["red fish, blue  fish", ""], ["à la 榫卯;x", ";a"]], object)
+    ways = [{"tokenexp": each} for each in ("[a-z]+", r"\pL|\pL\pL", r"\b\w*\b", "z")]
+    ways += [{"separators": each} for each in ([" "], ["[,;]", " +"], ["f*"])]
+    for way in ways:
+        for mark, least in ((0, 1), (1, 2)):
+            yield cell.node([texts], mark=mark, mincharnum=least, pad_value="#", **way)
+    for way in ({"tokenexp": "."}, {"separators": [""]}):
+        yield cell.node([texts.ravel()], mark=1, mincharnum=1, pad_value="", **way)
+
+
 @matrix.recipe("StringConcat")
 def string_concat(cell):
     for shape in SHAPES:
