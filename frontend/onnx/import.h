@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "frontend/ir/graph.h"
+#include "frontend/ir/written_graph.h"
 #include "frontend/onnx/model.h"
 #include "ops/core/op_table.h"
 #include "runtime/base/limits.h"
@@ -47,6 +48,7 @@ struct ImportedModel {
   // With inferred types, and shapes as declared, or else as inferred.
   std::vector<ValueInfo> outputs;
   std::vector<std::string> warnings;
+  ir::WrittenGraph as_written;  // Empty until the passes are about to run.
 };
 
 // All the operators that `table` lacks are listed in one error.

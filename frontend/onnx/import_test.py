@@ -22,6 +22,16 @@ def test_nodes_out_of_order_are_sorted():
     body("y = Sub(b, a) b = Mul(a, x) a = Relu(x)").check(np.float32([0, 2]))
 
 
+def test_the_domain_of_onnxruntime_needs_no_import():
+    body("y = com.microsoft.QuickGelu<alpha = 0.0>(x)").check(X / 2)
+
+
+def test_an_empty_auto_pad_is_not_set():
+    graph = """g (float[1, 1, 2] x) => (y) {
+        y = MaxPool<auto_pad = "", kernel_shape = [2], pads = [1, 0]>(x) }"""
+    model(graph, x=X[None, None]).check(X[None, None])
+
+
 def test_outputs_may_be_inputs_constants_and_repeats():
     case = model(
         """g (float[2] x, float[2] unused) => (float[2] x, float[1] w, float[2] y, float[2] y)
@@ -177,6 +187,9 @@ def test_under_a_newer_opset_an_unknown_attribute_is_still_refused(tmp_path):
         ("y = Cast<to = 99>(x)", "99 is not an element type"),
         ("y = Softmax<axis = 1>(x)", r"\(Softmax, opset 18\).*axis 1"),
         ("i = Cast<to = 7>(x) y = Add(x, i)", "`B` is int64, but must have the type of `A`"),
+        ("y = com.microsoft.nchwc.ReorderInput(x)", "one kind of machine; use the original model"),
+        ("y = com.microsoft.BeamSearch(x)", "without the search"),
+        ("y = com.microsoft.AttnLSTM(x)", "export the model with the standard's operators"),
         ("y = Gelu(x)", "first appears in opset 20"),
         ("a = Foo(x) b = other.Bar(a) y = Foo(b)", r"(?s)Foo \(opset 18, 2 nodes\).*other.Bar"),
     ],

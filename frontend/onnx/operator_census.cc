@@ -6,20 +6,63 @@
 #include <tuple>
 #include <utility>
 
+#include "frontend/onnx/export_advice.h"
+
 namespace tenon::onnx {
 namespace {
 
+// What ONNX Runtime adds to the main domain, at every opset.
+constexpr std::string_view kLegacyDomain = "onnxruntime";
+
+// ONNX Runtime's transformer optimiser may leave out the import of its domain,
+// which has had only one version.
+int64_t OpsetOf(const Opsets& opsets, std::string_view domain) {
+  if (const auto found = opsets.find(domain); found != opsets.end())
+    return found->second;
+  return domain == "com.microsoft" ? 1 : 0;
+}
+
+const OpDef* FindAt(const OpTable& table, std::string_view domain,
+                    std::string_view name, int64_t opset) {
+  const auto find_in = [&](std::string_view where) -> const OpDef* {
+    const OpEntry* entry = table.Find(where, name);
+    return entry != nullptr && entry->def->VersionAt(opset) != nullptr
+               ? entry->def
+               : nullptr;
+  };
+  const OpDef* def = find_in(domain);
+  return def == nullptr && domain.empty() ? find_in(kLegacyDomain) : def;
+}
+
+std::string_view LabelToAdd(const OperatorUse& use, const OpTable& table) {
+  const auto missing_in = [&](std::string_view domain) {
+    return table.Find(domain, use.name) == nullptr
+               ? table.LabelToAdd(domain, use.name)
+               : "";
+  };
+  const std::string_view label = missing_in(use.domain);
+  return label.empty() && use.domain.empty() ? missing_in(kLegacyDomain)
+                                             : label;
+}
+
 std::string Problem(const OperatorUse& use, const OpTable& table) {
+  if (!use.label.empty()) return "not in this runtime";
   const OpEntry* entry = table.Find(use.domain, use.name);
   if (entry == nullptr) {
-    return use.label.empty() ? "unknown operator" : "not in this runtime";
+    const std::string_view advice = ExportAdvice(use.domain, use.name);
+    return StrCat("unknown operator", advice.empty() ? "" : "; ", advice);
   }
   if (use.opset == 0) return "the model imports no opset of its domain";
-  if (entry->def->VersionAt(use.opset) != nullptr) return "";
   return StrCat("it first appears in opset ", entry->def->versions[0].since);
 }
 
 }  // namespace
+
+CalledOperator FindOperator(const Node& node, const Opsets& opsets,
+                            const OpTable& table) {
+  const int64_t opset = OpsetOf(opsets, node.domain);
+  return {FindAt(table, node.domain, node.op_type, opset), opset};
+}
 
 const Function* CalledFunction(const Model& model, const Node& node) {
   const auto key = std::tie(node.domain, node.op_type, node.overload);
@@ -43,9 +86,7 @@ std::vector<OperatorUse> CountOperators(const Model& model,
         pending.emplace_back(&body->nodes, opsets);
       const Function* function = CalledFunction(model, node);
       if (function == nullptr) {
-        const auto opset = opsets->find(node.domain);
-        ++counts[{node.domain, node.op_type,
-                  opset == opsets->end() ? 0 : opset->second}];
+        ++counts[{node.domain, node.op_type, OpsetOf(*opsets, node.domain)}];
       } else if (seen.insert(function).second) {
         pending.emplace_back(&function->nodes, &function->opsets);
       }
@@ -56,9 +97,8 @@ std::vector<OperatorUse> CountOperators(const Model& model,
   for (const auto& [key, nodes] : counts) {
     const auto& [domain, name, opset] = key;
     OperatorUse& use = uses.emplace_back(domain, name, opset, nodes);
-    if (table.Find(domain, name) == nullptr) {
-      use.label = table.LabelToAdd(domain, name);
-    }
+    if (FindAt(table, domain, name, opset) != nullptr) continue;
+    use.label = LabelToAdd(use, table);
     use.problem = Problem(use, table);
   }
   return uses;

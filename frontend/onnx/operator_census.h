@@ -33,6 +33,14 @@ std::vector<OperatorUse> CountOperators(const Model& model,
 // One error that lists every operator that cannot be loaded.
 Status CheckSupported(const std::vector<OperatorUse>& uses);
 
+struct CalledOperator {
+  const OpDef* def;  // Null unless it has a version for the opset.
+  int64_t opset;
+};
+
+CalledOperator FindOperator(const Node& node, const Opsets& opsets,
+                            const OpTable& table);
+
 // The model's own function that a node calls, or null.
 const Function* CalledFunction(const Model& model, const Node& node);
 

@@ -46,6 +46,12 @@ AttributeValue ToValue(const Attribute& attribute,
       attribute.value);
 }
 
+// Early converters wrote this for NOTSET.
+bool IsUnsetPadding(const std::string& name, const Attribute& attribute) {
+  const auto* text = std::get_if<std::string>(&attribute.value);
+  return name == "auto_pad" && text != nullptr && text->empty();
+}
+
 // A body may declare an input optional and be given a plain value.
 Result<ValueType> BodyInputType(const ValueInfo& declared, ValueType given) {
   if (!declared.type.known()) return given;
@@ -195,6 +201,7 @@ Result<Draft> Scope::MakeDraft(const Node& node, const OpDef& def,
     const Attribute* resolved = Resolve(attribute);
     // As in ONNX's own checker, names that start with __ are tools' remarks.
     if (resolved == nullptr || attribute.name.starts_with("__")) continue;
+    if (IsUnsetPadding(attribute.name, *resolved)) continue;
     if (draft.attributes.Find(attribute.name) != nullptr) {
       return Invalid("attribute `", attribute.name, "` is given twice");
     }
@@ -207,17 +214,14 @@ Result<Draft> Scope::MakeDraft(const Node& node, const OpDef& def,
 }
 
 Result<ValueIds> Scope::AddOperator(const Node& node) {
-  const OpEntry* entry = shared_.table.Find(node.domain, node.op_type);
-  const auto opset = opsets_->find(node.domain);
-  if (entry == nullptr || opset == opsets_->end() ||
-      entry->def->VersionAt(opset->second) == nullptr) {
+  const auto [def, opset] = FindOperator(node, *opsets_, shared_.table);
+  if (def == nullptr)
     return Unsupported("operator ", node.op_type, " is not supported");
-  }
-  const ir::Origin origin{prefix_ + Label(node), node.op_type, opset->second};
+  const ir::Origin origin{prefix_ + Label(node), node.op_type, opset};
   ir::Builder builder(graph_, origin);
 
   std::vector<const Graph*> bodies;
-  Result<Draft> draft = MakeDraft(node, *entry->def, origin.opset, bodies);
+  Result<Draft> draft = MakeDraft(node, *def, opset, bodies);
   TENON_TRY(draft.status().At(origin));
   TENON_TRY(CheckDraft(*draft, builder).At(origin));
   ir::FillDefaults(*draft);
