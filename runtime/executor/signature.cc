@@ -43,10 +43,29 @@ std::string Describe(const Value& value, ValueType expected) {
   return StrCat(value);
 }
 
+// For a value that does not fit.
+std::string WayOut(const Value& value, const ValueInfo& info) {
+  if (!value.is_tensor() || !info.type.is_tensor()) return "";
+  const Tensor& tensor = value.tensor();
+  if (tensor.type() != info.type.element)
+    return StrCat("; convert it to ", info.type);
+  return info.shape && info.shape->size() == tensor.rank() + 1
+             ? "; add a batch axis of 1"
+             : "";
+}
+
+// ONNX Runtime takes a vector of one for a scalar, and so callers pass one.
+Value AsDeclared(const Value& value, const ValueInfo& info) {
+  const bool is_scalar = info.shape && info.shape->empty() &&
+                         value.is_tensor() && value.tensor().rank() == 1 &&
+                         value.tensor().size() == 1;
+  return is_scalar ? value.tensor().Reshaped({}) : value;
+}
+
 Status CheckValue(const Value& value, const ValueInfo& info) {
   if (!HasType(value, info.type) || !HasShape(value, info)) {
     return Invalid("input \"", info.name, "\" expects ", info, ", got ",
-                   Describe(value, info.type));
+                   Describe(value, info.type), WayOut(value, info));
   }
   if (!value.is_tensor()) return Ok();
   return CheckedBytes(value.tensor().type(), value.tensor().shape())
@@ -90,8 +109,8 @@ Result<std::vector<Value>> Signature::Bind(
     if (is_given[position]) {
       return Invalid("input \"", name, "\" is given twice");
     }
-    TENON_TRY(CheckValue(value, found->info));
-    values[position] = value;
+    values[position] = AsDeclared(value, found->info);
+    TENON_TRY(CheckValue(values[position], found->info));
     is_given[position] = true;
   }
 
