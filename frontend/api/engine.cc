@@ -3,7 +3,6 @@
 #include <utility>
 #include <variant>
 
-#include <algorithm>
 #include "frontend/api/watchdog.h"
 #include "frontend/lower/evaluate.h"
 #include "frontend/lower/lower.h"
@@ -37,24 +36,23 @@ Status CheckCounts(const RunOptions& options, size_t model_outputs) {
   return Ok();
 }
 
-Result<std::vector<size_t>> FindOutputs(std::span<const std::string> names,
-                                        std::span<const ValueInfo> outputs) {
-  std::vector<size_t> indices;
-  for (const std::string& name : names) {
-    const size_t index =
-        std::ranges::find(outputs, name, &ValueInfo::name) - outputs.begin();
-    if (index == outputs.size())
-      return Invalid("the model has no output \"", name, "\"");
-    if (std::ranges::count(indices, index) != 0)
-      return Invalid("output \"", name, "\" is asked for twice");
-    indices.push_back(index);
-  }
-  return indices;
-}
-
-OutputPlace PlaceOf(const RunOptions& options, size_t output) {
-  if (options.places.empty()) return OutputPlace::kHost;
-  return options.places[options.places.size() == 1 ? 0 : output];
+Result<std::vector<Value>> RunSelection(const Selection& selection,
+                                        std::span<const Value> arguments,
+                                        const RunOptions& options,
+                                        StepObserver* observer) {
+  const OutputPlace first =
+      options.places.empty() ? OutputPlace::kHost : options.places[0];
+  if (options.buffers.empty() && options.places.size() <= 1)
+    return selection.executable->Run(arguments, nullptr, observer, first);
+  const size_t count = selection.outputs.size();
+  std::vector<OutputPlace> places = options.places;
+  places.resize(count, first);
+  const std::vector<std::span<std::byte>> none(options.buffers.empty() ? count
+                                                                       : 0);
+  const OutputBuffers buffers =
+      options.buffers.empty() ? OutputBuffers(none) : options.buffers;
+  return selection.into_buffers.Run(
+      arguments, {buffers, places, options.check_buffer}, observer);
 }
 
 }  // namespace
@@ -69,6 +67,7 @@ Result<onnx::ImportedModel> PrepareModel(
                              .trust_dim_names = false,
                              .allow_newer_opsets = options.allow_newer_opsets,
                              .limits = options.limits}));
+  imported.as_written = ir::WrittenGraph(*imported.graph);
   const ThreadPool::KeepAwake awake(pool);
   // From here the graph is the weights' only owner, and frees those it
   // replaces.
@@ -129,73 +128,32 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
                lower::Lower(*prepared.graph, target, &prepared.warnings));
   prepared.graph.reset();
   engine->warnings_ = std::move(prepared.warnings);
+  engine->as_written_ = std::move(prepared.as_written);
   TENON_ASSIGN(
-      engine->executable_,
+      std::unique_ptr<Executable> executable,
       Executable::Create(std::move(blueprint), SignatureOf(prepared), device,
                          std::move(pool), options.limits, allocator));
-  engine->into_buffers_.emplace(*engine->executable_);
+  engine->selections_.emplace(std::move(executable));
   return engine;
 }
 
 Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
                                        const RunOptions& options) {
   return OrOutOfMemory([&]() -> Result<std::vector<Value>> {
-    const std::vector<ValueInfo>& all = signature().outputs();
-    TENON_TRY(CheckCounts(options, all.size()));
-    if (options.outputs.empty()) return RunAll(inputs, options);
-
-    TENON_ASSIGN(const auto wanted, FindOutputs(options.outputs, all));
-    std::vector<std::span<std::byte>> buffers(
-        options.buffers.empty() ? 0 : all.size());
-    RunOptions for_all = options;
-    for_all.buffers = buffers;
-    // The others need not leave the device.
-    for_all.places.assign(all.size(), OutputPlace::kWhereComputed);
-    for (size_t i = 0; i < wanted.size(); ++i) {
-      if (!buffers.empty()) buffers[wanted[i]] = options.buffers[i];
-      for_all.places[wanted[i]] = PlaceOf(options, i);
-    }
-    if (options.check_buffer) {
-      for_all.check_buffer = [&](size_t output, const Tensor& tensor) {
-        return options.check_buffer(
-            std::ranges::find(wanted, output) - wanted.begin(), tensor);
-      };
-    }
-    TENON_ASSIGN(std::vector<Value> outputs, RunAll(inputs, for_all));
-    std::vector<Value> chosen;
-    chosen.reserve(wanted.size());
-    for (const size_t output : wanted)
-      chosen.push_back(std::move(outputs[output]));
-    return chosen;
+    Watchdog watchdog(selections_->whole().limits(), options);
+    TENON_TRY(CheckCounts(options, signature().outputs().size()));
+    TENON_ASSIGN(const auto selection, selections_->Of(options.outputs));
+    TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
+    TENON_TRY(watchdog.MayGoOn());
+    auto outputs =
+        RunSelection(*selection, arguments, options, watchdog.observer());
+    if (!outputs.ok())
+      return as_written_.Explain(outputs.status(), arguments,
+                                 selection->outputs);
+    // No step follows the last, or waits for what a device has queued.
+    TENON_TRY(watchdog.CheckDeadline());
+    return outputs;
   });
-}
-
-Result<std::vector<Value>> Engine::RunAll(const std::vector<NamedValue>& inputs,
-                                          const RunOptions& options) {
-  Watchdog watchdog(executable_->limits(), options);
-  TENON_ASSIGN(const std::vector<Value> arguments, signature().Bind(inputs));
-  TENON_TRY(watchdog.MayGoOn());
-  std::vector<Value> outputs;
-  if (options.buffers.empty() && options.places.size() <= 1) {
-    TENON_ASSIGN(outputs,
-                 executable_->Run(arguments, nullptr, watchdog.observer(),
-                                  PlaceOf(options, 0)));
-  } else {
-    const size_t count = signature().outputs().size();
-    std::vector<OutputPlace> places = options.places;
-    places.resize(count, PlaceOf(options, 0));
-    const std::vector<std::span<std::byte>> none(options.buffers.empty() ? count
-                                                                         : 0);
-    TENON_ASSIGN(outputs, into_buffers_->Run(
-                              arguments,
-                              {options.buffers.empty() ? OutputBuffers(none)
-                                                       : options.buffers,
-                               places, options.check_buffer},
-                              watchdog.observer()));
-  }
-  // No step follows the last, or waits for what a device has queued.
-  TENON_TRY(watchdog.CheckDeadline());
-  return outputs;
 }
 
 }  // namespace tenon

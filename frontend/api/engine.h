@@ -9,14 +9,15 @@
 #include <string>
 #include <vector>
 
+#include "frontend/api/selections.h"
 #include "frontend/ir/target.h"
+#include "frontend/ir/written_graph.h"
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/model.h"
 #include "frontend/passes/pass.h"
 #include "ops/core/op_table.h"
 #include "runtime/device.h"
 #include "runtime/executor/executable.h"
-#include "runtime/executor/output_buffers.h"
 #include "runtime/executor/signature.h"
 #include "runtime/thread_pool.h"
 #include "tenon/tenon.h"
@@ -42,11 +43,13 @@ class Engine {
       onnx::Model model, const SessionOptions& options, const OpTable& table,
       const Device& device, const Allocator& allocator = Host());
 
-  const Signature& signature() const { return executable_->signature(); }
+  const Signature& signature() const {
+    return selections_->whole().signature();
+  }
   const ModelMetadata& metadata() const { return metadata_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
-  const Program& program() const { return executable_->program(); }
-  int threads() const { return executable_->threads(); }
+  const Program& program() const { return selections_->whole().program(); }
+  int threads() const { return selections_->whole().threads(); }
 
   Result<std::vector<Value>> Run(const std::vector<NamedValue>& inputs,
                                  const RunOptions& options = {});
@@ -54,14 +57,10 @@ class Engine {
  private:
   Engine() = default;
 
-  // `options` are for all outputs, in their order.
-  Result<std::vector<Value>> RunAll(const std::vector<NamedValue>& inputs,
-                                    const RunOptions& options);
-
   ModelMetadata metadata_;
   std::vector<std::string> warnings_;
-  std::unique_ptr<Executable> executable_;
-  std::optional<BufferRunner> into_buffers_;
+  ir::WrittenGraph as_written_;
+  std::optional<Selections> selections_;
 };
 
 }  // namespace tenon

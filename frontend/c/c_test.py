@@ -117,6 +117,18 @@ def test_a_run(x):
     assert run(load(TWO_OUTPUTS), x=borrow(x)) == [(-x).tolist(), (2 * x).tolist()]
 
 
+def test_a_run_for_some_outputs(x):
+    session = load("g (float[n, 2] x) => (y, z) { y = Concat<axis = 0>(x, x)  z = Neg(x) }")
+    given = [session, array_of(c.c_char_p, [b"x"]), array_of(c.c_void_p, [borrow(x)]), 1]
+    outputs = (c.c_void_p * 1)()
+    call("session_run_for", *given, array_of(c.c_char_p, [b"z"]), None, outputs, 1, None)
+    assert read(c.c_void_p(outputs[0])) == (-x).tolist()
+    get("value_free", None, c.c_void_p(outputs[0]))
+    for name, message in ((b"w", 'no output "w"'), (None, "output name 0 is null")):
+        with pytest.raises(Refused, match=message):
+            call("session_run_for", *given, array_of(c.c_char_p, [name]), None, outputs, 1, None)
+
+
 def test_what_a_session_says_of_its_values():
     session = load("""g (float[n, 2] x, optional(seq(int64[])) s, map(string, float) m)
                       => (float[n, 2] y) { y = Neg(x) }""")

@@ -52,12 +52,14 @@ Result<std::vector<NamedValue>> Named(const char* const* names,
 
 Status Run(const tenon_session* session,
            const Result<std::vector<NamedValue>>& inputs,
-           const tenon_buffer* buffers, tenon_value** outputs, size_t count,
+           const char* const* names, const tenon_buffer* buffers,
+           tenon_value** outputs, size_t count,
            const tenon_canceller* canceller) {
   TENON_TRY(Require(outputs, "outputs", count));
   TENON_TRY(Require(session, "session"));
   TENON_TRY(inputs.status());
-  if (count != Outputs(session).size()) {
+  if (names != nullptr && count == 0) return Invalid("no output is named");
+  if (names == nullptr && count != Outputs(session).size()) {
     return Invalid("the model has ", Outputs(session).size(),
                    " output(s), but `output_count` is ", count);
   }
@@ -65,9 +67,14 @@ Status Run(const tenon_session* session,
   for (size_t i = 0; i < count && buffers != nullptr; ++i) {
     spans[i] = {static_cast<std::byte*>(buffers[i].data), buffers[i].bytes};
   }
+  RunOptions options = {.buffers = spans,
+                        .cancel = &ObjectOf<std::atomic<bool>>(canceller)};
+  for (size_t i = 0; i < count && names != nullptr; ++i) {
+    if (names[i] == nullptr) return Invalid("output name ", i, " is null");
+    options.outputs.emplace_back(names[i]);
+  }
   TENON_ASSIGN(std::vector<Value> values,
-               SessionOf(session).Run(*inputs, spans,
-                                      ObjectOf<std::atomic<bool>>(canceller)));
+               SessionOf(session).Run(*inputs, options));
   std::vector<std::unique_ptr<Value>> handles(count);
   for (size_t i = 0; i < count; ++i)
     handles[i] = std::make_unique<Value>(std::move(values[i]));
@@ -155,10 +162,22 @@ tenon_error* tenon_session_run_until(const tenon_session* session,
                                      const tenon_buffer* buffers,
                                      tenon_value** outputs, size_t output_count,
                                      const tenon_canceller* canceller) {
+  return tenon_session_run_for(session, names, inputs, input_count, nullptr,
+                               buffers, outputs, output_count, canceller);
+}
+
+tenon_error* tenon_session_run_for(const tenon_session* session,
+                                   const char* const* names,
+                                   const tenon_value* const* inputs,
+                                   size_t input_count,
+                                   const char* const* output_names,
+                                   const tenon_buffer* buffers,
+                                   tenon_value** outputs, size_t output_count,
+                                   const tenon_canceller* canceller) {
   if (outputs != nullptr) std::fill_n(outputs, output_count, nullptr);
   return Attempt([&] {
-    return Run(session, Named(names, inputs, input_count), buffers, outputs,
-               output_count, canceller);
+    return Run(session, Named(names, inputs, input_count), output_names,
+               buffers, outputs, output_count, canceller);
   });
 }
 

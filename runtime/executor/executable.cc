@@ -23,7 +23,8 @@ Result<std::unique_ptr<Executable>> Executable::Create(
     std::unique_ptr<ThreadPool> pool, const Limits& limits,
     const Allocator& allocator) {
   std::unique_ptr<Executable> executable(new Executable);
-  executable->pool_ = std::move(pool);
+  executable->pool_ = pool.get();
+  executable->own_pool_ = std::move(pool);
   executable->limits_ = limits;
   executable->signature_ = std::move(signature);
   const ThreadPool::KeepAwake awake(*executable->pool_);
@@ -31,6 +32,17 @@ Result<std::unique_ptr<Executable>> Executable::Create(
                Program::Create(std::move(blueprint), device, *executable->pool_,
                                limits, allocator));
   return executable;
+}
+
+std::unique_ptr<Executable> Executable::Select(
+    std::span<const size_t> outputs) const {
+  std::unique_ptr<Executable> part(new Executable);
+  part->pool_ = pool_;
+  part->limits_ = limits_;
+  for (const size_t output : outputs)
+    part->signature_.AddOutput(signature_.outputs()[output]);
+  part->program_ = program_->Select(outputs);
+  return part;
 }
 
 Result<std::unique_ptr<Context>> Executable::TakeContext() {

@@ -27,6 +27,11 @@ class Executable {
       std::unique_ptr<ThreadPool> pool, const Limits& limits = {},
       const Allocator& allocator = Host());
 
+  // One that gives only the outputs at these positions, and runs only the steps
+  // that they need. It borrows this one's kernels and threads, and takes the
+  // arguments that this one's signature has bound.
+  std::unique_ptr<Executable> Select(std::span<const size_t> outputs) const;
+
   const Signature& signature() const { return signature_; }
   const Program& program() const { return *program_; }
   const Limits& limits() const { return limits_; }
@@ -43,7 +48,8 @@ class Executable {
 
   Result<std::unique_ptr<Context>> TakeContext();
 
-  std::unique_ptr<ThreadPool> pool_;
+  std::unique_ptr<ThreadPool> own_pool_;  // Null after Select.
+  ThreadPool* pool_ = nullptr;
   Limits limits_;
   Signature signature_;
   std::unique_ptr<const Program> program_;

@@ -1,5 +1,6 @@
 #include "runtime/executor/program.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/executor/packed_weights.h"
@@ -51,6 +52,35 @@ Result<std::unique_ptr<const Program>> Program::Create(Blueprint blueprint,
   std::unique_ptr<Program> program(new Program(std::move(blueprint), device));
   TENON_TRY(program->CreateSteps(loading));
   TENON_TRY(program->UploadConstants());
+  return program;
+}
+
+std::unique_ptr<const Program> Program::Select(
+    std::span<const size_t> outputs) const {
+  Blueprint part = {.slots = blueprint_.slots,
+                    .inputs = blueprint_.inputs,
+                    .make_device_runner = blueprint_.make_device_runner};
+  std::vector<bool> needed(part.slots.size());
+  for (const size_t output : outputs)
+    needed[part.outputs.emplace_back(blueprint_.outputs[output])] = true;
+  std::vector<const Step*> borrowed;
+  for (size_t i = blueprint_.steps.size(); i-- > 0;) {
+    const Blueprint::Step& step = blueprint_.steps[i];
+    if (std::ranges::none_of(step.outputs, [&](SlotId slot) {
+          return slot != kNoSlot && needed[slot];
+        }))
+      continue;
+    ForEachRead(step, [&](SlotId slot) { needed[slot] = true; });
+    // Also those of which it reads only the shape.
+    for (const SlotId slot : step.inputs) {
+      if (slot != kNoSlot) needed[slot] = true;
+    }
+    part.steps.push_back(step);
+    borrowed.push_back(&StepAt(i));
+  }
+  std::ranges::reverse(part.steps);
+  std::unique_ptr<Program> program(new Program(std::move(part), device_));
+  program->borrowed_.assign(borrowed.rbegin(), borrowed.rend());
   return program;
 }
 

@@ -28,6 +28,10 @@ class Program {
       Blueprint blueprint, const Device& device, ThreadPool& pool,
       const Limits& limits = {}, const Allocator& allocator = Host());
 
+  // A program of only the steps that the outputs at these positions need. It
+  // borrows this one's kernels.
+  std::unique_ptr<const Program> Select(std::span<const size_t> outputs) const;
+
   // The blueprints of its bodies have moved into body().
   const Blueprint& blueprint() const { return blueprint_; }
   const Schedule& schedule() const { return schedule_; }
@@ -37,9 +41,9 @@ class Program {
   }
 
   // Null for a view.
-  const Kernel* kernel(size_t step) const { return steps_[step].kernel.get(); }
+  const Kernel* kernel(size_t step) const { return StepAt(step).kernel.get(); }
   const Program& body(size_t step, Body body) const {
-    return *steps_[step].bodies[body.index];
+    return *StepAt(step).bodies[body.index];
   }
 
  private:
@@ -51,6 +55,10 @@ class Program {
   };
 
   Program(Blueprint blueprint, const Device& device);
+
+  const Step& StepAt(size_t index) const {
+    return borrowed_.empty() ? steps_[index] : *borrowed_[index];
+  }
 
   static Result<std::unique_ptr<const Program>> Create(Blueprint blueprint,
                                                        const Device& device,
@@ -65,6 +73,7 @@ class Program {
   Schedule schedule_;
   const Device& device_;
   std::vector<Step> steps_;
+  std::vector<const Step*> borrowed_;  // In place of those, after Select.
 };
 
 }  // namespace tenon

@@ -58,7 +58,8 @@ struct SessionOptions {
 // What the spans and pointers refer to outlives the run.
 struct RunOptions {
   // The outputs wanted, in the order that they are returned in. If none is
-  // named, all are. The indices below count these.
+  // named, all are. Only what they need is computed. The indices below count
+  // these.
   std::vector<std::string> outputs;
   // If not empty, output `i` is written to `buffers[i]` and borrows it, unless
   // that is null. A buffer may be larger than its output, and may be an input.

@@ -229,6 +229,17 @@ tenon_error* tenon_session_run_until(const tenon_session* session,
                                      tenon_value** outputs, size_t output_count,
                                      const tenon_canceller* canceller);
 
+// The same, but it sets `outputs[i]` to the one named `output_names[i]`, and
+// computes only what these need. With null, they are all of the model's.
+tenon_error* tenon_session_run_for(const tenon_session* session,
+                                   const char* const* names,
+                                   const tenon_value* const* inputs,
+                                   size_t input_count,
+                                   const char* const* output_names,
+                                   const tenon_buffer* buffers,
+                                   tenon_value** outputs, size_t output_count,
+                                   const tenon_canceller* canceller);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
