@@ -2,7 +2,6 @@
 // tenon/_core.pyi describes the module, and the package makes it convenient.
 
 #include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -12,16 +11,20 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <functional>
+#include "frontend/api/step_timer.h"
 #include "frontend/python/calls.h"
+#include "frontend/python/dlpack.h"
 #include "frontend/python/gil.h"
 #include "frontend/python/gpu.h"
+#include "ops/random/random_source.h"
 #include "tenon/tenon.h"
 
 namespace tenon {
@@ -112,31 +115,12 @@ nb::object ScoresByLabel(const Value& sequence) {
   return rows;
 }
 
-// NumPy's own from_dlpack refuses bfloat16. This gives its bits as uint16.
-nb::object BFloat16Bits(const nb::ndarray<nb::ro, nb::device::cpu>& tensor) {
-  if (tensor.dtype() !=
-      nb::dlpack::dtype{static_cast<uint8_t>(nb::dlpack::dtype_code::Bfloat),
-                        16, 1})
-    return nb::none();
-  const std::vector<size_t> shape(tensor.shape_ptr(),
-                                  tensor.shape_ptr() + tensor.ndim());
-  using Source = nb::ndarray<nb::ro, nb::device::cpu>;
-  const nb::capsule owner(new Source(tensor), [](void* source) noexcept {
-    delete static_cast<Source*>(source);
-  });
-  return nb::cast(nb::ndarray<nb::numpy, const uint16_t>(
-      static_cast<const uint16_t*>(tensor.data()), shape.size(), shape.data(),
-      owner, tensor.stride_ptr()));
-}
-
 void DefineValue(nb::module_& module) {
   nb::enum_<Value::Kind>(module, "Kind")
       .value("NONE", Value::Kind::kNone)
       .value("TENSOR", Value::Kind::kTensor)
       .value("SEQUENCE", Value::Kind::kSequence)
       .value("MAP", Value::Kind::kMap);
-
-  module.def("bfloat16_bits", BFloat16Bits);
 
   static const PyType_Slot kSlots[] = {
       {Py_bf_getbuffer, reinterpret_cast<void*>(ExportBytes)}, {}};
@@ -286,8 +270,17 @@ Status CheckBoundShape(const Tensor& output, const Shape& bound) {
                  as_tuple(bound));
 }
 
+void AppendSpans(const StepTimer& timer, nb::list spans) {
+  for (const auto& [node, start_ms, ms] : timer.spans()) {
+    const Cost& cost = timer.nodes()[node];
+    spans.append(nb::make_tuple(Text(cost.op), Text(cost.node), cost.on_device,
+                                start_ms, ms));
+  }
+}
+
 nb::list Run(const Session& session, const nb::dict& feeds,
-             const StopFlag* flag, const Targets* targets) {
+             const std::vector<size_t>& wanted, const StopFlag* flag,
+             const Targets* targets, const std::optional<nb::list>& spans) {
   std::vector<NamedValue> inputs;
   inputs.reserve(feeds.size());
   for (const auto [name, value] : feeds)
@@ -295,6 +288,13 @@ nb::list Run(const Session& session, const nb::dict& feeds,
                         nb::cast<const Value&>(value));
   Interrupter interrupter(flag);
   RunOptions options = {.poll = std::ref(interrupter)};
+  for (const size_t output : wanted)
+    options.outputs.push_back(session.outputs().at(output).name);
+  std::optional<StepTimer> timer;
+  if (spans) {
+    options.observer = &timer.emplace();
+    timer->StartRun(/*is_last=*/true);
+  }
   if (targets != nullptr) {
     options.buffers = targets->buffers;
     options.places = targets->places;
@@ -304,6 +304,7 @@ nb::list Run(const Session& session, const nb::dict& feeds,
   }
   std::vector<Value> outputs =
       CallUnlocked([&] { return session.Run(inputs, options); });
+  if (spans && timer) AppendSpans(*timer, *spans);
   nb::list results;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const bool is_written =
@@ -354,7 +355,10 @@ void DefineSession(nb::module_& module) {
       .def("outputs", &Session::outputs)
       .def("metadata", Metadata)
       .def("warnings", Warnings)
-      .def("run", Run, nb::arg(), nb::arg().none(), nb::arg().none());
+      .def("run", Run, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
+           nb::arg().none());
+
+  module.def("set_seed", ops::SetDefaultSeed);
 }
 
 }  // namespace
@@ -364,6 +368,7 @@ NB_MODULE(_core, module) {
   // A session that lives until the interpreter exits is not a leak.
   nanobind::set_leak_warnings(false);
   tenon::DefineValue(module);
+  tenon::DefineDlpack(module);
   tenon::DefineGpu(module);
   tenon::DefineValueInfo(module);
   tenon::DefineSession(module);

@@ -9,46 +9,26 @@
 #include <vector>
 
 #include "frontend/python/calls.h"
+#include "frontend/python/dlpack.h"
 #include "ops/core/linked_ops.h"
 #include "runtime/value.h"
 
 namespace tenon {
 namespace {
 
-using Code = nb::dlpack::dtype_code;
 using GpuArray = nb::ndarray<nb::ro, nb::device::cuda, nb::c_contig>;
 
 const Device& Gpu() { return *ValueOrRaise(OpenLinkedGpu(/*tf32=*/false)); }
 
-// It has no lanes if DLPack has no such type.
-nb::dlpack::dtype DlpackType(ElementType type) {
-  const auto as = [&](Code code) {
-    return nb::dlpack::dtype{static_cast<uint8_t>(code),
-                             static_cast<uint8_t>(8 * SizeOf(type)), 1};
-  };
-  if (type == ElementType::kBool) return as(Code::Bool);
-  if (type == ElementType::kBFloat16) return as(Code::Bfloat);
-  if (type == ElementType::kComplex64 || type == ElementType::kComplex128)
-    return as(Code::Complex);
-  if (IsFloat(type) && BitsOf(type) >= 16) return as(Code::Float);
-  if (IsInteger(type) && BitsOf(type) >= 8)
-    return as(Name(type).starts_with('u') ? Code::UInt : Code::Int);
-  return {};
-}
-
 Value Import(const GpuArray& array) {
   if (array.device_id() != 0)
     throw nb::value_error("Tenon runs on GPU 0, and this tensor is on another");
-  for (uint8_t number = 1; number <= kLastElementType; ++number) {
-    if (DlpackType(ElementType{number}) != array.dtype()) continue;
-    Tensor tensor = Tensor::Borrow(
-        ElementType{number}, Shape(std::span(array.shape_ptr(), array.ndim())),
-        array.data(), Gpu());
-    // The deleter holds the producer's tensor.
-    tensor.Bind(tensor.raw(), Buffer(nullptr, [array](std::byte* /*none*/) {}));
-    return tensor;
-  }
-  throw nb::value_error("ONNX has no type for this tensor's elements");
+  Tensor tensor = Tensor::Borrow(
+      FromDlpackType(array.dtype()),
+      Shape(std::span(array.shape_ptr(), array.ndim())), array.data(), Gpu());
+  // The deleter holds the producer's tensor.
+  tensor.Bind(tensor.raw(), Buffer(nullptr, [array](std::byte* /*none*/) {}));
+  return tensor;
 }
 
 // A consumer may drop an exported tensor while its streams have yet to read it,

@@ -2,8 +2,12 @@
 
 import ctypes
 import gc
+import json
 import pickle
+import queue
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -168,6 +172,8 @@ def test_many_threads_share_a_session():
         (None, {"x": X}, '"unused"'),
         (None, FEED | {"z": X}, 'no input "z"; it takes "x", "unused"'),
         (None, FEED | {"x": X.astype(float)}, r"expects float32\[batch,2\], got float64\[1,2\]"),
+        (None, FEED | {"x": X.astype(int)}, "convert it to float32"),
+        (None, FEED | {"x": X[0]}, "add a batch axis of 1"),
         (None, FEED | {"x": X.T}, r"got float32\[2,1\]"),
         (None, FEED | {"x": None}, 'input "x"'),
         (None, FEED | {"x": [[1], [2, 3]]}, 'input "x"'),
@@ -220,3 +226,142 @@ def test_a_newer_opset_needs_the_option():
     with pytest.warns(UserWarning, match="opset 99"):
         session = tenon.InferenceSession(model, tenon.SessionOptions(allow_newer_opsets=True))
     assert session.run(None, {"x": np.float32([2])}) == [-2]
+
+
+def parsed(graph):
+    header = '<ir_version: 10, opset_import: ["": 21]>'
+    return onnx.parser.parse_model(header + graph).SerializeToString()
+
+
+# The second head fails for an index past the end.
+HEADS = parsed("""g (float[n] x, int64 index) => (float[n] a, float b, float[n] c)
+    { shared = Neg(x) a = Abs(shared) b = Gather(shared, index) c = Relu(shared) }""")
+
+
+def test_only_the_outputs_asked_for_are_computed():
+    session = tenon.InferenceSession(HEADS)
+    for size in 2, 5, 2:
+        feed = {"x": np.arange(size, dtype=np.float32) - 1, "index": 9}
+        c, a, again = session.run(["c", "a", "c"], feed)
+        assert (a.tolist(), c.tolist()) == (abs(feed["x"]).tolist(), (-feed["x"]).clip(0).tolist())
+        assert_same(again, c)
+        with pytest.raises(tenon.InvalidError, match="out of range"):
+            session.run(None, feed)
+        assert session.run(["b"], feed | {"index": 0}) == [1]
+    binding = session.io_binding()
+    binding.bind_cpu_input("x", X[0])
+    binding.bind_cpu_input("index", np.array(9))
+    binding.bind_output("a")
+    session.run_with_iobinding(binding)
+    assert_same(binding.copy_outputs_to_cpu()[0], X[0])
+
+
+def test_threads_ask_for_more_choices_of_outputs_than_are_kept():
+    names = [f"y{i}" for i in range(12)]
+    nodes = " ".join(
+        f"k{i} = Constant<value_float = {i}.0>() y{i} = Add(x, k{i})" for i in range(12)
+    )
+    session = tenon.InferenceSession(
+        parsed(f"g (float[n] x) => ({', '.join(names)}) {{ {nodes} }}")
+    )
+
+    def run(i):
+        assert_same(session.run([names[i % 12]], {"x": X[0]})[0], X[0] + i % 12)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(run, range(300)))
+
+
+def test_a_provider_that_is_not_available_is_skipped_with_a_warning():
+    providers = [("CUDAExecutionProvider", {"device_id": 1}), ("CPUExecutionProvider", {"a": 1})]
+    with pytest.warns(match='"CUDAExecutionProvider" is not available, so .* CPUExecutionProvider'):
+        session = tenon.InferenceSession(ADD, providers=providers, enable_fallback=0)
+    assert session.get_providers() == session._providers == ["CPUExecutionProvider"]
+    assert set(tenon.get_available_providers()) <= set(tenon.get_all_providers())
+
+
+def test_run_async():
+    session, results = tenon.InferenceSession(HEADS), queue.Queue()
+    for index in 1, 9:
+        feed = {"x": X[0], "index": index}
+        session.run_async(["b"], feed, lambda *given: results.put(given), index)
+    assert results.get(timeout=60) == ([-2], 1, "")
+    outputs, index, error = results.get(timeout=60)
+    assert (outputs, index, "out of range" in error) == ([], 9, True)
+
+
+def test_a_profile_has_the_steps_that_ran(tmp_path):
+    options = tenon.SessionOptions(enable_profiling=True, profile_file_prefix=f"{tmp_path}/p")
+    sessions = [tenon.InferenceSession(HEADS, options) for _ in range(2)]
+    sessions[0].run(["a"], {"x": X[0], "index": 0})
+    path = Path(sessions[0].end_profiling())
+    assert sessions[0].end_profiling() == ""
+    load, *steps, run = json.loads(path.read_text())
+    assert (load["name"], run["name"]) == ("session_initialization", "model_run")
+    named = [(each["name"], each["args"]["op_name"]) for each in steps]
+    assert named == [("shared_kernel_time", "Neg"), ("a_kernel_time", "Abs")]
+    assert load["ts"] + load["dur"] <= run["ts"] <= steps[0]["ts"] <= steps[1]["ts"]
+    # One that is never ended is written too, and over no other.
+    del sessions
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_set_seed():
+    model = parsed("""g () => (a, b)
+        { a = RandomNormal<shape = [4]>() b = RandomNormal<shape = [4]>() }""")
+
+    def draw(seed):
+        tenon.set_seed(seed)
+        return np.stack(tenon.InferenceSession(model).run(None, {})).tolist()
+
+    a, b = draw(-3)
+    assert [a, b] == draw(-3) != draw(4)
+    assert a != b
+
+
+@pytest.mark.parametrize("external", [False, True])
+def test_the_model_is_saved_where_an_optimised_one_is_asked_for(external, tmp_path):
+    weights = np.arange(1000, dtype=np.float32)
+    info = helper.make_tensor_value_info("w", TensorProto.FLOAT, None)
+    model = onnx.load_from_string(model_of([], [info], [numpy_helper.from_array(weights, "w")]))
+    (tmp_path / "from").mkdir()
+    onnx.save(model, tmp_path / "from/m.onnx", save_as_external_data=external)
+    options = tenon.SessionOptions(optimized_model_filepath=str(tmp_path / "saved.onnx"))
+    assert tenon.InferenceSession(tmp_path / "from/m.onnx", options)._model_path.endswith("m.onnx")
+    shutil.rmtree(tmp_path / "from")
+    assert_same(tenon.InferenceSession(tmp_path / "saved.onnx").run(None, {})[0], weights)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("BFLOAT16", 4), ("FLOAT8E4M3FN", 10), ("FLOAT8E5M2FNUZ", 13), ("FLOAT8E8M0", 14)],
+)
+def test_dlpack_in_the_types_that_numpy_lacks(name, code):
+    element = TensorProto.DataType.Value(name)
+    array = (2 ** np.arange(6.0)).reshape(2, 3).astype(helper.tensor_dtype_to_np_dtype(element))
+    value = tenon.OrtValue.ortvalue_from_numpy(array)
+    capsule = value.__dlpack__()
+    get_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    tensor = get_pointer(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+    # In a DLTensor, the type's code and bits follow the address, the device and the rank.
+    assert list(ctypes.string_at(tensor + 20, 2)) == [code, 8 * array.itemsize]
+    shared = tenon.OrtValue.from_dlpack(value).numpy()
+    assert_same(shared, array)
+    assert np.shares_memory(shared, array)
+
+
+def test_a_scalar_may_be_a_vector_of_one():
+    session = tenon.InferenceSession(HEADS)
+    assert session.run(["b"], {"x": X[0], "index": np.array([1])}) == [-2]
+    with pytest.raises(tenon.InvalidError, match=r"got int64\[2\]"):
+        session.run(["b"], {"x": X[0], "index": np.array([1, 1])})
+
+
+def test_an_error_in_a_fused_step_names_the_node_that_was_written():
+    model = parsed("""g (float[b, 2, n, 4] q, float[b, 1, 1, m] mask) => (y) {
+        k = Transpose<perm = [0, 1, 3, 2]>(q) scores = MatMul(q, k) masked = Add(scores, mask)
+        weights = Softmax(masked) heads = MatMul(weights, q)
+        y = Transpose<perm = [0, 2, 1, 3]>(heads) }""")
+    feed = {"q": np.ones((1, 2, 5, 4), np.float32), "mask": np.ones((1, 1, 1, 3), np.float32)}
+    with pytest.raises(tenon.InvalidError, match=r'^node "masked" \(Add.*\[1,2,5,5\].*\[1,1,1,3\]'):
+        tenon.InferenceSession(model).run(None, feed)

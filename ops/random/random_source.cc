@@ -1,6 +1,7 @@
 #include "ops/random/random_source.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <mutex>
@@ -20,7 +21,21 @@ double NextUniform(Twister& twister) {
   return static_cast<int64_t>(high << 26 | low) * 0x1p-53;
 }
 
+constinit std::atomic<bool> has_default_seed = false;
+constinit std::atomic<uint64_t> next_default_seed = 0;
+
+std::optional<uint64_t> DefaultSeed() {
+  // So large a step keeps apart the nodes of neighbouring seeds.
+  constexpr uint64_t kStep = 0x9E3779B97F4A7C15;
+  return has_default_seed ? next_default_seed.fetch_add(kStep) : RandomSeed();
+}
+
 }  // namespace
+
+void SetDefaultSeed(uint64_t seed) {
+  next_default_seed = seed;
+  has_default_seed = true;
+}
 
 struct RandomSource::State {
   std::mutex mutex;
@@ -78,7 +93,7 @@ Status RandomSource::Seed(std::optional<int64_t> seed) {
     state_->twister.Seed(*seed);
     return Ok();
   }
-  const std::optional<uint64_t> bits = seed ? *seed : RandomSeed();
+  const std::optional<uint64_t> bits = seed ? *seed : DefaultSeed();
   if (!bits) return IoError("the system gave no seed for random numbers");
   std::seed_seq halves = {*bits & UINT32_MAX, *bits >> 32};
   state_->twister.Seed(halves);

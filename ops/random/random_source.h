@@ -21,6 +21,10 @@
 
 namespace tenon::ops {
 
+// From now on, the nodes that have no seed take theirs from this one, in the
+// order in which they are loaded.
+void SetDefaultSeed(uint64_t seed);
+
 class RandomSource {
   struct State;
 

@@ -75,9 +75,19 @@ class Session:
     def metadata(self) -> dict[str, Any]: ...
     def warnings(self) -> list[str]: ...
     def run(
-        self, feeds: dict[str, Value], flag: StopFlag | None, targets: Targets | None, /
+        self,
+        feeds: dict[str, Value],
+        wanted: Sequence[int],
+        flag: StopFlag | None,
+        targets: Targets | None,
+        spans: list[tuple[str, str, bool, float, float]] | None,
+        /,
     ) -> list[Any]:
-        """A `Value` for each output, or None for one that was written to its target."""
+        """A `Value` for each output that is wanted, or None for one that went to its target.
+
+        If no position is `wanted`, all are. Each step adds to `spans` its operator, its label,
+        whether it is on the GPU, and its start and length in milliseconds.
+        """
 
 class Targets:
     def __init__(self, outputs: Sequence[tuple[Value, bool]], /) -> None:
@@ -86,8 +96,12 @@ class Targets:
 class StopFlag:
     is_set: bool
 
-def bfloat16_bits(capsule: object, /) -> npt.NDArray[Any] | None:
-    """A DLPack tensor as uint16, or None unless it is of bfloat16."""
+def set_seed(seed: int, /) -> None: ...
+def import_bits(capsule: object, /) -> tuple[npt.NDArray[Any], int]:
+    """A DLPack tensor as unsigned integers, and its element type."""
+
+def export_bits(bits: npt.NDArray[Any], element: int, /) -> object:
+    """The inverse."""
 
 def has_gpu_kernels() -> bool: ...
 def is_on_gpu(value: Value, /) -> bool: ...

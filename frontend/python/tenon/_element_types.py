@@ -6,7 +6,6 @@ import ml_dtypes
 import numpy as np
 
 STRING = 8
-BFLOAT16 = 16
 
 _TYPES: dict[int, tuple[str, Any]] = {
     1: ("float", np.float32),
@@ -24,7 +23,7 @@ _TYPES: dict[int, tuple[str, Any]] = {
     13: ("uint64", np.uint64),
     14: ("complex64", np.complex64),
     15: ("complex128", np.complex128),
-    BFLOAT16: ("bfloat16", ml_dtypes.bfloat16),
+    16: ("bfloat16", ml_dtypes.bfloat16),
     17: ("float8e4m3fn", ml_dtypes.float8_e4m3fn),
     18: ("float8e4m3fnuz", ml_dtypes.float8_e4m3fnuz),
     19: ("float8e5m2", ml_dtypes.float8_e5m2),

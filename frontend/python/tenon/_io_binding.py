@@ -102,7 +102,7 @@ class IOBinding:
             if _is_read_in_place(self._inputs[name]):
                 del self._stale[name]
         # The copy keeps the inputs alive, whatever another thread binds meanwhile.
-        values = session._session.run(self._feeds.copy(), flag, routes.targets)
+        values = session._run(self._feeds.copy(), routes.positions, flag, routes.targets)
         self._outputs = routes.finish(values)
 
     def get_outputs(self) -> list[OrtValue]:
@@ -145,8 +145,8 @@ class _Routes:
     def __init__(
         self, session: "InferenceSession", targets: dict[str, Tensor | None], on_gpu: set[str]
     ) -> None:
-        positions = [session._position(name) for name in targets]
-        if not positions:
+        self.positions = [session._position(name) for name in targets]
+        if not targets:
             raise InvalidError("no output is bound")
         self.session = session
         # A session on the CPU cannot reach the GPU. Then the engine writes no buffer at all,
@@ -157,33 +157,32 @@ class _Routes:
             for name, target in targets.items()
             if target is not None
         )
-        # An output that is not bound is not worth a copy to the host.
-        places = [(_core.Value(), True)] * len(session._outputs)
+        places = []
         self._outputs = [OrtValue(target) for target in targets.values()]
-        self._left: list[tuple[int, int, str, Tensor | None, bool]] = []
+        self._left: list[tuple[int, str, Tensor | None, bool]] = []
         for index, (name, target) in enumerate(targets.items()):
-            position, buffer = positions[index], _core.Value()
+            buffer = _core.Value()
             if target is not None:
-                _check_element(session._outputs[position], target)
+                _check_element(session._outputs[self.positions[index]], target)
             if target is not None and engine_writes:
                 buffer = _gpu.to_core(target)
             else:
-                self._left.append((index, position, name, target, name in on_gpu))
-            places[position] = buffer, name in on_gpu
+                self._left.append((index, name, target, name in on_gpu))
+            places.append((buffer, name in on_gpu))
         self.targets = _core.Targets(places)
 
     def finish(self, values: Sequence[Any]) -> list[OrtValue]:
         """Places what the engine has not, and writes nothing unless each suits its target."""
         outputs, results = self._outputs.copy(), []
-        for _, position, name, target, on_gpu in self._left:
+        for index, name, target, on_gpu in self._left:
             convert = _values.from_core_in_place if on_gpu else _values.from_core
-            results.append(result := convert(values[position]))
+            results.append(result := convert(values[index]))
             if target is not None and target.shape != result.shape:
                 raise InvalidError(
                     f'output "{name}": it is {result.dtype}{result.shape},'
                     f" but is bound to {target.dtype}{target.shape}"
                 )
-        for (index, _, _, target, on_gpu), result in zip(self._left, results, strict=True):
+        for (index, _, target, on_gpu), result in zip(self._left, results, strict=True):
             outputs[index] = _place_output(result, target, on_gpu)
         return outputs
 

@@ -2,6 +2,7 @@
 
 import enum
 import numbers
+import operator
 import os
 from dataclasses import dataclass, field
 
@@ -27,6 +28,14 @@ class ExecutionMode(enum.IntEnum):
     ORT_PARALLEL = 1
 
 
+class ExecutionOrder(enum.IntEnum):
+    """Operators run in the same order under each."""
+
+    DEFAULT = 0
+    PRIORITY_BASED = 1
+    MEMORY_EFFICIENT = 2
+
+
 _DATA_FOLDER = "session.model_external_initializers_file_folder_path"
 _NO_FALLBACK = "session.disable_cpu_ep_fallback"
 _default_severity = 2
@@ -36,6 +45,15 @@ def set_default_logger_severity(severity: int) -> None:
     """From 3 (errors only) on, loading issues no Python warnings."""
     global _default_severity
     _default_severity = severity
+
+
+def set_default_logger_verbosity(verbosity: int) -> None:
+    """Has no effect."""
+
+
+def set_seed(seed: int) -> None:
+    """Seeds the random operators that have no seed, in the sessions loaded after it."""
+    _core.set_seed(operator.index(seed) % 2**64)
 
 
 def disable_telemetry_events() -> None:
@@ -49,6 +67,7 @@ class RunOptions:
     log_severity_level: int = 2
     log_verbosity_level: int = 0
     logid: str = ""
+    only_execute_path_to_fetches: bool = False
     _flag: _core.StopFlag = field(default_factory=_core.StopFlag, init=False, repr=False)
 
     @property
@@ -76,6 +95,10 @@ class SessionOptions:
         limits: Limits by name, such as {"run_milliseconds": 500}.
         allow_newer_opsets: Reads an opset that Tenon does not know as the newest that it does.
             The results are wrong if an operator has changed its meaning since.
+        enable_profiling: Times each step of each run, until `InferenceSession.end_profiling`.
+        profile_file_prefix: How the name of that profile's file starts.
+        optimized_model_filepath: Where to save the model. It is saved as it was loaded, since
+            what Tenon makes of it is not ONNX.
 
     The others tune ONNX Runtime, and have no effect here.
     """
@@ -87,6 +110,11 @@ class SessionOptions:
     extra_outputs: list[str] = field(default_factory=list)
     limits: dict[str, int] = field(default_factory=dict)
     allow_newer_opsets: bool = False
+    enable_profiling: bool = False
+    profile_file_prefix: str = "onnxruntime_profile_"
+    optimized_model_filepath: str = ""
+    execution_order: ExecutionOrder = ExecutionOrder.DEFAULT
+    use_per_session_threads: bool = True
     execution_mode: ExecutionMode = ExecutionMode.ORT_SEQUENTIAL
     enable_cpu_mem_arena: bool = True
     enable_mem_pattern: bool = True
@@ -115,6 +143,10 @@ def severity(options: SessionOptions) -> int:
     return max(options.log_severity_level, _default_severity)
 
 
+def data_folder(options: SessionOptions) -> str:
+    return options._entries.get(_DATA_FOLDER, "")
+
+
 def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     if not isinstance(options, SessionOptions):
         raise InvalidError(f"sess_options must be a tenon.SessionOptions, not {type(options)}")
@@ -129,7 +161,7 @@ def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     core.allow_newer_opsets = bool(options.allow_newer_opsets)
     core.dims = options._dims
     core.extra_outputs = list(options.extra_outputs)
-    core.set_data_folder(os.fsencode(options._entries.get(_DATA_FOLDER, "")))
+    core.set_data_folder(os.fsencode(data_folder(options)))
     if not isinstance(options.limits, dict):
         raise InvalidError(f"limits must be a dict, not {type(options.limits).__name__}")
     for name, value in options.limits.items():

@@ -134,7 +134,10 @@ class OrtValue:
         return np.array(self.numpy(), dtype) if copy else np.asarray(self.numpy(), dtype)
 
     def __dlpack__(self, **options: Any) -> Any:
-        return self._tensor().__dlpack__(**options)
+        tensor = self._tensor()
+        if isinstance(tensor, GpuTensor):
+            return tensor.__dlpack__(**options)
+        return _values.to_dlpack(tensor, **options)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return self._tensor().__dlpack_device__()

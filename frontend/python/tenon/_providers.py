@@ -1,5 +1,6 @@
 """Devices, under the names that ONNX Runtime gives its execution providers."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -12,10 +13,7 @@ Provider = str | tuple[str, Mapping[str, Any]]
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 # These tune ONNX Runtime's allocator and its use of cuDNN.
-_WITHOUT_EFFECT = {
-    _CPU: {"arena_extend_strategy", "use_arena"},
-    _CUDA: {"arena_extend_strategy", "cudnn_conv_algo_search", "do_copy_in_default_stream"},
-}
+_WITHOUT_EFFECT = {"arena_extend_strategy", "cudnn_conv_algo_search", "do_copy_in_default_stream"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,11 @@ class Choice:
         return {name: cuda if name == _CUDA else {} for name in self.names}
 
 
+def get_all_providers() -> list[str]:
+    """The providers that some build of Tenon has."""
+    return [_CUDA, _CPU]
+
+
 def get_available_providers() -> list[str]:
     """The providers that this build can run on, the fastest first."""
     return [_CUDA, _CPU] if _core.has_gpu_kernels() else [_CPU]
@@ -49,25 +52,38 @@ def get_device() -> str:
 def choose_providers(
     providers: Sequence[Provider] | None, provider_options: Sequence[Mapping[str, Any]] | None
 ) -> Choice:
-    """The CPU by default. All of `providers` must be available: a model never moves silently."""
+    """The CPU by default. A model never moves silently: a skipped provider gets a warning."""
     if isinstance(providers, str):
         raise InvalidError(f"providers must be a list, such as [{providers!r}]")
-    names, tf32 = [], False
+    available = get_available_providers()
+    chosen: dict[str, dict[str, Any]] = {}
+    skipped = []
     for provider, more in zip_longest(providers or [_CPU], provider_options or ()):
         provider = provider or _CPU
         name, options = (provider, None) if isinstance(provider, str) else provider
-        if name not in (available := get_available_providers()):
-            raise UnsupportedError(
-                f'provider "{name}" is not available; this build has {", ".join(available)}'
-            )
-        options = {**(options or {}), **(more or {})}
-        if name == _CUDA:
-            tf32 = str(options.pop("use_tf32", 0)) in ("1", "True")
-            if str(options.pop("device_id", 0)) != "0":
-                raise UnsupportedError(
-                    "Tenon runs on GPU 0; choose a GPU with CUDA_VISIBLE_DEVICES"
-                )
-        if unknown := options.keys() - _WITHOUT_EFFECT[name]:
-            raise UnsupportedError(f"the provider takes no options such as {min(unknown)!r}")
-        names.append(name)
-    return Choice((_CPU,)) if names[0] == _CPU else Choice(tuple(dict.fromkeys(names)), tf32)
+        if name in available:
+            chosen.setdefault(name, {**(options or {}), **(more or {})})
+        elif not chosen:
+            skipped.append(f'provider "{name}" is not available')
+    if not chosen:
+        raise UnsupportedError(f"{skipped[0]}; this build has {', '.join(available)}")
+    first = next(iter(chosen))
+    for problem in skipped:
+        warnings.warn(f"{problem}, so the model runs on {first}", stacklevel=3)
+    return Choice((_CPU,)) if first == _CPU else Choice(tuple(chosen), _read_tf32(chosen[_CUDA]))
+
+
+def _read_tf32(options: dict[str, Any]) -> bool:
+    """Checks CUDA's other options too."""
+    tf32 = str(options.pop("use_tf32", 0)) in ("1", "True")
+    if str(options.pop("device_id", 0)) != "0":
+        raise UnsupportedError("Tenon runs on GPU 0; choose a GPU with CUDA_VISIBLE_DEVICES")
+    # Ignoring it would let a run read inputs that the stream has yet to write.
+    if str(options.pop("user_compute_stream", 0)) != "0":
+        raise UnsupportedError(
+            "Tenon runs on streams of its own; leave out user_compute_stream,"
+            " and call IOBinding.synchronize_inputs"
+        )
+    if unknown := sorted(options.keys() - _WITHOUT_EFFECT):
+        warnings.warn(f"these provider options have no effect: {', '.join(unknown)}", stacklevel=4)
+    return tf32

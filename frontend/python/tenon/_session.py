@@ -1,18 +1,23 @@
 """Loads a model and runs it."""
 
 import os
+import sys
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tenon import _core, _options, _values
 from tenon._element_types import NAMES
-from tenon._errors import InvalidError
+from tenon._errors import Error, InvalidError
+from tenon._files import save_model
 from tenon._io_binding import IOBinding
 from tenon._options import RunOptions, SessionOptions
 from tenon._ort_value import OrtValue, unwrap
-from tenon._providers import Provider, choose_providers
+from tenon._profile import Profile, Span
+from tenon._providers import Choice, Provider, choose_providers
 
 _ERRORS_ONLY = 3
 
@@ -55,23 +60,43 @@ class InferenceSession:
         sess_options: SessionOptions | None = None,
         providers: Sequence[Provider] | None = None,
         provider_options: Sequence[Mapping[str, Any]] | None = None,
-        *,
-        disabled_optimizers: Iterable[str] = (),
+        **keywords: object,
     ) -> None:
         """Loads a model from a file, or from its bytes.
 
-        `disabled_optimizers` names passes of ONNX Runtime, and has no effect.
+        `keywords`, such as `disabled_optimizers`, tune ONNX Runtime and have no effect.
         """
-        self._choice = choice = choose_providers(providers, provider_options)
-        self._options = sess_options = sess_options or SessionOptions()
-        self._session = _load(path_or_bytes, _options.to_core(sess_options, choice))
+        self._sess_options = options = sess_options or SessionOptions()
+        source = _source(path_or_bytes)
+        self._model_path = source if isinstance(source, str) else None
+        self._background: tuple[int, ThreadPoolExecutor] | None = None
+        choice = choose_providers(providers, provider_options)
+        core_options = _options.to_core(options, choice)
+        profile = Profile(options.profile_file_prefix) if options.enable_profiling else None
+        self._load(source, core_options, choice)
+        if profile is not None:
+            profile.add("session_initialization", 0)
+        self._profile: Profile | None = profile
+        if options.optimized_model_filepath:
+            target = Path(options.optimized_model_filepath)
+            save_model(source, _options.data_folder(options), target)
+
+    def _load(self, source: str | bytes, options: _core.Options, choice: Choice) -> None:
+        if isinstance(source, str):
+            self._session = _core.Session.load(os.fsencode(source), options)
+        else:
+            self._session = _core.Session.load_bytes(source, options)
+        self._choice = choice
+        # Packages read these two, and `_model_path`, from ONNX Runtime's sessions.
+        self._providers = list(choice.names)
+        self._provider_options = choice.options()
         inputs = self._session.inputs() + self._session.overridable_initializers()
         self._inputs = {info.name: info for info in inputs}
         self._outputs = self._session.outputs()
         self._positions = {info.name: i for i, info in enumerate(self._outputs)}
-        if _options.severity(sess_options) < _ERRORS_ONLY:
+        if _options.severity(self._sess_options) < _ERRORS_ONLY:
             for warning in self._session.warnings():
-                warnings.warn(warning, stacklevel=2)
+                warnings.warn(warning, stacklevel=3)
 
     def run(
         self,
@@ -84,7 +109,7 @@ class InferenceSession:
         Tensors are NumPy arrays, sequences lists, maps dicts, and an empty optional is None.
 
         Args:
-            output_names: The outputs to return, or None for all.
+            output_names: The outputs to return, or None for all. Only they are computed.
             input_feed: A value for each input. A contiguous array is read in place, so no other
                 thread may write to it meanwhile.
             run_options: Lets another thread stop the run. Ctrl-C stops it too.
@@ -92,14 +117,37 @@ class InferenceSession:
         Returns:
             The outputs, which share no memory with the inputs or the session.
         """
-        if isinstance(output_names, str):
-            raise InvalidError(f"output_names must be a list, such as [{output_names!r}]")
-        positions = [self._position(name) for name in output_names or ()]
-        if not isinstance(input_feed, dict | Mapping):
-            raise InvalidError(f"input_feed must be a dict, not {type(input_feed).__name__}")
-        feeds = {name: self._feed(name, value) for name, value in input_feed.items()}
-        outputs = self._session.run(feeds, _stop_flag(run_options), None)
-        return [_values.from_core(outputs[i]) for i in positions or range(len(outputs))]
+        return self._finish(*self._prepare(output_names, input_feed), run_options)
+
+    def run_async(
+        self,
+        output_names: Sequence[str] | None,
+        input_feed: Mapping[str, Any],
+        callback: Callable[[list[Any], Any, str], object],
+        user_data: object,
+        run_options: RunOptions | None = None,
+    ) -> None:
+        """Starts a run, after those started before it, and returns at once.
+
+        Another thread calls `callback(outputs, user_data, error)`. The error is empty, or else
+        the outputs are. The inputs must not change until then.
+        """
+        prepared = self._prepare(output_names, input_feed)
+
+        def work() -> None:
+            try:
+                outputs, message = self._finish(*prepared, run_options), ""
+            except Error as error:
+                outputs, message = [], str(error)
+            try:
+                callback(outputs, user_data, message)
+            except Exception:  # No caller is there to catch it.
+                sys.excepthook(*sys.exc_info())
+
+        # The child of a fork has none of its parent's threads.
+        if self._background is None or self._background[0] != os.getpid():
+            self._background = os.getpid(), ThreadPoolExecutor(1, "tenon")
+        self._background[1].submit(work)
 
     def run_with_ort_values(
         self,
@@ -147,12 +195,28 @@ class InferenceSession:
         providers: Sequence[Provider] | None = None,
         provider_options: Sequence[Mapping[str, Any]] | None = None,
     ) -> None:
-        """Checks that the choice is the provider that this session already runs on."""
-        if choose_providers(providers, provider_options) != self._choice:
-            raise InvalidError(f"this session stays on {self._choice.names[0]}; load another")
+        """Loads the model's file again, unless the choice is the one that it already has."""
+        choice = choose_providers(providers, provider_options)
+        if choice == self._choice:
+            return
+        if self._model_path is None:
+            raise InvalidError("a session keeps no copy of the model's bytes; load another")
+        self._load(self._model_path, _options.to_core(self._sess_options, choice), choice)
 
     def disable_fallback(self) -> None:
         """A failed run is never tried again on another provider."""
+
+    def enable_fallback(self) -> None:
+        """Has no effect."""
+
+    def end_profiling(self) -> str:
+        """Writes the profile for Chrome's trace viewer, and returns its path, if there is one."""
+        profile, self._profile = self._profile, None
+        return "" if profile is None else profile.end()
+
+    def get_profiling_start_time_ns(self) -> int:
+        """On the clock of `time.time_ns`, or 0 without a profile."""
+        return 0 if self._profile is None else self._profile.start_ns
 
     def get_provider_options(self) -> dict[str, dict[str, str]]:
         """The options that have an effect, by provider."""
@@ -160,7 +224,44 @@ class InferenceSession:
 
     def get_session_options(self) -> SessionOptions:
         """The options that it was loaded with."""
-        return self._options
+        return self._sess_options
+
+    def _prepare(
+        self, output_names: Sequence[str] | None, input_feed: Mapping[str, Any]
+    ) -> tuple[dict[str, _core.Value], list[int]]:
+        if isinstance(output_names, str):
+            raise InvalidError(f"output_names must be a list, such as [{output_names!r}]")
+        positions = [self._position(name) for name in output_names or ()]
+        if not isinstance(input_feed, dict | Mapping):
+            raise InvalidError(f"input_feed must be a dict, not {type(input_feed).__name__}")
+        return {name: self._feed(name, value) for name, value in input_feed.items()}, positions
+
+    def _finish(
+        self, feeds: dict[str, _core.Value], positions: list[int], run_options: RunOptions | None
+    ) -> list[Any]:
+        # In the model's order, so that the engine plans once for any order of the names.
+        wanted = sorted(set(positions)) if len(positions) > 1 else positions
+        outputs = self._run(feeds, wanted, _stop_flag(run_options), None)
+        if wanted != positions:
+            by_position = dict(zip(wanted, outputs, strict=True))
+            outputs = [by_position[position] for position in positions]
+        return [_values.from_core(output) for output in outputs]
+
+    def _run(
+        self,
+        feeds: dict[str, _core.Value],
+        wanted: list[int],
+        flag: _core.StopFlag | None,
+        targets: _core.Targets | None,
+    ) -> list[Any]:
+        """Every kind of run goes through this."""
+        if (profile := self._profile) is None:
+            return self._session.run(feeds, wanted, flag, targets, None)
+        spans: list[Span] = []
+        start = profile.microseconds()
+        outputs = self._session.run(feeds, wanted, flag, targets, spans)
+        profile.add("model_run", start, spans)
+        return outputs
 
     def _position(self, name: str) -> int:
         if name not in self._positions:
@@ -180,11 +281,11 @@ class InferenceSession:
             raise InvalidError(f'input "{name}": {error}') from None
 
 
-def _load(model: object, options: _core.Options) -> _core.Session:
+def _source(model: object) -> str | bytes:
     if isinstance(model, bytes | bytearray | memoryview):
-        return _core.Session.load_bytes(bytes(model), options)
+        return bytes(model)
     if isinstance(model, str | os.PathLike):
-        return _core.Session.load(os.fsencode(model), options)
+        return os.fsdecode(model)
     raise InvalidError(
         f"a model is a path or bytes, not {type(model).__name__};"
         " for a ModelProto, pass model.SerializeToString()"

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from tenon import _core
-from tenon._element_types import BFLOAT16, DTYPES, NUMBERS, STRING
+from tenon._element_types import DTYPES, NUMBERS, STRING
 from tenon._gpu import GpuTensor
 
 
@@ -52,11 +52,20 @@ def from_dlpack(tensor: Any) -> npt.NDArray[Any]:
     try:
         return np.from_dlpack(tensor)
     except (BufferError, RuntimeError, TypeError) as error:
-        with contextlib.suppress(BufferError, RuntimeError, TypeError):
+        with contextlib.suppress(BufferError, RuntimeError, TypeError, ValueError):
             # Python code must not run under C++, where a daemon thread cannot end at exit.
-            if (bits := _core.bfloat16_bits(tensor.__dlpack__())) is not None:
-                return bits.view(DTYPES[BFLOAT16])
+            bits, element = _core.import_bits(tensor.__dlpack__())
+            return bits.view(DTYPES[element])
         raise ValueError(f"cannot read the tensor through DLPack: {error}") from None
+
+
+def to_dlpack(array: npt.NDArray[Any], **options: Any) -> Any:
+    """A capsule over the same memory, also for bfloat16 and float8, which NumPy refuses."""
+    if array.dtype.type.__module__ != "ml_dtypes":
+        return array.__dlpack__(**options)
+    if options.get("copy"):
+        array = array.copy()
+    return _core.export_bits(array.view(f"u{array.itemsize}"), NUMBERS[array.dtype])
 
 
 def _item(value: object, info: _core.ValueInfo) -> _core.Value:
