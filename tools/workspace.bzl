@@ -31,6 +31,7 @@ def tenon_workspace():
         "patchelf": "bin/patchelf",
     })
     _prefix("tenon_gguf", "gguf", {"notices": "notices"})
+    _prefix("tenon_zlib", "zlib", {"include": "include", "notices": "notices"})
     _prefix("tenon_standard", "standard")
     _prefix("tenon_aarch64", "aarch64")
     _prefix("tenon_consumers", "consumers", {"cmake": "bin/cmake"})

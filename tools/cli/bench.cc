@@ -49,20 +49,8 @@ Result<std::vector<double>> TimeRuns(const Session& session,
   return times;
 }
 
-// getrusage would also count the program that started this one.
-Result<int64_t> PeakMemoryBytes() {
-  std::ifstream status("/proc/self/status");
-  int64_t kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:" && status >> kibibytes) return kibibytes * 1024;
-  }
-  return IoError("cannot read the peak memory from /proc/self/status");
-}
-
 void PrintText(const BenchReport& report) {
-  for (const auto& [name, value] : report.inputs) {
-    PrintLine("input        ", name, ": ", value);
-  }
+  report.inputs.Print();
   fmt::print("threads      {}\n", report.threads);
   fmt::print("load         {:.3f} ms\n", report.load_ms);
   fmt::print("first run    {:.3f} ms\n", report.first_run_ms);
@@ -75,24 +63,42 @@ void PrintText(const BenchReport& report) {
 
 }  // namespace
 
-Status Bench(const BenchArguments& arguments) {
+// getrusage would also count the program that started this one.
+Result<int64_t> MemoryBytes(std::string_view field) {
+  std::ifstream status("/proc/self/status");
+  int64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == field && status >> kibibytes) return kibibytes * 1024;
+  }
+  return IoError("cannot read ", field, " from /proc/self/status");
+}
+
+Result<BenchReport> TimeModel(const BenchArguments& arguments, bool warns) {
   BenchReport report;
   const auto start = Clock::now();
   TENON_ASSIGN(const Session session,
                Session::Load(arguments.model, arguments.session));
   report.load_ms = MillisecondsSince(start);
   report.threads = session.threads();
-  PrintWarnings(session.warnings());
+  if (warns) PrintWarnings(session.warnings());
 
-  TENON_ASSIGN(report.inputs, ReadInputs(session, arguments.inputs));
-  TENON_TRY(AddRandomInputs(session, arguments.session.dims, report.inputs));
-  TENON_ASSIGN(report.first_run_ms, TimeRun(session, report.inputs));
+  TENON_ASSIGN(report.inputs, ReadOrMakeUpInputs(session, arguments.inputs,
+                                                 arguments.session.dims));
+  const Result<double> first = TimeRun(session, report.inputs.values);
+  TENON_TRY(report.inputs.Explain(first.status()));
+  report.first_run_ms = *first;
+  if (warns) report.inputs.WarnOfAbsurdGuesses();
   TENON_ASSIGN(const auto times,
-               TimeRuns(session, report.inputs, arguments.runs));
+               TimeRuns(session, report.inputs.values, arguments.runs));
   const int64_t runs = report.runs = std::ssize(times);
   report.median_ms = (times[(runs - 1) / 2] + times[runs / 2]) / 2;
   report.p90_ms = times[CeilDiv(runs * 9, 10) - 1];
-  TENON_ASSIGN(report.peak_memory_bytes, PeakMemoryBytes());
+  return report;
+}
+
+Status Bench(const BenchArguments& arguments) {
+  TENON_ASSIGN(BenchReport report, TimeModel(arguments, /*warns=*/true));
+  TENON_ASSIGN(report.peak_memory_bytes, MemoryBytes("VmHWM:"));
   arguments.json ? PrintJson(report) : PrintText(report);
   return Ok();
 }

@@ -6,23 +6,24 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "runtime/base/status.h"
 #include "tenon/tenon.h"
+#include "tools/cli/inputs.h"
 
 namespace tenon::cli {
 
 struct BenchArguments {
   std::string model;
   SessionOptions session;
-  std::vector<std::string> inputs;  // Each is NAME=FILE.
-  std::optional<int> runs;          // Unset, the clock decides.
+  InputFiles inputs;
+  std::optional<int> runs;  // Unset, the clock decides.
   bool json = false;
 };
 
 struct BenchReport {
-  std::vector<NamedValue> inputs;
+  Inputs inputs;
   int threads = 0;
   double load_ms = 0;
   double first_run_ms = 0;
@@ -32,6 +33,12 @@ struct BenchReport {
   double p90_ms = 0;
   int64_t peak_memory_bytes = 0;  // Resident, for the whole process.
 };
+
+// Loads the model and times it. The peak memory is left out.
+Result<BenchReport> TimeModel(const BenchArguments& arguments, bool warns);
+
+// A field of /proc/self/status, such as "VmHWM:".
+Result<int64_t> MemoryBytes(std::string_view field);
 
 Status Bench(const BenchArguments& arguments);
 

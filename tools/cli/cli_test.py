@@ -280,7 +280,7 @@ def test_errors(line, status, message):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "run", "verify", "bench", "inspect", "op", "compile", "profile"]
+    "command", ["", "run", "verify", "bench", "inspect", "op", "compile", "profile", "compare"]
 )
 def test_help_has_examples(command):
     assert f"Examples:\n  tenon {command}" in tenon(f"{command} --help").stdout
@@ -498,3 +498,76 @@ def test_warnings_go_to_standard_error():
     save_model(ADD, opset=1000)
     done = tenon("run model.onnx --random --allow-newer-opsets")
     assert done.stderr.startswith("warning: the model has opset 1000")
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_all_inputs_in_one_file(save):
+    save("all.npz", x=X, z=10 * X, bias=np.float32([0, 100]))
+    tenon("run model.onnx --inputs all.npz --output-dir out")
+    assert np.load("out/y.npy").tolist() == [[11, 122], [44, 133]]
+    tenon("run model.onnx --inputs all.npz --input z=x.npy --output-dir out")
+    assert np.load("out/y.npy").tolist() == [[2, 104], [8, 106]]
+    save("all.npz", X)
+    assert 'array "arr_0", but the model takes "x", "z"' in error_of(
+        "run model.onnx --inputs all.npz"
+    )
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_a_damaged_archive_is_refused_or_read_right(save):
+    save("all.npz", x=X, z=X)
+    whole, right = Path("all.npz").read_bytes(), tenon("run model.onnx --inputs all.npz").stdout
+    refusals = 0
+    for at in range(0, len(whole), 5):
+        for damaged in whole[:at], whole[:at] + b"\xff" + whole[at + 1 :]:
+            Path("all.npz").write_bytes(damaged)
+            command = [TENON, "run", "model.onnx", "--inputs", "all.npz"]
+            done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+            assert (done.returncode, done.stdout) in ((0, right), (1, ""))
+            refusals += done.returncode
+    assert refusals > len(whole) // 5
+
+
+@pytest.mark.parametrize("command", ["bench", "profile", "compare"])
+def test_what_was_made_up_is_said(command):
+    done = tenon(f"{command} model.onnx --input x=x.npy --runs 1")
+    assert "x: float32[2,2]\ninput        z: float32[2,2], made up\n" in done.stdout
+    assert not done.stderr
+    save_model("g (float[n, 1, width] x) => (y) { y = AveragePool<kernel_shape = [1]>(x) }")
+    warning = tenon(f"{command} model.onnx --runs 1").stderr
+    assert "1 was guessed for width; give real sizes with --dim width=N" in warning
+    save_model("g (float[n, 1, width] x) => (y) { y = AveragePool<kernel_shape = [5]>(x) }")
+    assert "--dim n=N --dim width=N" in error_of(f"{command} model.onnx")
+
+
+def compared(options="", status=0):
+    return json.loads(tenon(f"compare model.onnx --json {options}", status).stdout)
+
+
+def test_compare_finds_the_first_nan():
+    save_model("g (float[4] x) => (y) { a = Neg(x) b = Log(a) c = Exp(b) y = Add(c, x) }")
+    report = compared()
+    assert (report["agree"], report["first_difference"]) == (True, None)
+    assert (report["first_nan"]["node"], report["first_nan"]["op"]) == ("b", "Log")
+    assert report["tenon"].keys() == report["reference"].keys() >= {"median_ms", "memory_bytes"}
+    assert 'first NaN: node "b" (Log)' in tenon("compare model.onnx").stdout
+
+
+def test_compare_blames_the_node_whose_difference_reaches_an_output():
+    save_model("""g (float[64] x) => (y) {
+        harmless = RandomUniformLike(x) shape = Shape(harmless) a = Reshape(x, shape)
+        noise = RandomUniformLike(a) b = Add(a, noise) y = Relu(b) }""")
+    assert compared(status=1)["first_difference"]["node"] == "noise"
+
+
+def test_compare_finds_a_difference_that_only_a_fusion_makes():
+    # The scale goes into the weights, which changes the last bits.
+    save_model("""g (float[64, 2] x) => (y) <float[2, 2] w = {0.3, 0.7, 0.9, 1.1}, float k = {1.7}>
+        { a = Neg(x) b = Abs(a) product = MatMul(b, w) scaled = Mul(product, k) y = Neg(scaled) }""")
+    assert compared()["agree"]
+    found = compared("--rtol 0", status=1)["first_difference"]
+    assert (found["node"], "fusion" in found["what"]) == ("product", True)
+
+
+def test_only_the_command_of_the_package_reaches_onnxruntime():
+    assert "pip installs" in error_of("compare model.onnx --against onnxruntime")

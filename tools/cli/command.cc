@@ -17,7 +17,9 @@
 #include "runtime/base/text.h"
 #include "tenon/tenon.h"
 #include "tools/cli/bench.h"
+#include "tools/cli/compare_command.h"
 #include "tools/cli/console.h"
+#include "tools/cli/inputs.h"
 #include "tools/cli/inspect.h"
 #include "tools/cli/op.h"
 #include "tools/cli/profile.h"
@@ -80,9 +82,9 @@ void AddModel(CLI::App& app, std::string& model) {
   app.add_option("MODEL", model, "An .onnx file")->required()->type_name("");
 }
 
-void AddInputs(CLI::App& app, std::vector<std::string>& inputs) {
+void AddInputs(CLI::App& app, InputFiles& inputs) {
   const auto add = [&inputs](const std::string& name, const std::string& path) {
-    inputs.push_back(StrCat(name, "=", path));
+    inputs.assignments.push_back(StrCat(name, "=", path));
     return true;
   };
   // --input takes one word, or it would swallow a MODEL that follows it. The
@@ -91,6 +93,8 @@ void AddInputs(CLI::App& app, std::vector<std::string>& inputs) {
                  "An input, from a .npy or .pb file", add)
       ->allow_extra_args(false);
   AddAssignments(app, "MORE", "NAME=FILE", "", add)->group("");
+  app.add_option("--inputs", inputs.archive, "All inputs at once, by name")
+      ->type_name("FILE.npz");
 }
 
 void AddGraphOptions(CLI::App& app, SessionOptions& options) {
@@ -231,6 +235,34 @@ Examples:
   return {&app, [arguments] { return Report(Profile(*arguments)); }};
 }
 
+Command AddCompare(CLI::App& parent, const char* python) {
+  CLI::App& app = *parent.add_subcommand(
+      "compare", "Runs a model beside a reference, and finds where they part");
+  const auto arguments = std::make_shared<CompareArguments>();
+  arguments->python = python;
+  AddModel(app, arguments->model);
+  AddInputs(app, arguments->inputs);
+  app.add_option("--against", arguments->against,
+                 "The reference (default: Tenon without optimisation)")
+      ->option_text("unoptimized|onnxruntime")
+      ->check(CLI::IsMember({"unoptimized", "onnxruntime"}));
+  app.add_option("--rtol", arguments->rtol,
+                 "Relative tolerance (default: 1e-3, or 2^-5 in 16 bits)")
+      ->transform(AtLeast(0.0));
+  app.add_option("--runs", arguments->runs, "Timed runs (default: 5)")
+      ->type_name("N")
+      ->transform(AtLeast(1));
+  AddSessionOptions(app, arguments->session);
+  AddJson(app, arguments->json);
+  app.footer(
+      R"(Missing inputs are made up. An open dimension is 1 unless --dim sets it.
+
+Examples:
+  tenon compare resnet50.onnx
+  tenon compare encoder.onnx --inputs captured/encoder.npz --against onnxruntime)");
+  return {&app, [arguments] { return CompareModel(*arguments); }};
+}
+
 Command AddInspect(CLI::App& parent) {
   CLI::App& app = *parent.add_subcommand(
       "inspect", "Shows a model's inputs, outputs, operators and shapes");
@@ -321,16 +353,17 @@ Command AddNeeds(CLI::App& parent) {
           [arguments] { return Report(compile::WriteNeeds(*arguments)); }};
 }
 
-ExitStatus Main(int argc, char** argv) {
+ExitStatus Main(int argc, char** argv, const char* python) {
   CLI::App app("Runs ONNX models.", "tenon");
   app.get_formatter()->enable_footer_formatting(false);
   app.require_subcommand(0, 1);
   app.footer(R"(Examples:
   tenon run digits.onnx --input image=seven.npy --top 3
   tenon run --help)");
-  const Command commands[] = {AddRun(app),     AddVerify(app),  AddBench(app),
-                              AddProfile(app), AddInspect(app), AddOp(app),
-                              AddCompile(app), AddNeeds(app)};
+  const Command commands[] = {
+      AddRun(app),     AddVerify(app),          AddBench(app),
+      AddProfile(app), AddCompare(app, python), AddInspect(app),
+      AddOp(app),      AddCompile(app),         AddNeeds(app)};
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {
@@ -354,9 +387,9 @@ ExitStatus Main(int argc, char** argv) {
 
 }  // namespace
 
-int RunCommand(int argc, char** argv) {
+int RunCommand(int argc, char** argv, const char* python) {
   try {
-    return Finish(Main(argc, argv));
+    return Finish(Main(argc, argv, python));
   } catch (const std::bad_alloc&) {
     return Report(Status::NoMemoryLeft());
   } catch (const std::exception& error) {

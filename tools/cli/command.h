@@ -5,8 +5,8 @@
 
 namespace tenon::cli {
 
-// Returns the exit status.
-int RunCommand(int argc, char** argv);
+// Returns the exit status. `python` is the interpreter that has the package.
+int RunCommand(int argc, char** argv, const char* python = "");
 
 }  // namespace tenon::cli
 

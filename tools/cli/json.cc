@@ -108,6 +108,22 @@ Json InfoJson(const ValueInfo& info) {
           {"shape", info.shape ? Array(*info.shape, DimJson) : Json()}};
 }
 
+Json InputsJson(const Inputs& inputs) {
+  return Array(inputs.values, [&](const NamedValue& input) {
+    Json json = Named(input.name, TypeAndShape(input.value));
+    if (inputs.IsMadeUp(input.name)) json["made_up"] = true;
+    return json;
+  });
+}
+
+Json FindingJson(const std::optional<Finding>& finding) {
+  if (!finding) return {};
+  return {{"node", finding->node},
+          {"op", finding->op},
+          {"value", finding->value},
+          {"what", finding->what}};
+}
+
 Json GraphJson(const GraphInfo& graph);
 
 Json NodeJson(const NodeInfo& node) {
@@ -157,10 +173,7 @@ void PrintJson(const std::vector<CaseReport>& cases) {
 }
 
 void PrintJson(const BenchReport& report) {
-  const Json inputs = Array(report.inputs, [](const NamedValue& input) {
-    return Named(input.name, TypeAndShape(input.value));
-  });
-  Show({{"inputs", inputs},
+  Show({{"inputs", InputsJson(report.inputs)},
         {"threads", report.threads},
         {"load_ms", report.load_ms},
         {"first_run_ms", report.first_run_ms},
@@ -204,17 +217,39 @@ void PrintJson(const ProfileReport& report) {
       json.update({{"node", cost.node},
                    {"shapes", cost.shapes},
                    {"path", cost.path},
-                   {"on_device", cost.step->on_device},
+                   {"on_device", cost.on_device},
                    {"replayed", cost.replayed}});
     if (!cost.capture_failure.empty())
       json["capture_failure"] = cost.capture_failure;
     return json;
   };
-  Show({{"threads", report.threads},
+  Show({{"inputs", InputsJson(report.inputs)},
+        {"threads", report.threads},
         {"runs", report.runs},
         {"run_ms", report.run_ms},
         {"operators", Array(report.operators, cost_json)},
         {"nodes", Array(report.nodes, cost_json)}});
+}
+
+void PrintJson(const Comparison& report) {
+  const auto usage_json = [](const Usage& usage) {
+    return Json{{"load_ms", usage.load_ms},
+                {"median_ms", usage.median_ms},
+                {"memory_bytes", usage.memory_bytes}};
+  };
+  Show({{"inputs", InputsJson(report.inputs)},
+        {"against", report.against},
+        {"agree", report.agrees()},
+        {"outputs", Array(report.outputs,
+                          [](const OutputVerdict& output) {
+                            return Json{{"name", output.name},
+                                        {"differs", output.differs},
+                                        {"what", output.what}};
+                          })},
+        {"first_difference", FindingJson(report.first_difference)},
+        {"first_nan", FindingJson(report.first_nan)},
+        {"tenon", usage_json(report.own_usage)},
+        {"reference", usage_json(report.reference_usage)}});
 }
 
 std::string ChromeTrace(const StepTimer& timer) {

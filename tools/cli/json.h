@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tools/cli/bench.h"
+#include "tools/cli/compare_command.h"
 #include "tools/cli/inspect.h"
 #include "tools/cli/op_doc.h"
 #include "tools/cli/profile.h"
@@ -24,6 +25,7 @@ void PrintJson(const std::vector<OpDoc>& docs);
 void PrintJson(const std::vector<OutputReport>& outputs);
 void PrintJson(const std::vector<CaseReport>& cases);
 void PrintJson(const BenchReport& report);
+void PrintJson(const Comparison& report);
 void PrintJson(const ModelReport& report);
 void PrintJson(const ProfileReport& report);
 

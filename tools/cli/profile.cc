@@ -116,6 +116,7 @@ void PrintReplays(std::span<const Cost> nodes) {
 }
 
 void PrintText(const ProfileReport& report) {
+  report.inputs.Print();
   fmt::print("{:.3f} ms a run, the mean of {} on {} thread(s)\n", report.run_ms,
              report.runs, report.threads);
   PrintCosts("operator", report.operators, report.run_ms);
@@ -133,12 +134,15 @@ Status Profile(const ProfileArguments& arguments) {
   TENON_ASSIGN(const Session session,
                Session::Load(arguments.model, arguments.session));
   PrintWarnings(session.warnings());
-  TENON_ASSIGN(auto inputs, ReadInputs(session, arguments.inputs));
-  TENON_TRY(AddRandomInputs(session, arguments.session.dims, inputs));
+  TENON_ASSIGN(const Inputs given, ReadOrMakeUpInputs(session, arguments.inputs,
+                                                      arguments.session.dims));
+  const std::vector<NamedValue>& inputs = given.values;
   // The first run also plans.
-  TENON_TRY(session.Run(inputs).status());
+  TENON_TRY(given.Explain(session.Run(inputs).status()));
+  given.WarnOfAbsurdGuesses();
 
-  ProfileReport report = {session.threads(), arguments.runs.value_or(10)};
+  ProfileReport report = {given, session.threads(),
+                          arguments.runs.value_or(10)};
   StepTimer timer;
   for (Progress progress; progress.done() < report.runs;
        progress.Advance(report.runs)) {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "frontend/api/step_timer.h"
 #include "runtime/base/status.h"
 #include "tools/cli/bench.h"
-#include "tools/cli/step_timer.h"
 
 namespace tenon::cli {
 
@@ -18,6 +18,7 @@ struct ProfileArguments : BenchArguments {
 
 // Each figure is the mean of a run. Lists have the slowest first.
 struct ProfileReport {
+  Inputs inputs;
   int threads = 0;
   int runs = 0;
   double run_ms = 0;

@@ -10,13 +10,13 @@ Status Run(const RunArguments& arguments) {
   TENON_ASSIGN(const Session session,
                Session::Load(arguments.model, arguments.session));
   PrintWarnings(session.warnings());
-  TENON_ASSIGN(auto inputs, ReadInputs(session, arguments.inputs));
-  if (arguments.random) {
-    TENON_TRY(AddRandomInputs(session, arguments.session.dims, inputs));
-  }
-  TENON_ASSIGN(const auto outputs, session.Run(inputs));
+  TENON_ASSIGN(Inputs inputs, Inputs::Read(session, arguments.inputs));
+  if (arguments.random)
+    TENON_TRY(inputs.MakeUpMissing(session, arguments.session.dims));
+  const auto outputs = session.Run(inputs.values);
+  TENON_TRY(inputs.Explain(outputs.status()));
   TENON_ASSIGN(const auto reports,
-               ReportOutputs(session.outputs(), outputs, arguments.report));
+               ReportOutputs(session.outputs(), *outputs, arguments.report));
   arguments.json ? PrintJson(reports) : PrintText(reports);
   return Ok();
 }

@@ -4,10 +4,10 @@
 #define TENON_TOOLS_CLI_RUN_H_
 
 #include <string>
-#include <vector>
 
 #include "runtime/base/status.h"
 #include "tenon/tenon.h"
+#include "tools/cli/inputs.h"
 #include "tools/cli/output_report.h"
 
 namespace tenon::cli {
@@ -15,7 +15,7 @@ namespace tenon::cli {
 struct RunArguments {
   std::string model;
   SessionOptions session;
-  std::vector<std::string> inputs;  // Each is NAME=FILE.
+  InputFiles inputs;
   bool random = false;
   ReportOptions report;
   bool json = false;

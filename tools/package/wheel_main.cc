@@ -3,6 +3,7 @@
 
 #include "tools/cli/command.h"
 
-extern "C" [[gnu::visibility("default")]] int TenonMain(int argc, char** argv) {
-  return tenon::cli::RunCommand(argc, argv);
+extern "C" [[gnu::visibility("default")]] int TenonMain(int argc, char** argv,
+                                                        const char* python) {
+  return tenon::cli::RunCommand(argc, argv, python);
 }

@@ -14,7 +14,8 @@ def main() -> int:
         signal.signal(number, signal.SIG_DFL)
     words = [os.fsencode(word) for word in sys.argv]
     command = ctypes.CDLL(_core.__file__).TenonMain
-    return int(command(len(words), (ctypes.c_char_p * (len(words) + 1))(*words)))
+    argv = (ctypes.c_char_p * (len(words) + 1))(*words)
+    return int(command(len(words), argv, os.fsencode(sys.executable)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,13 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load(":paths.bzl", "PREFIX")
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files(["notices/zlib"])
+
+cc_library(
+    name = "zlib",
+    hdrs = glob(["include/*.h"]),
+    includes = ["include"],
+    linkopts = [PREFIX + "/lib/libz.a"],
+)
