@@ -24,9 +24,10 @@ def search_path(file: Path) -> list[str]:
     return re.findall(r"\(R(?:UN)?PATH\).*\[(.*)\]", _readelf("--dynamic", file))
 
 
-def newest_glibc(file: Path) -> tuple[int, ...]:
-    versions = re.findall(r"GLIBC_([\d.]+)", _readelf("--version-info", file))
-    return max(tuple(map(int, version.split("."))) for version in versions)
+def newest_version(library: str, file: Path) -> tuple[int, ...]:
+    """Of the symbols that it needs of a library such as GLIBC. Empty if it needs none."""
+    versions = re.findall(rf"{library}_([\d.]+)", _readelf("--version-info", file))
+    return max((tuple(map(int, version.split("."))) for version in versions), default=())
 
 
 def exported_symbols(file: Path) -> set[str]:

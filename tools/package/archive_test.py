@@ -43,7 +43,7 @@ def test_it_needs_nothing_of_the_build_machine(prefix):
     library = prefix / "lib/libtenon.so"
     assert elf.needed_libraries(library) - elf.GLIBC == {"libtenon_re2.so"}
     assert elf.search_path(library) == ["$ORIGIN"]
-    assert elf.newest_glibc(library) <= (2, 28)
+    assert elf.newest_version("GLIBC", library) <= (2, 28)
     assert [path for file in prefix.rglob("*.so") for path in elf.build_paths(file)] == []
 
 

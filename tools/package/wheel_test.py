@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import onnx
 import pytest
 
 from testing.deploy import elf
@@ -33,7 +35,41 @@ def test_it_is_small_and_needs_nothing_of_the_build_machine(venv):
     assert elf.search_path(core) == ["$ORIGIN"]
     assert elf.build_paths(core) == []
     assert core.with_name("py.typed").exists()
-    assert len(list(venv.glob("lib/*/site-packages/tenon_onnx-*/licenses/*.txt"))) == 10
+    assert len(list(venv.glob("lib/*/site-packages/tenon_onnx-*/licenses/*.txt"))) == 11
+
+
+def test_it_keeps_the_promise_of_its_tag(venv):
+    assert "manylinux_2_28" in WHEEL.name
+    for library in venv.glob("lib/*/site-packages/tenon/*.so"):
+        assert elf.newest_version("GLIBC", library) <= (2, 28)
+        assert elf.newest_version("GLIBCXX", library) <= (3, 4, 24)
+
+
+def test_the_drop_in(venv, tmp_path):
+    (tmp_path / "app.py").write_text(f"""if True:
+        import importlib.metadata, numpy, onnxruntime
+        session = onnxruntime.InferenceSession("{DIGITS}/digits.onnx")
+        session.run(None, {{"image": numpy.load("{DIGITS}/seven.npy")}})
+        print(importlib.metadata.version("onnxruntime"))""")
+    command = [venv / "bin/python", "-m", "tenon.drop_in", "--capture", tmp_path]
+    assert run(*command, tmp_path / "app.py") == "1.32.0\n"
+    arguments = [DIGITS / "digits.onnx", "--inputs", tmp_path / "digits.npz"]
+    assert "[0,7]" in run(venv / "bin/tenon", "run", *arguments, "--top=1")
+    assert ": agrees" in run(venv / "bin/tenon", "compare", *arguments, "--against=onnxruntime")
+
+
+def test_compare_names_the_node_that_onnxruntime_computes_otherwise(venv, tmp_path):
+    # It truncates where it interpolates integers.
+    model = onnx.parser.parse_model("""<ir_version: 9, opset_import: ["": 19]>
+        g (float[1, 1, 1, 2] x) => (float[1, 1, 1, 4] y) <float[4] scales = {1, 1, 1, 2}> {
+            codes = Cast<to = 2>(x) wider = Resize<mode = "linear">(codes, "", scales)
+            floats = Cast<to = 1>(wider) y = Neg(floats) }""")
+    onnx.save(model, tmp_path / "m.onnx")
+    np.savez(tmp_path / "m.npz", x=np.float32([[[[0, 3]]]]))
+    arguments = [tmp_path / "m.onnx", "--inputs", tmp_path / "m.npz", "--against=onnxruntime"]
+    with pytest.raises(subprocess.CalledProcessError, match="status 1") as failure:
+        run(venv / "bin/tenon", "compare", *arguments)
+    assert 'first difference: node "wider" (Resize)' in failure.value.output
 
 
 def test_the_command(venv):

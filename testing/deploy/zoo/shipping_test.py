@@ -23,7 +23,7 @@ def test_size_without_weights(name):
 def test_it_needs_only_glibc_and_names_no_folder(name):
     program = FOLDER / f"{name}_run"
     assert "libc.so.6" in elf.needed_libraries(program) <= elf.GLIBC
-    assert elf.newest_glibc(program) <= (2, 28)
+    assert elf.newest_version("GLIBC", program) <= (2, 28)
     assert elf.search_path(program) == []
     assert elf.is_stripped(program)
     assert elf.build_paths(program) == []
