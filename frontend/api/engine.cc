@@ -147,9 +147,10 @@ Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
     TENON_TRY(watchdog.MayGoOn());
     auto outputs =
         RunSelection(*selection, arguments, options, watchdog.observer());
-    if (!outputs.ok())
+    if (IsFromPlanning(outputs.status()))
       return as_written_.Explain(outputs.status(), arguments,
                                  selection->outputs);
+    TENON_TRY(outputs.status());
     // No step follows the last, or waits for what a device has queued.
     TENON_TRY(watchdog.CheckDeadline());
     return outputs;

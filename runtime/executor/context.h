@@ -18,6 +18,9 @@
 
 namespace tenon {
 
+// Whether a run failed because the shapes of a step did not fit.
+bool IsFromPlanning(const Status& failure);
+
 class Context {
  public:
   // The program and the pool outlive the context.

@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/executor/context.h"
+
 namespace tenon {
 namespace {
 
 using Phase = Schedule::Phase;
 
+// Only the error of a kernel that runs has this.
+constexpr const char* kBeforeInputs = "; its inputs are ";
+
 [[gnu::cold]] Status WithInputs(const Status& error,
                                 Operands<const Value> inputs) {
   std::string message(error.message());
-  const char* before = "; its inputs are ";
+  const char* before = kBeforeInputs;
   for (const Value* input : inputs) {
     if (input == nullptr) continue;
     message += StrCat(before, *input);
@@ -34,6 +39,12 @@ bool AllTensors(const Value& value, FunctionRef<bool(const Tensor&)> holds) {
 }
 
 }  // namespace
+
+bool IsFromPlanning(const Status& failure) {
+  return failure.code() == StatusCode::kInvalid &&
+         failure.message().starts_with("node ") &&
+         failure.message().find(kBeforeInputs) == std::string_view::npos;
+}
 
 Result<Tensor> RunResources::CopyTo(const Device& device,
                                     const Tensor& tensor) const {
