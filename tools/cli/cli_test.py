@@ -560,10 +560,19 @@ def test_compare_blames_the_node_whose_difference_reaches_an_output():
     assert compared(status=1)["first_difference"]["node"] == "noise"
 
 
+def test_compare_looks_past_a_body_and_a_dead_node():
+    save_model("""g (float[64] x) => (y) <int64 far = {99}, bool yes = {1}> {
+        dead = Gather(x, far) noise = RandomUniformLike(x)
+        y = If<then_branch = a () => (p) { p = Neg(noise) },
+               else_branch = b () => (q) { q = Abs(noise) }>(yes) }""")
+    assert compared(status=1)["first_difference"]["node"] == "noise"
+
+
 def test_compare_finds_a_difference_that_only_a_fusion_makes():
     # The scale goes into the weights, which changes the last bits.
     save_model("""g (float[64, 2] x) => (y) <float[2, 2] w = {0.3, 0.7, 0.9, 1.1}, float k = {1.7}>
-        { a = Neg(x) b = Abs(a) product = MatMul(b, w) scaled = Mul(product, k) y = Neg(scaled) }""")
+        { a = Neg(x) b = Abs(a) product = MatMul(b, w)
+          scaled = Mul(product, k) y = Neg(scaled) }""")
     assert compared()["agree"]
     found = compared("--rtol 0", status=1)["first_difference"]
     assert (found["node"], "fusion" in found["what"]) == ("product", True)

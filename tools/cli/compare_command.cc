@@ -29,17 +29,38 @@ struct WrittenNode {
   std::vector<std::string> outputs;
 };
 
-// In an order in which they can run.
+// With all that its bodies read, some of which lies outside them.
+void ListReads(const onnx::Node& node, std::vector<std::string>& names) {
+  names.insert(names.end(), node.inputs.begin(), node.inputs.end());
+  for (const onnx::Graph* body : node.bodies()) {
+    for (const onnx::Node& inner : body->nodes) ListReads(inner, names);
+    for (const onnx::ValueInfo& output : body->outputs)
+      names.push_back(output.name);
+  }
+}
+
+// Those that the outputs need, in an order in which they can run.
 Result<std::vector<WrittenNode>> ReadNodes(const CompareArguments& arguments) {
   TENON_ASSIGN(const onnx::Model model,
                onnx::ReadModel(arguments.model, {arguments.session.limits}));
   TENON_ASSIGN(const auto order, onnx::RunnableOrder(model.graph.nodes));
   std::vector<WrittenNode> nodes;
-  for (const onnx::Node* node : order) {
-    nodes.push_back(
-        {onnx::Label(*node), node->op_type, node->inputs, node->outputs});
-    std::erase(nodes.back().outputs, "");
+  std::set<std::string> needed;
+  for (const onnx::ValueInfo& output : model.graph.outputs)
+    needed.insert(output.name);
+  for (size_t i = order.size(); i-- > 0;) {
+    WrittenNode node = {
+        onnx::Label(*order[i]), order[i]->op_type, {}, order[i]->outputs};
+    std::erase(node.outputs, "");
+    if (std::ranges::none_of(node.outputs, [&](const std::string& name) {
+          return needed.contains(name);
+        }))
+      continue;
+    ListReads(*order[i], node.inputs);
+    needed.insert(node.inputs.begin(), node.inputs.end());
+    nodes.push_back(std::move(node));
   }
+  std::ranges::reverse(nodes);
   return nodes;
 }
 
@@ -78,12 +99,12 @@ class Comparer {
     const std::vector<NamedValue>& inputs = report_.inputs.values;
     const Result<ValuesByName> outputs = own_.Run(inputs, {});
     TENON_TRY(report_.inputs.Explain(outputs.status()));
-    TENON_ASSIGN(expected_, reference_.Run(inputs, {}));
+    TENON_ASSIGN(const auto expected, reference_.Run(inputs, {}));
     for (const auto& [name, value] : *outputs) {
-      const Status same = Same(name, *outputs, expected_);
+      const Status same = Same(name, *outputs, expected);
       report_.outputs.push_back({name, !same.ok(),
-                                 !expected_.contains(name) ? "not compared"
-                                 : same.ok()               ? "agrees"
+                                 !expected.contains(name) ? "not compared"
+                                 : same.ok()              ? "agrees"
                                              : std::string(same.message())});
     }
 
@@ -94,7 +115,7 @@ class Comparer {
     FindFirstNan(own, reference);
     if (report_.agrees()) return Ok();
     FindFirstDifference(own, reference);
-    return !report_.first_difference && OutputsAgree(own) ? FindFusion() : Ok();
+    return OutputsAgree(own, reference) ? FindFusion() : Ok();
   }
 
  private:
@@ -112,10 +133,11 @@ class Comparer {
          rtol});
   }
 
-  bool OutputsAgree(const ValuesByName& own) const {
+  bool OutputsAgree(const ValuesByName& own,
+                    const ValuesByName& reference) const {
     return std::ranges::all_of(report_.outputs,
                                [&](const OutputVerdict& output) {
-                                 return Same(output.name, own, expected_).ok();
+                                 return Same(output.name, own, reference).ok();
                                });
   }
 
@@ -174,13 +196,15 @@ class Comparer {
       const size_t middle = (differs + agrees) / 2;
       TENON_ASSIGN(const auto own,
                    own_.Run(report_.inputs.values, InnerValues(middle)));
-      (OutputsAgree(own) ? agrees : differs) = middle;
+      TENON_ASSIGN(const auto reference,
+                   reference_.Run(report_.inputs.values, InnerValues(middle)));
+      (OutputsAgree(own, reference) ? agrees : differs) = middle;
     }
     if (agrees == 0 || nodes_[differs].outputs.empty()) return Ok();
-    report_.first_difference =
-        nodes_[differs].At(nodes_[differs].outputs[0],
-                           "the outputs agree once this value is kept, so the "
-                           "difference comes from a fusion with this node");
+    report_.first_difference = nodes_[differs].At(
+        nodes_[differs].outputs[0],
+        "the outputs agree once this value is kept, so the difference comes "
+        "from a fusion with this node, on either side");
     return Ok();
   }
 
@@ -189,7 +213,6 @@ class Comparer {
   const Contender& reference_;
   Comparison& report_;
   std::vector<WrittenNode> nodes_;
-  ValuesByName expected_;  // The reference's outputs.
 };
 
 Result<std::unique_ptr<Contender>> MakeReference(

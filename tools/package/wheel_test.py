@@ -63,7 +63,7 @@ def test_compare_names_the_node_that_onnxruntime_computes_otherwise(venv, tmp_pa
     model = onnx.parser.parse_model("""<ir_version: 9, opset_import: ["": 19]>
         g (float[1, 1, 1, 2] x) => (float[1, 1, 1, 4] y) <float[4] scales = {1, 1, 1, 2}> {
             codes = Cast<to = 2>(x) wider = Resize<mode = "linear">(codes, "", scales)
-            floats = Cast<to = 1>(wider) y = Neg(floats) }""")
+            narrow = Cast<to = 16>(wider) floats = Cast<to = 1>(narrow) y = Neg(floats) }""")
     onnx.save(model, tmp_path / "m.onnx")
     np.savez(tmp_path / "m.npz", x=np.float32([[[[0, 3]]]]))
     arguments = [tmp_path / "m.onnx", "--inputs", tmp_path / "m.npz", "--against=onnxruntime"]

@@ -51,6 +51,8 @@ def _load(onnxruntime: Any, model: Path, inner: list[bytes], threads: int) -> An
 
 def _serve(model: Path, folder: Path, threads: int, timed_runs: int) -> None:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    # Under tenon.drop_in, it would be Tenon.
+    sys.path[:] = [each for each in sys.path if Path(each) != Path(__file__).with_name("_hook")]
     import onnxruntime
 
     before = _memory_bytes("VmRSS")
@@ -59,26 +61,23 @@ def _serve(model: Path, folder: Path, threads: int, timed_runs: int) -> None:
     start = time.perf_counter()
     session = _load(onnxruntime, model, _names(folder / "inner"), threads)
     load_ms = 1000 * (time.perf_counter() - start)
-    values = session.run(None, feeds)
+    # It gives the other types as their bits, or not at all.
+    in_numpy = r"tensor\((bool|string|double|float|float16|u?int(8|16|32|64))\)"
+    wanted = [each.name for each in session.get_outputs() if re.fullmatch(in_numpy, each.type)]
+    values = session.run(wanted, feeds) if wanted else []
     if timed_runs:
         del values
         times = []
         for _ in range(timed_runs):
             start = time.perf_counter()
-            session.run(None, feeds)
+            session.run(wanted, feeds)
             times.append(1000 * (time.perf_counter() - start))
         usage = load_ms, statistics.median(times), _memory_bytes("VmHWM") - before
         (folder / "usage").write_text(" ".join(map(str, usage)))
         return
-    # ONNX Runtime gives the bits of the narrowest types, which are not compared.
-    arrays = {
-        output.name: value.astype(str) if value.dtype == object else value
-        for output, value in zip(session.get_outputs(), values, strict=True)
-        if isinstance(value, np.ndarray) and not re.search(r"float[468]|int[24]", output.type)
-    }
-    for i, array in enumerate(arrays.values()):
-        np.save(folder / f"output{i}.npy", array)
-    (folder / "outputs").write_bytes(b"".join(name.encode() + b"\0" for name in arrays))
+    for i, array in enumerate(values):
+        np.save(folder / f"output{i}.npy", array.astype(str) if array.dtype == object else array)
+    (folder / "outputs").write_bytes(b"".join(name.encode() + b"\0" for name in wanted))
 
 
 if __name__ == "__main__":
