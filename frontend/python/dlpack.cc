@@ -9,7 +9,7 @@ namespace {
 
 namespace nb = nanobind;
 using Code = nb::dlpack::dtype_code;
-using HostArray = nb::ndarray<nb::ro, nb::device::cpu>;
+using HostArray = nb::ndarray<nb::device::cpu>;
 
 // The same memory, as elements of another type of the same size.
 template <typename Array>
@@ -19,15 +19,15 @@ Array Retyped(const HostArray& array, nb::dlpack::dtype type) {
   const nb::capsule owner(new HostArray(array), [](void* source) noexcept {
     delete static_cast<HostArray*>(source);
   });
-  return Array(const_cast<void*>(array.data()), shape.size(), shape.data(),
-               owner, array.stride_ptr(), type, nb::device::cpu::value);
+  return Array(array.data(), shape.size(), shape.data(), owner,
+               array.stride_ptr(), type, nb::device::cpu::value);
 }
 
 nb::tuple ImportBits(const HostArray& tensor) {
   const ElementType type = FromDlpackType(tensor.dtype());
   const nb::dlpack::dtype bits = {static_cast<uint8_t>(Code::UInt),
                                   tensor.dtype().bits, 1};
-  return nb::make_tuple(Retyped<nb::ndarray<nb::numpy, nb::ro>>(tensor, bits),
+  return nb::make_tuple(Retyped<nb::ndarray<nb::numpy>>(tensor, bits),
                         static_cast<int>(type));
 }
 

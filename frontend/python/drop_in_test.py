@@ -69,7 +69,26 @@ if __name__ == "__main__":
     assert drop_in(script) == "tenon\n"
 
 
-def test_so_does_a_python_that_it_starts():
+def test_the_script_is_still_main_after_its_last_line():
+    script = """
+if __name__ == "__main__":
+    import atexit, pickle
+    atexit.register(lambda: print(pickle.loads(pickle.dumps(infer))()))"""
+    assert drop_in(script, "--") == "tenon\n"
+
+
+def test_run_async_from_a_thread_that_outlives_the_script():
+    script = """
+import onnxruntime, threading
+session = onnxruntime.InferenceSession("model.onnx")
+def later():
+    threading.main_thread().join()
+    session.run_async(None, {"file": X}, lambda outputs, data, error: print(data, error), "done")
+threading.Thread(target=later).start()"""
+    assert drop_in(script) == "done \n"
+
+
+def test_a_python_that_it_starts_runs_on_tenon():
     script = f"""
 import subprocess
 subprocess.run([sys.executable, "-c", {PROLOGUE + "print(infer())"!r}], check=True)"""
@@ -140,6 +159,21 @@ quantize_matmul_bnb4(codes, 3 * X, scales, 64, 1, 2, 32)
 print(scales, infer())"""
     assert drop_in(script, "--capture", "inputs") == "tenon\n[3.] tenon\n"
     assert len(list(Path("inputs").iterdir())) == 3
+
+
+def test_the_real_package_writes_an_optimised_model_that_tenon_loads():
+    script = """
+import onnx, onnxruntime
+options = onnxruntime.SessionOptions()
+options.optimized_model_filepath = "saved.onnx"
+onnxruntime.InferenceSession("conv.onnx", options)
+onnxruntime.InferenceSession("saved.onnx")
+print(*(node.op_type for node in onnx.load("saved.onnx").graph.node))"""
+    model = onnx.parser.parse_model("""<ir_version: 10, opset_import: ["": 21]>
+        g (float[1, 32, 4, 4] x) => (float[1, 32, 4, 4] y) { c = Conv(x, w) y = Relu(c) }""")
+    model.graph.initializer.append(onnx.numpy_helper.from_array(WEIGHTS[..., None, None], "w"))
+    onnx.save(model, "conv.onnx")
+    assert drop_in(script) == "FusedConv\n"
 
 
 def test_capture_saves_the_first_inputs_of_each_session():

@@ -347,7 +347,7 @@ def test_dlpack_in_the_types_that_numpy_lacks(name, code):
     assert list(ctypes.string_at(tensor + 20, 2)) == [code, 8 * array.itemsize]
     shared = tenon.OrtValue.from_dlpack(value).numpy()
     assert_same(shared, array)
-    assert np.shares_memory(shared, array)
+    assert np.shares_memory(shared, array) and shared.flags.writeable
 
 
 def test_a_scalar_may_be_a_vector_of_one():
@@ -357,11 +357,31 @@ def test_a_scalar_may_be_a_vector_of_one():
         session.run(["b"], {"x": X[0], "index": np.array([1, 1])})
 
 
-def test_an_error_in_a_fused_step_names_the_node_that_was_written():
-    model = parsed("""g (float[b, 2, n, 4] q, float[b, 1, 1, m] mask) => (y) {
-        k = Transpose<perm = [0, 1, 3, 2]>(q) scores = MatMul(q, k) masked = Add(scores, mask)
-        weights = Softmax(masked) heads = MatMul(weights, q)
-        y = Transpose<perm = [0, 2, 1, 3]>(heads) }""")
-    feed = {"q": np.ones((1, 2, 5, 4), np.float32), "mask": np.ones((1, 1, 1, 3), np.float32)}
-    with pytest.raises(tenon.InvalidError, match=r'^node "masked" \(Add.*\[1,2,5,5\].*\[1,1,1,3\]'):
-        tenon.InferenceSession(model).run(None, feed)
+ATTEND = """k = Transpose<perm = [0, 1, 3, 2]>(q) scores = MatMul(q, k) masked = Add(scores, mask)
+    weights = Softmax(masked) heads = MatMul(weights, q)
+    z = Transpose<perm = [0, 2, 1, 3]>(heads)"""
+OTHERWISE = "else_branch = b () => (e) { e = Neg(q) }"
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        f"{ATTEND} y = Neg(z)",
+        f"{ATTEND} y = If<then_branch = a () => (t) {{ t = Neg(z) }}, {OTHERWISE}>(yes)",
+        f"y = If<then_branch = a () => (z) {{ {ATTEND} }}, {OTHERWISE}>(yes)",
+    ],
+    ids=["alone", "before a body", "in a body"],
+)
+def test_an_error_in_a_fused_step_names_the_node_that_was_written(nodes):
+    inputs = "float[b, 2, n, 4] q, float[b, 1, 1, m] mask, bool yes"
+    session = tenon.InferenceSession(parsed(f"g ({inputs}) => (y) {{ {nodes} }}"))
+    q, mask = np.ones((1, 2, 5, 4), np.float32), np.ones((1, 1, 1, 3), np.float32)
+    with pytest.raises(tenon.InvalidError, match=r'"masked" \(Add.*\[1,2,5,5\].*\[1,1,1,3\]'):
+        session.run(None, {"q": q, "mask": mask, "yes": True})
+
+
+def test_a_node_that_never_runs_is_not_blamed_for_a_bad_index():
+    model = parsed("""g (float[2, 3] x, float[n] z, int64 index) => (rows, y)
+        { sum = Add(x, z) rows = Shape<end = 1>(sum) y = Gather(x, index) }""")
+    with pytest.raises(tenon.InvalidError, match="out of range"):
+        tenon.InferenceSession(model).run(None, {"x": GRID[:2, :3], "z": GRID[0], "index": 9})

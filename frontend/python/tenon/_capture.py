@@ -1,35 +1,21 @@
-"""A session that saves its first inputs, for the command's `--inputs`."""
+"""Saves the inputs of a run, for the command's `--inputs`."""
 
-import os
 import sys
 import zipfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tenon import _core, _values
 from tenon._files import create_new
 from tenon._gpu import GpuTensor
-from tenon._session import InferenceSession
 
 # It names the folder, so that workers inherit it.
 VARIABLE = "TENON_CAPTURE"
 
 
-class CapturingSession(InferenceSession):
-    # The child of a fork saves its own.
-    _captured_by: int | None = None
-
-    def _run(self, feeds: dict[str, _core.Value], *others: Any, **keywords: Any) -> list[Any]:
-        if self._captured_by != os.getpid():
-            self._captured_by = os.getpid()
-            _save(feeds, self._model_path)
-        return super()._run(feeds, *others, **keywords)
-
-
-def _save(feeds: dict[str, _core.Value], model: str | None) -> None:
-    path = Path(os.environ[VARIABLE], f"{Path(model or 'model').stem}.npz")
+def save(feeds: dict[str, _core.Value], model: str | None, folder: Path) -> None:
+    path = folder / f"{Path(model or 'model').stem}.npz"
     left_out = []
     # np.savez would take an input named "file" for its own argument.
     with create_new(path) as file, zipfile.ZipFile(file, "w") as archive:

@@ -1,13 +1,14 @@
 """The files that a session writes."""
 
 import os
+import re
 from pathlib import Path
 from typing import BinaryIO
 
 from tenon._errors import FileError, UnsupportedError
 
-# How protobuf stores the key that every tensor with external data has.
-_LOCATION_KEY = b"\n\x08location"
+# How protobuf stores the entry that every tensor with external data has.
+_LOCATION = re.compile(rb"j[\x80-\xff]?[\0-\x7f]\n\x08location\x12")
 
 
 def create_new(path: Path) -> BinaryIO:
@@ -31,7 +32,7 @@ def save_model(source: str | bytes, data_folder: str, target: Path) -> None:
                 return
             data_folder = data_folder or str(Path(source).parent)
             source = Path(source).read_bytes()
-        if _LOCATION_KEY in source and not target.parent.samefile(data_folder or target.parent):
+        if _LOCATION.search(source) and not target.parent.samefile(data_folder or target.parent):
             _save_with_data(source, data_folder, target)
         else:
             target.write_bytes(source)
@@ -46,7 +47,7 @@ def _save_with_data(source: bytes, data_folder: str, target: Path) -> None:
         raise UnsupportedError("saving a model with external data needs the package onnx") from None
     model = onnx.load_from_string(source)
     onnx.load_external_data_for_model(model, data_folder)
-    # onnx appends to a file that exists, and another model may be using one.
-    with create_new(target.with_name(f"{target.name}.data")) as file:
-        name = Path(file.name).name
+    name = f"{target.name}.data"
+    # onnx would append to it.
+    target.with_name(name).unlink(missing_ok=True)
     onnx.save(model, os.fspath(target), save_as_external_data=True, location=name)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from tenon._errors import FileError
 from tenon._files import create_new
 
 # An operator, a label, whether it ran on the GPU, and a start and a length in milliseconds.
@@ -20,8 +21,14 @@ class Profile:
         self.start_ns = time.time_ns()
         self._origin_ns = time.perf_counter_ns()
         self._events: list[dict[str, Any]] = []
-        path = Path(f"{prefix}_{time.strftime('%Y-%m-%d_%H-%M-%S')}.json").absolute()
-        self._write = weakref.finalize(self, _write, path, self._events)
+        self._path = Path(f"{prefix}_{time.strftime('%Y-%m-%d_%H-%M-%S')}.json").absolute()
+        if not self._path.parent.is_dir():
+            raise FileError(f"there is no folder {self._path.parent} for the profile")
+
+    def loaded(self) -> None:
+        """From now on, the file will be written."""
+        self.add("session_initialization", 0)
+        self._write = weakref.finalize(self, _write, self._path, self._events)
 
     def microseconds(self) -> int:
         return (time.perf_counter_ns() - self._origin_ns) // 1000

@@ -1,17 +1,16 @@
 """Loads a model and runs it."""
 
 import os
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tenon import _core, _options, _values
+from tenon._background import Background
 from tenon._element_types import NAMES
-from tenon._errors import Error, InvalidError
+from tenon._errors import InvalidError
 from tenon._files import save_model
 from tenon._io_binding import IOBinding
 from tenon._options import RunOptions, SessionOptions
@@ -60,26 +59,31 @@ class InferenceSession:
         sess_options: SessionOptions | None = None,
         providers: Sequence[Provider] | None = None,
         provider_options: Sequence[Mapping[str, Any]] | None = None,
+        *,
+        disabled_optimizers: Iterable[str] | None = None,
         **keywords: object,
     ) -> None:
         """Loads a model from a file, or from its bytes.
 
-        `keywords`, such as `disabled_optimizers`, tune ONNX Runtime and have no effect.
+        `disabled_optimizers` and `keywords` tune ONNX Runtime and have no effect.
         """
         self._sess_options = options = sess_options or SessionOptions()
         source = _source(path_or_bytes)
         self._model_path = source if isinstance(source, str) else None
-        self._background: tuple[int, ThreadPoolExecutor] | None = None
+        self._background = Background()
         choice = choose_providers(providers, provider_options)
         core_options = _options.to_core(options, choice)
         profile = Profile(options.profile_file_prefix) if options.enable_profiling else None
         self._load(source, core_options, choice)
         if profile is not None:
-            profile.add("session_initialization", 0)
+            profile.loaded()
         self._profile: Profile | None = profile
         if options.optimized_model_filepath:
-            target = Path(options.optimized_model_filepath)
-            save_model(source, _options.data_folder(options), target)
+            self._save_optimized(source, disabled_optimizers or ())
+
+    def _save_optimized(self, source: str | bytes, disabled: Iterable[str]) -> None:
+        options = self._sess_options
+        save_model(source, _options.data_folder(options), Path(options.optimized_model_filepath))
 
     def _load(self, source: str | bytes, options: _core.Options, choice: Choice) -> None:
         if isinstance(source, str):
@@ -137,17 +141,11 @@ class InferenceSession:
         def work() -> None:
             try:
                 outputs, message = self._finish(*prepared, run_options), ""
-            except Error as error:
-                outputs, message = [], str(error)
-            try:
-                callback(outputs, user_data, message)
-            except Exception:  # No caller is there to catch it.
-                sys.excepthook(*sys.exc_info())
+            except Exception as error:
+                outputs, message = [], str(error) or type(error).__name__
+            callback(outputs, user_data, message)
 
-        # The child of a fork has none of its parent's threads.
-        if self._background is None or self._background[0] != os.getpid():
-            self._background = os.getpid(), ThreadPoolExecutor(1, "tenon")
-        self._background[1].submit(work)
+        self._background.submit(work)
 
     def run_with_ort_values(
         self,

@@ -1,21 +1,18 @@
 """The modules that stand in for ONNX Runtime's."""
 
-import functools
 import importlib.metadata
 import importlib.util
 import os
 import sys
-from collections.abc import Mapping, Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import tenon
-from tenon import _capture
+from tenon import _capture, _core, _real_package
 
 _NAME = "onnxruntime"
-_EXTENSION = "onnxruntime_pybind11_state"
 
 # ONNX Runtime sorts its errors otherwise, so each class catches all that it might have been.
 _ERRORS = {
@@ -39,6 +36,23 @@ _NEVER_RAISED = (
 )
 
 
+class InferenceSession(tenon.InferenceSession):
+    # The child of a fork captures its own inputs.
+    _captured_by: int | None = None
+
+    def _save_optimized(self, source: str | bytes, disabled: Iterable[str]) -> None:
+        # The quantiser and the transformer optimiser build on what is folded here.
+        if not _real_package.save_optimized(source, self._sess_options, disabled):
+            super()._save_optimized(source, disabled)
+
+    def _run(self, feeds: dict[str, _core.Value], *others: Any, **keywords: Any) -> list[Any]:
+        if self._captured_by != os.getpid():
+            self._captured_by = os.getpid()
+            if folder := os.environ.get(_capture.VARIABLE):
+                _capture.save(feeds, self._model_path, Path(folder))
+        return super()._run(feeds, *others, **keywords)
+
+
 def register(hook: str) -> None:
     """Puts the modules into `sys.modules`. The folder `hook` states their version."""
     present = sys.modules.get(_NAME, tenon)
@@ -49,27 +63,24 @@ def register(hook: str) -> None:
             "onnxruntime is already imported, and packages may hold on to it;"
             " call tenon.drop_in.install() before their first import"
         )
-    real = PathFinder.find_spec(_NAME, [each for each in sys.path if Path(each) != Path(hook)])
-    folders = list(real.submodule_search_locations or ()) if real else []
-    native_folders = tuple(str(Path(each, "capi")) for each in folders)
+    folders = _real_package.folders(hook)
 
     (distribution,) = importlib.metadata.distributions(name=_NAME, path=[hook])
     version = distribution.version
     names = {name: getattr(tenon, name) for name in tenon.__all__} | {
+        "InferenceSession": InferenceSession,
         "get_build_info": lambda: f"Tenon {tenon.__version__}",
         "get_version_string": lambda: version,
         "preload_dlls": lambda *arguments, **keywords: None,
     }
-    if os.environ.get(_capture.VARIABLE):
-        names["InferenceSession"] = _capture.CapturingSession
     errors = _ERRORS | {name: type(name, (tenon.Error,), {}) for name in _NEVER_RAISED}
-    native = names | errors | {"__getattr__": functools.partial(_tool, native_folders)}
+    native = names | errors | {"__getattr__": _real_package.tool}
 
     # The real package's Python tools, such as `quantization`, are found in its folder.
     _add(_NAME, names | {"__version__": version}, folders)
-    _add(f"{_NAME}.capi", {}, native_folders)
+    _add(f"{_NAME}.capi", {}, [str(Path(each, "capi")) for each in folders])
     _add(f"{_NAME}.capi._pybind_state", native)
-    _add(f"{_NAME}.capi.{_EXTENSION}", native)
+    _add(f"{_NAME}.capi.{_real_package.EXTENSION}", native)
     _add(f"{_NAME}.capi.onnxruntime_inference_collection", names)
     _add(f"{_NAME}.backend", {"__getattr__": _backend})
 
@@ -91,26 +102,3 @@ def _backend(name: str) -> Any:
     from tenon import backend
 
     return backend.run_model if name == "run" else getattr(backend, name)
-
-
-def _tool(folders: tuple[str, ...], name: str) -> Any:
-    """The real package's native helpers, such as its quantisers. None of them runs a model."""
-    is_tool = name.startswith("quantize_") or name in (
-        "get_all_operator_schema",
-        "get_all_opkernel_def",
-        "get_shape_inference_function",
-    )
-    if not is_tool or (extension := _real_extension(folders)) is None:
-        raise AttributeError(f"Tenon has no {name!r} in the place of ONNX Runtime's")
-    return getattr(extension, name)
-
-
-@functools.cache
-def _real_extension(folders: tuple[str, ...]) -> ModuleType | None:
-    spec = PathFinder.find_spec(_EXTENSION, list(folders))
-    if spec is None or spec.loader is None:
-        return None
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    extension = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(extension)
-    return extension

@@ -65,6 +65,8 @@ def to_dlpack(array: npt.NDArray[Any], **options: Any) -> Any:
         return array.__dlpack__(**options)
     if options.get("copy"):
         array = array.copy()
+    if not array.flags.writeable:
+        raise BufferError("this form of DLPack cannot say that the array is read-only")
     return _core.export_bits(array.view(f"u{array.itemsize}"), NUMBERS[array.dtype])
 
 

@@ -9,6 +9,7 @@ import os
 import runpy
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from tenon import _capture, _stand_in
 
@@ -42,10 +43,12 @@ def main() -> None:
     parser.add_argument("-m", dest="is_module", action="store_true", help="PROGRAM is a module")
     parser.add_argument("command", nargs=argparse.REMAINDER, metavar="PROGRAM ARGS...")
     arguments = parser.parse_args()
+    if arguments.command[:1] == ["--"]:
+        del arguments.command[0]
     if not arguments.command:
         parser.error("name a script, or with -m a module")
     program = arguments.command[0]
-    if not arguments.is_module and not Path(program).exists():
+    if not arguments.is_module and not Path(program).is_file():
         parser.error(f"there is no script {program}")
     if arguments.capture:
         try:
@@ -58,10 +61,13 @@ def main() -> None:
     if not arguments.is_module and not getattr(sys.flags, "safe_path", sys.flags.isolated):
         sys.path[0] = str(Path(program).resolve().parent)
     install()
+    # runpy's public functions take `__main__` away again while the program's threads still run.
+    module = sys.modules["__main__"] = ModuleType("__main__")
     if arguments.is_module:
-        runpy.run_module(program, run_name="__main__", alter_sys=True)
+        runpy._run_module_as_main(program)  # type: ignore[attr-defined]
     else:
-        runpy.run_path(str(Path(program).absolute()), run_name="__main__")
+        path = module.__file__ = str(Path(program).absolute())
+        exec(compile(Path(path).read_bytes(), path, "exec"), vars(module))
 
 
 if __name__ == "__main__":
