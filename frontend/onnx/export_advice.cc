@@ -16,6 +16,8 @@ constexpr std::string_view kSearch =
 constexpr std::string_view kForOneMachine =
     "ONNX Runtime saved this for one kind of machine; use the original model, "
     "or save it for the CPU at the level ORT_ENABLE_EXTENDED";
+constexpr std::string_view kExperts =
+    "export it with PyTorch, which spells out the experts";
 constexpr std::string_view kFallback =
     "PyTorch had no ONNX form for this; export with dynamo=True, and without "
     "an ATen fallback";
@@ -36,6 +38,8 @@ constexpr Advice kAdvice[] = {
     {kMicrosoft, "WhisperBeamSearch", kSearch},
     {kMicrosoft, "EPContext", kForOneMachine},
     {kMicrosoft, "CropAndResize", "export it as RoiAlign or GridSample"},
+    {kMicrosoft, "MoE", kExperts},
+    {kMicrosoft, "QMoE", kExperts},
     {kMicrosoft, "ExpandDims", "export it as Unsqueeze"},
     {kMicrosoft, "",
      "export the model with the standard's operators, at a recent opset and "

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from onnx import helper
 
 from testing.cases import Shapes, constant, node, onnxruntime_outputs, parse
 from testing.cases.isa import use_isa
@@ -425,3 +426,11 @@ def test_a_dynamically_quantised_gemm_is_a_dense_layer():
 def test_a_mask_of_one_column_hides_no_key(mask):
     inputs = [floats(2, 3, 8), constant(floats(8, 24)), constant(floats(24)), np.int32(mask)]
     agree(contrib("Attention", inputs, num_heads=2))
+
+
+def test_a_quantised_softmax_divides_by_its_scale():
+    x, scale = np.uint8([[200, 0, 0], [9, 9, 9]]), np.float32(1 / 255)
+    case = contrib("QLinearSoftmax", [x, np.float32(1), np.uint8(0), scale, np.uint8(0)], axis=-1)
+    for model in case.forms.values():
+        model.graph.node[0].attribute.append(helper.make_attribute("opset", 13))
+    case.check(np.uint8([[255, 0, 0], [85, 85, 85]]))

@@ -23,6 +23,10 @@ def tokenizer(cell):
             yield cell.node([texts], mark=mark, mincharnum=least, pad_value="#", **way)
     for way in ({"tokenexp": "."}, {"separators": [""]}):
         yield cell.node([texts.ravel()], mark=1, mincharnum=1, pad_value="", **way)
+    none = np.empty((2, 0), object)
+    yield cell.node(
+        [none], mark=0, mincharnum=1, pad_value="", tokenexp="a", expected=[none.reshape(2, 0, 0)]
+    )
 
 
 @matrix.recipe("StringConcat")
