@@ -46,7 +46,7 @@ def _sources() -> list[str]:
     if not (_ROOT / ".git").exists():
         sys.exit("error: the source distribution is built from a checkout of git")
     listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=_ROOT, text=True)
-    return listed.split("\0")[:-1]
+    return [each for each in listed.split("\0") if (_ROOT / each).is_file()]
 
 
 def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:

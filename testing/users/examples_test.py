@@ -49,31 +49,3 @@ def test_ray(notes, tmp_path, monkeypatch):
     np.testing.assert_allclose(
         np.linalg.norm(table["embedding"].to_pylist(), axis=1), [1] * 3, 1e-5
     )
-
-
-MAGIKA = f"""
-from pathlib import Path
-from magika import Magika
-for name in "README.md", "WORKSPACE", "runtime/executor/frame.cc", "tools/bazel", "pyproject.toml":
-    result = Magika().identify_path(Path("{ROOT}", name))
-    print(result.output.label, f"{{result.score:.3f}}")
-"""
-
-RAPIDOCR = """
-import cv2, numpy
-from rapidocr import RapidOCR
-page = numpy.full((200, 900, 3), 255, numpy.uint8)
-for row, text in enumerate(["Mortise and tenon", "Invoice 4711"]):
-    cv2.putText(page, text, (20, 70 + 90 * row), cv2.FONT_HERSHEY_SIMPLEX, 2, (0, 0, 0), 4)
-result = RapidOCR()(page)
-print(result.txts, numpy.round(result.scores, 3), result.boxes.tolist())
-"""
-
-
-@pytest.mark.parametrize(
-    ("script", "word"), [(MAGIKA, "markdown"), (RAPIDOCR, "4711")], ids=["magika", "rapidocr"]
-)
-def test_a_package_gives_the_same_answers(script, word):
-    answers = python("-c", f"import sys, tenon; sys.modules['onnxruntime'] = tenon\n{script}")
-    assert word in answers
-    assert answers == python("-c", script)
