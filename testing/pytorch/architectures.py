@@ -10,7 +10,7 @@ import transformers
 from testing.pytorch.cases import Case
 from testing.pytorch.exporters import NEWEST_DYNAMO_OPSET, Sample, by_dynamo, by_script
 
-_COMMON = {
+COMMON = {
     "vocab_size": 64,
     "hidden_size": 32,
     "num_attention_heads": 4,
@@ -29,7 +29,7 @@ _BART = {
     "max_position_embeddings": 32,
     "init_std": 0.2,
 }
-# What each model type needs besides _COMMON.
+# What each model type needs besides COMMON.
 ARCHITECTURES: dict[str, dict[str, Any]] = {
     "bert": _PLAIN,
     "roberta": _PLAIN,
@@ -72,8 +72,8 @@ class _HiddenStates(torch.nn.Module):  # type: ignore[misc]
 
 def _export(name: str) -> list[Case]:
     mask = torch.tensor(MASK)
-    ids = torch.randint(3, _COMMON["vocab_size"], mask.shape) * mask
-    config = transformers.AutoConfig.for_model(name, **_COMMON | ARCHITECTURES[name])
+    ids = torch.randint(3, COMMON["vocab_size"], mask.shape) * mask
+    config = transformers.AutoConfig.for_model(name, **COMMON | ARCHITECTURES[name])
     network = transformers.AutoModel.from_config(config).eval()
     # Where attention is spelled out, a query that sees no key does not give PyTorch's zeros.
     tokens = Sample(name, _HiddenStates(network, hides_padding=True), [ids, mask])
