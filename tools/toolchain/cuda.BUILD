@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@tenon//tools/toolchain:stamp.bzl", "stamp")
 load(":paths.bzl", "PREFIX")
 
 package(default_visibility = ["//visibility:public"])
@@ -29,6 +30,7 @@ cc_library(
 cc_library(
     name = "cudnn_headers",
     hdrs = glob(["other_include/cudnn*.h"]),
+    defines = [stamp(PREFIX)],
     includes = ["other_include"],
     deps = [":runtime"],
 )

@@ -1,4 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@tenon//tools/toolchain:stamp.bzl", "stamp")
+load(":version.bzl", "PYTHON")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -14,6 +16,7 @@ cc_library(
         "-fno-strict-aliasing",
         "-fvisibility=hidden",
     ],
+    defines = [stamp("python-" + PYTHON)],
     features = ["-layering_check"],
     includes = [
         "nanobind/ext/robin_map/include",

@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("@tenon//tools/build:script.bzl", "script")
+load("@tenon//tools/toolchain:stamp.bzl", "stamp")
 load(":paths.bzl", "PREFIX")
 
 package(default_visibility = ["//visibility:public"])
@@ -13,6 +14,7 @@ exports_files([
 cc_library(
     name = "re2",
     hdrs = glob(["include/**"]),
+    defines = [stamp(PREFIX)],
     includes = ["include"],
     linkopts = select({
         # There is none for Arm, so there a model with RegexFullMatch does not link.

@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@tenon//tools/toolchain:stamp.bzl", "stamp")
 load(":paths.bzl", "PREFIX")
 
 package(default_visibility = ["//visibility:public"])
@@ -8,6 +9,7 @@ exports_files(["notices/zlib"])
 cc_library(
     name = "zlib",
     hdrs = glob(["include/*.h"]),
+    defines = [stamp(PREFIX)],
     includes = ["include"],
     linkopts = [PREFIX + "/lib/libz.a"],
 )
