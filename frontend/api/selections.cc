@@ -56,7 +56,7 @@ Result<std::shared_ptr<const Selection>> Selections::Of(
       return recent_.back();
     }
   }
-  const std::shared_ptr<const Selection> made =
+  std::shared_ptr<const Selection> made =
       std::make_shared<Selection>(wanted, whole().Select(wanted));
   // It is destroyed after the lock is let go.
   std::shared_ptr<const Selection> evicted;

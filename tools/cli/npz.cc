@@ -52,7 +52,7 @@ Result<Record> RecordAt(std::string_view file, size_t at) {
   TENON_ASSIGN(const std::string_view bytes, Part(file, at, sizeof(Record)));
   if (!bytes.starts_with(Record::kMagic)) return Damaged();
   Record record;
-  std::memcpy(&record, bytes.data(), sizeof record);
+  std::memcpy(&record, bytes.data(), bytes.size());
   return record;
 }
 
