@@ -70,15 +70,24 @@ def test_squeeze_and_excite(axes, ops):
 def test_any_number_of_threads_gives_the_same_bits(columns, tmp_path):
     random = np.random.default_rng(0)
     u, v, w = (constant(random.normal(size=(2048, columns)), np.float32) for _ in range(3))
-    graph = f"""g (float[16, 2048] x) => (y, s, t) {{
-        {TWO} y = Mul(p, q) z = Neg(x) s = MatMul(z, w) t = MatMul(z, w2) }}"""
+    graph = f"""g (float[16, 2048] x) => (y, s, t, both) {{
+        {TWO} y = Mul(p, q) z = Neg(x) s = MatMul(z, w) t = MatMul(z, w2)
+        both = Concat<axis = 1>(s, t) }}"""
     x = np.zeros((16, 2048), np.float32)
     case = parse(
         graph, opset=18, x=x, u=u, v=v, w=w, w2=constant(random.normal(size=(2048, 70)), np.float32)
     )
-    assert case.optimized_ops() == [LINEAR, "Neg", LINEAR]
+    assert case.optimized_ops() == [LINEAR, "Neg", LINEAR, "Concat"]
     model, results = case.lay_out(tmp_path / "case", "parsed", ()) / "model.onnx", set()
     for threads in (1, 2, 5):
         tenon("run", model, "--random", "--threads", threads, "--output-dir", tmp_path)
         results.add(tuple((tmp_path / f"{name}.npy").read_bytes() for name in "yst"))
     assert len(results) == 1
+
+
+@pytest.mark.parametrize(("outputs", "layers"), [("a, b", 2), ("a, both", 1)])
+def test_a_small_head_is_not_joined_to_a_large_one(outputs, layers):
+    graph = f"""g (float[n, 32] x) => ({outputs}) {{
+        a = MatMul(x, u) b = MatMul(x, w) both = Concat<axis = 1>(a, b) }}"""
+    u, w = (constant(np.ones((32, columns)), np.float32) for columns in (16, 256))
+    assert parse(graph, opset=21, u=u, w=w).optimized_ops().count("tenon.Linear") == layers
