@@ -20,9 +20,9 @@ Result<ValueId> InverseRootMeanSquare(const SimplifiedLayerNormalizationOp& op,
   constexpr int64_t kMostAxes = 64;
   const Fact& fact = rewriter.fact(x);
   int64_t first = op.axis.value();
-  if (!fact.shape && (first >= 0 || first < -kMostAxes))
+  if (first >= 0 && fact.shape) first -= static_cast<int64_t>(fact.rank());
+  if (first >= 0 || first < -kMostAxes)
     return Unsupported("for this axis, inv_std_var needs an X of known rank");
-  if (first >= 0) first -= static_cast<int64_t>(fact.rank());
   std::vector<int64_t> axes(-first);
   std::iota(axes.begin(), axes.end(), first);
   x = rewriter.Emit(CastOp{.to = ElementType::kFloat32}, {x});

@@ -8,11 +8,21 @@
 
 namespace tenon::ops {
 
-Status InferCrop(const Infer<CropOp>& node) {
-  const auto& [border, scale] = node.op;
+namespace {
+
+Status CheckLists(const CropOp& op) {
+  const auto& [border, scale] = op;
   if (border.size() != 4) return Invalid("border must have four values");
   if (!scale.empty() && scale.size() != 2)
     return Invalid("scale must have two values");
+  return Ok();
+}
+
+}  // namespace
+
+Status InferCrop(const Infer<CropOp>& node) {
+  const auto& [border, scale] = node.op;
+  TENON_TRY(CheckLists(node.op));
   Dims shape = node.in.input.dims();
   for (size_t axis = 0; axis < 2; ++axis) {
     Dim& extent = shape[2 + axis];
@@ -28,6 +38,8 @@ Status InferCrop(const Infer<CropOp>& node) {
 
 Result<ValueIds> ExpandCrop(const Expansion<CropOp>& node, Rewriter& rewriter) {
   const auto& [border, scale] = node.op;
+  // The relation is not called for an input of unknown rank.
+  TENON_TRY(CheckLists(node.op));
   const auto [left, top] = std::pair(border[0], border[1]);
   // Pad and Reshape refuse an image that is too small, where Slice would not.
   if (scale.empty()) {

@@ -86,4 +86,5 @@ def test_layer_normalization_before_the_standard_had_it(opset):
 def test_what_does_not_fit_is_refused():
     node("Crop", [X], opset=OPSET, border=[0, 3, 0, 3]).refused("does not fit")
     node("Crop", [X], opset=OPSET, border=[0, 3, 0, 0], scale=[3, 3]).refused("does not fit")
+    node("Crop", [X], opset=OPSET, border=[1]).refused("four values")
     node("ImageScaler", [X], opset=OPSET, bias=[1.0, 2.0]).refused("2 values for 3 channels")
