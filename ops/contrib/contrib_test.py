@@ -434,3 +434,8 @@ def test_a_quantised_softmax_divides_by_its_scale():
     for model in case.forms.values():
         model.graph.node[0].attribute.append(helper.make_attribute("opset", 13))
     case.check(np.uint8([[255, 0, 0], [85, 85, 85]]))
+
+
+def test_a_window_that_does_not_fit_is_not_unfolded():
+    agree(contrib("UnfoldTensor", [floats(2, 3)], size=3))
+    contrib("UnfoldTensor", [floats(2, 3)], size=4).refused("does not fit")

@@ -411,4 +411,19 @@ def murmur_hash(cell):
         yield cell.node([cell.tensor("T1", ROWS)], seed=7, positive=positive)
 
 
+@matrix.recipe("UnfoldTensor")
+def unfold(cell):
+    x = cell.tensor("T", (2, 7, 3))
+    windows = np.lib.stride_tricks.sliding_window_view(x, 3, 1)[:, ::2].copy()
+    for dim in 1, -2:
+        yield cell.node([x], dim=dim, size=3, step=2, expected=[windows])
+
+
+@matrix.recipe("DynamicTimeWarping")
+def time_warping(cell):
+    yield cell.node([cell.tensor("float32", (1, 6, 11))])
+    # Whole numbers make ties.
+    yield cell.node([np.rint(cell.tensor("float32", (9, 5), 0, 2))])
+
+
 test_matrix = matrix.test()
