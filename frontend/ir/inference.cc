@@ -19,6 +19,8 @@ void InferContents(const Node& node, const Inference& inference) {
 
   if (node.op.behavior().view) {
     const Fact& input = *inference.inputs[0];
+    // Axes that only a run gives may leave a rank that no run can reach.
+    if (Conflict(input.size(), Product(*shape))) return;
     if (input.constant) output->constant = input.constant->Reshaped(*shape);
     output->elements = input.elements;
     return;

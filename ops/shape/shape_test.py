@@ -274,3 +274,9 @@ def test_a_computed_extent_that_turns_out_zero_copies():
             y = Sub(rows, b)
         }"""
     parse(graph, opset=20, x=numbers(3, 4), other=numbers(0)).check(ints([3]))
+
+
+def test_a_constant_that_no_axes_can_squeeze_to_a_scalar():
+    node("Squeeze", [constant(np.float32([[1, 2, 3]])), np.int64([0, 1])], opset=13).refused(
+        "axis 1"
+    )
