@@ -5,7 +5,6 @@ No node may fall back to the CPU, so a decoder that passes is also placed whole.
 
 import argparse
 import json
-import logging
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from testing.cuda.decoders import models
+from testing.decoders import models
 
 # By precision and provider: the relative and absolute tolerance. Outputs are of about 1.
 _BUILDS = {
@@ -105,12 +104,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--tenon", required=True, help="the command, built for the emulator")
-    add("--builder", required=True, help="the folder of builder.py")
     add("--only", nargs="+", choices=models.FAMILIES, default=models.FAMILIES)
     add("--keep", type=Path, help="a new folder for the cases, which `tenon verify` runs anywhere")
     arguments = parser.parse_args()
-    sys.path.append(arguments.builder)
-    logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         root = arguments.keep or Path(scratch)
         folders = [str(each) for family in arguments.only for each in _cases(family, root)]

@@ -3,6 +3,8 @@
 import contextlib
 import importlib
 import io
+import logging
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -102,10 +104,17 @@ def _flatten_rope(config: Any) -> None:
 
 
 def build(checkpoint: Path, precision: str, provider: str, folder: Path) -> None:
-    """Writes model.onnx with the builder's defaults. The builder's folder must be on the path."""
+    """Writes model.onnx with the builder's defaults. It needs `testing/decoders/python`."""
+    # ONNX Runtime's quantiser logs every node.
+    logging.disable(logging.WARNING)
     builder = importlib.import_module("builder")
-    arguments = None, str(checkpoint), str(folder), precision, provider, str(checkpoint / "cache")
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+    ):
+        # The builder removes its cache folder if that is empty.
+        arguments = None, str(checkpoint), str(folder), precision, provider, f"{scratch}/cache"
         options = builder.parse_extra_options(*arguments, ["hf_token=false"])
         _flatten_rope(options["hf_details"]["hf_config"])
         builder.create_model(*arguments, **options)
