@@ -340,11 +340,11 @@ def test_concat_refuses_a_scale_for_each_channel():
     contrib("QLinearConcat", inputs, axis=0).refused("scale must have one element")
 
 
-def test_an_output_for_training_is_refused_at_any_rank():
-    graph = """g (float[1,2,4] x, int64[n] shape) => (y, scale) { r = Reshape(x, shape)
-        y, , scale = com.microsoft.SkipSimplifiedLayerNormalization(r, r, gamma) }"""
-    inputs = {"x": floats(1, 2, 4), "shape": np.array([2, 4]), "gamma": constant(floats(4))}
-    parse(graph, opset=1, **inputs).refused("output `inv_std_var` is not supported")
+@pytest.mark.parametrize("outputs", [2, 3, 4])
+@pytest.mark.parametrize("rows", [(3,), (2, 3)])
+def test_the_statistics_of_a_simplified_skip_norm(rows, outputs):
+    inputs = [floats(*rows, 4), floats(*rows, 4), floats(4), floats(4)]
+    agree(contrib("SkipSimplifiedLayerNormalization", inputs, outputs=outputs, epsilon=0.1))
 
 
 @pytest.mark.parametrize(

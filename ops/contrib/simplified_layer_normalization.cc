@@ -2,14 +2,9 @@
 #include <numeric>
 #include <vector>
 
+#include "ops/contrib/inverse_rms.h"
 #include "ops/contrib/simplified_layer_normalization_op.h"
-#include "ops/math/add_op.h"
-#include "ops/math/mul_op.h"
-#include "ops/math/reciprocal_op.h"
-#include "ops/math/sqrt_op.h"
 #include "ops/norm/rms_normalization_op.h"
-#include "ops/reduce/reduce_mean_op.h"
-#include "ops/tensor/cast_op.h"
 
 namespace tenon::ops {
 
@@ -25,13 +20,7 @@ Result<ValueId> InverseRootMeanSquare(const SimplifiedLayerNormalizationOp& op,
     return Unsupported("for this axis, inv_std_var needs an X of known rank");
   std::vector<int64_t> axes(-first);
   std::iota(axes.begin(), axes.end(), first);
-  x = rewriter.Emit(CastOp{.to = ElementType::kFloat32}, {x});
-  const ValueId mean =
-      rewriter.Emit(ReduceMeanOp{},
-                    {rewriter.Emit(MulOp{}, {x, x}), rewriter.Integers(axes)});
-  const ValueId sum = rewriter.Emit(
-      AddOp{}, {mean, rewriter.Constant(Tensor::Scalar(op.epsilon))});
-  return rewriter.Emit(ReciprocalOp{}, {rewriter.Emit(SqrtOp{}, {sum})});
+  return InverseRms(rewriter, x, axes, op.epsilon);
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ inputs:
   bias: {type: T, rank: 1, optional: true}
 outputs:
   output: T
-  mean: {type: float32, optional: true, refused: true, doc: For training.}
-  inv_std_var: {type: float32, optional: true, refused: true, doc: For training.}
+  mean: {type: float32, optional: true, doc: "Zeros, since no mean is subtracted."}
+  inv_std_var: {type: float32, optional: true, doc: 1 / sqrt(mean square + epsilon).}
   input_skip_bias_sum: {type: T, optional: true}
 attributes:
   epsilon: {type: float, default: 1.0e-12}

@@ -3,7 +3,9 @@ domain: test.traits
 summary: Takes away the mean along an axis.
 since: 1
 inputs: {x: T}
-outputs: {y: T}
+outputs:
+  y: T
+  mean: {type: T, optional: true, refused: true}
 attributes:
   axis: {type: axis, of: x, default: 1}
 types: {T: float32}

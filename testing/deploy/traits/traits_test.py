@@ -22,6 +22,16 @@ def test_transposes_pass_and_the_activation_is_fused():
     assert ops == ["Transpose", conv, "test.traits.Center", conv, "Transpose"]
 
 
+def test_a_refused_output_does_not_load(tmp_path):
+    model = onnx.load(MODEL)
+    model.graph.node[1].output.append("mean")
+    model.graph.node[2].input[0] = "mean"
+    onnx.save(model, path := tmp_path / "model.onnx")
+    result = subprocess.run([ENGINE, "profile", path], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "output `mean` is not supported" in result.stderr
+
+
 def test_the_profile_has_its_work():
     (cost,) = (each for each in report("profile")["operators"] if each["op"].endswith("Center"))
     assert cost["operations"] == 2 * 4 * 4 * 6
