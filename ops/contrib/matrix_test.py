@@ -174,6 +174,19 @@ def nbits(cell):
     yield cell.node([a, codes, scales, zeros], K=40, N=5, block_size=16)
 
 
+@matrix.recipe("MoE", "QMoE")
+def experts(cell):
+    inputs = [cell.tensor("T", ROWS, -1, 1), cell.tensor("T", (6, 3))]
+    for outputs, depth in ((12, 8), (8, 6)):
+        if cell.op == "MoE":
+            inputs.append(cell.tensor("W", (3, outputs, depth), -1, 1))
+        else:
+            inputs.append(cell.tensor("uint8", (3, outputs, depth // 2), 0, 255))
+            inputs.append(cell.tensor("T", (3, outputs), 0.01, 0.1))
+        inputs.append(cell.tensor("T", (3, outputs), -1, 1))
+    yield cell.node(inputs, k=2, activation_type="swiglu", swiglu_fusion=1)
+
+
 @matrix.recipe("MatMulBnb4")
 def bnb4(cell):
     for table in (0, 1):
