@@ -90,7 +90,7 @@ class Mixture:
         case.check(*onnxruntime_outputs(case), atol=2e-5)
 
     def check(self, activation, weights=None):
-        """Runs every token through every expert. `weights` is 0 for those that it did not choose."""
+        """Runs every token through every expert. `weights` is 0 for those not chosen."""
         if weights is None:
             weights = np.exp(self.logits) * (self.logits >= np.sort(self.logits)[:, -2:-1])
             weights /= weights.sum(1, keepdims=True)
