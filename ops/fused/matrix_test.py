@@ -112,6 +112,11 @@ def permuted_attention(cell):
     swapped, plain = [0, 2, 1, 3], [0, 1, 2, 3]
     orders = {"perm_q": swapped, "perm_k": plain, "perm_v": plain, "perm_y": swapped}
     yield cell.node(inputs, **orders, scale=0.5, repeats=2, expected=[y.astype(cell.dtype("T"))])
+    for kind in 1, 2:
+        spare = np.full_like(inputs[kind][:, :, :3], np.nan)
+        inputs[kind] = np.concatenate([inputs[kind], spare], 2)
+    inputs.append(np.int64([5]))
+    yield cell.node(inputs, **orders, scale=0.5, repeats=2, expected=[y.astype(cell.dtype("T"))])
 
 
 @matrix.recipe("RotateHalves")

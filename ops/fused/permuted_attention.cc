@@ -5,6 +5,19 @@
 #include "ops/fused/permuted_attention_op.h"
 
 namespace tenon::ops {
+namespace {
+
+Status CutToCount(const Fact& key_count, Dim& length) {
+  const Dims count = key_count.Integers().value_or(Dims{Dim::Unknown()});
+  if (count.size() != 1) return Invalid("key_count must be one number");
+  if (IsNegative(count[0]) || IsNegative(length - count[0]))
+    return Invalid("key_count is ", count[0], ", but there are ", length,
+                   " keys");
+  length = count[0];
+  return Ok();
+}
+
+}  // namespace
 
 Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
   const PermutedAttentionOp& op = node.op;
@@ -15,6 +28,10 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
   TENON_ASSIGN(const Dims q, Permute(node.in.q.dims(), "perm_q", op.perm_q, 1));
   TENON_ASSIGN(Dims k, Permute(node.in.k.dims(), "perm_k", op.perm_k, 1));
   TENON_ASSIGN(Dims v, Permute(node.in.v.dims(), "perm_v", op.perm_v, 1));
+  if (node.in.key_count != nullptr) {
+    TENON_TRY(CutToCount(*node.in.key_count, k[rank - 2]));
+    TENON_TRY(CutToCount(*node.in.key_count, v[rank - 2]));
+  }
   if (op.repeats > 1) {
     if (rank < 3) return Invalid("operands of rank 2 have no heads to repeat");
     for (Dims* each : {&k, &v}) {
@@ -38,7 +55,10 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
 double PermutedAttentionWork(const Sized<PermutedAttentionOp>& node) {
   const double queries =
       work::Size(&node.out.y) / work::Extent(&node.out.y, -1);
-  const double keys = work::Extent(&node.in.v, node.op.perm_v.end()[-2]);
+  const double keys =
+      node.in.key_count != nullptr
+          ? static_cast<double>(*node.in.key_count->data<int64_t>())
+          : work::Extent(&node.in.v, node.op.perm_v.end()[-2]);
   return 2 * queries * keys *
          (work::Extent(&node.in.q, -1) + work::Extent(&node.in.v, -1));
 }

@@ -9,6 +9,12 @@ inputs:
   K: {type: T, rank: 2..4, doc: "Of the rank of Q, as is V."}
   V: {type: T, rank: 2..4}
   mask: {type: T, rank: 0..4, optional: true, doc: Of at most that rank.}
+  key_count:
+    type: int64
+    rank: 1
+    optional: true
+    use: decides_shape
+    doc: One element. K and V end after so many keys, as in a KV cache with spare rows.
 outputs: {Y: T}
 attributes:
   perm_q: {type: ints, required: true, doc: Each of these leaves the last axis last.}

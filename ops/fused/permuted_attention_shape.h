@@ -22,8 +22,9 @@ inline AttentionShape ShapeOf(const Call<PermutedAttentionOp>& call) {
   shape.q.heads = shape.y.heads;
   shape.k.heads = shape.v.heads = shape.y.heads / op.repeats;
   shape.q.length = shape.y.length;
+  if (call.in.key_count != nullptr)
+    shape.v.length = *call.in.key_count->data<int64_t>();
   shape.k.length = shape.v.length;
-
   return shape;
 }
 
