@@ -9,6 +9,7 @@
 #include "ops/shape/identity_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/tensor/cast_op.h"
+#include "ops/tensor/concat_op.h"
 #include "ops/tensor/move_axis_op.h"
 #include "ops/tensor/transpose_op.h"
 
@@ -26,6 +27,11 @@ ValueId SkipIfSame(const ir::Node& node, Rewriter& rewriter) {
   const bool same_shape = is_cast || node.op.Is<ops::IdentityOp>() ||
                           (input.shape && input.shape == output.shape);
   return input.type == output.type && same_shape ? node.inputs[0] : kNoValue;
+}
+
+ValueId SkipLoneConcat(const ir::Node& node, Rewriter& /*rewriter*/) {
+  const bool is_lone = node.op.Is<ops::ConcatOp>() && node.inputs.size() == 1;
+  return is_lone ? node.inputs[0] : kNoValue;
 }
 
 // Every reordering of axes becomes a Transpose that spells out its `perm`.
@@ -102,7 +108,8 @@ ValueId UseScalars(const ir::Node& node, Rewriter& rewriter) {
 Status Simplify(ir::Graph& graph, const PassContext& context) {
   return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
     for (const Simplification simplify :
-         {SkipIfSame, StatePermutation, CopyExtents, UseScalars}) {
+         {SkipIfSame, SkipLoneConcat, StatePermutation, CopyExtents,
+          UseScalars}) {
       const ValueId result = simplify(graph.node(id), builder);
       if (result != kNoValue) return Replacement{{result}};
     }

@@ -16,6 +16,7 @@ SHAPE_FROM_INPUT = """
         ("a = Identity(x) b = Cast<to = 1>(a) y = Relu(b)", "Relu"),
         ("y = Identity(x)", ""),
         ("a = Flatten(x) y = Relu(a)", "Relu"),
+        ("a = Concat<axis = 1>(x) y = Relu(a)", "Relu"),
         ("a = Cast<to = 6>(x) y = Cast<to = 1>(a)", "Cast Cast"),
         (SHAPE_FROM_INPUT % "x", "Reshape"),
         # Inputs that share a dimension's name are not trusted to agree.
