@@ -59,7 +59,8 @@ Result<std::vector<Value>> RunSelection(const Selection& selection,
 
 Result<onnx::ImportedModel> PrepareModel(
     onnx::Model model, const SessionOptions& options, const ir::Target& target,
-    ThreadPool& pool, const Allocator& allocator, passes::Ledger* ledger) {
+    ThreadPool& pool, const Allocator& allocator, passes::Ledger* ledger,
+    const passes::Specialization& specialize) {
   TENON_ASSIGN(onnx::ImportedModel imported,
                onnx::Import(model, target.table,
                             {.dims = options.dims,
@@ -79,7 +80,7 @@ Result<onnx::ImportedModel> PrepareModel(
   TENON_TRY(passes::Prepare(
       *imported.graph,
       {target, options.limits, ledger != nullptr ? *ledger : own, evaluate},
-      options.optimize));
+      options.optimize, specialize));
   return imported;
 }
 
@@ -109,11 +110,10 @@ Signature SignatureOf(const onnx::ImportedModel& model) {
   return signature;
 }
 
-Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
-                                               const SessionOptions& options,
-                                               const OpTable& table,
-                                               const Device& device,
-                                               const Allocator& allocator) {
+Result<std::unique_ptr<Engine>> Engine::Create(
+    onnx::Model model, const SessionOptions& options, const OpTable& table,
+    const Device& device, const Allocator& allocator,
+    const passes::Specialization& specialize) {
   TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
   std::unique_ptr<Engine> engine(new Engine);
   const ir::Target target{.table = table,
@@ -121,14 +121,14 @@ Result<std::unique_ptr<Engine>> Engine::Create(onnx::Model model,
                           .falls_back = options.cpu_fallback};
   engine->metadata_ = ToMetadata(model.metadata);
 
-  TENON_ASSIGN(
-      onnx::ImportedModel prepared,
-      PrepareModel(std::move(model), options, target, *pool, allocator));
+  TENON_ASSIGN(onnx::ImportedModel prepared,
+               PrepareModel(std::move(model), options, target, *pool, allocator,
+                            nullptr, specialize));
   TENON_ASSIGN(Blueprint blueprint,
                lower::Lower(*prepared.graph, target, &prepared.warnings));
   prepared.graph.reset();
   engine->warnings_ = std::move(prepared.warnings);
-  engine->as_written_ = std::move(prepared.as_written);
+  if (!specialize) engine->as_written_ = std::move(prepared.as_written);
   TENON_ASSIGN(
       std::unique_ptr<Executable> executable,
       Executable::Create(std::move(blueprint), SignatureOf(prepared), device,
@@ -147,9 +147,9 @@ Result<std::vector<Value>> Engine::Run(const std::vector<NamedValue>& inputs,
     TENON_TRY(watchdog.MayGoOn());
     auto outputs =
         RunSelection(*selection, arguments, options, watchdog.observer());
-    if (IsFromPlanning(outputs.status()))
-      return as_written_.Explain(outputs.status(), arguments,
-                                 selection->outputs);
+    if (as_written_ && IsFromPlanning(outputs.status()))
+      return as_written_->Explain(outputs.status(), arguments,
+                                  selection->outputs);
     TENON_TRY(outputs.status());
     // No step follows the last, or waits for what a device has queued.
     TENON_TRY(watchdog.CheckDeadline());

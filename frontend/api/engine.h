@@ -14,6 +14,7 @@
 #include "frontend/ir/written_graph.h"
 #include "frontend/onnx/import.h"
 #include "frontend/onnx/model.h"
+#include "frontend/passes/optimize.h"
 #include "frontend/passes/pass.h"
 #include "ops/core/op_table.h"
 #include "runtime/device.h"
@@ -26,12 +27,11 @@ namespace tenon {
 
 // The graph that runs: imported, expanded and, if the options say so,
 // optimised.
-Result<onnx::ImportedModel> PrepareModel(onnx::Model model,
-                                         const SessionOptions& options,
-                                         const ir::Target& target,
-                                         ThreadPool& pool,
-                                         const Allocator& allocator = Host(),
-                                         passes::Ledger* ledger = nullptr);
+Result<onnx::ImportedModel> PrepareModel(
+    onnx::Model model, const SessionOptions& options, const ir::Target& target,
+    ThreadPool& pool, const Allocator& allocator = Host(),
+    passes::Ledger* ledger = nullptr,
+    const passes::Specialization& specialize = {});
 
 ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
 Signature SignatureOf(const onnx::ImportedModel& model);
@@ -41,7 +41,8 @@ class Engine {
   // `options.device` is not read. `allocator` gives host memory for weights.
   static Result<std::unique_ptr<Engine>> Create(
       onnx::Model model, const SessionOptions& options, const OpTable& table,
-      const Device& device, const Allocator& allocator = Host());
+      const Device& device, const Allocator& allocator = Host(),
+      const passes::Specialization& specialize = {});
 
   const Signature& signature() const {
     return selections_->whole().signature();
@@ -59,7 +60,8 @@ class Engine {
 
   ModelMetadata metadata_;
   std::vector<std::string> warnings_;
-  ir::WrittenGraph as_written_;
+  // Absent if a specialisation has changed what the inputs mean.
+  std::optional<ir::WrittenGraph> as_written_;
   std::optional<Selections> selections_;
 };
 

@@ -1,11 +1,11 @@
 #include <utility>
 
 #include "frontend/api/engine.h"
+#include "frontend/api/session_loader.h"
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cpu/features.h"
 #include "runtime/base/allocation_failure.h"
-#include "runtime/base/function_ref.h"
 #include "runtime/weight_heap.h"
 #include "tenon/tenon.h"
 
@@ -13,8 +13,8 @@ namespace tenon {
 namespace {
 
 Result<std::unique_ptr<Engine>> CreateEngine(
-    FunctionRef<Result<onnx::Model>(const onnx::ReadOptions&)> read,
-    const SessionOptions& options) {
+    SessionLoader::Read read, const SessionOptions& options,
+    const passes::Specialization& specialize) {
   const WeightHeap heap;
   TENON_ASSIGN(onnx::Model model,
                read({options.limits, options.data_folder, &heap}));
@@ -25,10 +25,19 @@ Result<std::unique_ptr<Engine>> CreateEngine(
   TENON_ASSIGN(const Device* device, options.device == Host().backend()
                                          ? &Host()
                                          : OpenLinkedGpu(options.tf32));
-  return Engine::Create(std::move(model), options, LinkedOps(), *device, heap);
+  return Engine::Create(std::move(model), options, LinkedOps(), *device, heap,
+                        specialize);
 }
 
 }  // namespace
+
+Result<Session> SessionLoader::Load(Read read, const SessionOptions& options,
+                                    const passes::Specialization& specialize) {
+  TENON_ASSIGN(auto engine, OrOutOfMemory([&] {
+                 return CreateEngine(read, options, specialize);
+               }));
+  return Session(std::move(engine));
+}
 
 Session::Session(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
 Session::Session(Session&&) noexcept = default;
@@ -38,9 +47,7 @@ Session::~Session() = default;
 Result<Session> Session::Load(const std::string& path,
                               const SessionOptions& options) {
   const auto read = [&](const auto& how) { return onnx::ReadModel(path, how); };
-  TENON_ASSIGN(auto engine,
-               OrOutOfMemory([&] { return CreateEngine(read, options); }));
-  return Session(std::move(engine));
+  return SessionLoader::Load(read, options);
 }
 
 Result<Session> Session::LoadBytes(std::span<const std::byte> model,
@@ -48,9 +55,7 @@ Result<Session> Session::LoadBytes(std::span<const std::byte> model,
   const auto read = [&](const auto& how) {
     return onnx::ParseModel(model, how);
   };
-  TENON_ASSIGN(auto engine,
-               OrOutOfMemory([&] { return CreateEngine(read, options); }));
-  return Session(std::move(engine));
+  return SessionLoader::Load(read, options);
 }
 
 const std::vector<ValueInfo>& Session::inputs() const {

@@ -105,13 +105,16 @@ Status ApplyWithin(ir::Graph& graph, const Stage& stage,
 
 }  // namespace
 
-Status Prepare(ir::Graph& graph, const PassContext& context, bool optimize) {
+Status Prepare(ir::Graph& graph, const PassContext& context, bool optimize,
+               const Specialization& specialize) {
   context.ledger.spare_bytes =
       std::min(context.limits.constant_bytes, INT64_MAX / 2) +
       ConstantBytes(graph);
   context.ledger.spare_work =
       8 * static_cast<double>(context.ledger.spare_bytes);
   for (const Stage& stage : kStages) {
+    if (stage.pass == WidenNarrowFloats && specialize)
+      TENON_TRY(specialize(graph, context));
     if (!optimize && !stage.required) continue;
     TENON_TRY(ApplyWithin(graph, stage, context));
 #ifndef NDEBUG

@@ -21,6 +21,7 @@
 
 #include "frontend/api/step_timer.h"
 #include "frontend/python/calls.h"
+#include "frontend/python/decoder.h"
 #include "frontend/python/dlpack.h"
 #include "frontend/python/gil.h"
 #include "frontend/python/gpu.h"
@@ -372,4 +373,5 @@ NB_MODULE(_core, module) {
   tenon::DefineGpu(module);
   tenon::DefineValueInfo(module);
   tenon::DefineSession(module);
+  tenon::DefineDecoder(module);
 }

@@ -137,6 +137,8 @@ class Session {
       std::span<const std::span<std::byte>> buffers = {}) const;
 
  private:
+  friend struct SessionLoader;
+
   explicit Session(std::unique_ptr<Engine> engine);
 
   std::unique_ptr<Engine> engine_;

@@ -4,6 +4,7 @@
 >>> (logits,) = session.run(None, {"image": array})
 """
 
+from tenon._decoder import Decoder
 from tenon._errors import Error, FileError, InvalidError, UnsupportedError
 from tenon._io_binding import IOBinding
 from tenon._options import (
@@ -24,6 +25,7 @@ from tenon._session import InferenceSession, ModelMetadata, NodeArg
 __version__ = "0.1.0"
 
 __all__ = [
+    "Decoder",
     "Error",
     "ExecutionMode",
     "ExecutionOrder",

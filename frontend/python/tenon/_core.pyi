@@ -89,6 +89,26 @@ class Session:
         whether it is on the GPU, and its start and length in milliseconds.
         """
 
+class DecoderCache:
+    """frontend/api/decoder_model.h describes this and the next two."""
+
+    input: str
+    shape: list[int]
+    axis: int | None
+    in_place: bool
+    window: int
+
+class DecoderLayout:
+    caches: list[DecoderCache]
+    vocabulary: int | None
+    switch_lengths: list[int]
+
+class DecoderModel:
+    session: Session
+    layout: DecoderLayout
+    @staticmethod
+    def load(path: bytes, options: Options, /) -> DecoderModel: ...
+
 class Targets:
     def __init__(self, outputs: Sequence[tuple[Value, bool]], /) -> None:
         """For each output: a tensor to write it in, or nothing, and whether that is on the GPU."""

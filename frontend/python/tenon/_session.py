@@ -98,9 +98,7 @@ class InferenceSession:
         self._inputs = {info.name: info for info in inputs}
         self._outputs = self._session.outputs()
         self._positions = {info.name: i for i, info in enumerate(self._outputs)}
-        if _options.severity(self._sess_options) < _ERRORS_ONLY:
-            for warning in self._session.warnings():
-                warnings.warn(warning, stacklevel=3)
+        issue_warnings(self._session, self._sess_options, stacklevel=3)
 
     def run(
         self,
@@ -277,6 +275,13 @@ class InferenceSession:
             return _values.to_core(unwrap(value), self._inputs[name])
         except (OverflowError, ValueError) as error:
             raise InvalidError(f'input "{name}": {error}') from None
+
+
+def issue_warnings(session: _core.Session, options: SessionOptions, stacklevel: int) -> None:
+    """Those of its load. `stacklevel` counts from the caller."""
+    if _options.severity(options) < _ERRORS_ONLY:
+        for warning in session.warnings():
+            warnings.warn(warning, stacklevel=stacklevel + 1)
 
 
 def _source(model: object) -> str | bytes:
