@@ -6,338 +6,481 @@
 #include <type_traits>
 
 #include "ops/cpu/attention/exponentiate.h"
-#include "ops/cpu/attention/vector_product.h"
-#include "ops/cpu/elementwise/unary.h"
-#include "ops/cpu/gemm/block_product.h"
-#include "ops/cpu/gemm/pack.h"
+#include "ops/cpu/attention/few_queries.h"
+#include "ops/cpu/attention/many_queries.h"
+#include "ops/cpu/attention/masked_keys.h"
+#include "ops/cpu/attention/query_block.h"
+#include "ops/cpu/features.h"
 #include "runtime/base/shape.h"
 #include "runtime/tensor.h"
 
 namespace tenon::cpu {
 namespace {
 
-// Fewer rows than this read k and v in less time than it takes to pack them.
-constexpr int64_t kFewestRowsToPack = 9;
-
-// The scores of this many rows against 2048 keys fit a 512 KiB cache.
-constexpr int64_t kMostBlockRows = 8 * kTileRows;
-
-// Weighted values are summed in T over this many keys, and those sums in
-// double, so that the error does not grow with the keys.
-constexpr int64_t kBandKeys = 512;
-
-template <typename T>
-constexpr T kHidden = -std::numeric_limits<T>::infinity();
 template <typename T>
 constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
 
-// Whether threads take whole groups, and so use their packed keys and values
-// while those are in the cache.
-bool SharesOutGroups(int64_t groups, int threads) {
-  return groups % threads == 0 || groups >= int64_t{8} * threads;
+// A block's keys are summed in T a chunk at a time, and the chunks in double,
+// so that the error does not grow with the keys. Threads share the chunks of a
+// lone block, so those are short. Nothing here depends on the threads.
+constexpr int64_t kChunkStep = 16;
+constexpr int64_t kShortChunk = kFewQueriesKeys;
+constexpr int64_t kLoneBlockChunk = 512;
+constexpr int64_t kLongChunk = 4096;
+
+// Rows that lie a power of two apart crowd into a few sets of the cache, and so
+// may not stay there from block to block.
+bool CrowdsCache(const HeadLayout& layout) {
+  const int64_t spacing = layout.per_token & -layout.per_token;
+  return spacing > layout.size &&
+         layout.length * spacing * sizeof(float) > CacheBytes() / 2;
 }
 
-template <typename T>
-void Softcap(T cap, T* scores, int64_t count, ThreadPool& pool) {
-  for (int64_t i = 0; i < count; ++i) scores[i] /= cap;
-  if constexpr (std::is_same_v<T, float>) {
-    Tanh({scores, scores, count, pool});
-  } else {
-    for (int64_t i = 0; i < count; ++i) scores[i] = std::tanh(scores[i]);
-  }
-  for (int64_t i = 0; i < count; ++i) scores[i] *= cap;
-}
-
-// `offset` is that of the first score's entry in the mask.
-template <typename T>
-void ApplyMaskRow(const AttentionMask<T>& mask, int64_t offset, T hiding,
-                  T* scores, int64_t count) {
-  const int64_t step = mask.row_length == 1 ? 0 : 1;
-  if (mask.allowed != nullptr) {
-    const bool* allowed = mask.allowed + offset;
-    for (int64_t i = 0; i < count; ++i) {
-      scores[i] = allowed[i * step] ? scores[i] : kHidden<T>;
-    }
-  } else if (mask.bias != nullptr) {
-    const T* bias = mask.bias + offset;
-    for (int64_t i = 0; i < count; ++i) {
-      const T addend = bias[i * step];
-      scores[i] = addend <= hiding ? kHidden<T> : scores[i] + addend;
-    }
-  }
-}
-
-}  // namespace
-
-// One sample's head of k and v, with the query vectors that attend to it. Those
-// are its rows, ordered by token and then by head, so that a later row's window
-// never lies before an earlier one's. Scores are indexed by key.
-template <typename T>
-class AttentionPlan<T>::Group {
+// Keys in nearly equal parts. An even number of them suits more threads.
+class Chunks {
  public:
-  Group(const AttentionPlan& plan, const AttentionOperands<T>& operands,
-        std::byte* scratch, ThreadPool& pool, int64_t index,
-        int64_t packed_place)
-      : plan_(plan),
-        shape_(plan.shape_),
-        operands_(operands),
-        scratch_(scratch),
-        pool_(pool),
-        packed_place_(packed_place),
-        sample_(index / shape_.k.heads),
-        head_(index % shape_.k.heads),
-        group_size_(shape_.q.heads / shape_.k.heads),
-        keys_(shape_.k.length) {
-    const AttentionMask<T>& mask = operands.mask;
-    unmasked_keys_ = mask.key_counts ? mask.key_counts[sample_] : keys_;
-    window_ = mask.window.For(shape_.q.length, unmasked_keys_);
-    if (mask.row_length != 1)
-      unmasked_keys_ = std::min(unmasked_keys_, mask.row_length);
-    packed_ = Visible(0, plan.rows_);
+  Chunks(KeyRange keys, int64_t length)
+      : keys_(keys),
+        count_(keys.size() <= length
+                   ? 1
+                   : RoundUp(CeilDiv(keys.size(), length), 2)) {}
+
+  int64_t count() const { return count_; }
+  KeyRange operator[](int64_t i) const { return {Start(i), Start(i + 1)}; }
+
+ private:
+  int64_t Start(int64_t i) const {
+    if (i == count_) return keys_.end;
+    const int64_t steps = CeilDiv(keys_.size(), kChunkStep);
+    return keys_.begin +
+           (steps / count_ * i + std::min(i, steps % count_)) * kChunkStep;
   }
 
-  void Pack() const {
-    const KeyRange scored = Scored(packed_);
-    if (scored.size() == 0) return;
-    PackPanels<T>({.data = Key(scored.begin),
-                   .columns = scored.size(),
-                   .run_length = shape_.k.size,
-                   .row_stride = 1,
-                   .column_stride = shape_.k.per_token},
-                  PackedKeys());
-    PackPanels<T>({.data = Value(packed_.begin),
-                   .columns = shape_.v.size,
-                   .run_length = packed_.size(),
-                   .row_stride = shape_.v.per_token,
-                   .column_stride = 1},
-                  PackedValues());
+  KeyRange keys_;
+  int64_t count_;
+};
+
+// The sum of a block's partial results, in the order that they are added.
+template <typename T>
+class Totals {
+ public:
+  // `memory` has room for `size` + 2 numbers for each row.
+  Totals(double* memory, int64_t rows, int64_t size)
+      : memory_(memory), rows_(rows), size_(size) {
+    std::fill_n(memory, rows * (size + 2), 0);
   }
 
-  void Attend(int64_t block, int thread) const {
-    const int64_t first = block * plan_.block_rows_;
-    const int64_t rows = std::min(plan_.block_rows_, plan_.rows_ - first);
-    const int64_t own_rows = thread * plan_.block_rows_;
-    const int64_t size = shape_.v.size;
-    T* const scores = plan_.scores_.In(scratch_) + own_rows * keys_;
-    T* const outputs = plan_.outputs_.In(scratch_) + own_rows * size;
-
-    const KeyRange keys = Visible(first, rows);
-    Score(first, rows, Scored(keys), scores);
-    T factors[kMostBlockRows];
-    for (int64_t i = 0; i < rows; ++i)
-      factors[i] = Weigh(first + i, scores + i * keys_, keys);
-    if (keys.size() <= kBandKeys) {
-      CombineValues(scores, rows, keys, outputs);
-    } else {
-      CombineInBands(scores, rows, keys, outputs,
-                     plan_.totals_.In(scratch_) + own_rows * size);
-    }
-    for (int64_t i = 0; i < rows; ++i) {
-      const T* const sums = outputs + i * size;
-      T* const y = operands_.y + Offset(shape_.y, first + i);
-      // A fully masked row's sums are NaN if a value that it hides is.
-      if (factors[i] == 0) {
-        std::fill_n(y, size, 0);
-      } else {
-        std::transform(sums, sums + size, y,
-                       [factor = factors[i]](T sum) { return sum * factor; });
+  void Add(const PartialAttention<T>& part) const {
+    for (int64_t row = 0; row < rows_; ++row) {
+      double* const values = memory_ + row * (size_ + 2);
+      double &top = values[size_], &sum = values[size_ + 1];
+      // Without weights, the values are zeros, or NaN that must be kept.
+      double keep = 1, share = 1;
+      if (part.sums[row] != 0) {
+        const T rise = part.tops[row] - static_cast<T>(top);
+        if (sum != 0) (rise > 0 ? keep : share) = std::exp(-std::abs(rise));
+        if (sum == 0 || rise > 0) top = part.tops[row];
       }
+      sum = sum * keep + part.sums[row] * share;
+      const T* const addends = part.values + row * part.stride;
+      for (int64_t i = 0; i < size_; ++i)
+        values[i] = values[i] * keep + addends[i] * share;
+    }
+  }
+
+  void Store(const PartialAttention<T>& whole) const {
+    for (int64_t row = 0; row < rows_; ++row) {
+      const double* const values = memory_ + row * (size_ + 2);
+      std::copy_n(values, size_, whole.values + row * whole.stride);
+      whole.tops[row] = static_cast<T>(values[size_]);
+      whole.sums[row] = static_cast<T>(values[size_ + 1]);
     }
   }
 
  private:
-  int64_t Offset(const HeadStrides& strides, int64_t row) const {
-    return strides.Offset(sample_, head_ * group_size_ + row % group_size_,
-                          row / group_size_);
-  }
+  double* memory_;
+  int64_t rows_;
+  int64_t size_;
+};
 
-  const T* Key(int64_t key) const {
-    return operands_.k + shape_.k.Offset(sample_, head_, key);
-  }
-  const T* Value(int64_t key) const {
-    return operands_.v + shape_.v.Offset(sample_, head_, key);
-  }
+}  // namespace
 
-  T* PackedKeys() const {
-    return plan_.packed_k_.In(scratch_) +
-           packed_place_ * PackedElements<T>(shape_.k.size, keys_);
-  }
-  T* PackedValues() const {
-    return plan_.packed_v_.In(scratch_) +
-           packed_place_ * PackedElements<T>(keys_, shape_.v.size);
-  }
-
-  // All other keys are hidden from the row.
-  KeyRange Visible(int64_t row) const {
-    return window_.Visible(row / group_size_, unmasked_keys_);
-  }
-  KeyRange Visible(int64_t first, int64_t rows) const {
-    return {Visible(first).begin, Visible(first + rows - 1).end};
-  }
-
-  KeyRange Scored(KeyRange visible) const {
-    const bool reports_hidden =
-        operands_.scores != nullptr && operands_.stage < ScoreStage::kMasked;
-    return reports_hidden ? KeyRange{0, keys_} : visible;
-  }
-
-  void Score(int64_t first, int64_t rows, KeyRange keys, T* scores) const {
-    if (keys.size() == 0) return;
-    if (plan_.block_rows_ == 1) {
-      return DotRows<T>(
-          {Key(keys.begin), keys.size(), shape_.k.size, shape_.k.per_token},
-          operands_.q + Offset(shape_.q, first), operands_.scale,
-          scores + keys.begin);
+// One call of Run: its kernel, and how its work is cut up.
+template <typename T>
+class AttentionPlan<T>::Job {
+ public:
+  Job(const AttentionPlan& plan, const AttentionOperands<T>& operands,
+      std::byte* scratch)
+      : plan(plan),
+        operands(operands),
+        scratch(scratch),
+        format(operands.kv_format ? *operands.kv_format : PlainKvFormat<T>()),
+        blocks(CeilDiv(plan.rows_, kFewQueries)) {
+    if constexpr (std::is_same_v<T, float>) {
+      if (blocks == 1 || operands.scores != nullptr) return;
+      const ManyQueriesKernel& many = ChooseManyQueriesKernel();
+      kernel = many.attend;
+      row_step = many.lanes;
+      blocks = CeilDiv(plan.rows_, many.rows);
+      chunk_length = blocks == 1 ? kLoneBlockChunk : kLongChunk;
+      // For a lone block, reading the magnitudes would cost about as much as
+      // attending.
+      trims = blocks > 1 && format.widen == nullptr &&
+              operands.mask.row_length > 1 &&
+              (operands.mask.bias || operands.mask.allowed);
+      packs = plan.packed_size_ > 0 && format.widen == nullptr;
     }
-    const T* queries[kMostBlockRows];
-    for (int64_t i = 0; i < rows; ++i) {
-      queries[i] = operands_.q + Offset(shape_.q, first + i);
+  }
+
+  void Run(ThreadPool& pool) const {
+    const int64_t groups = plan.shape_.k.batch * plan.shape_.k.heads;
+    if (blocks == 1 && plan.most_chunks_ > 1 && operands.scores == nullptr) {
+      int64_t chunks = 1;
+      for (int64_t i = 0; i < groups; ++i)
+        chunks = std::max(chunks, Group(*this, i).LoneChunks().count());
+      if (chunks > 1) return RunByChunks(groups, chunks, pool);
     }
-    // A panel is read whole or not at all.
-    const KeyRange packed = Scored(packed_);
-    const int64_t width = PanelFormatOf<T>().width;
-    const int64_t begin = (keys.begin - packed.begin) / width * width;
-    const int64_t end =
-        std::min(RoundUp(keys.end - packed.begin, width), packed.size());
-    Multiply<T>({.rows = rows,
-                 .columns = end - begin,
-                 .runs = 1,
-                 .run_length = shape_.k.size,
-                 .a = queries,
-                 .b = PackedKeys() + begin * shape_.k.size,
-                 .c = scores + packed.begin + begin,
-                 .c_stride = keys_,
-                 .alpha = operands_.scale});
+    int64_t* const prepared = plan.prepared_.In(scratch);
+    std::fill_n(prepared, plan.threads_, -1);
+    // The last blocks see the most keys, so they start first.
+    pool.ForEach(groups * blocks, [&](int64_t task, int thread) {
+      const int64_t index = task / blocks;
+      const Group group(*this, index);
+      if ((trims || packs) && prepared[thread] != index) {
+        group.Prepare(thread);
+        prepared[thread] = index;
+      }
+      group.Attend(blocks - 1 - task % blocks, thread);
+    });
   }
 
-  void Report(ScoreStage stage, int64_t row, const T* scores, KeyRange keys,
-              T rest, T factor = 1) const {
-    if (operands_.scores == nullptr || operands_.stage != stage) return;
-    const int64_t per_head = shape_.q.length * keys_;
-    T* target = operands_.scores +
-                Offset({shape_.q.heads * per_head, per_head, keys_}, row);
-    for (int64_t i = 0; i < keys_; ++i)
-      target[i] = keys.Contains(i) ? factor * scores[i] : rest;
+  // Blocks are nearly equal, in whole steps.
+  int64_t FirstRow(int64_t block) const {
+    const int64_t steps = CeilDiv(plan.rows_, row_step);
+    return std::min(
+        plan.rows_,
+        (steps / blocks * block + std::min(block, steps % blocks)) * row_step);
   }
 
-  T HidingBias() const {
-    return operands_.zero_rows == ZeroRows::kFullyMasked
-               ? operands_.mask.hiding_bias
-               : kNan<T>;
-  }
+  const AttentionPlan& plan;
+  const AttentionOperands<T>& operands;
+  std::byte* const scratch;
+  const KvFormat<T>& format;
+  int64_t blocks;  // Of a group.
+  void (*kernel)(const QueryBlock<T>&, KeyRange, T*,
+                 const PartialAttention<T>&) = AttendFewQueries<T>;
+  int64_t row_step = 1;
+  int64_t chunk_length = kShortChunk;
+  bool trims = false;  // Whether blocks may skip what the mask hides.
+  bool packs = false;  // Whether they read a dense copy of k and v.
 
-  // Returns the bias of the visible keys if that is still to be added, and else
-  // null.
-  const T* Mask(int64_t row, T* scores, KeyRange visible) const {
-    if (visible.size() == 0) return nullptr;
+ private:
+  void RunByChunks(int64_t groups, int64_t chunks, ThreadPool& pool) const {
+    pool.ForEach(groups * chunks, [&](int64_t task, int thread) {
+      Group(*this, task / chunks).AttendChunk(task % chunks, thread);
+    });
+    const auto merge = [&](int64_t group, int thread) {
+      Group(*this, group).MergeChunks(thread);
+    };
+    if (groups >= GrainFor(chunks * plan.rows_ * plan.shape_.v.size))
+      return pool.ForEach(groups, merge);
+    for (int64_t group = 0; group < groups; ++group) merge(group, 0);
+  }
+};
+
+// One sample's head of k and v, with the query vectors that attend to it. Those
+// are its rows, ordered by token and then by head, so that a later row's window
+// never lies before an earlier one's.
+template <typename T>
+class AttentionPlan<T>::Group {
+ public:
+  Group(const Job& job, int64_t index)
+      : job_(job),
+        plan_(job.plan),
+        shape_(plan_.shape_),
+        operands_(job.operands),
+        index_(index),
+        sample_(index / shape_.k.heads),
+        head_(index % shape_.k.heads),
+        group_size_(shape_.q.heads / shape_.k.heads) {
     const AttentionMask<T>& mask = operands_.mask;
-    const bool repeats = mask.row_length == 1;
-    const int64_t offset =
-        Offset(mask.strides, row) + (repeats ? 0 : visible.begin);
-    if (mask.bias != nullptr && !repeats && operands_.scores == nullptr)
-      return mask.bias + offset;
-    ApplyMaskRow(mask, offset, HidingBias(), scores + visible.begin,
-                 visible.size());
-    return nullptr;
+    unmasked_keys_ =
+        mask.key_counts ? mask.key_counts[sample_] : shape_.k.length;
+    window_ = mask.window.For(shape_.q.length, unmasked_keys_);
+    if (mask.row_length != 1)
+      unmasked_keys_ = std::min(unmasked_keys_, mask.row_length);
   }
 
-  // Turns the visible scores into exponentials, and returns the reciprocal of
-  // their sum. That is 0 for a fully masked row that gives zeros.
-  T Normalizer(int64_t row, T* scores, const T* bias, KeyRange visible) const {
-    const bool is_defined =
-        keys_ == 0 || operands_.zero_rows == ZeroRows::kFullyMasked;
-    const T if_masked = is_defined ? 0 : kNan<T>;
-    if (visible.size() == 0) return if_masked;
-    auto [top, sum] = Exponentiate(scores + visible.begin, bias, HidingBias(),
-                                   visible.size());
-    if (sum == 0) return if_masked;
+  // What a thread does once for all the blocks that it takes from this group.
+  void Prepare(int thread) const {
+    const KeyRange keys = SeenKeys();
+    for (int kind = 0; job_.packs && kind < 2; ++kind) {
+      const KvRows from = Given(kind), to = Packed(kind, thread);
+      for (int64_t key = keys.begin; key < keys.end; ++key)
+        std::copy_n(from.row(key), to.stride,
+                    const_cast<std::byte*>(to.row(key)));
+    }
+    if (job_.trims) plan_.score_bounds_.In(job_.scratch)[thread] = ScoreBound();
+  }
+
+  void Attend(int64_t number, int thread) const {
+    Block block = Describe(number);
+    if (job_.packs) {
+      block.k = Packed(0, thread);
+      block.v = Packed(1, thread);
+    }
+    for (int64_t i = 0; block.scores != nullptr && i < block.rows; ++i) {
+      std::fill_n(block.scores + block.score_offsets[i], shape_.k.length,
+                  kHidden<T>);
+    }
+    const Chunks chunks(ScoredKeys(block, thread), job_.chunk_length);
+    const PartialAttention<T> result = ResultIn(Workspace(thread));
+    if (chunks.count() == 1) {
+      Compute(block, chunks[0], thread, result);
+    } else {
+      const Totals<T> totals = StartTotals(block, thread);
+      for (int64_t i = 0; i < chunks.count(); ++i) {
+        Compute(block, chunks[i], thread, result);
+        totals.Add(result);
+      }
+      totals.Store(result);
+    }
+    Finish(block, result);
+  }
+
+  // These three do as Attend does for a lone block, and give the same bits.
+  Chunks LoneChunks() const { return {SeenKeys(), job_.chunk_length}; }
+
+  void AttendChunk(int64_t chunk, int thread) const {
+    const Chunks chunks = LoneChunks();
+    if (chunk < chunks.count())
+      Compute(Describe(0), chunks[chunk], thread, ResultOfChunk(chunk));
+  }
+
+  void MergeChunks(int thread) const {
+    const Block block = Describe(0);
+    if (const int64_t chunks = LoneChunks().count(); chunks > 1) {
+      const Totals<T> totals = StartTotals(block, thread);
+      for (int64_t i = 0; i < chunks; ++i) totals.Add(ResultOfChunk(i));
+      totals.Store(ResultOfChunk(0));
+    }
+    Finish(block, ResultOfChunk(0));
+  }
+
+ private:
+  struct Block : QueryBlock<T> {
+    T* outputs[kMostBlockRows];
+    int64_t first_row;
+  };
+
+  // No score is larger in magnitude. It is infinite if an operand is not
+  // finite, or if the mask does not seem to hide enough to pay for the search.
+  T ScoreBound() const {
+    constexpr T kUnknown = std::numeric_limits<T>::infinity();
+    if constexpr (std::is_same_v<T, float>) {
+      const KeyRange keys = SeenKeys();
+      if (keys.size() == 0 || !SeemsToHide(keys)) return kUnknown;
+      const auto magnitude = [&](const void* data, const HeadLayout& layout,
+                                 int64_t head, KeyRange tokens) {
+        return Magnitude(static_cast<const T*>(data) +
+                             layout.Offset(sample_, head, tokens.begin),
+                         tokens.size(), layout.size, layout.per_token);
+      };
+      if (magnitude(operands_.v, shape_.v, head_, keys) == kUnknown)
+        return kUnknown;
+      T q = 0;
+      for (int64_t i = 0; i < group_size_; ++i) {
+        q = std::max(q, magnitude(operands_.q, shape_.q, FirstHead() + i,
+                                  {0, shape_.q.length}));
+      }
+      // The first factor allows for rounding.
+      return T{1.125} * q * magnitude(operands_.k, shape_.k, head_, keys) *
+             static_cast<T>(shape_.k.size) * std::abs(operands_.scale);
+    }
+    return kUnknown;
+  }
+
+  int64_t FirstHead() const { return head_ * group_size_; }
+
+  KeyRange SeenKeys() const {
+    return {window_.Visible(0, unmasked_keys_).begin,
+            window_.Visible(shape_.q.length - 1, unmasked_keys_).end};
+  }
+
+  // Looks an eighth of the way in from each end, in the first and last rows.
+  bool SeemsToHide(KeyRange keys) const {
+    constexpr T kFaintBias = -100;
+    const AttentionMask<T>& mask = operands_.mask;
+    const int64_t margin = keys.size() / 8;
+    for (const int64_t token : {int64_t{0}, shape_.q.length - 1}) {
+      for (const int64_t key : {keys.begin + margin, keys.end - 1 - margin}) {
+        const int64_t at =
+            mask.strides.Offset(sample_, FirstHead(), token) + key;
+        if (mask.bias ? mask.bias[at] < kFaintBias : !mask.allowed[at])
+          return true;
+      }
+    }
+    return false;
+  }
+
+  // `kind` is 0 for the keys and 1 for the values.
+  KvRows Given(int kind) const {
+    const HeadLayout& layout = kind == 0 ? shape_.k : shape_.v;
+    const void* const data = kind == 0 ? operands_.k : operands_.v;
+    const int64_t bytes = job_.format.element_bytes;
+    return {static_cast<const std::byte*>(data) +
+                layout.Offset(sample_, head_, 0) * bytes,
+            layout.length, layout.size, layout.per_token * bytes};
+  }
+  KvRows Packed(int kind, int thread) const {
+    const int64_t keys = shape_.k.length;
+    const int64_t size = kind == 0 ? shape_.k.size : shape_.v.size;
+    const T* const data = plan_.packed_.In(job_.scratch) +
+                          thread * plan_.packed_size_ +
+                          kind * keys * shape_.k.size;
+    return {reinterpret_cast<const std::byte*>(data), keys, size,
+            size * int64_t{sizeof(T)}};
+  }
+
+  Block Describe(int64_t number) const {
+    const AttentionMask<T>& mask = operands_.mask;
+    Block block;
+    block.format = &job_.format;
+    block.k = Given(0);
+    block.v = Given(1);
+    block.scale = operands_.scale;
+    block.softcap = operands_.softcap;
+    block.allowed = mask.allowed;
+    block.bias = mask.bias;
+    block.mask_repeats = mask.row_length == 1;
+    block.hiding = mask.allowed != nullptr ? kHidden<T>
+                   : operands_.zero_rows == ZeroRows::kFullyMasked
+                       ? mask.hiding_bias
+                       : kNan<T>;
+    block.scores = operands_.scores;
+    block.stage = operands_.stage;
+    block.first_row = job_.FirstRow(number);
+    block.rows = job_.FirstRow(number + 1) - block.first_row;
+    int64_t token = block.first_row / group_size_;
+    int64_t member = block.first_row % group_size_;
+    for (int64_t i = 0; i < block.rows; ++i) {
+      const int64_t head = FirstHead() + member;
+      block.queries[i] = operands_.q + shape_.q.Offset(sample_, head, token);
+      block.outputs[i] = operands_.y + shape_.y.Offset(sample_, head, token);
+      block.visible[i] = window_.Visible(token, unmasked_keys_);
+      block.mask_offsets[i] = mask.strides.Offset(sample_, head, token);
+      if (block.scores != nullptr) {
+        block.score_offsets[i] =
+            ((sample_ * shape_.q.heads + head) * shape_.q.length + token) *
+            shape_.k.length;
+      }
+      if (++member == group_size_) member = 0, ++token;
+    }
+    return block;
+  }
+
+  KeyRange ScoredKeys(const Block& block, int thread) const {
+    if (block.scores != nullptr && block.stage < ScoreStage::kMasked)
+      return {0, shape_.k.length};
+    if constexpr (std::is_same_v<T, float>) {
+      const T* const bounds = plan_.score_bounds_.In(job_.scratch);
+      if (job_.trims && std::isfinite(bounds[thread]))
+        return UnmaskedKeys(block, bounds[thread]);
+    }
+    return {block.visible[0].begin, block.visible[block.rows - 1].end};
+  }
+
+  int64_t ResultRows() const { return std::min(plan_.rows_, kMostBlockRows); }
+  int64_t ResultSize() const {
+    return PartialAttention<T>::Elements(ResultRows(), shape_.v.size);
+  }
+  PartialAttention<T> ResultIn(T* memory) const {
+    return PartialAttention<T>::In(memory, ResultRows(), shape_.v.size);
+  }
+  PartialAttention<T> ResultOfChunk(int64_t chunk) const {
+    return ResultIn(plan_.partials_.In(job_.scratch) +
+                    (index_ * plan_.most_chunks_ + chunk) * ResultSize());
+  }
+  T* Workspace(int thread) const {
+    return plan_.workspaces_.In(job_.scratch) + thread * plan_.workspace_size_;
+  }
+  Totals<T> StartTotals(const Block& block, int thread) const {
+    const int64_t size = shape_.v.size;
+    return {plan_.totals_.In(job_.scratch) +
+                thread * ResultRows() * RoundUp(size + 2, kMostLanes),
+            block.rows, size};
+  }
+
+  void Compute(const Block& block, KeyRange keys, int thread,
+               const PartialAttention<T>& result) const {
+    if (keys.size() > 0)
+      return job_.kernel(block, keys, Workspace(thread) + ResultSize(), result);
+    std::fill_n(result.tops, ResultSize(), 0);
+  }
+
+  // The reciprocal of a softmax's sum. That is 0 for a fully masked row that
+  // gives zeros.
+  T Normalizer(int64_t row, T top, T sum) const {
+    if (sum == 0) {
+      const bool is_defined =
+          shape_.k.length == 0 || operands_.zero_rows == ZeroRows::kFullyMasked;
+      return is_defined ? 0 : kNan<T>;
+    }
     if (operands_.sinks != nullptr)
-      sum += std::exp(operands_.sinks[head_ * group_size_ + row % group_size_] -
-                      top);
+      sum += std::exp(operands_.sinks[FirstHead() + row % group_size_] - top);
     return 1 / sum;
   }
 
-  // Turns a row's scores into weights for the values of its block's `keys`, and
-  // returns the factor that normalises them.
-  T Weigh(int64_t row, T* scores, KeyRange keys) const {
-    const KeyRange visible = Visible(row);
-    const KeyRange scored = Scored(visible);
-    Report(ScoreStage::kScaled, row, scores, scored, 0);
-    if (operands_.softcap != 0) {
-      Softcap(operands_.softcap, scores + scored.begin, scored.size(), pool_);
-    }
-    Report(ScoreStage::kCapped, row, scores, scored, 0);
-    const T* const bias = Mask(row, scores, visible);
-    Report(ScoreStage::kMasked, row, scores, visible, kHidden<T>);
-
-    const T factor = Normalizer(row, scores, bias, visible);
-    const bool undefined = std::isnan(factor);
-    Report(ScoreStage::kNormalized, row, scores, visible,
-           undefined ? kNan<T> : 0, factor);
-    const bool zeroes = undefined && operands_.zero_rows == ZeroRows::kAllNan;
-    std::fill(scores + keys.begin, scores + visible.begin, 0);
-    std::fill(scores + (zeroes ? visible.begin : visible.end),
-              scores + keys.end, 0);
-    return zeroes ? 1 : factor;
-  }
-
-  void CombineValues(const T* weights, int64_t rows, KeyRange keys,
-                     T* outputs) const {
+  void Finish(const Block& block, const PartialAttention<T>& result) const {
     const int64_t size = shape_.v.size;
-    if (keys.size() == 0) {
-      std::fill_n(outputs, rows * size, 0);
-      return;
-    }
-    if (plan_.block_rows_ == 1) {
-      return CombineRows<T>(
-          {Value(keys.begin), keys.size(), size, shape_.v.per_token},
-          weights + keys.begin, 1, outputs);
-    }
-    const T* weight_rows[kMostBlockRows];
-    for (int64_t i = 0; i < rows; ++i)
-      weight_rows[i] = weights + i * keys_ + keys.begin;
-    // One panel at a time, since only some of its rows take part.
-    const PanelFormat format = PanelFormatOf<T>();
-    for (int64_t column = 0; column < size; column += format.width) {
-      const int64_t columns = std::min(format.width, size - column);
-      const T* const panel = PackedValues() + column * packed_.size();
-      Multiply<T>({.rows = rows,
-                   .columns = columns,
-                   .runs = 1,
-                   .run_length = keys.size(),
-                   .a = weight_rows,
-                   .b = panel + (keys.begin - packed_.begin) *
-                                    RoundUp(columns, format.lanes),
-                   .c = outputs + column,
-                   .c_stride = size});
+    for (int64_t i = 0; i < block.rows; ++i) {
+      T factor =
+          Normalizer(block.first_row + i, result.tops[i], result.sums[i]);
+      if (block.scores != nullptr && block.stage == ScoreStage::kNormalized)
+        NormalizeScores(block.scores + block.score_offsets[i], factor);
+      T* const sums = result.values + i * result.stride;
+      if (std::isnan(factor) && operands_.zero_rows == ZeroRows::kAllNan) {
+        // The weights of a fully masked row are zeros already.
+        if (result.sums[i] != 0)
+          CombineWithZeros(block, block.visible[i], sums);
+        factor = 1;
+      }
+      // A fully masked row's sums are NaN if a value that it hides is.
+      if (factor == 0) std::fill_n(sums, size, 0);
+      Scale(sums, factor, size, block.outputs[i]);
     }
   }
 
-  void CombineInBands(const T* weights, int64_t rows, KeyRange keys, T* outputs,
-                      double* totals) const {
-    const int64_t count = rows * shape_.v.size;
-    std::fill_n(totals, count, 0);
-    for (int64_t key = keys.begin; key < keys.end; key += kBandKeys) {
-      CombineValues(weights, rows, {key, std::min(key + kBandKeys, keys.end)},
-                    outputs);
-      for (int64_t i = 0; i < count; ++i) totals[i] += outputs[i];
-    }
-    std::copy_n(totals, count, outputs);
+  void NormalizeScores(T* scores, T factor) const {
+    if (shape_.k.length == 0) return;
+    Exponentiate(scores, shape_.k.length);
+    Scale(scores, factor, shape_.k.length, scores);
   }
 
+  // That gives zeros, and NaN in each column that is not finite.
+  void CombineWithZeros(const Block& block, KeyRange keys, T* sums) const {
+    const T zeros[kShortChunk] = {};
+    const T* const weights = zeros;
+    std::fill_n(sums, shape_.v.size, 0);
+    for (int64_t key = keys.begin; key < keys.end; key += kShortChunk) {
+      job_.format.combine(
+          {.matrix = block.v.Slice(Within({key, key + kShortChunk}, keys)),
+           .count = 1,
+           .vectors = &weights,
+           .results = sums});
+    }
+  }
+
+  const Job& job_;
   const AttentionPlan& plan_;
   const AttentionShape& shape_;
   const AttentionOperands<T>& operands_;
-  std::byte* const scratch_;
-  ThreadPool& pool_;
-  const int64_t packed_place_;  // Among the packed keys and values.
+  const int64_t index_;
   const int64_t sample_;
   const int64_t head_;
   const int64_t group_size_;  // The heads of q in the group.
-  const int64_t keys_;
-  int64_t unmasked_keys_;  // The keys after these are hidden from every row.
+  int64_t unmasked_keys_;     // The keys after these are hidden from every row.
   KeyWindow window_;
-  KeyRange packed_;  // What any row sees.
 };
 
 template <typename T>
@@ -345,32 +488,48 @@ Result<AttentionPlan<T>> AttentionPlan<T>::Create(const AttentionShape& shape,
                                                   int threads,
                                                   ScratchLayout& scratch) {
   const HeadLayout& k = shape.k;
+  const int64_t size = shape.v.size;
   AttentionPlan plan;
   plan.shape_ = shape;
   plan.threads_ = threads;
   if (k.heads == 0) return plan;
-  // With heads of size 0, no tensor bounds their number.
-  TENON_TRY(
-      CheckedBytes(kElementTypeOf<T>, {k.batch, shape.q.heads, shape.q.length})
-          .status());
+  // With heads of size 0, no tensor bounds their number, nor their size if
+  // there are no tokens.
+  for (const Shape& extents :
+       {Shape{k.batch, shape.q.heads, shape.q.length},
+        Shape{8 * kMostBlockRows, std::max(k.size, size)}})
+    TENON_TRY(CheckedBytes(kElementTypeOf<T>, extents).status());
   plan.rows_ = shape.q.heads / k.heads * shape.q.length;
-  if (plan.rows_ >= kFewestRowsToPack) {
-    plan.block_rows_ = std::min(plan.rows_, kMostBlockRows);
-    const int64_t groups = k.batch * k.heads;
-    const int64_t places = SharesOutGroups(groups, threads) ? threads : groups;
-    TENON_ASSIGN(plan.packed_k_,
-                 scratch.Add<T>({places, PackedElements<T>(k.size, k.length)}));
-    TENON_ASSIGN(
-        plan.packed_v_,
-        scratch.Add<T>({places, PackedElements<T>(k.length, shape.v.size)}));
+  const int64_t rows = std::min(plan.rows_, kMostBlockRows);
+  const int64_t result = PartialAttention<T>::Elements(rows, size);
+  const int64_t groups = k.batch * k.heads;
+  plan.workspace_size_ = result + kFewQueriesScratch;
+  if (rows > kFewQueries) {
+    plan.workspace_size_ =
+        result + std::max(kFewQueriesScratch, ManyQueriesScratch(k.size, size));
+    TENON_ASSIGN(plan.score_bounds_, scratch.Add<T>({threads}));
   }
-  TENON_ASSIGN(plan.scores_,
-               scratch.Add<T>({threads, plan.block_rows_, k.length}));
-  TENON_ASSIGN(plan.outputs_,
-               scratch.Add<T>({threads, plan.block_rows_, shape.v.size}));
-  if (k.length > kBandKeys) {
-    TENON_ASSIGN(plan.totals_, scratch.Add<double>(
-                                   {threads, plan.block_rows_, shape.v.size}));
+  TENON_ASSIGN(plan.prepared_, scratch.Add<int64_t>({threads}));
+  if (std::is_same_v<T, float> && plan.rows_ > kMostBlockRows &&
+      (CrowdsCache(k) || CrowdsCache(shape.v))) {
+    TENON_ASSIGN(plan.packed_,
+                 scratch.Add<T>({threads, k.length, k.size + size}));
+    plan.packed_size_ = k.length * (k.size + size);
+  }
+  TENON_ASSIGN(plan.workspaces_,
+               scratch.Add<T>({threads, plan.workspace_size_}));
+  TENON_ASSIGN(
+      plan.totals_,
+      scratch.Add<double>({threads, rows, RoundUp(size + 2, kMostLanes)}));
+  const bool groups_share_evenly =
+      groups % threads == 0 || groups >= int64_t{8} * threads;
+  if (plan.rows_ <= kMostBlockRows && !groups_share_evenly) {
+    plan.most_chunks_ =
+        Chunks({0, k.length},
+               rows > kFewQueries ? kLoneBlockChunk : kShortChunk)
+            .count();
+    TENON_ASSIGN(plan.partials_,
+                 scratch.Add<T>({groups, plan.most_chunks_, result}));
   }
   return plan;
 }
@@ -380,26 +539,7 @@ void AttentionPlan<T>::Run(const AttentionOperands<T>& operands,
                            std::byte* scratch, ThreadPool& pool) const {
   const bool reports = operands.scores != nullptr && shape_.k.length > 0;
   if (rows_ == 0 || (shape_.v.size == 0 && !reports)) return;
-  const int64_t groups = shape_.k.batch * shape_.k.heads;
-  const int64_t blocks = CeilDiv(rows_, block_rows_);
-  if (SharesOutGroups(groups, threads_)) {
-    return pool.ForEach(groups, [&](int64_t index, int thread) {
-      const Group group(*this, operands, scratch, pool, index, thread);
-      if (block_rows_ > 1) group.Pack();
-      for (int64_t block = 0; block < blocks; ++block)
-        group.Attend(block, thread);
-    });
-  }
-  if (block_rows_ > 1) {
-    pool.ForEach(groups, [&](int64_t group, int /*thread*/) {
-      Group(*this, operands, scratch, pool, group, group).Pack();
-    });
-  }
-  // The last blocks see the most keys, so they start first.
-  pool.ForEach(groups * blocks, [&](int64_t task, int thread) {
-    Group(*this, operands, scratch, pool, task / blocks, task / blocks)
-        .Attend(blocks - 1 - task % blocks, thread);
-  });
+  Job(*this, operands, scratch).Run(pool);
 }
 
 template class AttentionPlan<float>;

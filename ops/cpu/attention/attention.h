@@ -2,8 +2,10 @@
 //
 //   y = softmax(softcap(scale * q k') + mask) v
 //
-// Queries go through all of this a block at a time, so only a block's scores
-// exist, and keys outside a block's windows are skipped. T is float or double.
+// A block of queries goes through all of this a chunk of keys at a time, so
+// only a few scores exist at once. The query heads that share a head of k read
+// it together, and keys that are hidden from a whole block are skipped. T is
+// float or double.
 
 #ifndef TENON_OPS_CPU_ATTENTION_ATTENTION_H_
 #define TENON_OPS_CPU_ATTENTION_ATTENTION_H_
@@ -12,6 +14,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "ops/cpu/attention/kv_format.h"  // IWYU pragma: export
 #include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
 #include "ops/shared/scratch.h"
@@ -40,8 +43,9 @@ struct AttentionMask {
 template <typename T>
 struct AttentionOperands {
   const T* q;
-  const T* k;
-  const T* v;
+  // Of T, unless there is a `kv_format`.
+  const void* k;
+  const void* v;
   T* y;
   T scale;
   // Scores become softcap * tanh(score / softcap), unless this is 0.
@@ -54,6 +58,7 @@ struct AttentionOperands {
   // If not null, takes every score at `stage`: [batch, heads, queries, keys].
   T* scores = nullptr;
   ScoreStage stage = ScoreStage::kScaled;
+  const KvFormat<T>* kv_format = nullptr;
 };
 
 template <typename T>
@@ -67,22 +72,28 @@ class AttentionPlan {
            ThreadPool& pool) const;
 
  private:
+  class Job;
   class Group;
 
   AttentionShape shape_;
   int threads_ = 1;
-  // The query vectors that share a head of k, and how many make a block.
+  // The query vectors that share a head of k.
   int64_t rows_ = 0;
-  int64_t block_rows_ = 1;
-  // For each thread, or else each sample and head of k, if blocks have more
-  // than one row.
-  ScratchArray<T> packed_k_;
-  ScratchArray<T> packed_v_;
-  // A block's, for each thread.
-  ScratchArray<T> scores_;
-  ScratchArray<T> outputs_;
-  // The outputs summed over bands of keys, if there may be several.
+  // For each thread: a kernel's result and its scratch space, and the sums over
+  // a block's chunks of keys.
+  ScratchArray<T> workspaces_;
+  int64_t workspace_size_ = 0;
   ScratchArray<double> totals_;
+  // For each thread: the sample and head of k that it has prepared, a bound on
+  // their scores, and perhaps a dense copy of their keys and values.
+  ScratchArray<int64_t> prepared_;
+  ScratchArray<T> score_bounds_;
+  ScratchArray<T> packed_;
+  int64_t packed_size_ = 0;
+  // If threads may share one block's chunks: room for the result of each, for
+  // every sample and head of k.
+  ScratchArray<T> partials_;
+  int64_t most_chunks_ = 0;
 };
 
 }  // namespace tenon::cpu

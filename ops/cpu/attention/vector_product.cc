@@ -19,27 +19,6 @@ namespace {
 // their columns is visited, and short sums keep a long one accurate.
 constexpr int64_t kBandRows = 128;
 
-template <typename T>
-void DotEachRow(MatrixView<const T> matrix, const T* vector, T scale,
-                T* output) {
-  const hn::ScalableTag<T> d;
-  const int64_t lanes = hn::Lanes(d);
-  const int64_t tail = matrix.columns % lanes;
-  const int64_t whole = matrix.columns - tail;
-  for (int64_t i = 0; i < matrix.rows; ++i) {
-    const T* row = matrix.data + i * matrix.stride;
-    auto sum = hn::Zero(d);
-    for (int64_t j = 0; j < whole; j += lanes) {
-      sum = hn::MulAdd(hn::LoadU(d, row + j), hn::LoadU(d, vector + j), sum);
-    }
-    if (tail > 0) {
-      sum = hn::MulAdd(hn::LoadN(d, row + whole, tail),
-                       hn::LoadN(d, vector + whole, tail), sum);
-    }
-    output[i] = scale * hn::ReduceSum(d, sum);
-  }
-}
-
 // Adds to `output`, four vectors at a time to hide the latency of each sum.
 template <typename T>
 void AddBand(MatrixView<const T> band, const T* weights, T scale, T* output) {
@@ -111,11 +90,6 @@ HWY_AFTER_NAMESPACE();
 namespace tenon::cpu {
 
 template <typename T>
-void DotRows(MatrixView<const T> matrix, const T* vector, T scale, T* output) {
-  TENON_DISPATCH(DotEachRow<T>)(matrix, vector, scale, output);
-}
-
-template <typename T>
 void CombineRows(MatrixView<const T> matrix, const T* weights, T scale,
                  T* output) {
   TENON_DISPATCH(CombineBands<T>)(matrix, weights, scale, output);
@@ -126,8 +100,6 @@ void UpdateRows(MatrixView<float> matrix, const float* factors,
   TENON_DISPATCH(UpdateEachRow)(matrix, factors, weights, vector);
 }
 
-template void DotRows(MatrixView<const float>, const float*, float, float*);
-template void DotRows(MatrixView<const double>, const double*, double, double*);
 template void CombineRows(MatrixView<const float>, const float*, float, float*);
 template void CombineRows(MatrixView<const double>, const double*, double,
                           double*);

@@ -1,6 +1,6 @@
 // Products of one vector with a matrix that is read where it lies, on one
-// thread. They serve a decoder's single token, for which packing the matrix
-// would cost more than the product. T is float or double.
+// thread. They serve the state of linear attention, for which packing the
+// matrix would cost more than the product. T is float or double.
 
 #ifndef TENON_OPS_CPU_ATTENTION_VECTOR_PRODUCT_H_
 #define TENON_OPS_CPU_ATTENTION_VECTOR_PRODUCT_H_
@@ -16,10 +16,6 @@ struct MatrixView {
   int64_t columns;
   int64_t stride;  // From row to row.
 };
-
-// output[i] = scale * dot(row i, vector)
-template <typename T>
-void DotRows(MatrixView<const T> matrix, const T* vector, T scale, T* output);
 
 // output = scale * sum(weights[i] * row i)
 template <typename T>

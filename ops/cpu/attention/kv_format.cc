@@ -1,0 +1,332 @@
+// A decoder's caches together are larger than the CPU's, so these kernels are
+// bound by memory. They read one stream, and prefetch it at an even pace.
+
+#include "ops/cpu/attention/kv_format.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "ops/cpu/dispatch.h"
+#include "runtime/base/shape.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/cpu/attention/kv_format.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A tile has four sums for each of three vectors, which fills AVX2's registers.
+constexpr int kTileVectors = 3;
+constexpr int kTileWidth = 4;
+
+// So many rows stay in the L1 cache while every tile passes over them.
+constexpr int64_t kBandRows = 16;
+
+// In bytes. The first covers the latency of memory, and the second that of a
+// page walk, which one prefetch in each band starts.
+constexpr int64_t kPrefetchDistance = 6144;
+constexpr int64_t kPageWalkDistance = 24576;
+
+constexpr bool kMayEmulateFloat16 = !HWY_ARCH_X86 || HWY_TARGET > HWY_AVX2;
+
+// Addresses are integers because they may lie outside any array.
+HWY_INLINE void Prefetch(uintptr_t address) {
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
+}
+
+struct Prefetcher {
+  // For a pass that has just read kBytes.
+  template <int64_t kBytes>
+  HWY_INLINE void Advance() {
+    if (address == 0) return;
+#pragma unroll
+    for (int64_t i = 0; i < kBytes; i += 64) Prefetch(address + i);
+    address += kBytes;
+  }
+
+  uintptr_t address;  // Zero prefetches nothing.
+};
+
+// S is the type that is stored.
+template <typename T, typename S>
+struct Kernels {
+  using Tag = hn::ScalableTag<T>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr int64_t kLanes = hn::MaxLanes(Tag());
+  static constexpr int64_t kVectorBytes = kLanes * sizeof(S);
+
+  // Some rows of a product's matrix with some of its vectors.
+  struct Pass {
+    KvRows band;
+    int64_t first_row;
+    const T* const* vectors;
+    T* results;
+    int64_t result_stride;
+    Prefetcher prefetcher;
+  };
+
+  static HWY_INLINE Vector Promote(hn::Vec<hn::Rebind<S, Tag>> stored) {
+    const Tag d;
+    if constexpr (std::is_same_v<S, T>) {
+      return stored;
+    } else if constexpr (std::is_same_v<S, hwy::float16_t> &&
+                         kMayEmulateFloat16) {
+      // Highway's emulation takes infinity and NaN for numbers from 2^16 on.
+      const Vector x = hn::PromoteTo(d, stored);
+      const auto is_special = hn::Ge(hn::Abs(x), hn::Set(d, 0x1p16F));
+      return hn::Or(x, hn::IfThenElseZero(is_special, hn::Inf(d)));
+    } else {
+      return hn::PromoteTo(d, stored);
+    }
+  }
+
+  static HWY_INLINE Vector Load(const std::byte* row, int64_t column) {
+    return Promote(hn::LoadU(hn::Rebind<S, Tag>(),
+                             reinterpret_cast<const S*>(row) + column));
+  }
+
+  // The elements after the row's last whole vector, and then zeros.
+  static HWY_INLINE Vector LoadTail(const std::byte* row, int64_t size) {
+    const int64_t count = size % kLanes;
+    if constexpr (std::is_same_v<S, T>) {
+      return hn::LoadN(Tag(), reinterpret_cast<const T*>(row) + size - count,
+                       count);
+    } else {
+      const auto bits = hn::LoadN(
+          hn::Rebind<uint16_t, Tag>(),
+          reinterpret_cast<const uint16_t*>(row) + size - count, count);
+      return Promote(hn::BitCast(hn::Rebind<S, Tag>(), bits));
+    }
+  }
+
+  template <class D>
+  static HWY_INLINE auto SumOfBlocks(D d, hn::Vec<D> x) {
+    if constexpr (hn::MaxLanes(D()) == 4) {
+      return x;
+    } else {
+      const hn::Half<D> half;
+      return SumOfBlocks(
+          half, hn::Add(hn::LowerHalf(half, x), hn::UpperHalf(half, x)));
+    }
+  }
+
+  // Stores the sum of the lanes of each of four vectors.
+  static HWY_INLINE void StoreSums(const Vector* x, T scale, T* sums) {
+    const Tag d;
+    if constexpr (std::is_same_v<T, float>) {
+      const auto fold = [d](Vector a, Vector b) HWY_ATTR {
+        return hn::Add(hn::InterleaveLower(d, a, b),
+                       hn::InterleaveUpper(d, a, b));
+      };
+      const hn::FixedTag<T, 4> four;
+      const auto totals =
+          SumOfBlocks(d, fold(fold(x[0], x[2]), fold(x[1], x[3])));
+      hn::StoreU(hn::Mul(totals, hn::Set(four, scale)), four, sums);
+    } else {
+#pragma unroll
+      for (int i = 0; i < kTileWidth; ++i)
+        sums[i] = scale * hn::ReduceSum(d, x[i]);
+    }
+  }
+
+  // Over the whole vectors of each row.
+  template <int kCount>
+  static HWY_NOINLINE void ScoreBand(const Pass& pass, T scale) {
+    const Tag d;
+    const KvRows band = pass.band;
+    const int64_t whole = band.size / kLanes * kLanes;
+    const int64_t result_stride = pass.result_stride;
+    const std::byte* const last = band.row(band.rows - 1);
+    const T* vectors[kCount];
+    std::copy_n(pass.vectors, kCount, vectors);
+    Prefetcher prefetcher = pass.prefetcher;
+    const std::byte* next = band.data;
+    T* scores = pass.results + pass.first_row;
+    for (const T* end = scores + band.rows; scores < end;
+         scores += kTileWidth) {
+      // The last row is repeated to fill a tile.
+      const std::byte* rows[kTileWidth];
+      Vector sums[kCount * kTileWidth];
+#pragma unroll
+      for (const std::byte*& row : rows) {
+        row = next;
+        next = next == last ? last : next + band.stride;
+      }
+#pragma unroll
+      for (Vector& sum : sums) sum = hn::Zero(d);
+#pragma nounroll
+      for (int64_t j = 0; j < whole; j += kLanes) {
+        prefetcher.Advance<kTileWidth * kVectorBytes>();
+#pragma unroll
+        for (int i = 0; i < kCount * kTileWidth; ++i) {
+          Vector& sum = sums[i % kCount * kTileWidth + i / kCount];
+          sum = hn::MulAdd(hn::LoadU(d, vectors[i % kCount] + j),
+                           Load(rows[i / kCount], j), sum);
+        }
+      }
+#pragma unroll
+      for (int i = 0; i < kCount; ++i)
+        StoreSums(sums + i * kTileWidth, scale, scores + i * result_stride);
+    }
+  }
+
+  // Adds kWidth vectors of each row, from `column` on, to the results.
+  template <int kCount, int kWidth>
+  static HWY_INLINE void CombineColumns(const Pass& pass, int64_t column,
+                                        Prefetcher& prefetcher) {
+    const Tag d;
+    T* const results = pass.results + column;
+    const int64_t stride = pass.result_stride;
+    const auto result = [=](int i) {
+      return results + i % kCount * stride + i / kCount * kLanes;
+    };
+    Vector sums[kCount * kWidth];
+#pragma unroll
+    for (int i = 0; i < kCount * kWidth; ++i) sums[i] = hn::LoadU(d, result(i));
+#pragma nounroll
+    for (int64_t row = 0; row < pass.band.rows; ++row) {
+      prefetcher.Advance<kWidth * kVectorBytes>();
+#pragma unroll
+      for (int i = 0; i < kCount * kWidth; ++i) {
+        sums[i] = hn::MulAdd(
+            hn::Set(d, pass.vectors[i % kCount][pass.first_row + row]),
+            Load(pass.band.row(row), column + i / kCount * kLanes), sums[i]);
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < kCount * kWidth; ++i) hn::StoreU(sums[i], d, result(i));
+  }
+
+  // Over the whole vectors of each row.
+  template <int kCount>
+  static HWY_NOINLINE void CombineBand(const Pass& pass, T /*scale*/) {
+    constexpr int64_t kTileColumns = kTileWidth * kLanes;
+    Prefetcher prefetcher = pass.prefetcher;
+    int64_t column = 0;
+    for (; column + kTileColumns <= pass.band.size; column += kTileColumns)
+      CombineColumns<kCount, kTileWidth>(pass, column, prefetcher);
+    for (; column + kLanes <= pass.band.size; column += kLanes)
+      CombineColumns<kCount, 1>(pass, column, prefetcher);
+  }
+
+  // `kernels` has an entry for each count of vectors that a tile can have.
+  using BandKernel = void (*)(const Pass&, T);
+  static HWY_NOINLINE void RunBands(const KvProduct<T>& product, T scale,
+                                    const BandKernel* kernels) {
+    const KvRows& matrix = product.matrix;
+    const int64_t bytes = matrix.rows * matrix.stride;
+    // Rows with gaps between them are left to the hardware's prefetcher.
+    const bool is_dense = matrix.stride == matrix.size * int64_t{sizeof(S)};
+    for (int64_t row = 0; row < matrix.rows; row += kBandRows) {
+      const auto ahead = [&](int64_t distance) {
+        const int64_t at = row * matrix.stride + distance;
+        return at < bytes
+                   ? reinterpret_cast<uintptr_t>(matrix.data) + at
+                   : reinterpret_cast<uintptr_t>(product.upcoming) + at - bytes;
+      };
+      if (is_dense) Prefetch(ahead(kPageWalkDistance));
+      Pass pass = {
+          .band = matrix.Slice({row, std::min(row + kBandRows, matrix.rows)}),
+          .first_row = row,
+          .result_stride = product.result_stride,
+          .prefetcher = {is_dense ? ahead(kPrefetchDistance) : 0}};
+      for (int64_t first = 0; first < product.count;) {
+        // Two and two are faster than three and one.
+        const int64_t left = product.count - first;
+        const int64_t count =
+            left == 4 ? 2 : std::min<int64_t>(left, kTileVectors);
+        pass.vectors = product.vectors + first;
+        pass.results = product.results + first * product.result_stride;
+        kernels[count - 1](pass, scale);
+        pass.prefetcher = {};
+        first += count;
+      }
+    }
+  }
+
+  static void Score(const KvProduct<T>& product, T scale) {
+    static constexpr BandKernel kKernels[] = {ScoreBand<1>, ScoreBand<2>,
+                                              ScoreBand<3>};
+    RunBands(product, scale, kKernels);
+    const KvRows& matrix = product.matrix;
+    const int64_t tail = matrix.size % kLanes;
+    for (int64_t i = 0; tail > 0 && i < product.count; ++i) {
+      const Vector x =
+          hn::LoadN(Tag(), product.vectors[i] + matrix.size - tail, tail);
+      T* const scores = product.results + i * product.result_stride;
+#pragma nounroll
+      for (int64_t row = 0; row < matrix.rows; ++row) {
+        const Vector terms = hn::Mul(x, LoadTail(matrix.row(row), matrix.size));
+        scores[row] += scale * hn::ReduceSum(Tag(), terms);
+      }
+    }
+  }
+
+  static void Combine(const KvProduct<T>& product) {
+    static constexpr BandKernel kKernels[] = {CombineBand<1>, CombineBand<2>,
+                                              CombineBand<3>};
+    const KvRows& matrix = product.matrix;
+    RunBands(product, 1, kKernels);
+    const int64_t tail = matrix.size % kLanes;
+    for (int64_t i = 0; tail > 0 && i < product.count; ++i) {
+      T* const result =
+          product.results + i * product.result_stride + matrix.size - tail;
+      Vector sum = hn::LoadN(Tag(), result, tail);
+#pragma nounroll
+      for (int64_t row = 0; row < matrix.rows; ++row) {
+        sum = hn::MulAdd(hn::Set(Tag(), product.vectors[i][row]),
+                         LoadTail(matrix.row(row), matrix.size), sum);
+      }
+      hn::StoreN(sum, Tag(), result, tail);
+    }
+  }
+
+  static void Widen(const KvRows& rows, T* target) {
+    for (int64_t i = 0; i < rows.rows; ++i, target += rows.size) {
+      int64_t j = 0;
+      for (; j + kLanes <= rows.size; j += kLanes)
+        hn::StoreU(Load(rows.row(i), j), Tag(), target + j);
+      if (j == rows.size) continue;
+      hn::StoreN(LoadTail(rows.row(i), rows.size), Tag(), target + j,
+                 rows.size - j);
+    }
+  }
+};
+
+template <typename T, typename S>
+constexpr KvFormat<T> kFormat = {
+    sizeof(S), Kernels<T, S>::Score, Kernels<T, S>::Combine,
+    std::is_same_v<T, S> ? nullptr : Kernels<T, S>::Widen};
+
+}  // namespace
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::cpu {
+
+template <typename T>
+const KvFormat<T>& PlainKvFormat() {
+  return *TENON_DISPATCH(kFormat<T, T>);
+}
+
+const KvFormat<float>& Float16KvFormat() {
+  return *TENON_DISPATCH(kFormat<float, hwy::float16_t>);
+}
+
+const KvFormat<float>& BFloat16KvFormat() {
+  return *TENON_DISPATCH(kFormat<float, hwy::bfloat16_t>);
+}
+
+template const KvFormat<float>& PlainKvFormat();
+template const KvFormat<double>& PlainKvFormat();
+
+}  // namespace tenon::cpu
+#endif  // HWY_ONCE
