@@ -376,6 +376,7 @@ TURNS = [floats(1, 2, 6), np.zeros((3, 1, 2), np.int64), floats(4, 3), floats(4,
     [
         ("MRotaryEmbedding", TURNS, {"mrope_section": [2, 1]}, "three values"),
         ("MRotaryEmbedding", TURNS, {"mrope_section": [1, 1, 0], "num_heads": 1}, "cos_cache"),
+        ("GatedAdd", [floats(2, 6), floats(2, 6), floats(3, 1)], {}, "gate must have shape"),
         ("GatedRMSNorm", [floats(2, 6), floats(4), floats(2, 6)], {}, "not whole runs"),
         ("LinearAttentionGate", [floats(1, 2, 3), *floats(2, 3)], {"outputs": 2}, "the input b"),
         ("CausalConvWithState", [*floats(2, 1, 1, 2)], {"outputs": 2, "ndim": 2}, "ndim"),

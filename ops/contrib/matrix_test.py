@@ -273,6 +273,16 @@ def linear_attention_gate(cell):
     yield in_float32(cell, [*inputs, cell.tensor("T", ROWS)], "TT")
 
 
+@matrix.recipe("GatedAdd")
+def gated_add(cell):
+    x, y = (cell.tensor("T", ROWS, 0, 4) for _ in range(2))
+    yield in_float32(cell, [x, y, cell.tensor("T", (2, 3, 1), 0, 1)], "T")
+    # ONNX Runtime projects the gate only on a GPU.
+    rows, weights = cell.tensor("T", (2, 3, 5), -1, 1), cell.tensor("T", (5, 1), -1, 1)
+    gated = y.astype(float) / (1 + np.exp(-rows.astype(float) @ weights.astype(float)))
+    yield cell.node([x, y, rows, weights], expected=exactly(cell, "T", x.astype(float) + gated))
+
+
 @matrix.recipe("GatedRMSNorm")
 def gated_norm(cell):
     inputs = [cell.tensor("T", shape) for shape in (ROWS, [4], ROWS)]
