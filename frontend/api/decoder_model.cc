@@ -12,7 +12,6 @@
 #include "ops/contrib/group_query_attention_op.h"
 #include "ops/math/greater_op.h"
 #include "ops/math/greater_or_equal_op.h"
-#include "ops/tensor/cast_op.h"
 
 namespace tenon {
 namespace {
@@ -72,23 +71,6 @@ void FindSwitchLengths(const ir::Graph& graph, std::vector<int64_t>& lengths) {
   }
 }
 
-// NumPy is slow on 16-bit floats.
-Status WidenLogits(ir::Graph& graph) {
-  const ValueId logits = graph.outputs()[0];
-  const ir::Value& value = graph.value(logits);
-  if (!value.fact.type.is_tensor() || !value.producer || !value.users.empty())
-    return Ok();
-  if (!IsNarrowFloat(value.fact.type.element)) return Ok();
-  const ValueId stand_in = graph.AddValue({});
-  graph.ReplaceUses(logits, stand_in);
-  ir::Builder builder(graph, graph.producer(logits)->origin);
-  const ValueId wide =
-      builder.Emit(ops::CastOp{.to = ElementType::kFloat32}, {logits});
-  TENON_TRY(builder.status());
-  graph.ReplaceUses(stand_in, wide);
-  return Ok();
-}
-
 Result<DecoderLayout> Specialize(ir::Graph& graph,
                                  const std::vector<std::string>& pasts,
                                  const passes::PassContext& context) {
@@ -110,10 +92,10 @@ Result<DecoderLayout> Specialize(ir::Graph& graph,
     cache.in_place = cache.axis && (cache.window > 0 || grow_in_place);
 
   TENON_TRY(passes::KeepLastRow(graph, 0, context));
-  TENON_TRY(WidenLogits(graph));
   const Fact& logits = graph.fact(graph.outputs()[0]);
-  if (!logits.type.is_tensor() || logits.shape == Dims{})
-    return Invalid("the logits are ", logits, ", and not a row for each token");
+  if (!logits.type.is_tensor() || !IsFloat(logits.type.element) ||
+      logits.shape == Dims{})
+    return Invalid("the logits are ", logits, ", and not rows of floats");
   if (logits.shape && logits.dims().back().is_number())
     layout.vocabulary = logits.dims().back().number();
   FindSwitchLengths(graph, layout.switch_lengths);

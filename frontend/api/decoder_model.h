@@ -40,8 +40,8 @@ struct DecoderModel {
   static Result<DecoderModel> Load(const std::string& path,
                                    SessionOptions options);
 
-  // Its outputs are logits in float32, whose last row is that of the last
-  // token, and then the presents.
+  // Its outputs are logits, whose last row is that of the last token, and then
+  // the presents.
   Session session;
   DecoderLayout layout;
 };

@@ -10,10 +10,10 @@ namespace {
 
 using onnx::ValueInfo;
 
-// frontend/python/tenon/_sequence.py gives each of these its value.
+// DecoderRunner gives each of these its value.
 constexpr std::string_view kStepInputs[] = {
-    kTokensInput,     kMaskInput,         "position_ids",
-    "cache_position", "use_cache_branch", "num_logits_to_keep"};
+    kTokensInput,         kMaskInput,    kPositionsInput,
+    kCachePositionsInput, kHasPastInput, kLogitCountInput};
 
 // ".0.key" for "past_key_values.0.key" and for "present.0.key".
 std::optional<std::string_view> CacheKey(std::string_view name,
@@ -42,9 +42,15 @@ bool IsOpen(const onnx::Dimension& dimension) {
 // An input without a declared shape is given one, of [batch, length].
 Status CheckIsMatrix(ValueInfo& input) {
   if (!input.shape) input.shape.emplace(2);
-  if (input.type.is_tensor() && input.shape->size() == 2) return Ok();
+  if (input.shape->size() == 2) return Ok();
   return NoDecoder("its input \"", input.name,
                    "\" is not a tensor of shape [batch, length]");
+}
+
+bool HoldsNumbers(const ValueInfo& input) {
+  const ElementType element = input.type.element;
+  return input.type.is_tensor() && (IsInteger(element) || IsFloat(element) ||
+                                    element == ElementType::kBool);
 }
 
 Status CheckTokensAndMask(onnx::Graph& graph) {
@@ -73,6 +79,9 @@ Result<std::vector<std::string>> PairCaches(onnx::Graph& graph) {
   std::vector<ValueInfo> outputs = {*logits};
   std::vector<std::string> pasts;
   for (const ValueInfo& input : graph.inputs) {
+    if (!HoldsNumbers(input))
+      return NoDecoder("its input \"", input.name, "\" is of type ",
+                       input.type);
     if (std::ranges::count(kStepInputs, input.name) > 0 ||
         std::ranges::count(graph.initializers, input.name,
                            &onnx::Initializer::name) > 0)
@@ -88,7 +97,7 @@ Result<std::vector<std::string>> PairCaches(onnx::Graph& graph) {
         });
     if (present == graph.outputs.end())
       return NoDecoder("no present output continues \"", input.name, "\"");
-    if (!input.type.is_tensor() || !input.shape || input.shape->empty())
+    if (!input.shape || input.shape->empty())
       return NoDecoder("its cache \"", input.name, "\" declares no axes");
     pasts.push_back(input.name);
     outputs.push_back(*present);

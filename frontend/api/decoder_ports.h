@@ -16,6 +16,10 @@ namespace tenon {
 
 inline constexpr std::string_view kTokensInput = "input_ids";
 inline constexpr std::string_view kMaskInput = "attention_mask";
+inline constexpr std::string_view kPositionsInput = "position_ids";
+inline constexpr std::string_view kCachePositionsInput = "cache_position";
+inline constexpr std::string_view kHasPastInput = "use_cache_branch";
+inline constexpr std::string_view kLogitCountInput = "num_logits_to_keep";
 
 // Returns the names of the past inputs, or why the graph is no decoder. It is
 // left with a batch of one, with a mask among its inputs, and with no outputs

@@ -8,8 +8,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -23,8 +21,8 @@
 #include "frontend/python/calls.h"
 #include "frontend/python/decoder.h"
 #include "frontend/python/dlpack.h"
-#include "frontend/python/gil.h"
 #include "frontend/python/gpu.h"
+#include "frontend/python/watch.h"
 #include "ops/random/random_source.h"
 #include "tenon/tenon.h"
 
@@ -211,37 +209,6 @@ Session LoadBytes(const nb::bytes& model, const SessionOptions& options) {
   return CallUnlocked([&] { return Session::LoadBytes(bytes, options); });
 }
 
-struct StopFlag {
-  std::atomic<bool> is_set = false;
-};
-
-// Ends a run when its flag is set, or when a signal's handler raises. It is
-// made with the GIL, and called without.
-class Interrupter {
- public:
-  explicit Interrupter(const StopFlag* flag) : flag_(flag) {}
-
-  Status operator()() {
-    if (flag_ != nullptr && flag_->is_set)
-      return {StatusCode::kCancelled, "RunOptions.terminate is set"};
-    // Taking the GIL may mean waiting for another thread, so it is rare.
-    if (Clock::now() < due_) return Ok();
-    RetakeGil(thread_);
-    const bool raised = PyErr_CheckSignals() != 0;
-    PyEval_SaveThread();
-    due_ = Clock::now() + kInterval;
-    return raised ? Internal("interrupted") : Ok();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr auto kInterval = std::chrono::milliseconds(100);
-
-  const StopFlag* flag_;
-  PyThreadState* thread_ = PyThreadState_Get();
-  Clock::time_point due_ = Clock::now() + kInterval;
-};
-
 // Where each output goes, worked out once for all the runs of a binding.
 struct Targets {
   // A tensor to write it in, or nothing, and whether it stays on the GPU.
@@ -269,14 +236,6 @@ Status CheckBoundShape(const Tensor& output, const Shape& bound) {
   };
   return Invalid("it is ", as_tuple(output.shape()), ", but is bound to ",
                  as_tuple(bound));
-}
-
-void AppendSpans(const StepTimer& timer, nb::list spans) {
-  for (const auto& [node, start_ms, ms] : timer.spans()) {
-    const Cost& cost = timer.nodes()[node];
-    spans.append(nb::make_tuple(Text(cost.op), Text(cost.node), cost.on_device,
-                                start_ms, ms));
-  }
 }
 
 nb::list Run(const Session& session, const nb::dict& feeds,

@@ -1,6 +1,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -15,17 +16,21 @@ PROMPT = [3, 14, 15, 9, 26, 5, 35, 8]
 PLAIN = FORMS["plain"]
 
 
-class Runs:
-    """Stands in for a decoder's session, and notes each run's tokens and steps."""
+@pytest.fixture
+def runs(monkeypatch):
+    """Notes the number of tokens of each run, and the steps of the last."""
+    noted = SimpleNamespace(lengths=[], steps=[], error=None)
 
-    def __init__(self, decoder):
-        self.session, decoder._network.session = decoder._network.session, self
-        self.lengths, self.steps = [], []
+    class Runner(tenon._core.DecoderRunner):
+        def run(self, tokens, start, _):
+            if noted.error:
+                raise noted.error
+            noted.lengths.append(len(tokens))
+            noted.steps = []
+            return super().run(tokens, start, noted.steps)
 
-    def run(self, feeds, wanted, flag, targets, _):
-        self.lengths.append(feeds["input_ids"].shape[1])
-        self.steps = []
-        return self.session.run(feeds, wanted, flag, targets, self.steps)
+    monkeypatch.setattr(tenon._core, "DecoderRunner", Runner)
+    return noted
 
 
 def words(count, seed=0):
@@ -85,37 +90,34 @@ def test_every_form_gives_the_logits_of_the_whole_sequence(name, level, tmp_path
         ("one token", [1] * 1100, [1] * 4, [1] * 4),
     ],
 )
-def test_only_new_tokens_are_run(name, long_prompt, next_turn, edited_turn, tmp_path):
+def test_only_new_tokens_are_run(name, long_prompt, next_turn, edited_turn, tmp_path, runs):
     decoder = tenon.Decoder(FORMS[name].save(tmp_path))
-    runs, prompt = Runs(decoder), words(1100)
+    prompt = words(1100)
     answer = list(decoder.generate(prompt, 1))
     list(decoder.generate(prompt + answer + [1, 2, 3], 1))
     list(decoder.generate([*prompt[:8], (prompt[8] + 1) % WORDS, 1, 2, 3], 1))
     assert runs.lengths == long_prompt + next_turn + edited_turn
 
 
-def test_a_prompt_is_run_past_a_late_switch_at_once(tmp_path):
+def test_a_prompt_is_run_past_a_late_switch_at_once(tmp_path, runs):
     model = FORMS["long rope"].model()
     switch = next(each for each in model.graph.initializer if each.name == "switch")
     switch.CopyFrom(onnx.numpy_helper.from_array(np.int64(600), "switch"))
     onnx.save(model, tmp_path / "model.onnx")
     decoder = tenon.Decoder(tmp_path)
-    runs = Runs(decoder)
     check_logits(decoder, FORMS["long rope"], words(700), 1)
     assert runs.lengths == [601, 99]
 
 
-def test_a_cache_that_is_fed_back_is_rewound(tmp_path):
+def test_a_cache_that_is_fed_back_is_rewound(tmp_path, runs):
     form = FORMS["plain trimmed"]
     decoder = tenon.Decoder(form.save(tmp_path))
-    runs = Runs(decoder)
     check_logits(decoder, form, PROMPT[:4], 1)
     check_logits(decoder, form, [*PROMPT[:2], 1], 8)
     assert runs.lengths[:2] == [4, 1]
 
 
-def test_tokens_are_computed_when_asked_for(decoder):
-    runs = Runs(decoder)
+def test_tokens_are_computed_when_asked_for(decoder, runs):
     tokens = decoder.generate(np.int32(PROMPT), 3)
     for expected in [], [8], [8, 1], [8, 1, 1], [8, 1, 1]:
         assert runs.lengths == expected
@@ -127,9 +129,8 @@ def test_tokens_are_computed_when_asked_for(decoder):
 
 
 @pytest.mark.parametrize("name", ["plain", "plain without mask"])
-def test_a_plain_export_copies_no_cache(name, tmp_path):
+def test_a_plain_export_copies_no_cache(name, tmp_path, runs):
     decoder = tenon.Decoder(FORMS[name].save(tmp_path))
-    runs = Runs(decoder)
     list(decoder.generate(PROMPT, 2))
     ops = [op for op, *_ in runs.steps]
     assert ops.count("TensorScatter") == 4
@@ -200,18 +201,13 @@ def test_generators_are_independent(decoder):
     assert list(suspended) == expected[0][5:]
 
 
-def test_a_sequence_whose_run_was_interrupted_is_not_reused(decoder):
-    runs = Runs(decoder)
+def test_a_sequence_whose_run_was_interrupted_is_not_reused(decoder, runs):
     tokens = decoder.generate(PROMPT)
     next(tokens)
-
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    runs.run = interrupt
+    runs.error = KeyboardInterrupt
     with pytest.raises(KeyboardInterrupt):
         next(tokens)
-    del runs.run
+    runs.error = None
     assert list(decoder.generate(PROMPT, 2)) == greedy(PLAIN, PROMPT, 2)
     assert runs.lengths == [8, 8, 1]
 
@@ -304,6 +300,7 @@ IDS, PAST = "int64[b, n] input_ids", "float[b, p, 8] past"
         (IDS, "logits", "no KV cache"),
         (f"{IDS}, {PAST}", "logits", 'no present output continues "past"'),
         (f"{IDS}, float[b, s, 8] encoded, {PAST}", "logits, present", 'input "encoded"'),
+        (f"{IDS}, string[b, n] position_ids, {PAST}", "logits, present", "of type string"),
         (f"{IDS}, float[] past", "logits, present", "declares no axes"),
         (f"{IDS}, float[b, h, p, 8] past", "logits, present", "only one axis can count tokens"),
     ],
@@ -388,8 +385,17 @@ def test_extreme_arguments_give_the_likeliest(arguments):
     assert make_sampler(*arguments, seed=0)(np.float32([1, -3e38, 3e9, -np.inf, 2])) == 2
 
 
+@pytest.mark.parametrize("size", [1, 255, 256, 257, 1031])
+def test_ties_go_to_the_first_or_are_all_drawn(size):
+    logits = np.full(size, -9, np.float32)
+    logits[[size // 2, size - 1]] = -2
+    assert make_sampler(0, None, None, None)(logits) == size // 2
+    sampler = make_sampler(1, 1e-9, None, seed=0)
+    assert {sampler(logits) for _ in range(50)} == {size // 2, size - 1}
+
+
 @pytest.mark.parametrize("temperature", [0, 1])
 @pytest.mark.parametrize("logits", [[1, np.nan, 2], [1, np.inf], [-np.inf] * 2], ids=str)
 def test_logits_without_meaning_are_an_error(logits, temperature):
-    with pytest.raises(tenon.Error, match="a logit of"):
+    with pytest.raises(tenon.Error, match="gave logits of which"):
         make_sampler(temperature, None, None, 0)(np.float32(logits))

@@ -109,6 +109,27 @@ class DecoderModel:
     @staticmethod
     def load(path: bytes, options: Options, /) -> DecoderModel: ...
 
+class DecoderRunner:
+    """See frontend/api/decoder_runner.h. It does not keep a borrowed cache alive."""
+
+    def __init__(self, model: DecoderModel, /) -> None: ...
+    def cache(self, index: int, /) -> Value: ...
+    def set_cache(self, index: int, value: Value, /) -> None: ...
+    def run(
+        self,
+        tokens: Sequence[int],
+        start: int,
+        spans: list[tuple[str, str, bool, float, float]] | None,
+        /,
+    ) -> Value: ...
+
+class TokenSampler:
+    """See ops/cpu/sampling/token_sampler.h."""
+
+    def __init__(self, temperature: float, top_k: int, top_p: float, seed: int, /) -> None: ...
+    def pick(self, logits: npt.NDArray[Any], /) -> int:
+        """They are contiguous, and of float32."""
+
 class Targets:
     def __init__(self, outputs: Sequence[tuple[Value, bool]], /) -> None:
         """For each output: a tensor to write it in, or nothing, and whether that is on the GPU."""

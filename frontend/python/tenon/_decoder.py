@@ -42,7 +42,7 @@ class Decoder:
         options = sess_options or SessionOptions()
         core_options = _options.to_core(options, choose_providers(providers, None))
         self._network = Network(folder.file, core_options)
-        issue_warnings(self._network.session, options, stacklevel=2)
+        issue_warnings(self._network.model.session, options, stacklevel=2)
         self.context_length = folder.context_length
         self.stop_ids = folder.stop_ids
         # The sequence that ended last. A deque hands it to only one thread.

@@ -3,51 +3,39 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
-from tenon import _core, _values
+from tenon import _core
 from tenon._caches import Cache, Caches
-from tenon._element_types import DTYPES, NUMBERS
+from tenon._element_types import DTYPES
 from tenon._errors import InvalidError
 from tenon._sampling import Floats
 
 # A run's activations grow with its tokens, and more than these make its GEMMs no faster.
 _CHUNK = 512
-# Multimodal rotary embeddings take a position in time, height and width. For text all are one.
-_POSITION_AXES = 3
 
 
 class Network:
     """A loaded decoder, which any number of sequences may share."""
 
     def __init__(self, file: Path, options: _core.Options) -> None:
-        model = _core.DecoderModel.load(os.fsencode(file), options)
-        self.session = model.session
+        self.model = _core.DecoderModel.load(os.fsencode(file), options)
         self.on_gpu = options.device == "cuda"
-        self.vocabulary = model.layout.vocabulary
-        self.switch_lengths = model.layout.switch_lengths
-        inputs = {info.name: info for info in self.session.inputs()}
-        self.dtypes = {name: np.dtype(DTYPES[info.element]) for name, info in inputs.items()}
+        self.vocabulary = self.model.layout.vocabulary
+        self.switch_lengths = self.model.layout.switch_lengths
+        inputs = {info.name: info for info in self.model.session.inputs()}
         self.caches = [
             Cache(
-                each.input,
-                self.dtypes[each.input],
+                index,
+                DTYPES[inputs[each.input].element],
                 tuple(each.shape),
                 each.axis,
                 each.in_place,
                 each.window,
             )
-            for each in model.layout.caches
+            for index, each in enumerate(self.model.layout.caches)
         ]
-        # By input, the extents before that of the tokens.
-        self.positions = {
-            name: _leading_extents(inputs[name].shape or default)
-            for name, default in (("position_ids", [1, None]), ("cache_position", [None]))
-            if name in inputs
-        }
         # optimum traces a merged decoder's branch with a past for one new token.
         self.is_merged = "use_cache_branch" in inputs
         self._takes_one_token = inputs["input_ids"].shape[1] == 1
@@ -72,7 +60,7 @@ class TokenSequence:
     def __init__(self, network: Network) -> None:
         self._network = network
         self.context_length: int | None = None
-        self._mask = np.ones((1, 0), network.dtypes["attention_mask"])
+        self._runner = _core.DecoderRunner(network.model)
         self._clear()
 
     def restart(self, prompt: Sequence[int]) -> Floats:
@@ -97,17 +85,17 @@ class TokenSequence:
         held = len(self.tokens)
         if held in self._network.switch_lengths:
             return self.restart([*self.tokens, token])
-        self._reserve(held + 1)
+        if held == self._caches.room:
+            self._reserve(held + 1)
         return self._run([token])
 
     def _clear(self) -> None:
         self.tokens: list[int] = []
-        self._caches = Caches(self._network.caches, self._network.on_gpu)
+        self._caches = Caches(self._runner, self._network.caches, self._network.on_gpu)
 
     def _reserve(self, length: int) -> None:
-        self._caches.reserve(length, len(self.tokens), self.context_length)
-        if length > self._mask.size:
-            self._mask = np.ones((1, 2 * length), self._mask.dtype)
+        if length > self._caches.room:
+            self._caches.grow(min(2 * length, self.context_length or 2 * length), len(self.tokens))
 
     def _run_all(self, tokens: Sequence[int]) -> Floats:
         first = len(self.tokens)
@@ -121,11 +109,8 @@ class TokenSequence:
                 return logits
 
     def _run(self, tokens: Sequence[int]) -> Floats:
-        feeds = self._caches.values.copy()
-        for name, array in self._step_inputs(tokens).items():
-            feeds[name] = _core.Value.of_array(NUMBERS[array.dtype], array)
         try:
-            outputs = self._network.session.run(feeds, (), None, self._caches.targets, None)
+            logits = self._runner.run(tokens, len(self.tokens), None)
         except InvalidError as error:
             if self.context_length is not None:
                 raise
@@ -133,37 +118,8 @@ class TokenSequence:
                 f"the model failed on a sequence of {len(self.tokens) + len(tokens)} tokens. That"
                 f" may be past its context, which no configuration file states: {error}"
             ) from None
-        logits, *presents = outputs
-        self._caches.take_presents(presents)
         self.tokens += tokens
-        rows = _values.from_core(logits)
-        last: Floats = rows.reshape(-1, rows.shape[-1])[-1].astype(np.float32, copy=False)
-        return last
-
-    def _step_inputs(self, tokens: Sequence[int]) -> dict[str, npt.NDArray[Any]]:
-        dtypes, start = self._network.dtypes, len(self.tokens)
-        end = start + len(tokens)
-        arrays = {
-            "input_ids": np.array([tokens], dtypes["input_ids"]),
-            "attention_mask": self._mask[:, :end],
-        }
-        for name, leading in self._network.positions.items():
-            arrays[name] = np.empty((*leading, len(tokens)), dtypes[name])
-            arrays[name][:] = np.arange(start, end)
-        # The engine takes a vector of one for a scalar too.
-        if self._network.is_merged:
-            arrays["use_cache_branch"] = np.array([start > 0], dtypes["use_cache_branch"])
-        if "num_logits_to_keep" in dtypes:
-            arrays["num_logits_to_keep"] = np.ones(1, dtypes["num_logits_to_keep"])
-        return arrays
-
-
-def _leading_extents(shape: Sequence[int | str | None]) -> tuple[int, ...]:
-    """An open one is the batch if it is the last of them."""
-    return tuple(
-        extent if isinstance(extent, int) else 1 if axis == len(shape) - 2 else _POSITION_AXES
-        for axis, extent in enumerate(shape[:-1])
-    )
+        return np.frombuffer(memoryview(logits), np.float32)
 
 
 def _common_length(a: Sequence[int], b: Sequence[int]) -> int:
