@@ -79,7 +79,7 @@ DENSE: dict[str, tuple[str, dict[str, Any]]] = {
     "gemma3": ("gemma3_text", _MIXED_WINDOWS),
     "phi2": ("phi", {"num_key_value_heads": 4}),
     "phi3": ("phi3", _WINDOW | {"original_max_position_embeddings": 64}),
-    # The check's last token is the first beyond the short context.
+    # The checks' second token after the prompt is the first beyond the short context.
     "phi4": (
         "phi3",
         _TIED

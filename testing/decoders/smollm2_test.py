@@ -34,6 +34,7 @@ def test_float32_gives_the_same_greedy_tokens(text):
     prompt = encode(folder, text)
     ours, theirs = (loop.greedy(prompt, 48) for loop in loops(folder))
     assert ours == theirs
+    assert list(tenon.Decoder(folder).generate(prompt, len(theirs), stop_ids=())) == theirs
 
 
 def perplexity(loop, tokens, length):
