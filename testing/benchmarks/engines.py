@@ -8,7 +8,15 @@ from typing import Any
 from testing.zoo.models import Feeds
 
 TENON, ONNX_RUNTIME, OPENVINO = "tenon", "onnxruntime", "openvino"
-TITLES = {TENON: "Tenon", ONNX_RUNTIME: "ONNX Runtime", OPENVINO: "OpenVINO"}
+# These only generate text.
+GENAI, LLAMA_CPP = "onnxruntime_genai", "llama_cpp"
+TITLES = {
+    TENON: "Tenon",
+    ONNX_RUNTIME: "ONNX Runtime",
+    OPENVINO: "OpenVINO",
+    GENAI: "onnxruntime-genai",
+    LLAMA_CPP: "llama.cpp",
+}
 
 
 class _OpenVinoSession:
@@ -33,26 +41,26 @@ class _OpenVinoSession:
 
 class Engine:
     def __init__(self, name: str) -> None:
-        self._name = name
-        self._module = importlib.import_module(name)
-        self.version: str = self._module.__version__.partition("-")[0]
+        self.name = name
+        self.module = importlib.import_module(name)
+        self.version: str = self.module.__version__.partition("-")[0]
 
     def load(self, path: Path, threads: int, fixed: Feeds | None) -> Any:
         """`fixed` has the shapes of every run, if they never change. OpenVINO gains from them."""
-        if self._name == OPENVINO:
-            return _OpenVinoSession(self._module, path, threads, fixed)
+        if self.name == OPENVINO:
+            return _OpenVinoSession(self.module, path, threads, fixed)
         # The other defaults are the fastest: every graph optimisation, one operator at a time.
-        options = self._module.SessionOptions()
+        options = self.module.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
-        if self._name == TENON:
-            return self._module.InferenceSession(path, options)
+        if self.name == TENON:
+            return self.module.InferenceSession(path, options)
         # Without VNNI, its 8-bit products would otherwise saturate.
         options.add_session_config_entry("session.x64quantprecision", "1")
         try:
-            return self._module.InferenceSession(path, options)
-        except self._module.capi.onnxruntime_pybind11_state.Fail:
+            return self.module.InferenceSession(path, options)
+        except self.module.capi.onnxruntime_pybind11_state.Fail:
             # With this fusion it cannot load a float16 BERT.
-            return self._module.InferenceSession(
+            return self.module.InferenceSession(
                 path, options, disabled_optimizers=["SimplifiedLayerNormFusion"]
             )

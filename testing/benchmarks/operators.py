@@ -9,7 +9,6 @@ import statistics
 import sys
 import tempfile
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from testing.benchmarks.engines import ONNX_RUNTIME, TENON
@@ -42,7 +41,7 @@ def compare(sample: Sample, job: Job, workers: dict[str, Worker], rounds: int) -
     error = largest_error(workers[TENON].load(job).outputs, expected)
     if not error <= MOST_ERROR and not DRAWS_NUMBERS.match(sample.name):
         sys.exit(f"error: {sample.name} is {error:.0e} from ONNX Runtime's outputs")
-    turns = {name: partial(each.take_turn, TURN_SECONDS) for name, each in workers.items()}
+    turns = {name: each.take_turn for name, each in workers.items()}
     seconds = in_turns(turns, rounds)
     ratio = Ratio.of(seconds[TENON], seconds[ONNX_RUNTIME])
     print_row(
@@ -61,7 +60,8 @@ def print_table(threads: int, workers: dict[str, Worker], options: argparse.Name
             if not re.search(options.only, sample.name):
                 continue
             path.write_bytes(sample.model.SerializeToString())
-            if ratio := compare(sample, Job(path, sample.feeds, threads), workers, options.rounds):
+            job = Job(path, sample.feeds, threads, TURN_SECONDS)
+            if ratio := compare(sample, job, workers, options.rounds):
                 ratios[sample.name] = ratio.median
     if ratios:
         slowest = sorted(ratios, key=ratios.__getitem__, reverse=True)[:10]

@@ -13,7 +13,6 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +38,6 @@ HEADLINE = (
     *("minilm", "bert", "vit", "whisper_encoder", "piper"),
 )
 TURN_SECONDS = 0.15
-TOKENS = 16
 # This keeps a wrong answer from being timed. //testing/zoo:agreement is the strict check.
 MOST_ERROR = {"float32": 1e-3, "reduced": 0.2}
 
@@ -66,7 +64,7 @@ def job_for(model: Model, batch: int, threads: int) -> Job:
     feeds = model.feeds(model.cases[0])
     if batch > 1:
         feeds = {name: np.repeat(each, batch, axis=0) for name, each in feeds.items()}
-    return Job(model.path, feeds, threads, TOKENS if "past.0" in feeds else 0)
+    return Job(model.path, feeds, threads, TURN_SECONDS)
 
 
 def measure(model: Model, job: Job, options: argparse.Namespace) -> Result:
@@ -91,7 +89,7 @@ def measure(model: Model, job: Job, options: argparse.Namespace) -> Result:
         error = largest_error(loads[TENON][0].outputs, loads[ONNX_RUNTIME][0].outputs)
         if not error <= MOST_ERROR["reduced" if model.original else "float32"]:
             sys.exit(f"error: {model.name} is {error:.0e} from ONNX Runtime's outputs")
-        turns = {name: partial(each.take_turn, TURN_SECONDS) for name, each in workers.items()}
+        turns = {name: each.take_turn for name, each in workers.items()}
         versions = {name: each.version for name, each in workers.items()}
         return Result(in_turns(turns, options.rounds), loads, versions)
 
@@ -119,13 +117,13 @@ def print_table(threads: int, peak: float, options: argparse.Namespace) -> dict[
     for model in (MODELS[name] for name in options.models):
         job = job_for(model, options.batch, threads)
         results[model.name] = result = measure(model, job, options)
-        seconds = statistics.median(result.seconds[TENON]) / max(job.tokens, 1)
-        share = 0 if job.tokens or model.original else operations(job) / seconds / peak / threads
+        seconds = statistics.median(result.seconds[TENON])
+        share = 0 if model.original else operations(job) / seconds / peak / threads
         latencies = [result.latency(ONNX_RUNTIME), result.latency(OPENVINO)]
         load, memory = (each(TENON) / each(ONNX_RUNTIME) for each in (result.load, result.memory))
         ratios.append([*latencies, load, memory])
         print_row(
-            *(model.name + (", a token" if job.tokens else ""), f"{seconds * 1e3:.3g}"),
+            *(model.name, f"{seconds * 1e3:.3g}"),
             *(f"{share:.0%}" if share else "", *(each or "" for each in latencies)),
             *(f"{result.load(TENON) * 1e3:.0f}", f"{load:.2f}"),
             *(f"{result.memory(TENON) / 1e6:.0f}", f"{memory:.2f}"),

@@ -8,18 +8,12 @@ import contextlib
 import os
 import pickle
 import signal
-import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Callable
 from typing import Any
 
 from testing.benchmarks.engines import Engine
-from testing.benchmarks.jobs import Job, Loaded, RefusedError, start
-
-# A turn is at least this many runs.
-TURN_RUNS = 2
+from testing.benchmarks.jobs import Generation, Job, Loaded, RefusedError
 
 
 class Worker:
@@ -35,22 +29,22 @@ class Worker:
         )
         self.version: str = self._receive_and_freeze()
 
-    def load(self, job: Job) -> Loaded:
+    def load(self, job: Job | Generation) -> Loaded:
         """Raises RefusedError if the engine cannot run the job."""
         reply: Loaded | RefusedError = self._ask(job)
         if isinstance(reply, RefusedError):
             raise reply
         return reply
 
-    def take_turn(self, seconds: float) -> float:
-        """The median time of the loaded job, over about so long."""
-        return float(self._ask(seconds))
+    def take_turn(self) -> float:
+        """Times the loaded job."""
+        return float(self._ask(None))
 
     def close(self) -> None:
         self._process.kill()
         self._process.communicate()
 
-    def _ask(self, request: Job | float) -> Any:
+    def _ask(self, request: Job | Generation | None) -> Any:
         assert self._process.stdin
         self._process.send_signal(signal.SIGCONT)
         pickle.dump(request, self._process.stdin)
@@ -66,16 +60,6 @@ class Worker:
         sys.exit(f"error: {self._engine} ended with status {self._process.wait()}")
 
 
-def _median_seconds(work: Callable[[], object], seconds: float) -> float:
-    work()  # It refills the caches.
-    times: list[float] = []
-    end = time.perf_counter() + seconds
-    while (begin := time.perf_counter()) < end or len(times) < TURN_RUNS:
-        work()
-        times.append(time.perf_counter() - begin)
-    return statistics.median(times)
-
-
 def _send(reply: object) -> None:
     pickle.dump(reply, sys.stdout.buffer)
     sys.stdout.buffer.flush()
@@ -83,15 +67,15 @@ def _send(reply: object) -> None:
 
 def _serve(engine: Engine) -> None:
     _send(engine.version)
-    work = None
+    turn = None
     while True:
         request = pickle.load(sys.stdin.buffer)
-        if not isinstance(request, Job):
-            assert work, "nothing is loaded"
-            _send(_median_seconds(work, request))
+        if request is None:
+            assert turn, "nothing is loaded"
+            _send(turn())
             continue
         try:
-            work, loaded = start(engine, request)
+            turn, loaded = request.start(engine)
             _send(loaded)
         except Exception as error:  # Each engine has classes of its own.
             _send(RefusedError(str(error)))
