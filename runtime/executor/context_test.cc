@@ -5,20 +5,27 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstddef>
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
 namespace tenon {
 namespace {
 
+using testing::AllOf;
+using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::SizeIs;
 
 struct Counts {
   int creates = 0;
   int reshapes = 0;
   int runs = 0;
   bool ran_in_place = false;
+  bool operands_overlapped = false;
+  ptrdiff_t distance = 0;  // From the input to the output, in bytes.
 };
 
 // Adds one to each element, and refuses a negative one.
@@ -37,6 +44,9 @@ class Increment final : public Kernel {
     Tensor& output = call.outputs[0]->tensor();
     ++counts_.runs;
     counts_.ran_in_place = input.raw() == output.raw();
+    counts_.distance = output.raw() - input.raw();
+    counts_.operands_overlapped =
+        std::abs(counts_.distance) < static_cast<ptrdiff_t>(input.bytes());
     for (int64_t i = 0; i < output.size(); ++i) {
       const int64_t x = input.data<int64_t>()[i % input.size()];
       if (x < 0) return Invalid("negative");
@@ -70,6 +80,8 @@ constexpr Behavior kStatedShape = {
         },
     .decides_shape = {1}};
 constexpr KernelDef kIncrement = {&kSameShape, Create};
+constexpr Behavior kNeverInPlace = {.relation = kSameShape.relation};
+constexpr KernelDef kApart = {&kNeverInPlace, Create};
 constexpr KernelDef kFill = {&kStatedShape, Create};
 
 // Each step reads the one before.
@@ -130,6 +142,28 @@ TEST(Context, OverwritesADyingValueButNeverAnInput) {
   EXPECT_THAT(chain.Run({1})->values<int64_t>(), ElementsAre(4));
   EXPECT_FALSE(chain.counts(0).ran_in_place);
   EXPECT_TRUE(chain.counts(1).ran_in_place);
+}
+
+// Sizes that creep, jump and shrink, in two values that live at once.
+TEST(Context, KeepsValuesApartAsTheirSizesChange) {
+  Chain chain({&kApart, &kApart, &kIncrement, &kApart});
+  for (const size_t size :
+       {8, 9, 10, 521, 522, 523, 1035, 5000, 4999, 8, 600}) {
+    EXPECT_THAT(chain.Run(std::vector<int64_t>(size, 1))->values<int64_t>(),
+                AllOf(SizeIs(size), Each(5)));
+    EXPECT_FALSE(chain.counts(1).operands_overlapped) << size;
+    EXPECT_TRUE(chain.counts(2).ran_in_place) << size;
+  }
+}
+
+TEST(Context, LeavesValuesWhereTheyAreWhileSizesCreep) {
+  Chain chain({&kApart, &kApart, &kApart});
+  std::vector<ptrdiff_t> distances;
+  for (size_t size = 100; size < 200; ++size) {
+    ASSERT_TRUE(chain.Run(std::vector<int64_t>(size)).ok());
+    if (size > 100) distances.push_back(chain.counts(1).distance);
+  }
+  EXPECT_THAT(distances, Each(distances[0]));
 }
 
 TEST(Context, SkipsAStepWhoseOutputsAreEmpty) {

@@ -157,7 +157,7 @@ Status FrameOnDevice::RunWithoutArena(size_t step) {
   }
   Frame::Step& state = frame_.steps_[step];
   if (state.plan != nullptr && !state.idle) {
-    TENON_ASSIGN(state.scratch_offset,
+    TENON_ASSIGN(state.scratch.offset,
                  allocate(state.plan->scratch_bytes, step));
   }
   TENON_TRY(frame_.RunAlone(step));
@@ -220,7 +220,7 @@ RecentWork::Key FrameOnDevice::KeyOfPlans(const CaptureRange& range) const {
     if (!step.on_device) continue;
     for (const SlotId slot : step.inputs) add(slot);
     for (const SlotId slot : step.outputs) add(slot);
-    key.push_back(frame_.steps_[i].scratch_offset);
+    key.push_back(frame_.steps_[i].scratch.offset);
     ForEachRead(step, [&](SlotId slot) {
       const Blueprint::Slot& read = blueprint_.slots[slot];
       if (!read.on_device && !read.constant)

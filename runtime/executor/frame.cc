@@ -1,6 +1,7 @@
 #include "runtime/executor/frame.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "runtime/executor/context.h"
@@ -71,29 +72,81 @@ Frame::Frame(const Program& program, RunResources& resources)
       resources_(resources),
       slots_(blueprint_.slots.size()),
       steps_(blueprint_.steps.size()),
+      stale_(steps_.size(), 1),
       segments_(schedule_.segments.size()) {
   for (size_t slot = 0; slot < slots_.size(); ++slot) {
     const std::optional<Tensor>& constant = blueprint_.slots[slot].constant;
     if (constant) slots_[slot].value = *constant;
+    const Schedule::Slot& facts = schedule_.slots[slot];
+    if (facts.in_arena)
+      slots_[slot].arena = &arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
+    slots_[slot].value_dependent = facts.value_dependent;
+    slots_[slot].persistent = facts.persistent;
   }
   for (const SlotId slot : blueprint_.outputs) {
     slots_[schedule_.slots[slot].root].recycler = std::make_unique<Recycler>();
   }
-  const auto value = [&](SlotId slot) {
-    return slot == kNoSlot ? nullptr : &slots_[slot].value;
-  };
   for (size_t i = 0; i < steps_.size(); ++i) {
     const Blueprint::Step& step = blueprint_.steps[i];
-    for (const SlotId slot : step.inputs) {
-      steps_[i].inputs.push_back(value(slot));
-    }
-    for (const SlotId slot : step.outputs) {
-      steps_[i].outputs.push_back(value(slot));
-    }
+    steps_[i].kernel = program.kernel(i);
+    steps_[i].op = step.op.get();
+    steps_[i].phase = schedule_.steps[i].phase;
+    steps_[i].on_device = step.on_device;
     steps_[i].bodies.resize(step.bodies.size());
+    for (const SlotId slot : step.inputs) {
+      if (slot != kNoSlot && !blueprint_.slots[slot].constant)
+        slots_[slot].readers.push_back(i);
+    }
   }
+  ListOperands();
   if (blueprint_.make_device_runner != nullptr)
     device_ = blueprint_.make_device_runner(*this);
+}
+
+void Frame::ListOperands() {
+  size_t count = 0;
+  for (const Blueprint::Step& step : blueprint_.steps)
+    count += step.inputs.size() + step.outputs.size();
+  operands_.resize(count);
+  // A slot is made at most once, and released at most once.
+  listed_slots_.resize(2 * slots_.size());
+  Value** operand = operands_.data();
+  const auto values = [&](std::span<const SlotId> slots) {
+    Value** const first = operand;
+    for (const SlotId slot : slots)
+      *operand++ = slot == kNoSlot ? nullptr : &slots_[slot].value;
+    return Operands<Value>(first, operand);
+  };
+  SlotId* listed = listed_slots_.data();
+  const auto present = [&](std::span<const SlotId> slots) {
+    SlotId* const first = listed;
+    listed = std::ranges::remove_copy(slots, first, kNoSlot).out;
+    return std::span<const SlotId>(first, listed);
+  };
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    steps_[i].inputs = values(blueprint_.steps[i].inputs);
+    steps_[i].outputs = values(blueprint_.steps[i].outputs);
+    steps_[i].output_slots = present(blueprint_.steps[i].outputs);
+    steps_[i].releases = present(schedule_.steps[i].releases);
+  }
+}
+
+// Lets a step's cache misses overlap. The sizes of its objects are not known
+// here, and a prefetch may reach beyond them.
+void Frame::Prefetch(size_t index) const {
+  const auto prefetch = [](const void* object) {
+    for (uintptr_t offset = 0; object != nullptr && offset < 256;
+         offset += 64) {
+      __builtin_prefetch(reinterpret_cast<const void*>(
+          reinterpret_cast<uintptr_t>(object) + offset));
+    }
+  };
+  const Step& step = steps_[index];
+  prefetch(step.kernel);
+  prefetch(step.op);
+  prefetch(step.plan.get());
+  for (const SlotId slot : step.output_slots) prefetch(&slots_[slot]);
+  prefetch(&step + 1);
 }
 
 Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
@@ -143,13 +196,14 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
     }
     for (size_t i = begin; i < end;) {
       size_t next = i + 1;
-      if (blueprint_.steps[i].on_device) {
+      if (steps_[i].on_device) {
         TENON_ASSIGN(next, device_->RunFrom(i));
-      } else if (schedule_.steps[i].phase != Phase::kEarly) {
+      } else if (steps_[i].phase != Phase::kEarly) {
+        Prefetch(i);
         TENON_TRY(RunAlone(i));
       }
       for (; i < next; ++i) {
-        for (const SlotId slot : schedule_.steps[i].releases) Release(slot);
+        for (const SlotId slot : steps_[i].releases) Release(slot);
       }
     }
   }
@@ -161,8 +215,8 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
 }
 
 Status Frame::RunAlone(size_t index) {
-  return (resources_.observer ? RunObservedStep(index) : RunStep(index))
-      .At(blueprint_.steps[index].label);
+  Status status = resources_.observer ? RunObservedStep(index) : RunStep(index);
+  return status.ok() ? status : status.At(blueprint_.steps[index].label);
 }
 
 Status Frame::RunObservedStep(size_t index) {
@@ -178,8 +232,8 @@ Status Frame::RunObservedStep(size_t index) {
 
 Status Frame::RunStep(size_t index, bool queue) {
   const Step& step = steps_[index];
-  const bool dynamic = schedule_.steps[index].phase == Phase::kDynamic;
-  const Kernel* kernel = program_.kernel(index);
+  const bool dynamic = step.phase == Phase::kDynamic;
+  const Kernel* kernel = step.kernel;
 
   if (kernel == nullptr && dynamic) {
     *step.outputs[0] = *step.inputs[0];
@@ -198,24 +252,20 @@ Status Frame::RunStep(size_t index, bool queue) {
 
   if (!resources_.strings.status.ok()) return resources_.strings.status;
   if (dynamic) TENON_TRY(AdoptOutputs(index));
-  for (const SlotId slot : blueprint_.steps[index].outputs) {
-    if (slot != kNoSlot && (dynamic || schedule_.slots[slot].value_dependent)) {
-      TENON_TRY(NoteChanges(slot));
-    }
+  for (const SlotId slot : step.output_slots) {
+    if (dynamic || slots_[slot].value_dependent) TENON_TRY(NoteChanges(slot));
   }
   return Ok();
 }
 
 Status Frame::BindOutputs(size_t index) {
-  for (const SlotId slot : blueprint_.steps[index].outputs) {
-    if (slot == kNoSlot) continue;
+  for (const SlotId slot : steps_[index].output_slots) {
     Tensor& tensor = slots_[slot].value.tensor();
-    if (schedule_.steps[index].phase == Phase::kDynamic) {
+    if (steps_[index].phase == Phase::kDynamic) {
       // A tensor of no type, for the kernel to assign.
       slots_[slot].value = Tensor();
-    } else if (schedule_.slots[slot].in_arena) {
-      const Arena& arena = arenas_[blueprint_.slots[slot].on_device ? 1 : 0];
-      tensor.Bind(arena.at(slots_[slot].offset));
+    } else if (const Arena* arena = slots_[slot].arena) {
+      tensor.Bind(arena->at(slots_[slot].offset));
     } else if (tensor.raw() != nullptr) {
       continue;  // A range gives its caches their memory before it starts.
     } else if (std::byte* const preallocated =
@@ -267,7 +317,7 @@ Status Frame::AdoptOutputs(size_t index) {
 
 // A tensor keeps its shape, for steps that read only that and for the next run.
 void Frame::Release(SlotId slot) {
-  if (schedule_.slots[slot].persistent) return;
+  if (slots_[slot].persistent) return;
   Value& value = slots_[slot].value;
   if (value.is_tensor()) {
     value.tensor().Bind(nullptr);
@@ -278,7 +328,7 @@ void Frame::Release(SlotId slot) {
 
 KernelCall Frame::Call(size_t index) {
   const Step& step = steps_[index];
-  const bool on_device = blueprint_.steps[index].on_device;
+  const bool on_device = step.on_device;
   running_ = index;
   return {.inputs = step.inputs,
           .outputs = step.outputs,
@@ -286,7 +336,7 @@ KernelCall Frame::Call(size_t index) {
           .stream = *resources_.stream,
           .pool = resources_.pool,
           .services = *this,
-          .scratch = arenas_[on_device ? 1 : 0].at(step.scratch_offset)};
+          .scratch = arenas_[on_device ? 1 : 0].at(step.scratch.offset)};
 }
 
 Status Frame::RunBody(Body body, std::span<const Value> inputs,

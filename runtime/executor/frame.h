@@ -59,39 +59,53 @@ class Frame final : private KernelServices {
  private:
   friend class FrameOnDevice;
 
-  // Counts changes to shapes and to contents that plans depend on. A plan is
-  // stale if one of its inputs changed after it was made.
-  using Time = uint64_t;
-  static constexpr Time kNever = 0;
+  // A place in an arena.
+  struct Block {
+    size_t offset = 0;
+    size_t room = 0;  // In bytes.
+  };
 
-  struct Slot {
+  // A large model's weights push these tables out of every cache between two
+  // runs. So a slot and a step repeat what running needs of the blueprint and
+  // the schedule, and a step waits for few cache misses.
+  struct Slot : Block {
+    const Arena* arena = nullptr;  // Null if it lies in none.
+    bool value_dependent = false;
+    bool persistent = false;
+    // The slot whose block this one takes over, if any.
+    SlotId reused = kNoSlot;
     Value value;
-    // The shape that the plans assume, and the contents too if they depend on
-    // those.
-    Tensor assumed;
-    Time changed = kNever;
-    size_t offset = 0;                   // In the arena.
     std::unique_ptr<Recycler> recycler;  // For an output, or a cache.
+    std::vector<size_t> readers;         // The steps that take it as an input.
+    // The shape that the plans assume, and the contents too if they depend on
+    // those. It has no type before the first plan.
+    Tensor assumed;
   };
 
   struct Step {
-    std::vector<const Value*> inputs;
-    std::vector<Value*> outputs;
+    Operands<const Value> inputs;
+    Operands<Value> outputs;
+    std::span<const SlotId> output_slots;  // Without those that are left out.
+    std::span<const SlotId> releases;
+    const Kernel* kernel = nullptr;
+    const void* op = nullptr;
     std::unique_ptr<KernelPlan> plan;
-    Time planned = kNever;
+    Block scratch;
+    Schedule::Phase phase = Schedule::Phase::kNormal;
+    bool on_device = false;
     bool idle = false;  // All of its outputs are empty.
-    size_t scratch_offset = 0;
     std::vector<std::unique_ptr<Frame>> bodies;
   };
 
   struct Segment {
-    Time planned = kNever;
     // Of the host's arena and the device's.
     bool laid_out[2] = {};
     size_t bytes[2] = {};
   };
 
   // Running, in frame.cc.
+  void ListOperands();
+  void Prefetch(size_t index) const;
   Status Bind(std::span<const SlotId> slots, std::span<const Value> values);
   Status RunSegments(std::vector<Value>& outputs);
   // For a step outside a range. Its errors name it.
@@ -107,10 +121,12 @@ class Frame final : private KernelServices {
   // Planning, in frame_planning.cc.
   Status NoteChanges(SlotId slot);
   void NoteShape(SlotId slot);
+  void MarkReadersStale(SlotId slot);
   Status PlanSegment(size_t index);
-  bool IsStale(size_t index) const;
   Status PlanStep(size_t index);
   Status InferShapes(size_t index);
+  size_t ScratchBytes(size_t index) const;
+  bool FitsHostLayout(size_t index) const;
   void LayOut(size_t index, bool on_device);
   SlotId FindReusable(size_t index) const;
 
@@ -126,11 +142,16 @@ class Frame final : private KernelServices {
 
   std::vector<Slot> slots_;
   std::vector<Step> steps_;
+  // What the steps' lists refer to, in order.
+  std::vector<Value*> operands_;
+  std::vector<SlotId> listed_slots_;
+  // For each step, whether an input has changed since it was planned. They lie
+  // side by side, to be searched quickly.
+  std::vector<char> stale_;
   std::vector<Segment> segments_;
   Arena arenas_[2];                       // The host's and the device's.
   std::unique_ptr<DeviceRunner> device_;  // Null for a program on the host.
   PreallocatedOutputs* preallocated_ = nullptr;  // Of the run in progress.
-  Time now_ = 1;
   size_t running_ = 0;  // The step that a service is for.
 };
 

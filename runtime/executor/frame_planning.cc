@@ -1,6 +1,7 @@
 // The part of a Frame that works only when shapes change.
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/executor/frame.h"
 
@@ -8,6 +9,10 @@ namespace tenon {
 namespace {
 
 using Phase = Schedule::Phase;
+
+// A block whose size changes by a little, as a decoder's mask does with each
+// token, gets so many spare bytes. The arena is then seldom laid out again.
+constexpr size_t kSlack = 4096;
 
 // A subprogram finds its own shapes when it runs, so this gives only types.
 std::vector<Fact> OutputTypes(const Blueprint& body) {
@@ -25,11 +30,11 @@ Status Frame::NoteChanges(SlotId slot) {
   if (!blueprint_.slots[slot].type.is_tensor()) return Ok();
   const Tensor& tensor = state.value.tensor();
   TENON_TRY(CheckRankLimit(tensor.rank(), resources_.limits));
-  if (!schedule_.slots[slot].value_dependent) {
+  if (!state.value_dependent) {
     NoteShape(slot);
   } else if (state.assumed.raw() == nullptr || state.assumed != tensor) {
     TENON_ASSIGN(state.assumed, tensor.Clone());
-    state.changed = ++now_;
+    MarkReadersStale(slot);
   }
   return Ok();
 }
@@ -37,57 +42,54 @@ Status Frame::NoteChanges(SlotId slot) {
 void Frame::NoteShape(SlotId slot) {
   Slot& state = slots_[slot];
   const Tensor& tensor = state.value.tensor();
-  if (state.changed != kNever && state.assumed.shape() == tensor.shape()) {
+  if (state.assumed.type() != ElementType::kUndefined &&
+      state.assumed.shape() == tensor.shape()) {
     return;
   }
   state.assumed = Tensor::Borrow(tensor.type(), tensor.shape(), nullptr);
-  state.changed = ++now_;
+  MarkReadersStale(slot);
+}
+
+void Frame::MarkReadersStale(SlotId slot) {
+  for (const size_t reader : slots_[slot].readers) stale_[reader] = 1;
 }
 
 Status Frame::PlanSegment(size_t index) {
   Segment& segment = segments_[index];
-  if (segment.planned != now_) {
-    const auto [begin, end] = schedule_.segments[index];
-    for (size_t i = begin; i < end; ++i) {
-      if (!IsStale(i)) continue;
-      segment.laid_out[0] = false;
-      if (blueprint_.steps[i].on_device) {
-        segment.laid_out[1] = false;
-        device_->BeforePlanning(i);
-      }
-      TENON_TRY(PlanStep(i).At(blueprint_.steps[i].label));
+  const auto [begin, end] = schedule_.segments[index];
+  for (size_t i = begin; i < end; ++i) {
+    if (stale_[i] == 0) continue;
+    Prefetch(i);
+    if (steps_[i].on_device) {
+      segment.laid_out[1] = false;
+      device_->BeforePlanning(i);
     }
-    for (const bool on_device : {false, true}) {
-      if (!segment.laid_out[on_device ? 1 : 0]) LayOut(index, on_device);
-    }
-    segment.planned = now_;
+    // The layout stays invalid if planning fails.
+    const bool was_laid_out = std::exchange(segment.laid_out[0], false);
+    const size_t offset = std::exchange(steps_[i].scratch.offset, 0);
+    TENON_TRY(PlanStep(i).At(blueprint_.steps[i].label));
+    steps_[i].scratch.offset = offset;
+    stale_[i] = 0;
+    segment.laid_out[0] = was_laid_out && FitsHostLayout(i);
+  }
+  for (const bool on_device : {false, true}) {
+    if (!segment.laid_out[on_device ? 1 : 0]) LayOut(index, on_device);
   }
   TENON_TRY(arenas_[0].Reserve(Host(), segment.bytes[0]));
   return arenas_[1].Reserve(program_.device(), segment.bytes[1]);
 }
 
-bool Frame::IsStale(size_t index) const {
-  const Time planned = steps_[index].planned;
-  return planned == kNever ||
-         std::ranges::any_of(blueprint_.steps[index].inputs, [&](SlotId slot) {
-           return slot != kNoSlot && slots_[slot].changed > planned;
-         });
-}
-
 Status Frame::PlanStep(size_t index) {
   Step& step = steps_[index];
-  const Phase phase = schedule_.steps[index].phase;
-  step.planned = kNever;
-  step.scratch_offset = 0;
+  const Phase phase = step.phase;
   TENON_TRY(InferShapes(index));
 
   step.idle = phase != Phase::kDynamic &&
               std::ranges::all_of(step.outputs, [](const Value* output) {
                 return output == nullptr || output->tensor().size() == 0;
               });
-  const Kernel* kernel = program_.kernel(index);
-  if (kernel != nullptr && !step.idle) {
-    TENON_TRY(kernel->Reshape(Call(index), step.plan));
+  if (step.kernel != nullptr && !step.idle) {
+    TENON_TRY(step.kernel->Reshape(Call(index), step.plan));
   }
   if (phase == Phase::kEarly) {
     // Between segments nothing lives in the arena, so its start is free.
@@ -96,13 +98,14 @@ Status Frame::PlanStep(size_t index) {
     }
     TENON_TRY(RunStep(index));
   }
-  step.planned = now_;
   return Ok();
 }
 
 Status Frame::InferShapes(size_t index) {
   const Blueprint::Step& step = blueprint_.steps[index];
   const Behavior& behavior = *step.kernel->behavior;
+  // Other steps have only plain tensors.
+  const bool is_dynamic = steps_[index].phase == Phase::kDynamic;
 
   std::vector<Fact> facts(step.inputs.size() + step.outputs.size());
   SmallVector<const Fact*> inputs(step.inputs.size());
@@ -110,7 +113,8 @@ Status Frame::InferShapes(size_t index) {
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (step.inputs[i] == kNoSlot) continue;
     const Tensor& tensor = slots_[step.inputs[i]].value.tensor();
-    facts[i].type = blueprint_.slots[step.inputs[i]].type;
+    facts[i].type = is_dynamic ? blueprint_.slots[step.inputs[i]].type
+                               : ValueType{tensor.type()};
     if (facts[i].type.is_tensor()) facts[i].shape = ToDims(tensor.shape());
     if (behavior.decides_shape.has(i)) facts[i].constant = tensor;
     inputs[i] = &facts[i];
@@ -122,7 +126,7 @@ Status Frame::InferShapes(size_t index) {
     return OutputTypes(program_.body(index, body).blueprint());
   };
   TENON_TRY(behavior.relation(step.op.get(), {inputs, outputs, infer_body}));
-  if (schedule_.steps[index].phase == Phase::kDynamic) return Ok();
+  if (is_dynamic) return Ok();
 
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i] == nullptr) continue;
@@ -142,8 +146,39 @@ Status Frame::InferShapes(size_t index) {
   return Ok();
 }
 
+size_t Frame::ScratchBytes(size_t index) const {
+  const Step& step = steps_[index];
+  return step.plan == nullptr || step.idle ? 0 : step.plan->scratch_bytes;
+}
+
+// Whether a step that has a new plan can keep its blocks of the host's arena.
+bool Frame::FitsHostLayout(size_t index) const {
+  const Step& step = steps_[index];
+  if (step.phase == Phase::kEarly) return true;
+  const auto fits = [](const Block& block, size_t bytes) {
+    return bytes <= block.room && block.room - bytes <= kSlack;
+  };
+  for (const SlotId slot : step.output_slots) {
+    const Slot& state = slots_[slot];
+    if (state.arena != &arenas_[0]) continue;
+    if (&state.value == step.outputs[0] && FindReusable(index) != state.reused)
+      return false;
+    if (state.reused == kNoSlot && !fits(state, state.value.tensor().bytes()))
+      return false;
+  }
+  return step.on_device || fits(step.scratch, ScratchBytes(index));
+}
+
 void Frame::LayOut(size_t index, bool on_device) {
   ArenaPlanner planner;
+  const auto place = [&](Block& block, size_t bytes, size_t now,
+                         size_t last_use) {
+    const bool creeps = !on_device && block.room > 0 && bytes != block.room &&
+                        bytes + kSlack >= block.room &&
+                        bytes <= block.room + kSlack;
+    block.room = creeps ? bytes + kSlack : bytes;
+    block.offset = planner.Place(block.room, now, last_use);
+  };
   const auto [begin, end] = schedule_.segments[index];
   for (size_t i = begin; i < end; ++i) {
     if (schedule_.steps[i].phase == Phase::kEarly) continue;
@@ -153,19 +188,20 @@ void Frame::LayOut(size_t index, bool on_device) {
           blueprint_.slots[slot].on_device != on_device)
         continue;
       const size_t last_use = schedule_.slots[slot].last_use;
-      const SlotId reused = slot == step.outputs[0] ? FindReusable(i) : kNoSlot;
-      if (reused == kNoSlot) {
-        slots_[slot].offset =
-            planner.Place(slots_[slot].value.tensor().bytes(), i, last_use);
+      Slot& state = slots_[slot];
+      state.reused = slot == step.outputs[0] ? FindReusable(i) : kNoSlot;
+      if (state.reused == kNoSlot) {
+        place(state, state.value.tensor().bytes(), i, last_use);
       } else {
-        slots_[slot].offset = slots_[reused].offset;
-        planner.Extend(slots_[slot].offset, last_use);
+        state.offset = slots_[state.reused].offset;
+        planner.Extend(state.offset, last_use);
       }
     }
-    const KernelPlan* plan = steps_[i].plan.get();
-    if (step.on_device == on_device && plan != nullptr &&
-        plan->scratch_bytes > 0 && !steps_[i].idle) {
-      steps_[i].scratch_offset = planner.Place(plan->scratch_bytes, i, i);
+    if (step.on_device != on_device) continue;
+    if (const size_t bytes = ScratchBytes(i); bytes > 0) {
+      place(steps_[i].scratch, bytes, i, i);
+    } else {
+      steps_[i].scratch = {};
     }
   }
   segments_[index].laid_out[on_device ? 1 : 0] = true;
@@ -180,6 +216,7 @@ SlotId Frame::FindReusable(size_t index) const {
   // A cache that is the first input becomes the first output.
   const InputSet reusable = {behavior.reusable.bits |
                              (behavior.cache.bits & 1)};
+  if (reusable.bits == 0) return kNoSlot;
   const Tensor& output = steps_[index].outputs[0]->tensor();
   const auto root_of = [&](size_t input) {
     const SlotId slot = step.inputs[input];

@@ -37,7 +37,9 @@ void PreallocatedOutputs::Preallocate(size_t output,
 
 std::byte* PreallocatedOutputs::MemoryFor(SlotId slot, const Tensor& tensor,
                                           Operands<const Value> inputs) const {
-  for (const auto& [root, memory] : by_output_) {
+  for (size_t left = by_output_.size(); left > 0; --left) {
+    if (++found_ == by_output_.size()) found_ = 0;
+    const auto& [root, memory] = by_output_[found_];
     if (root == slot && memory.size() >= tensor.bytes() &&
         !HoldsOtherShape(memory.data(), tensor.shape(), inputs))
       return memory.data();

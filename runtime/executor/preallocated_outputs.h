@@ -61,6 +61,8 @@ class PreallocatedOutputs {
 
   const Program& program_;
   std::vector<Entry> by_output_;
+  // Where the last search ended. Outputs tend to be made in order.
+  mutable size_t found_ = 0;
 };
 
 }  // namespace tenon

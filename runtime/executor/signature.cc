@@ -99,12 +99,18 @@ Result<std::vector<Value>> Signature::Bind(
     const std::vector<NamedValue>& given) const {
   std::vector<Value> values(parameters_.size());
   std::vector<bool> is_given(parameters_.size());
+  // Callers tend to give inputs in order.
+  auto next = parameters_.begin();
   for (const auto& [name, value] : given) {
-    const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+    const auto found =
+        next != parameters_.end() && next->name() == name
+            ? next
+            : std::ranges::find(parameters_, name, &Parameter::name);
     if (found == parameters_.end()) {
       return Invalid("the model has no input \"", name, "\"; its inputs are ",
                      QuotedNames(inputs_));
     }
+    next = found + 1;
     const size_t position = found - parameters_.begin();
     if (is_given[position]) {
       return Invalid("input \"", name, "\" is given twice");
