@@ -136,13 +136,17 @@ class MultiHeadAttentionCpu {
     T* const whole = operands.present != nullptr
                          ? operands.present->mutable_data<T>()
                          : spare.In(call.scratch);
-    if (whole != past.data<T>())
-      std::copy_n(past.data<T>(), past.size(), whole);
     const auto from =
         HeadLayout::Of(operands.current.shape(), call.op.num_heads);
     const auto to = HeadLayout::Of(past.shape());
     for (int64_t i = 0; i < from.batch * from.heads; ++i) {
       const int64_t sample = i / from.heads, head = i % from.heads;
+      if (whole != past.data<T>()) {
+        const int64_t start = to.Offset(sample, head, 0);
+        const int64_t rows =
+            operands.present != nullptr ? to.length : past_length;
+        std::copy_n(past.data<T>() + start, rows * to.size, whole + start);
+      }
       for (int64_t token = 0; token < from.length; ++token)
         std::copy_n(
             operands.current.data<T>() + from.Offset(sample, head, token),
@@ -154,7 +158,8 @@ class MultiHeadAttentionCpu {
   static cpu::AttentionMask<T> Mask(const Node& call, const Plan& plan,
                                     const MultiHeadMask& rules, int64_t past) {
     int64_t* const counts = plan.key_counts.In(call.scratch);
-    std::fill_n(counts, call.in.query.shape()[0], past + rules.cache().length);
+    const int64_t keys = past + rules.cache().length;
+    std::fill_n(counts, call.in.query.shape()[0], keys);
     cpu::AttentionMask<T> mask = {.window = rules.Window(past),
                                   .key_counts = counts};
     if (const Tensor* bias = call.in.attention_bias) {
@@ -171,13 +176,13 @@ class MultiHeadAttentionCpu {
     const auto join = [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {
         const MultiHeadMask::Row row = rules.JoinedRow(i);
-        for (int64_t key = 0; key < shape[3]; ++key)
+        for (int64_t key = 0; key < keys; ++key)
           sums[i * shape[3] + key] =
               rules.Joined(row, key, past, padding,
                            [&](int64_t at) { return mask.bias[at]; });
       }
     };
-    call.pool.ForEachRange(shape[0] * shape[1] * shape[2], GrainFor(shape[3]),
+    call.pool.ForEachRange(shape[0] * shape[1] * shape[2], GrainFor(keys),
                            join);
     mask.bias = sums;
     mask.strides = HeadStrides::Broadcasting(shape);
