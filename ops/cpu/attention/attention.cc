@@ -376,6 +376,10 @@ class AttentionPlan<T>::Group {
       }
       if (++member == group_size_) member = 0, ++token;
     }
+    block.upcoming = head_ + 1 < shape_.k.heads
+                         ? block.k.row(block.visible[0].begin) +
+                               shape_.k.per_head * job_.format.element_bytes
+                         : nullptr;
     return block;
   }
 

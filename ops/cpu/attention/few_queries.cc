@@ -59,12 +59,15 @@ void AttendFewQueries(const QueryBlock<T>& block, KeyRange keys, T* scratch,
     weights[row] = scores + (seen.begin - keys.begin);
   }
   std::fill_n(result.values, block.rows * result.stride, 0);
-  block.format->combine({.matrix = values,
-                         .upcoming = block.k.row(keys.end),
-                         .count = block.rows,
-                         .vectors = weights,
-                         .results = result.values,
-                         .result_stride = result.stride});
+  block.format->combine(
+      {.matrix = values,
+       .upcoming = keys.end < block.visible[block.rows - 1].end
+                       ? block.k.row(keys.end)
+                       : block.upcoming,
+       .count = block.rows,
+       .vectors = weights,
+       .results = result.values,
+       .result_stride = result.stride});
 }
 
 template void AttendFewQueries(const QueryBlock<float>&, KeyRange, float*,

@@ -227,11 +227,12 @@ struct Kernels {
     for (int64_t row = 0; row < matrix.rows; row += kBandRows) {
       const auto ahead = [&](int64_t distance) {
         const int64_t at = row * matrix.stride + distance;
-        return at < bytes
-                   ? reinterpret_cast<uintptr_t>(matrix.data) + at
-                   : reinterpret_cast<uintptr_t>(product.upcoming) + at - bytes;
+        if (at < bytes) return reinterpret_cast<uintptr_t>(matrix.data) + at;
+        const auto upcoming = reinterpret_cast<uintptr_t>(product.upcoming);
+        return upcoming == 0 ? 0 : upcoming + at - bytes;
       };
-      if (is_dense) Prefetch(ahead(kPageWalkDistance));
+      if (const uintptr_t far = ahead(kPageWalkDistance); is_dense && far != 0)
+        Prefetch(far);
       Pass pass = {
           .band = matrix.Slice({row, std::min(row + kBandRows, matrix.rows)}),
           .first_row = row,

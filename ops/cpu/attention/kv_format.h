@@ -28,7 +28,7 @@ struct KvRows {
 template <typename T>
 struct KvProduct {
   KvRows matrix;
-  // What the caller reads next. It is only prefetched.
+  // What the caller reads next, or null. It is only prefetched.
   const std::byte* upcoming;
   int64_t count;
   const T* const* vectors;

@@ -54,6 +54,8 @@ struct QueryBlock {
   const KvFormat<T>* format;
   KvRows k;
   KvRows v;
+  // The keys that this thread is likely to read after the block, or null.
+  const std::byte* upcoming;
   T scale;
   T softcap;
 
