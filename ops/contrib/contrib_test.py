@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from onnx import helper
+from onnx import TensorProto, helper
 
 from testing.cases import Shapes, constant, node, onnxruntime_outputs, parse
 from testing.cases.isa import use_isa
 
 RANDOM = np.random.default_rng(0)
+BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)
 LOWEST = float(np.finfo(np.float32).min)
 
 
@@ -101,6 +102,23 @@ CACHES = [floats(40, 8), floats(40, 8)]
 )
 def test_grouped_attention(length, past, options):
     agree(grouped(length, past, **options))
+
+
+@pytest.mark.parametrize(("length", "past"), [(20, 0), (1, 12), (5, 7)])
+@pytest.mark.parametrize(("dtype", "step"), [(np.float16, 2**-10), (BFLOAT16, 2**-7)])
+def test_grouped_attention_with_a_cache_of_16_bits(dtype, step, length, past):
+    extra = [*CACHES, None, floats(1, 4, length, past + length), floats(4)]
+    case = grouped(length, past, room=30, extra=extra, do_rotary=1)
+    narrow = [
+        each.astype(dtype) if each.dtype == np.float32 else each for each in case.feeds.values()
+    ]
+    wide = [each.astype(np.float32) if each.dtype == dtype else each for each in narrow]
+    narrow.insert(9, None)
+    wide.insert(9, None)
+    options = {"outputs": 3, "num_heads": 4, "kv_num_heads": 2, "do_rotary": 1}
+    expected = onnxruntime_outputs(contrib("GroupQueryAttention", wide, **options))
+    case = contrib("GroupQueryAttention", narrow, **options)
+    case.check(*(each.astype(dtype) for each in expected), rtol=step, atol=step)
 
 
 @pytest.mark.parametrize(("length", "past"), [(20, 0), (1, 12), (5, 7)])

@@ -88,4 +88,6 @@ attributes:
 types: {T: [float16, bfloat16, float32]}
 relation: InferGroupQueryAttention
 work: GroupQueryAttentionWork
-kernels: {cpu: T, cuda: T}
+kernels:
+  cpu: {by: T, narrow_floats: true}
+  cuda: T

@@ -4,12 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include "ops/contrib/group_query_attention_op.h"
 #include "ops/contrib/group_query_rules.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
 #include "ops/cpu/attention/rotate.h"
+#include "ops/cpu/convert/half.h"
+#include "ops/cpu/wide_loop.h"
 #include "ops/shared/attention/kv_cache.h"
 #include "ops/shared/attention/masking.h"
 #include "ops/shared/head_layout.h"
@@ -17,7 +20,8 @@
 
 namespace tenon::ops {
 
-// Samples go one at a time, since each has a past of its own length.
+// Samples go one at a time, since each has a past of its own length. The
+// arithmetic is in float32, and a KV cache of 16 bits is read as it is.
 template <typename T>
 class GroupQueryAttentionCpu {
  public:
@@ -26,18 +30,21 @@ class GroupQueryAttentionCpu {
   // The attention of one sample to a cache of some length.
   struct Route {
     HeadLayout cache;
-    cpu::AttentionPlan<T> attention;
+    cpu::AttentionPlan<float> attention;
   };
 
   struct Plan {
     Route direct;
     // For a step that overflows a sliding cache.
     Route staged;
-    ScratchArray<T> queries;
+    ScratchArray<float> queries;
     // Where such a step's keys and values lie, and those without a present.
     std::array<ScratchArray<T>, 2> caches;
-    ScratchArray<T> normalized;  // A vector for each head of q and k.
-    ScratchArray<T> zero_sinks;
+    ScratchArray<float> vectors;  // kSpareVectors for each head of q, k and v.
+    ScratchArray<float> sinks;
+    // One sample's, if T is not float.
+    ScratchArray<float> bias;
+    ScratchArray<float> output;
     size_t scratch_bytes;
   };
 
@@ -50,8 +57,8 @@ class GroupQueryAttentionCpu {
       const auto cache =
           HeadLayout::Of({1, call.op.kv_num_heads, rows, q.size});
       TENON_ASSIGN(const auto attention,
-                   cpu::AttentionPlan<T>::Create({q, cache, cache, q},
-                                                 call.pool.threads(), scratch));
+                   cpu::AttentionPlan<float>::Create(
+                       {q, cache, cache, q}, call.pool.threads(), scratch));
       return Route{cache, attention};
     };
     Plan plan = {};
@@ -67,10 +74,15 @@ class GroupQueryAttentionCpu {
                      scratch.Add<T>({plan.staged.cache.per_sample}));
       }
     }
-    TENON_ASSIGN(plan.queries, scratch.Add<T>({q.per_sample}));
-    TENON_ASSIGN(plan.normalized,
-                 scratch.Add<T>({q.heads + call.op.kv_num_heads, q.size}));
-    TENON_ASSIGN(plan.zero_sinks, scratch.Add<T>({q.heads}));
+    TENON_ASSIGN(plan.queries, scratch.Add<float>({q.per_sample}));
+    TENON_ASSIGN(plan.vectors,
+                 scratch.Add<float>({q.heads + 2 * call.op.kv_num_heads,
+                                     kSpareVectors, q.size}));
+    TENON_ASSIGN(plan.sinks, scratch.Add<float>({q.heads}));
+    if constexpr (!kIsFloat) {
+      TENON_ASSIGN(plan.bias, scratch.Add<float>({BiasPerSample(call)}));
+      TENON_ASSIGN(plan.output, scratch.Add<float>({q.per_sample}));
+    }
     plan.scratch_bytes = scratch.bytes();
     return plan;
   }
@@ -92,6 +104,34 @@ class GroupQueryAttentionCpu {
   }
 
  private:
+  static constexpr bool kIsFloat = std::is_same_v<T, float>;
+  static constexpr int64_t kSpareVectors = 4;
+
+  // That is `x` itself, or else a copy in `spare`.
+  static const float* AsFloats(const T* x, int64_t count, float* spare) {
+    if constexpr (kIsFloat) {
+      return x;
+    } else {
+      cpu::Widen(x, spare, count);
+      return spare;
+    }
+  }
+
+  static const cpu::KvFormat<float>& CacheFormat() {
+    if constexpr (kIsFloat) {
+      return cpu::PlainKvFormat<float>();
+    } else if constexpr (std::is_same_v<T, Float16>) {
+      return cpu::Float16KvFormat();
+    } else {
+      return cpu::BFloat16KvFormat();
+    }
+  }
+
+  static int64_t BiasPerSample(const Node& call) {
+    const Tensor* bias = call.in.attention_bias;
+    return bias != nullptr ? Product(bias->shape().slice(1)) : 0;
+  }
+
   // `kind` is 0 for the keys and 1 for the values.
   static Tensor* Present(const Node& call, int kind) {
     return kind == 0 ? call.out.present_key : call.out.present_value;
@@ -101,7 +141,10 @@ class GroupQueryAttentionCpu {
     Status Run() const {
       if (call.op.do_rotary) TENON_TRY(CheckPositions());
       const int64_t heads = rules.y.heads, kv_heads = call.op.kv_num_heads;
-      const int64_t grain = GrainFor(route().cache.per_head);
+      const bool is_in_place = JoinedRows(0, 0) == PastRows(0, 0);
+      const int64_t grain = GrainFor(is_in_place ? rules.y.length * rules.y.size
+                                                 : route().cache.per_head);
+      PrefetchNewRows();
       // Heads count as they do in a query that holds all three kinds.
       call.pool.ForEachRange(
           heads + 2 * kv_heads, grain, [&](int64_t begin, int64_t end) {
@@ -166,43 +209,76 @@ class GroupQueryAttentionCpu {
              route().cache.Offset(0, head, 0);
     }
 
+    // They are seldom in any cache, and so their misses overlap.
+    void PrefetchNewRows() const {
+      constexpr int64_t kLineElements = 64 / sizeof(T);
+      const int64_t size = rules.y.size;
+      for (int64_t head = 0; head < call.op.kv_num_heads; ++head) {
+        for (int kind = 0; kind < 2 && rules.fresh > 0; ++kind) {
+          const T* const row = JoinedRows(kind, head) + step.kept * size;
+          for (int64_t i = 0; i < size; i += kLineElements)
+            __builtin_prefetch(row + i, /*rw=*/1);
+        }
+      }
+    }
+
     // Normalises and rotates the new vectors of `head` in `source`. Among the
     // heads of all three kinds, it is `number`.
-    void Place(const Tensor& source, int64_t head, int64_t number, T* target,
-               int64_t stride) const {
+    template <typename Target>
+    void Place(const Tensor& source, int64_t head, int64_t number,
+               Target* target, int64_t stride) const {
       const auto& in = call.in;
       const int64_t length = source.shape()[1], size = rules.y.size;
       const bool is_query = number < rules.y.heads,
                  is_value = number >= rules.y.heads + call.op.kv_num_heads;
-      const Tensor* gains = is_query ? in.q_norm_weight : in.k_norm_weight;
+      float* const spare =
+          plan.vectors.In(call.scratch) + number * kSpareVectors * size;
+      const Tensor* weight = is_query ? in.q_norm_weight : in.k_norm_weight;
+      const float* const gains =
+          weight != nullptr && !is_value
+              ? AsFloats(weight->data<T>(), size, spare + size)
+              : nullptr;
       for (int64_t token = 0; token < length; ++token, target += stride) {
-        const T* x = source.data<T>() +
-                     (index * length + token) * source.shape()[2] + head * size;
-        if (gains != nullptr && !is_value) {
-          x = Normalize(x, size, gains->data<T>(),
-                        is_query ? rules.q_epsilon : rules.k_epsilon,
-                        plan.normalized.In(call.scratch) + number * size);
+        const float* x = AsFloats(
+            source.data<T>() + (index * length + token) * source.shape()[2] +
+                head * size,
+            size, spare);
+        if (gains != nullptr) {
+          x = Normalize(x, size, gains,
+                        is_query ? rules.q_epsilon : rules.k_epsilon, spare);
         }
-        if (!call.op.do_rotary || is_value) {
-          std::copy_n(x, size, target);
-          continue;
+        float* y = spare + 2 * size;
+        if constexpr (std::is_same_v<Target, float>) y = target;
+        if (call.op.do_rotary && !is_value) {
+          Rotate(x, token, spare + 3 * size, y);
+        } else {
+          std::copy_n(x, size, y);
         }
-        const int64_t pairs = in.cos_cache->shape()[1];
-        const int64_t row = Position(token) * pairs;
-        cpu::Rotation<T>{in.cos_cache->data<T>() + row,
-                         in.sin_cache->data<T>() + row, pairs,
-                         call.op.rotary_interleaved}
-            .Apply(x, size, target);
+        if constexpr (!std::is_same_v<Target, float>)
+          cpu::Narrow(y, target, size);
       }
     }
 
-    static const T* Normalize(const T* x, int64_t size, const T* gains,
-                              float epsilon, T* y) {
-      T squares = 0;
+    // `y` may be `x`.
+    static const float* Normalize(const float* x, int64_t size,
+                                  const float* gains, float epsilon, float* y) {
+      float squares = 0;
       for (int64_t i = 0; i < size; ++i) squares += x[i] * x[i];
-      const T factor = 1 / std::sqrt(squares / static_cast<T>(size) + epsilon);
+      const float factor =
+          1 / std::sqrt(squares / static_cast<float>(size) + epsilon);
       for (int64_t i = 0; i < size; ++i) y[i] = x[i] * factor * gains[i];
       return y;
+    }
+
+    void Rotate(const float* x, int64_t token, float* spare, float* y) const {
+      const Tensor &cosines = *call.in.cos_cache, &sines = *call.in.sin_cache;
+      const int64_t pairs = cosines.shape()[1];
+      const int64_t row = Position(token) * pairs;
+      const cpu::Rotation<float> rotation = {
+          AsFloats(cosines.data<T>() + row, pairs, spare),
+          AsFloats(sines.data<T>() + row, pairs, spare + pairs), pairs,
+          call.op.rotary_interleaved};
+      cpu::RunWide([&] { rotation.Apply(x, rules.y.size, y); });
     }
 
     void Append(int kind, int64_t head) const {
@@ -235,7 +311,33 @@ class GroupQueryAttentionCpu {
       T* const present = PresentRows(kind, head);
       if (present == PastRows(kind, head) && rules.cache.room > 0) return;
       std::fill(present + row * rules.y.size,
-                present + plan.direct.cache.per_head, 0);
+                present + plan.direct.cache.per_head, T());
+    }
+
+    cpu::AttentionMask<float> Mask() const {
+      cpu::AttentionMask<float> mask = {
+          .hiding_bias = std::numeric_limits<float>::lowest(),
+          .window = rules.window,
+          .key_counts = &step.keys};
+      mask.window.offset = step.position - step.dropped;
+      if (const Tensor* bias = call.in.attention_bias) {
+        const int64_t first = bias->shape()[3] == 1 ? 0 : step.dropped;
+        mask.strides = HeadStrides::Broadcasting(bias->shape());
+        mask.bias = AsFloats(bias->data<T>() + index * mask.strides.per_sample,
+                             BiasPerSample(call), plan.bias.In(call.scratch)) +
+                    first;
+        mask.row_length = bias->shape()[3] - first;
+      }
+      return mask;
+    }
+
+    const float* Sinks() const {
+      float* const spare = plan.sinks.In(call.scratch);
+      if (const Tensor* sinks = call.in.head_sink)
+        return AsFloats(sinks->data<T>(), rules.y.heads, spare);
+      if (call.op.smooth_softmax != 1) return nullptr;
+      std::fill_n(spare, rules.y.heads, 0);
+      return spare;
     }
 
     void Attend() const {
@@ -243,32 +345,22 @@ class GroupQueryAttentionCpu {
         const T* const joined = JoinedRows(kind, 0);
         return joined != nullptr ? joined : PastRows(kind, 0);
       };
-      cpu::AttentionOperands<T> operands = {
-          .q = plan.queries.In(call.scratch),
-          .k = rows(0),
-          .v = rows(1),
-          .y = call.out.output.mutable_data<T>() + index * rules.y.per_sample,
-          .scale = static_cast<T>(rules.scale),
-          .softcap = rules.softcap,
-          .mask = {.hiding_bias = std::numeric_limits<T>::lowest(),
-                   .window = rules.window,
-                   .key_counts = &step.keys},
-          .zero_rows = ZeroRows::kFullyMasked};
-      cpu::AttentionMask<T>& mask = operands.mask;
-      mask.window.offset = step.position - step.dropped;
-      if (const Tensor* bias = call.in.attention_bias) {
-        const int64_t first = bias->shape()[3] == 1 ? 0 : step.dropped;
-        mask.strides = HeadStrides::Broadcasting(bias->shape());
-        mask.bias = bias->data<T>() + index * mask.strides.per_sample + first;
-        mask.row_length = bias->shape()[3] - first;
-      }
-      if (call.in.head_sink != nullptr) {
-        operands.sinks = call.in.head_sink->data<T>();
-      } else if (call.op.smooth_softmax == 1) {
-        operands.sinks = plan.zero_sinks.In(call.scratch);
-        std::fill_n(plan.zero_sinks.In(call.scratch), call.op.num_heads, 0);
-      }
-      route().attention.Run(operands, call.scratch, call.pool);
+      T* const output =
+          call.out.output.mutable_data<T>() + index * rules.y.per_sample;
+      float* y = plan.output.In(call.scratch);
+      if constexpr (kIsFloat) y = output;
+      route().attention.Run({.q = plan.queries.In(call.scratch),
+                             .k = rows(0),
+                             .v = rows(1),
+                             .y = y,
+                             .scale = static_cast<float>(rules.scale),
+                             .softcap = rules.softcap,
+                             .mask = Mask(),
+                             .sinks = Sinks(),
+                             .zero_rows = ZeroRows::kFullyMasked,
+                             .kv_format = &CacheFormat()},
+                            call.scratch, call.pool);
+      if constexpr (!kIsFloat) cpu::Narrow(y, output, rules.y.per_sample);
     }
 
     const Node& call;

@@ -13,14 +13,15 @@ namespace tenon::cpu {
 
 template <typename T>
 struct Rotation {
-  // Elements past the pairs are copied. `y` does not overlap `x`.
-  void Apply(const T* x, int64_t size, T* y) const {
+  // Elements past the pairs are copied. `y` does not overlap `x`. It is
+  // inlined, so that RunWide can widen it.
+  [[gnu::always_inline]] void Apply(const T* x, int64_t size, T* y) const {
     interleaved ? Turn<true>(x, y) : Turn<false>(x, y);
     std::copy(x + 2 * pairs, x + size, y + 2 * pairs);
   }
 
   template <bool kInterleaved>
-  void Turn(const T* x, T* __restrict y) const {
+  [[gnu::always_inline]] void Turn(const T* x, T* __restrict y) const {
     for (int64_t i = 0; i < pairs; ++i) {
       const int64_t first = kInterleaved ? 2 * i : i;
       const int64_t second = first + (kInterleaved ? 1 : pairs);
