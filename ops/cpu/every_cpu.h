@@ -29,6 +29,7 @@ inline constexpr TestedCpu kTestedCpus[] = {
 #if defined(__x86_64__)
     {"sse2", {}},
     {"avx2", CpuFeatures::Of({CpuFeature::kAvx2})},
+    {"avx2_vnni", CpuFeatures::Of({CpuFeature::kAvx2, CpuFeature::kAvxVnni})},
     {"avx512", CpuFeatures::Of({CpuFeature::kAvx2, CpuFeature::kAvx512})},
     {"avx512_vnni", CpuFeatures::Of({CpuFeature::kAvx2, CpuFeature::kAvx512,
                                      CpuFeature::kAvx512Vnni})},

@@ -20,8 +20,9 @@ std::atomic<size_t> cache_bytes = 0;
 // What TENON_ISA rules out. Nothing if it has no known value.
 std::optional<CpuFeatures> Excluded() {
   const std::string_view isa = EnvironmentVariable("TENON_ISA");
-  if (isa == "sse2") return CpuFeatures::Of({kAvx2, kAvx512, kAvx512Vnni});
-  if (isa == "avx2") return CpuFeatures::Of({kAvx512, kAvx512Vnni});
+  if (isa == "sse2")
+    return CpuFeatures::Of({kAvx2, kAvxVnni, kAvx512, kAvx512Vnni});
+  if (isa == "avx2") return CpuFeatures::Of({kAvxVnni, kAvx512, kAvx512Vnni});
   if (isa == "avx512" || isa.empty()) return CpuFeatures();
   return std::nullopt;
 }

@@ -34,6 +34,12 @@ CpuFeatures DetectCpuFeatures() {
   if (!has(saved, kYmm) || !has(b, bit_AVX2 | bit_BMI | bit_BMI2))
     return features;
   features.Add(CpuFeature::kAvx2);
+  // EAX holds the last of this leaf's subleaves.
+  if (a >= 1) {
+    uint32_t more[4];
+    __cpuid_count(7, 1, more[0], more[1], more[2], more[3]);
+    if (has(more[0], bit_AVXVNNI)) features.Add(CpuFeature::kAvxVnni);
+  }
   if (!has(saved, kZmm) || !has(b, bit_AVX512F | bit_AVX512BW | bit_AVX512CD |
                                        bit_AVX512DQ | bit_AVX512VL))
     return features;

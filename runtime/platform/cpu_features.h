@@ -10,8 +10,9 @@
 namespace tenon {
 
 enum class CpuFeature : uint8_t {
-  kAvx2,    // With the rest of x86-64-v3, such as FMA and F16C.
-  kAvx512,  // With the rest of x86-64-v4.
+  kAvx2,     // With the rest of x86-64-v3, such as FMA and F16C.
+  kAvxVnni,  // VNNI on vectors of 256 bits, without AVX-512.
+  kAvx512,   // With the rest of x86-64-v4.
   kAvx512Vnni,
   kNeon,
 };
