@@ -1,6 +1,7 @@
 #include "ops/cpu/convert/half.h"
 
-#include <cmath>
+#include <algorithm>
+#include <cstring>
 
 #include "ops/cpu/dispatch.h"
 
@@ -8,18 +9,15 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/convert/half.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
+#include "ops/cpu/convert/half-inl.h"
 #include "ops/cpu/elementwise/vector_loop-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
-// Where the processor cannot convert float16, Highway's emulation treats the
-// highest exponent as an ordinary one, so infinity and NaN are set here.
-constexpr bool kMayEmulate = !HWY_ARCH_X86 || HWY_TARGET > HWY_AVX2;
 constexpr uint16_t kFloat16Infinity = 0x7C00;
 constexpr uint16_t kFloat16Nan = 0x7E00;
-constexpr float kFloat16Overflow = 65520;
 
 constexpr hn::Rebind<uint16_t, FloatTag> kBits;
 constexpr hn::Rebind<hwy::float16_t, FloatTag> kFloat16;
@@ -27,12 +25,7 @@ constexpr hn::Rebind<hwy::bfloat16_t, FloatTag> kBFloat16;
 
 void WidenFloat16(const uint16_t* input, float* output, int64_t count) {
   ForEachVector(count, [=](auto at) HWY_ATTR {
-    const FloatVector value =
-        hn::PromoteTo(FloatTag(), hn::BitCast(kFloat16, at.Load(input)));
-    if constexpr (!kMayEmulate) return at.Store(value, output);
-    const auto special = hn::Ge(hn::Abs(value), Splat(kFloat16Overflow));
-    at.Store(hn::Or(value, hn::IfThenElseZero(special, Splat(INFINITY))),
-             output);
+    at.Store(FromFloat16(at.Load(input)), output);
   });
 }
 
@@ -40,7 +33,7 @@ void NarrowFloat16(const float* input, uint16_t* output, int64_t count) {
   const hn::RebindToSigned<FloatTag> words;
   ForEachVector(count, [=](auto at) HWY_ATTR {
     const FloatVector value = at.Load(input);
-    if constexpr (!kMayEmulate)
+    if constexpr (!kMayEmulateFloat16)
       return at.Store(hn::BitCast(kBits, hn::DemoteTo(kFloat16, value)),
                       output);
     const auto fits = hn::Lt(hn::Abs(value), Splat(kFloat16Overflow));
@@ -59,8 +52,7 @@ void NarrowFloat16(const float* input, uint16_t* output, int64_t count) {
 
 void WidenBFloat16(const uint16_t* input, float* output, int64_t count) {
   ForEachVector(count, [=](auto at) HWY_ATTR {
-    at.Store(hn::PromoteTo(FloatTag(), hn::BitCast(kBFloat16, at.Load(input))),
-             output);
+    at.Store(FromBFloat16(at.Load(input)), output);
   });
 }
 
@@ -96,6 +88,34 @@ void Widen(const BFloat16* input, float* output, int64_t count) {
 void Narrow(const float* input, BFloat16* output, int64_t count) {
   TENON_DISPATCH(NarrowBFloat16)(input, reinterpret_cast<uint16_t*>(output),
                                  count);
+}
+
+namespace {
+
+template <typename T>
+bool HoldsExactly(std::span<const float> values) {
+  constexpr int64_t kChunk = 2048;
+  T narrow[kChunk];
+  float wide[kChunk];
+  for (int64_t first = 0; first < std::ssize(values); first += kChunk) {
+    const int64_t count = std::min(kChunk, std::ssize(values) - first);
+    Narrow(&values[first], narrow, count);
+    Widen(narrow, wide, count);
+    if (std::memcmp(&values[first], wide, count * sizeof(float)) != 0)
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+ElementType NarrowestExactType(
+    const SmallVector<std::span<const float>>& arrays) {
+  if (std::ranges::all_of(arrays, HoldsExactly<BFloat16>))
+    return ElementType::kBFloat16;
+  return std::ranges::all_of(arrays, HoldsExactly<Float16>)
+             ? ElementType::kFloat16
+             : ElementType::kFloat32;
 }
 
 }  // namespace tenon::cpu

@@ -21,6 +21,7 @@
 
 #include "ops/cpu/features.h"
 #include "ops/shared/epilogue.h"
+#include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 
@@ -30,6 +31,19 @@ inline constexpr int64_t kTileRows = 6;
 // The most rows that callers put in a block. Enough to hide the time that B
 // takes to arrive from memory, and few enough to stay in the cache beside it.
 inline constexpr int64_t kBlockRows = 40 * kTileRows;
+
+// A float32 sum restarts after at most so many terms. That fixes its order, and
+// so does not depend on the machine.
+inline constexpr int64_t kSlabDepth = 512;
+
+// Longer sums are finished in double. That is beyond the layers of real
+// networks, which so never pay for it.
+inline constexpr int64_t kDeepestInFloat = int64_t{1} << 16;
+
+// The length of each of the fewest equal slabs that make up a run.
+constexpr int64_t SlabLength(int64_t run_length) {
+  return CeilDiv(run_length, CeilDiv(run_length, kSlabDepth));
+}
 
 // In elements. For float32 it is that of the chosen GemmConfig.
 struct PanelFormat {

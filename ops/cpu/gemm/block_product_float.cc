@@ -35,9 +35,6 @@ using microkernel::MultiplyAnyTile;
 using microkernel::MultiplyTile;
 using microkernel::Tile;
 
-// It fixes the order of the sums, and so does not depend on the machine.
-constexpr int64_t kSlabDepth = 512;
-
 // A single row needs eight independent sums to hide the latency of each.
 constexpr int kRowVectors = 8;
 constexpr int64_t kRowWidth = kRowVectors * kLanes;
@@ -195,7 +192,7 @@ void MultiplyFloatBlock(const BlockProduct<float>& product) {
   }
   // With no depth at all, one empty slab still applies the epilogue.
   const int64_t run_length = std::max<int64_t>(product.run_length, 1);
-  const int64_t length = EvenPart(run_length, kSlabDepth);
+  const int64_t length = SlabLength(run_length);
   const int64_t runs =
       EvenPart(product.runs, std::max<int64_t>(kSlabDepth / run_length, 1));
   // This slab and the next take half of the cache.

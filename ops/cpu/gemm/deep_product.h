@@ -4,14 +4,9 @@
 #ifndef TENON_OPS_CPU_GEMM_DEEP_PRODUCT_H_
 #define TENON_OPS_CPU_GEMM_DEEP_PRODUCT_H_
 
-#include <cstdint>
-
 #include "ops/cpu/gemm/block_product.h"
 
 namespace tenon::cpu {
-
-// Beyond the layers of real networks, which so never pay for this.
-inline constexpr int64_t kDeepestInFloat = int64_t{1} << 16;
 
 void MultiplyDeep(const GemmConfig& config, const BlockProduct<float>& product);
 
