@@ -71,6 +71,8 @@ bool DenseLayer::CanJoin(const DenseLayer& other,
          in.x_zero_point == other.in.x_zero_point &&
          other.in.residual == kNoValue && agree(in.w, other.in.w) &&
          agree(in.y_zero_point, other.in.y_zero_point) &&
+         (!op.bits || agree(in.w_zero_point, other.in.w_zero_point)) &&
+         agree(in.w_scale, other.in.w_scale) &&
          agree_if_given(in.w_zero_point, other.in.w_zero_point) &&
          agree_if_given(in.w2_zero_point, other.in.w_zero_point);
 }

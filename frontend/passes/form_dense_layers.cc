@@ -4,6 +4,7 @@
 
 #include "frontend/passes/constants.h"
 #include "frontend/passes/pattern.h"
+#include "ops/contrib/block_quantized_shapes.h"
 #include "ops/contrib/mat_mul_nbits_op.h"
 #include "ops/fused/linear_op.h"
 #include "ops/linalg/gemm_op.h"
@@ -76,7 +77,7 @@ Rule MatMulNBits(const ir::Target& target) {
                 in.zero_points == kNoValue ||
                 (zeros.constant && (zeros.type.element == ElementType::kUint8 ||
                                     zeros.type == rewriter.fact(in.a).type));
-            if (!zeros_suit ||
+            if (!zeros_suit || in.g_idx != kNoValue ||
                 target.Kernel(LinearOp::kDef, ElementType::kUint32) == nullptr)
               return kNoValue;
             const auto by_column = [&](ValueId constant) {
@@ -89,7 +90,9 @@ Rule MatMulNBits(const ir::Target& target) {
                 LinearOp{.transposed = true,
                          .bits = op.bits,
                          .block_size = op.block_size,
-                         .depth = op.k},
+                         .depth = op.k,
+                         .rounds_input =
+                             op.accuracy_level == ops::kInt8AccuracyLevel},
                 InputIds<LinearOp>{.x = in.a,
                                    .w = rewriter.Constant(AsWords(
                                        *rewriter.fact(in.b).constant, op.n)),

@@ -9,6 +9,9 @@
 
 namespace tenon::ops {
 
+// The `accuracy_level` of MatMulNBits that allows its input to be rounded.
+inline constexpr int64_t kInt8AccuracyLevel = 4;
+
 // Files store these inputs in several shapes. Passes one that is absent.
 inline Status ExpectSize(std::string_view name, const Fact* input, Dim size) {
   if (input == nullptr || !input->shape ||

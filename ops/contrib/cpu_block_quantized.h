@@ -6,7 +6,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
+#include "ops/contrib/block_quantized_shapes.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/dense/block_quantized_weights.h"
 #include "ops/cpu/dense/dense_layer.h"
@@ -14,26 +16,28 @@
 
 namespace tenon::ops {
 
-// `Format::Sources` lists the inputs, some perhaps null, that `Format::Pack`
-// reads.
+// `Format::SourcesOf` lists the inputs, some perhaps null, that `Format::Pack`
+// reads. `Format::Check`, if there is one, looks at their elements first.
 template <typename O, typename Format>
 class BlockQuantizedMatMulCpu {
  public:
   struct Plan {
     cpu::DensePlan dense;
     ScratchArray<std::byte> packed;
+    ScratchArray<std::byte> rounded;
     size_t scratch_bytes;
   };
 
   Status Create(const Setup<O>& setup) {
     const O& op = setup.op;
-    const SmallVector<const Fact*> facts = Format::Sources(setup.in);
+    const SmallVector<const Fact*> facts = Format::SourcesOf(setup.in);
     SmallVector<const Tensor*> constants;
     for (const Fact* fact : facts) {
       if (fact != nullptr && !fact->constant) return Ok();
       constants.push_back(fact != nullptr ? &*fact->constant : nullptr);
     }
-    const cpu::BlockQuantizedWeights weights = WeightsOf(op);
+    TENON_TRY(Check(op, constants));
+    const cpu::BlockQuantizedWeights weights = WeightsOf(op, constants);
     const auto fill = [&](std::byte* packed) {
       Format::Pack(op, weights, constants, packed, setup.pool);
     };
@@ -45,24 +49,29 @@ class BlockQuantizedMatMulCpu {
   }
 
   Result<Plan> Reshape(const Call<O>& call) const {
-    const cpu::BlockQuantizedWeights weights = WeightsOf(call.op);
+    const cpu::BlockQuantizedWeights weights =
+        WeightsOf(call.op, Format::SourcesOf(call.in));
     const cpu::DenseInput input = InputOf(call);
     const cpu::DensePlan dense(input.rows, input.depth, /*gated_columns=*/0,
                                weights.Tiling(input), call.pool.threads());
     ScratchLayout scratch;
     scratch.AddBytes(dense.scratch_bytes());
     return Plan{dense, scratch.AddBytes(packed_ ? 0 : weights.packed_bytes()),
-                scratch.bytes()};
+                scratch.AddBytes(weights.RoundedBytes(input)), scratch.bytes()};
   }
 
   Status Run(const Call<O>& call, const Plan& plan) const {
-    const cpu::BlockQuantizedWeights weights = WeightsOf(call.op);
+    const SmallVector<const Tensor*> sources = Format::SourcesOf(call.in);
+    const cpu::BlockQuantizedWeights weights = WeightsOf(call.op, sources);
     std::byte* const packed =
         packed_ ? packed_.get() : plan.packed.In(call.scratch);
-    if (!packed_)
-      Format::Pack(call.op, weights, Format::Sources(call.in), packed,
-                   call.pool);
-    const cpu::DenseInput input = InputOf(call);
+    if (!packed_) {
+      TENON_TRY(Check(call.op, sources));
+      Format::Pack(call.op, weights, sources, packed, call.pool);
+    }
+    cpu::DenseInput input = InputOf(call);
+    input.rounded =
+        weights.Round(input, plan.rounded.In(call.scratch), call.pool);
     cpu::DenseOutput output = {call.out.y.mutable_raw(), sizeof(float),
                                call.op.n};
     if constexpr (requires { call.in.bias; })
@@ -76,8 +85,19 @@ class BlockQuantizedMatMulCpu {
   }
 
  private:
-  cpu::BlockQuantizedWeights WeightsOf(const O& op) const {
-    return {config_, Format::CodesOf(op), op.n};
+  using Sources = std::span<const Tensor* const>;
+
+  static Status Check(const O& op, Sources sources) {
+    if constexpr (requires { &Format::Check; })
+      return Format::Check(op, sources);
+    return Ok();
+  }
+
+  cpu::BlockQuantizedWeights WeightsOf(const O& op, Sources sources) const {
+    bool rounds_input = false;
+    if constexpr (requires { op.accuracy_level; })
+      rounds_input = op.accuracy_level == kInt8AccuracyLevel;
+    return {config_, Format::CodesOf(op, sources), op.n, rounds_input};
   }
 
   static cpu::DenseInput InputOf(const Call<O>& call) {

@@ -68,7 +68,8 @@ cpu::Router RouterOf(const Call<O>& call) {
 // into scratch space when their expert runs.
 //
 // `Format::Weights` describes an expert's matrix to ops/cpu/dense, and
-// `Format::Pack` packs it.
+// `Format::Pack` packs it. `Format::kRounds` says whether such weights round
+// their input, and `Format::Inspect`, if any, sees constant ones first.
 template <typename O, typename Format>
 class ExpertGemm {
  public:
@@ -86,6 +87,7 @@ class ExpertGemm {
                                        .scales = constants[1],
                                        .zero_points = constants[2],
                                        .bits = facts.bits};
+    if constexpr (requires { format_.Inspect(layer); }) format_.Inspect(layer);
     const int64_t experts = layer.weights->shape()[0];
     const size_t bytes = ExpertBytes(setup.op, layer);
     const auto fill = [&](std::byte* packed) {
@@ -103,7 +105,8 @@ class ExpertGemm {
     size_t bytes = 0;
     for (int64_t rows = 1; rows <= most_rows; ++rows) {
       const cpu::DenseInput input = InputOf(layer, nullptr, rows);
-      bytes = std::max(bytes, PlanOf(call, layer, input).scratch_bytes());
+      bytes = std::max(bytes, RoundedBytes(call.op, layer, input) +
+                                  PlanOf(call, layer, input).scratch_bytes());
     }
     return bytes + (packed_ ? 0 : ExpertBytes(call.op, layer));
   }
@@ -120,7 +123,11 @@ class ExpertGemm {
       scratch += bytes;
     }
     const auto weights = format_.Weights(call.op, layer);
-    const cpu::DenseInput input = InputOf(layer, x, rows);
+    cpu::DenseInput input = InputOf(layer, x, rows);
+    if constexpr (Format::kRounds) {
+      input.rounded = weights.Round(input, scratch, call.pool);
+      scratch += RoundedBytes(call.op, layer, input);
+    }
     const int64_t columns = layer.weights->shape()[1];
     cpu::DenseOutput output = {reinterpret_cast<std::byte*>(y), sizeof(float),
                                columns};
@@ -136,6 +143,14 @@ class ExpertGemm {
  private:
   size_t ExpertBytes(const O& op, const ExpertLayer<Tensor>& layer) const {
     return RoundUp(format_.Weights(op, layer).packed_bytes(), kAlignment);
+  }
+
+  size_t RoundedBytes(const O& op, const ExpertLayer<Tensor>& layer,
+                      const cpu::DenseInput& input) const {
+    if constexpr (Format::kRounds)
+      return RoundUp(format_.Weights(op, layer).RoundedBytes(input),
+                     kAlignment);
+    return 0;
   }
 
   static cpu::DenseInput InputOf(const ExpertLayer<Tensor>& layer,

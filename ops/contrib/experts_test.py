@@ -296,3 +296,23 @@ def test_refused_shapes(layer, operand, edit, why):
 
 def test_empty_experts_are_refused():
     Mixture("MoE", sizes=(8, 0)).case().refused("must not be empty")
+
+
+@pytest.mark.parametrize("tokens", [(1, 1), (1, 12)])
+def test_scales_that_fit_16_bits(tokens):
+    mixture = Mixture("QMoE", tokens, block_size=16, **GPT_OSS)
+    for layer in mixture.layers:
+        layer.scales = np.float32(np.float16(layer.scales))
+    mixture.agree()
+
+
+def test_accuracy_level_4_rounds_each_layers_input():
+    def rounded(x):
+        blocks = x.reshape(*x.shape[:-1], -1, 16)
+        step = np.abs(blocks).max(-1, keepdims=True) / 127
+        return (np.rint(blocks / step) * step).reshape(x.shape)
+
+    mixture = Mixture("QMoE", (1, 2), activation_type="identity", block_size=16, accuracy_level=4)
+    fc1 = mixture.layers[0]
+    x = rounded(mixture.x[0, :, None].repeat(EXPERTS, 1).astype(float))
+    mixture.check(lambda _: rounded(fc1(x)))

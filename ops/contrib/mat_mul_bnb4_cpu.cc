@@ -12,7 +12,7 @@ namespace tenon::ops {
 
 struct Bnb4Format {
   template <typename Inputs>
-  static auto Sources(const Inputs& in) {
+  static auto SourcesOf(const Inputs& in) {
     return SmallVector<decltype(&in.b)>{&in.b, &in.absmax};
   }
 
@@ -20,7 +20,8 @@ struct Bnb4Format {
   static constexpr std::string_view kName = "bnb4";
 
   // The file's blocks run on from column to column. These never straddle one.
-  static cpu::CodeFormat CodesOf(const MatMulBnb4Op& op) {
+  static cpu::CodeFormat CodesOf(const MatMulBnb4Op& op,
+                                 std::span<const Tensor* const> /*sources*/) {
     return {4, op.k, std::gcd(op.k, op.block_size),
             kBnb4Codebooks.values[op.quant_type]};
   }

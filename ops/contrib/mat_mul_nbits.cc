@@ -10,8 +10,6 @@ Status InferMatMulNBits(const Infer<MatMulNBitsOp>& node) {
     return Unsupported("bits must be 2, 4 or 8, not ", op.bits);
   if (op.block_size % 16 != 0)
     return Invalid("block_size must be a multiple of 16, not ", op.block_size);
-  if (in.g_idx != nullptr)
-    return Unsupported("weights that g_idx reorders are not supported");
   const int64_t blocks = CeilDiv(op.k, op.block_size);
   const bool packed_zeros = in.zero_points != nullptr &&
                             in.zero_points->type.element == ElementType::kUint8;
@@ -21,6 +19,10 @@ Status InferMatMulNBits(const Infer<MatMulNBitsOp>& node) {
   TENON_TRY(ExpectSize(
       "zero_points", in.zero_points,
       op.n * (packed_zeros ? CeilDiv(blocks * op.bits, 8) : blocks)));
+  if (in.g_idx != nullptr && in.g_idx->shape &&
+      Conflict(in.g_idx->size(), op.k) &&
+      Conflict(in.g_idx->size(), blocks * op.block_size))
+    return ExpectSize("g_idx", in.g_idx, op.k);
   TENON_TRY(ExpectSize("bias", in.bias, op.n));
   return InferBlockQuantizedMatMul(node);
 }

@@ -16,7 +16,13 @@ inputs:
     doc: >
       Floats like `scales`, or else codes, with each column starting a byte. By default,
       2^(bits - 1).
-  g_idx: {type: int32, optional: true, doc: A block for each row. It is refused.}
+  g_idx:
+    type: int32
+    rank: 1
+    optional: true
+    doc: >
+      For each row, the block whose scale and zero point it takes, as in GPTQ's activation order. A
+      GPU takes only a constant one that fills each block.
   bias: {type: T, rank: 1, optional: true}
 outputs: {Y: T}
 attributes:
@@ -27,7 +33,11 @@ attributes:
   accuracy_level:
     type: int
     default: 0
-    doc: Has no effect. Sums are in float32. A GPU may round each weight to the type of A.
+    doc: >
+      With 4, the CPU rounds each block of A to int8, for codes of 4 or 8 bits whose zero points are
+      not floats. Otherwise sums are as accurate as float32. A GPU may round each weight to the type
+      of A.
+  weight_prepacked: {type: int, default: 0, min: 0, max: 0, doc: Other values are layouts of ONNX Runtime's CUDA kernels.}
 types:
   T: [float16, bfloat16, float32]
   Z: [uint8, float16, bfloat16, float32]

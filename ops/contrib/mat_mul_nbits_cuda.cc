@@ -8,6 +8,9 @@ template <typename T>
 struct MatMulNBitsCuda {
   Status Run(const Call<MatMulNBitsOp>& call) const {
     const MatMulNBitsOp& op = call.op;
+    if (call.in.g_idx != nullptr)
+      return Unsupported(
+          "on a GPU, g_idx must be a constant that fills each block");
     return cuda::BlockQuantizedProduct<T>{
         .a = call.in.a.data<T>(),
         .codes = call.in.b.data<uint8_t>(),

@@ -10,6 +10,8 @@ namespace tenon::ops {
 
 template <typename W>
 struct FloatExperts {
+  static constexpr bool kRounds = false;
+
   static PackFormat Packing(const MoEOp& /*op*/,
                             const ExpertLayer<Tensor>& /*layer*/) {
     return {"expert panels"};

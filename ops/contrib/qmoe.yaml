@@ -68,7 +68,7 @@ attributes:
     doc: A multiple of 16. If it is not positive, an output's weights are one block.
   quant_type: {type: string, default: int, doc: The formats of floats are refused.}
   weights_prepacked: {type: int, default: -1, min: -1, max: 1, doc: "1, a GPU's layout, is refused."}
-  accuracy_level: {type: int, default: 0, doc: Has no effect. Sums are in float32.}
+  accuracy_level: {type: int, default: 0, doc: As in MatMulNBits.}
 types: {T: [float16, bfloat16, float32]}
 relation: InferQMoE
 any_rank: true

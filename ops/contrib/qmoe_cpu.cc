@@ -1,15 +1,22 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "ops/contrib/block_quantized_shapes.h"
 #include "ops/contrib/cpu_experts.h"
 #include "ops/contrib/expert_layers.h"
 #include "ops/contrib/qmoe_op.h"
+#include "ops/cpu/convert/half.h"
 #include "ops/cpu/dense/block_quantized_weights.h"
 
 namespace tenon::ops {
 
 struct BlockQuantizedExperts {
   using Block = cpu::BlockQuantizedWeights::Block;
+  static constexpr bool kRounds = true;
+
+  void Inspect(const ExpertLayer<Tensor>& layer) {
+    scale_type = cpu::NarrowestExactType({layer.scales->values<float>()});
+  }
 
   static PackFormat Packing(const QMoEOp& op,
                             const ExpertLayer<Tensor>& layer) {
@@ -18,10 +25,14 @@ struct BlockQuantizedExperts {
 
   cpu::BlockQuantizedWeights Weights(const QMoEOp& op,
                                      const ExpertLayer<Tensor>& layer) const {
-    return {
-        config,
-        {static_cast<int>(layer.bits), DepthOf(layer), BlockLength(op, layer)},
-        layer.weights->shape()[1]};
+    return {config,
+            {.bits = static_cast<int>(layer.bits),
+             .depth = DepthOf(layer),
+             .block_length = BlockLength(op, layer),
+             .scale_type = scale_type,
+             .zero_points = cpu::KindOf(layer.zero_points)},
+            layer.weights->shape()[1],
+            op.accuracy_level == kInt8AccuracyLevel};
   }
 
   void Pack(const QMoEOp& op, const ExpertLayer<Tensor>& layer, int64_t expert,
@@ -74,6 +85,7 @@ struct BlockQuantizedExperts {
   }
 
   const cpu::GemmConfig& config = cpu::ChooseGemmConfig();
+  ElementType scale_type = ElementType::kFloat32;
 };
 
 template <typename T>

@@ -8,6 +8,7 @@
 #include "ops/cpu/every_cpu.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/quantized/block_sums.h"
+#include "ops/cpu/quantized/code_gemm.h"
 
 namespace tenon::cpu {
 namespace {
@@ -28,6 +29,7 @@ void ExpectAllChosen(std::span<const Config> configs,
 TEST(FeaturesTest, SomeTestedCpuChoosesEachConfiguration) {
   ExpectAllChosen(GemmConfigs(), ChooseGemmConfig);
   ExpectAllChosen(IntegerGemmConfigs(), ChooseIntegerGemmConfig);
+  ExpectAllChosen(CodeGemmConfigs(), ChooseCodeGemmConfig);
 }
 
 #if defined(__x86_64__)
@@ -35,6 +37,8 @@ TEST(FeaturesTest, AreThoseThatTheCompilerDetects) {
   using enum CpuFeature;
   const CpuFeatures features = DetectCpuFeatures();
   EXPECT_EQ(features.Has(kAvx2), __builtin_cpu_supports("x86-64-v3"));
+  EXPECT_EQ(features.Has(kAvxVnni),
+            features.Has(kAvx2) && __builtin_cpu_supports("avxvnni"));
   EXPECT_EQ(features.Has(kAvx512), __builtin_cpu_supports("x86-64-v4"));
   EXPECT_EQ(features.Has(kAvx512Vnni),
             features.Has(kAvx512) && __builtin_cpu_supports("avx512vnni"));

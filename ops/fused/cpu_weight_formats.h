@@ -1,19 +1,19 @@
-// The weight formats of Linear's CPU kernel: each reads a branch's operands for
-// a primitive of ops/cpu/dense. An object is made in Create, and so keeps the
-// configuration that it packs for.
+// The weight formats of Linear's and TiedEmbedding's CPU kernels: each reads a
+// branch's operands for a primitive of ops/cpu/dense. An object is made in
+// Create, and so keeps the configuration that it packs for.
 
 #ifndef TENON_OPS_FUSED_CPU_WEIGHT_FORMATS_H_
 #define TENON_OPS_FUSED_CPU_WEIGHT_FORMATS_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/dense/block_quantized_weights.h"
 #include "ops/cpu/dense/float_weights.h"
 #include "ops/cpu/dense/integer_weights.h"
 #include "ops/fused/linear_branch.h"
-#include "ops/fused/linear_op.h"
 
 namespace tenon::ops {
 
@@ -23,18 +23,19 @@ template <typename T>
 struct FloatFormat {
   static constexpr bool kPacksScales = false;
 
-  static PackFormat Packing(const LinearOp& op) {
+  static PackFormat Packing(const auto& op) {
     return {"panels", {op.transposed}};
   }
 
-  cpu::FloatWeights<T> Weights(const LinearOp& op, const Tensor& w) const {
+  cpu::FloatWeights<T> Weights(const auto& op,
+                               const TensorBranch& branch) const {
+    const Tensor& w = *branch.w;
     return {config, DepthOf(op, w.shape()), ColumnsOf(op, w.shape())};
   }
 
-  void Pack(const LinearOp& op, const TensorBranch& branch, std::byte* packed,
+  void Pack(const auto& op, const TensorBranch& branch, std::byte* packed,
             ThreadPool& pool) const {
-    Weights(op, *branch.w)
-        .Pack(branch.w->data<T>(), op.transposed, packed, pool);
+    Weights(op, branch).Pack(branch.w->data<T>(), op.transposed, packed, pool);
   }
 
   const cpu::GemmConfig& config = cpu::ChooseGemmConfig();
@@ -43,20 +44,28 @@ struct FloatFormat {
 struct BlockQuantizedFormat {
   static constexpr bool kPacksScales = true;
 
-  static PackFormat Packing(const LinearOp& op) {
+  static PackFormat Packing(const auto& op) {
     return {"blocks", {*op.bits, *op.block_size, *op.depth}};
   }
 
-  cpu::BlockQuantizedWeights Weights(const LinearOp& op,
-                                     const Tensor& w) const {
+  cpu::BlockQuantizedWeights Weights(const auto& op,
+                                     const TensorBranch& branch) const {
+    const Tensor& w = *branch.w;
+    bool rounds_input = false;
+    if constexpr (requires { op.rounds_input; }) rounds_input = op.rounds_input;
     return {config,
-            {static_cast<int>(*op.bits), *op.depth, *op.block_size},
-            ColumnsOf(op, w.shape())};
+            {.bits = static_cast<int>(*op.bits),
+             .depth = *op.depth,
+             .block_length = *op.block_size,
+             .scale_type = branch.w_scale->type(),
+             .zero_points = cpu::KindOf(branch.w_zero_point)},
+            ColumnsOf(op, w.shape()),
+            rounds_input};
   }
 
-  void Pack(const LinearOp& op, const TensorBranch& branch, std::byte* packed,
+  void Pack(const auto& op, const TensorBranch& branch, std::byte* packed,
             ThreadPool& pool) const {
-    Weights(op, *branch.w)
+    Weights(op, branch)
         .Pack(*branch.w, *branch.w_scale, branch.w_zero_point, packed, pool);
   }
 
@@ -66,11 +75,13 @@ struct BlockQuantizedFormat {
 struct IntegerFormat {
   static constexpr bool kPacksScales = false;
 
-  static PackFormat Packing(const LinearOp& op) {
+  static PackFormat Packing(const auto& op) {
     return {"integers", {op.transposed, 1}};
   }
 
-  cpu::IntegerWeights Weights(const LinearOp& op, const Tensor& w) const {
+  cpu::IntegerWeights Weights(const auto& op,
+                              const TensorBranch& branch) const {
+    const Tensor& w = *branch.w;
     const int64_t depth = DepthOf(op, w.shape()),
                   columns = ColumnsOf(op, w.shape());
     cpu::WeightLayout layout =
@@ -80,13 +91,13 @@ struct IntegerFormat {
     return {layout};
   }
 
-  void Pack(const LinearOp& op, const TensorBranch& branch, std::byte* packed,
+  void Pack(const auto& op, const TensorBranch& branch, std::byte* packed,
             ThreadPool& pool) const {
-    cpu::PackWeights(Weights(op, *branch.w).layout, Bytes(branch.w, *branch.w),
+    cpu::PackWeights(Weights(op, branch).layout, Bytes(branch.w, *branch.w),
                      reinterpret_cast<int8_t*>(packed), pool);
   }
 
-  static cpu::LayerQuantization QuantizationOf(const Call<LinearOp>& call,
+  static cpu::LayerQuantization QuantizationOf(const auto& call,
                                                const TensorBranch& branch) {
     const auto scale = [](const Tensor* one) {
       return one != nullptr ? *one->data<float>() : 1;
@@ -123,6 +134,34 @@ struct IntegerFormat {
 
   const cpu::IntegerGemmConfig& config = cpu::ChooseIntegerGemmConfig();
 };
+
+// By the type of the weights.
+template <typename W>
+using CpuFormat = std::conditional_t<
+    std::is_same_v<W, uint32_t>, BlockQuantizedFormat,
+    std::conditional_t<std::is_integral_v<W>, IntegerFormat, FloatFormat<W>>>;
+
+// Null unless all that the format packs is constant.
+template <typename Format, typename O>
+Result<Buffer> PackIfConstant(const Format& format, const Setup<O>& setup,
+                              const LinearBranch<const Fact>& branch) {
+  SmallVector<const Fact*> sources = {branch.w};
+  if constexpr (Format::kPacksScales)
+    sources = {branch.w, branch.w_scale, branch.w_zero_point};
+  const Tensor* constants[3] = {};
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i] == nullptr) continue;
+    if (!sources[i]->constant) return Buffer();
+    constants[i] = &*sources[i]->constant;
+  }
+  const TensorBranch known = {
+      .w = constants[0], .w_scale = constants[1], .w_zero_point = constants[2]};
+  return setup.Pack(sources, Format::Packing(setup.op),
+                    format.Weights(setup.op, known).packed_bytes(),
+                    [&](std::byte* packed) {
+                      format.Pack(setup.op, known, packed, setup.pool);
+                    });
+}
 
 }  // namespace tenon::ops
 

@@ -1,8 +1,6 @@
-#include <string_view>
-
-#include "ops/core/expected_shape.h"
 #include "ops/fused/linear_branch.h"
 #include "ops/fused/linear_op.h"
+#include "ops/fused/linear_weights.h"
 
 namespace tenon::ops {
 namespace {
@@ -18,12 +16,6 @@ bool IsAbsentOrOne(const Fact* input) {
   return input == nullptr || !Conflict(input->size(), 1);
 }
 
-// Passes an input that is absent or has no rank yet.
-Status Expect(std::string_view name, const Fact* input, const Dims& shape) {
-  return ExpectShape(name, input != nullptr && input->shape ? input : nullptr,
-                     shape);
-}
-
 // Whether a branch has the operands that its format takes, and no others.
 bool SuitsFormat(const Infer<LinearOp>& node, const Branch& branch,
                  ValueType real) {
@@ -33,11 +25,11 @@ bool SuitsFormat(const Infer<LinearOp>& node, const Branch& branch,
   if (op.bits.has_value() != (format == kBlocks) ||
       op.depth.has_value() != (format == kBlocks) ||
       (branch.w_scale == nullptr) != (format == kFloats) ||
-      !IsAbsentOr(branch.w_scale, real) || !IsAbsentOr(branch.b, real) ||
+      !IsAbsentOr(branch.b, real) ||
       (branch.y_scale == nullptr) != (branch.y_zero_point == nullptr))
     return false;
   if (format == kIntegers) {
-    return !IsFloat(in.x.type.element) &&
+    return !IsFloat(in.x.type.element) && branch.w_scale->type == real &&
            IsAbsentOr(branch.w_zero_point, in.w.type) &&
            IsAbsentOrOne(in.x_scale) && IsAbsentOrOne(in.x_zero_point) &&
            IsAbsentOrOne(branch.y_scale) &&
@@ -50,8 +42,9 @@ bool SuitsFormat(const Infer<LinearOp>& node, const Branch& branch,
   if (format == kFloats)
     return branch.w_zero_point == nullptr &&
            (in.w.type == real || real.element == ElementType::kFloat32);
-  return op.transposed && 8 % *op.bits == 0 &&
-         op.block_size.value_or(1) % 16 == 0 &&
+  // The branches share one rounding of the input, which the zero points shape.
+  return DescribesBlocks(op) &&
+         (branch.w_zero_point == nullptr) == (in.w_zero_point == nullptr) &&
          (IsAbsentOr(branch.w_zero_point, real) ||
           IsAbsentOr(branch.w_zero_point, {ElementType::kUint8}));
 }
@@ -60,21 +53,14 @@ bool SuitsFormat(const Infer<LinearOp>& node, const Branch& branch,
 Status CheckWeights(const LinearOp& op, const Branch& branch) {
   const Dim columns = ColumnsOf(op, branch.w->dims());
   const Fact* const zeros = branch.w_zero_point;
-  TENON_TRY(Expect("B", branch.b, {columns}));
-  if (!op.bits) {
-    for (const Fact* parameter : {branch.w_scale, zeros}) {
-      if (!IsAbsentOrOne(parameter))
-        TENON_TRY(Expect("W_scale or W_zero_point", parameter, {columns}));
-    }
-    return Ok();
+  TENON_TRY(ExpectIfRanked("B", branch.b, {columns}));
+  if (op.bits) return CheckBlockShapes(op, *branch.w, branch.w_scale, zeros);
+  for (const Fact* parameter : {branch.w_scale, zeros}) {
+    if (!IsAbsentOrOne(parameter))
+      TENON_TRY(
+          ExpectIfRanked("W_scale or W_zero_point", parameter, {columns}));
   }
-  const int64_t blocks = CeilDiv(*op.depth, *op.block_size);
-  const bool are_codes = IsAbsentOr(zeros, {ElementType::kUint8});
-  TENON_TRY(Expect("W", branch.w,
-                   {columns, blocks * *op.block_size * *op.bits / 32}));
-  TENON_TRY(Expect("W_scale", branch.w_scale, {columns, blocks}));
-  return Expect("W_zero_point", zeros,
-                {columns, are_codes ? CeilDiv(blocks * *op.bits, 8) : blocks});
+  return Ok();
 }
 
 // That of X and X_more side by side.
@@ -83,14 +69,14 @@ Result<Dims> InputShape(const Infer<LinearOp>& node) {
   for (const Fact& piece : node.in.x_more) {
     const Dim depth = shape.back();
     shape.back() = piece.rank() > 0 ? piece.dims().back() : 0;
-    TENON_TRY(Expect("X_more", &piece, shape));
+    TENON_TRY(ExpectIfRanked("X_more", &piece, shape));
     shape.back() = shape.back() + depth;
   }
   if (IsFloat(node.in.x.type.element)) {
     Dims scales(shape.size(), 1);
     scales[0] = shape[0];
     scales.back() = shape.back();
-    TENON_TRY(Expect("X_scale", node.in.x_scale, scales));
+    TENON_TRY(ExpectIfRanked("X_scale", node.in.x_scale, scales));
   }
   return shape;
 }
@@ -134,8 +120,8 @@ Status InferLinear(const Infer<LinearOp>& node) {
                      " columns meet ", w[0], " rows");
     if (outputs[i] != nullptr) outputs[i]->shape.emplace(x).back() = w[1];
   }
-  if (op.gated) TENON_TRY(Expect("W2", in.w2, in.w.dims()));
-  return Expect("residual", in.residual, node.out.y.dims());
+  if (op.gated) TENON_TRY(ExpectIfRanked("W2", in.w2, in.w.dims()));
+  return ExpectIfRanked("residual", in.residual, node.out.y.dims());
 }
 
 double LinearWork(const Sized<LinearOp>& node) {

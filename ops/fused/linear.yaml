@@ -28,10 +28,13 @@ inputs:
       axis between the first and the last, as in a squeeze-and-excite block.
   X_zero_point: {type: TX, optional: true, doc: "For bytes, one element."}
   W_scale:
-    type: T
+    type: S
     rank: 0..2
     optional: true
-    doc: "For bytes, one element or one an output. For blocks, of shape [outputs, blocks]."
+    stays_narrow: true
+    doc: >
+      For bytes, one float32 or one an output. For blocks, of shape [outputs, blocks] and of any
+      width.
   W_zero_point:
     type: Z
     rank: 0..2
@@ -39,11 +42,11 @@ inputs:
     doc: "Like W_scale. Those of blocks may be codes, with each output starting a byte."
   Y_scale: {type: float32, optional: true, doc: "For bytes, one element with which Y is quantised."}
   Y_zero_point: {type: Q, optional: true, doc: "One element, given with Y_scale."}
-  W2_scale: {type: T, rank: 0..2, optional: true}
+  W2_scale: {type: S, rank: 0..2, optional: true, stays_narrow: true}
   W2_zero_point: {type: Z, rank: 0..2, optional: true}
   Y2_scale: {type: float32, optional: true}
   Y2_zero_point: {type: Q, optional: true}
-  W3_scale: {type: T, rank: 0..2, optional: true}
+  W3_scale: {type: S, rank: 0..2, optional: true, stays_narrow: true}
   W3_zero_point: {type: Z, rank: 0..2, optional: true}
   Y3_scale: {type: float32, optional: true}
   Y3_zero_point: {type: Q, optional: true}
@@ -61,11 +64,16 @@ attributes:
   bits: {type: int, min: 2, max: 8, doc: "Of a block-quantised code: 2, 4 or 8."}
   block_size: {type: int, min: 16, max: 1073741824, doc: A multiple of 16.}
   depth: {type: int, min: 1, max: 1073741824, doc: The inputs that block-quantised weights take.}
+  rounds_input:
+    type: bool
+    default: false
+    doc: Block-quantised weights may meet each block of X rounded to int8.
 groups: activation
 types:
   TX: [float16, bfloat16, float32, int8, uint8]
   TW: [float16, bfloat16, float32, int8, uint8, uint32]
   T: [float16, bfloat16, float32]
+  S: [float16, bfloat16, float32]
   Z: [float16, bfloat16, float32, int8, uint8]
   Q: [int8, uint8]
   TY: [float16, bfloat16, float32, int8, uint8]

@@ -21,44 +21,52 @@ class LinearKernel {
   struct Plan {
     cpu::DensePlan dense;
     ScratchArray<std::byte> packed[kMostBranches];
+    ScratchArray<std::byte> rounded;
     size_t scratch_bytes;
   };
 
   [[gnu::cold]] Status Create(const Setup<LinearOp>& setup) {
     const auto branches = BranchesOf(setup.in);
     for (size_t i = 0; i < kMostBranches && branches[i].w != nullptr; ++i) {
-      TENON_ASSIGN(packed_[i], PackIfConstant(setup, branches[i]));
+      TENON_ASSIGN(packed_[i], PackIfConstant(format_, setup, branches[i]));
     }
     return Ok();
   }
 
   [[gnu::cold]] Result<Plan> Reshape(const Call<LinearOp>& call) const {
     const auto branches = BranchesOf(call.in);
-    const Tensor* widest = &call.in.w;
+    const TensorBranch* widest = branches.data();
     size_t packed_bytes[kMostBranches] = {};
     for (size_t i = 0; i < kMostBranches && branches[i].w != nullptr; ++i) {
       if (ColumnsOf(call.op, branches[i].w->shape()) >
-          ColumnsOf(call.op, widest->shape()))
-        widest = branches[i].w;
+          ColumnsOf(call.op, widest->w->shape()))
+        widest = &branches[i];
       if (!packed_[i])
-        packed_bytes[i] =
-            format_.Weights(call.op, *branches[i].w).packed_bytes();
+        packed_bytes[i] = format_.Weights(call.op, branches[i]).packed_bytes();
     }
     const cpu::DenseInput input = InputOf(call);
-    Plan plan = {
-        {input.rows, input.depth, call.op.gated ? call.out.y.shape().back() : 0,
-         format_.Weights(call.op, *widest).Tiling(input), call.pool.threads()}};
+    const auto weights = format_.Weights(call.op, *widest);
+    Plan plan = {{input.rows, input.depth,
+                  call.op.gated ? call.out.y.shape().back() : 0,
+                  weights.Tiling(input), call.pool.threads()}};
     ScratchLayout scratch;
     scratch.AddBytes(plan.dense.scratch_bytes());
     for (size_t i = 0; i < kMostBranches; ++i)
       plan.packed[i] = scratch.AddBytes(packed_bytes[i]);
+    if constexpr (kRounds)
+      plan.rounded = scratch.AddBytes(weights.RoundedBytes(input));
     plan.scratch_bytes = scratch.bytes();
     return plan;
   }
 
   [[gnu::cold]] Status Run(const Call<LinearOp>& call, const Plan& plan) const {
     const auto branches = BranchesOf(call.in);
-    const cpu::DenseInput input = InputOf(call);
+    cpu::DenseInput input = InputOf(call);
+    if constexpr (kRounds) {
+      input.rounded =
+          format_.Weights(call.op, branches[0])
+              .Round(input, plan.rounded.In(call.scratch), call.pool);
+    }
     const std::byte* packed[kMostBranches];
     cpu::DenseOutput outputs[kMostBranches];
     size_t count = 0;
@@ -72,7 +80,7 @@ class LinearKernel {
     }
     const auto multiply = [&](size_t i, const cpu::DenseTile& tile,
                               std::byte* scratch) {
-      const auto weights = format_.Weights(call.op, *branches[i].w);
+      const auto weights = format_.Weights(call.op, branches[i]);
       if constexpr (std::is_same_v<Format, IntegerFormat>) {
         weights.Multiply(packed[i], Format::QuantizationOf(call, branches[i]),
                          input, tile, scratch);
@@ -85,27 +93,7 @@ class LinearKernel {
   }
 
  private:
-  // Null unless all that the format packs is constant.
-  Result<Buffer> PackIfConstant(const Setup<LinearOp>& setup,
-                                const LinearBranch<const Fact>& branch) const {
-    SmallVector<const Fact*> sources = {branch.w};
-    if constexpr (Format::kPacksScales)
-      sources = {branch.w, branch.w_scale, branch.w_zero_point};
-    const Tensor* constants[3] = {};
-    for (size_t i = 0; i < sources.size(); ++i) {
-      if (sources[i] == nullptr) continue;
-      if (!sources[i]->constant) return Buffer();
-      constants[i] = &*sources[i]->constant;
-    }
-    const TensorBranch known = {.w = constants[0],
-                                .w_scale = constants[1],
-                                .w_zero_point = constants[2]};
-    return setup.Pack(sources, Format::Packing(setup.op),
-                      format_.Weights(setup.op, *known.w).packed_bytes(),
-                      [&](std::byte* packed) {
-                        format_.Pack(setup.op, known, packed, setup.pool);
-                      });
-  }
+  static constexpr bool kRounds = std::is_same_v<Format, BlockQuantizedFormat>;
 
   static cpu::DenseInput InputOf(const Call<LinearOp>& call) {
     const Shape& x = call.in.x.shape();
@@ -144,8 +132,6 @@ class LinearKernel {
 };
 
 template <typename W>
-using LinearCpu = LinearKernel<std::conditional_t<
-    std::is_same_v<W, uint32_t>, BlockQuantizedFormat,
-    std::conditional_t<std::is_integral_v<W>, IntegerFormat, FloatFormat<W>>>>;
+using LinearCpu = LinearKernel<CpuFormat<W>>;
 
 }  // namespace tenon::ops

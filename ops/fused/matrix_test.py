@@ -71,7 +71,7 @@ def linear(cell):
         kinds = {"x": "uint8", "w": "int8", "y": focus}
     elif focus in ("int8", "uint8"):
         kinds = {"x": focus, "w": focus, "y": "float32"}
-    elif focus == "uint32" or cell.focus == "Z":
+    elif focus == "uint32" or cell.focus in ("S", "Z"):
         real = "float32" if focus == "uint32" else focus
         kinds = {"x": real, "w": "uint32", "y": real}
     else:

@@ -1,8 +1,6 @@
 #include "ops/cpu/dense/block_quantized_weights.h"
 
 #include <algorithm>
-#include <bit>
-#include <vector>
 
 #include "ops/shared/activations.h"
 
@@ -14,36 +12,11 @@ namespace {
 constexpr int64_t kFewestRowsToDecode = 4;
 static_assert(kFewestRowsToDecode <= kTileRows);
 
-uint8_t CodeAt(const uint8_t* bytes, int64_t index, int bits) {
-  const uint64_t bit = index * bits;
-  return bytes[bit / 8] >> bit % 8 & ((1 << bits) - 1);
-}
-
-float ZeroAt(const Tensor* zeros, const CodeFormat& format, int64_t column,
-             int64_t block) {
-  if (zeros == nullptr) return static_cast<float>(1 << (format.bits - 1));
-  if (zeros->type() == ElementType::kFloat32)
-    return zeros->data<float>()[column * format.blocks() + block];
-  const int64_t column_bytes = CeilDiv(format.blocks() * format.bits, 8);
-  return CodeAt(zeros->data<uint8_t>() + column * column_bytes, block,
-                format.bits);
-}
-
-// `words` points at the column's place in a group of zeros.
-void PackColumn(const CodeFormat& format, const uint8_t* codes,
-                const BlockQuantizedWeights::Block* blocks, uint32_t* words) {
-  const int64_t per_word = format.codes_per_word();
-  for (int64_t first = 0; first < format.depth;
-       first += format.block_length, words += format.block_words(), ++blocks) {
-    words[0] = std::bit_cast<uint32_t>(blocks->scale);
-    words[kGroupColumns] = std::bit_cast<uint32_t>(blocks->zero);
-    const int64_t end = std::min(first + format.block_length, format.depth);
-    uint32_t* word = words + 2 * kGroupColumns;
-    for (int64_t k = first; k < end; k += per_word, word += kGroupColumns) {
-      for (int64_t n = std::min(per_word, end - k); n-- > 0;)
-        *word = *word << format.bits | codes[k + n];
-    }
-  }
+// The most bytes that each element of the input may become.
+int MostDigits(const BlockQuantizedWeights& weights, const DenseInput& input) {
+  if (!SuitsCodeGemm(weights.format) || !input.is_plain()) return 0;
+  if (weights.rounds_input) return 1;
+  return input.rows < kFewestRowsToDecode ? kMostDigits : 0;
 }
 
 void ApplyEpilogue(const float* sums, int64_t count,
@@ -84,48 +57,33 @@ void MultiplyCodes(const CodeFormat& format, const std::byte* group,
 
 }  // namespace
 
-void BlockQuantizedWeights::Pack(
-    FunctionRef<void(int64_t, uint8_t*, Block*)> read, std::byte* packed,
-    ThreadPool& pool) const {
-  pool.ForEachRange(
-      CeilDiv(columns, kGroupColumns), 1, [&](int64_t begin, int64_t end) {
-        std::vector<uint8_t> codes(format.depth);
-        std::vector<Block> blocks(format.blocks());
-        for (int64_t group = begin; group < end; ++group) {
-          std::byte* const bytes = packed + group * format.group_bytes();
-          std::fill_n(bytes, format.group_bytes(), std::byte{0});
-          for (int64_t j = 0;
-               j < std::min(kGroupColumns, columns - group * kGroupColumns);
-               ++j) {
-            read(group * kGroupColumns + j, codes.data(), blocks.data());
-            PackColumn(format, codes.data(), blocks.data(),
-                       reinterpret_cast<uint32_t*>(bytes) + j);
-          }
-        }
-      });
+size_t BlockQuantizedWeights::RoundedBytes(const DenseInput& input) const {
+  const RowFormat rows =
+      integer_config.RowFormatFor(format, MostDigits(*this, input));
+  return input.rows * rows.digits * rows.row_bytes();
 }
 
-void BlockQuantizedWeights::Pack(const Tensor& codes, const Tensor& scales,
-                                 const Tensor* zero_points, std::byte* packed,
-                                 ThreadPool& pool) const {
-  const auto read = [&, format = format](int64_t column, uint8_t* own_codes,
-                                         Block* blocks) {
-    const int64_t count = format.blocks();
-    const uint8_t* const bytes =
-        reinterpret_cast<const uint8_t*>(codes.raw()) +
-        column * count * (format.block_length * format.bits / 8);
-    for (int64_t k = 0; k < format.depth; ++k)
-      own_codes[k] = CodeAt(bytes, k, format.bits);
-    for (int64_t i = 0; i < count; ++i)
-      blocks[i] = {scales.data<float>()[column * count + i],
-                   ZeroAt(zero_points, format, column, i)};
-  };
-  Pack(read, packed, pool);
+DenseInput::Rounded BlockQuantizedWeights::Round(const DenseInput& input,
+                                                 std::byte* scratch,
+                                                 ThreadPool& pool) const {
+  const int most = MostDigits(*this, input);
+  int digits = 1;
+  for (int64_t i = 0; most > 1 && i < input.rows; ++i)
+    digits = std::max(digits, DigitsNeeded(input.Row(i, nullptr), input.depth));
+  if (digits > most) return {};
+  const RowFormat rows = integer_config.RowFormatFor(format, digits);
+  const int64_t stride = rows.digits * rows.row_bytes();
+  pool.ForEachRange(
+      input.rows, GrainFor(input.depth), [&](int64_t begin, int64_t end) {
+        for (int64_t i = begin; i < end; ++i)
+          RoundRow(rows, input.Row(i, nullptr), scratch + i * stride);
+      });
+  return {scratch, digits};
 }
 
 DenseTiling BlockQuantizedWeights::Tiling(const DenseInput& input) const {
-  if (input.rows < kFewestRowsToDecode)
-    return {.panel_width = kGroupColumns,
+  if (input.rows < kFewestRowsToDecode || MostDigits(*this, input) > 0)
+    return {.panel_width = kCodeGemmColumns,
             .scratch_bytes = input.ScratchBytes()};
   const int64_t width = config.panel.width;
   return {.panel_width = width,
@@ -138,18 +96,29 @@ void BlockQuantizedWeights::Multiply(const std::byte* packed,
                                      const DenseInput& input,
                                      const DenseTile& tile,
                                      std::byte* scratch) const {
-  const auto group_of = [&](int64_t column) {
-    return packed + column / kGroupColumns * format.group_bytes();
-  };
   const int64_t first = tile.part.column, width = tile.part.columns;
+  if (input.rounded.data != nullptr) {
+    const RowFormat rows =
+        integer_config.RowFormatFor(format, input.rounded.digits);
+    return integer_config.multiply(
+        {.a_format = rows,
+         .a = input.rounded.data +
+              tile.part.row * rows.digits * rows.row_bytes(),
+         .b_format = format,
+         .b = GroupOf(packed, first),
+         .rows = tile.part.rows,
+         .columns = width,
+         .c = reinterpret_cast<float*>(tile.output),
+         .c_stride = tile.stride,
+         .epilogue = tile.epilogue});
+  }
   if (input.rows < kFewestRowsToDecode)
-    return MultiplyCodes(format, group_of(first), input, tile,
+    return MultiplyCodes(format, GroupOf(packed, first), input, tile,
                          reinterpret_cast<float*>(scratch));
   auto* const panel = reinterpret_cast<float*>(scratch + input.ScratchBytes());
   for (int64_t j = 0; j < width; j += kGroupColumns) {
     // A panel may be narrower than a group.
-    DecodeGroup(format,
-                group_of(first + j) + first % kGroupColumns * sizeof(float),
+    DecodeGroup(format, GroupOf(packed, first + j), first % kGroupColumns,
                 std::min(kGroupColumns, width - j), panel + j,
                 RoundUp(width, config.panel.lanes));
   }

@@ -21,6 +21,12 @@ struct DenseInput {
     int64_t depth;
   };
 
+  // All the rows in integers, as rounded_rows.h describes.
+  struct Rounded {
+    const std::byte* data = nullptr;
+    int digits = 0;
+  };
+
   bool is_plain() const {
     return depth == 0 || (pieces.size() == 1 && rows_per_scale == 0);
   }
@@ -42,6 +48,7 @@ struct DenseInput {
   // Each row of `scales` multiplies so many rows in turn, unless that is 0.
   int64_t rows_per_scale = 0;
   const float* scales = nullptr;
+  Rounded rounded;  // If block-quantised weights have made it.
 };
 
 }  // namespace tenon::cpu

@@ -1,19 +1,26 @@
 #include "ops/cpu/dense/float_weights.h"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "ops/cpu/convert/half.h"
+#include "ops/cpu/gemm/narrow_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "runtime/element_type.h"
 
 namespace tenon::cpu {
 namespace {
 
-// A whole number of panels in every configuration.
-constexpr int64_t kWidenedColumns = 64;
-
 template <typename T>
 constexpr bool kIsNarrow = sizeof(T) < sizeof(float);
+
+// Each strip of rows widens the weights anew, so for more it pays to keep them.
+constexpr int64_t kMostRowsInRegisters = 2 * kTileRows;
+
+bool WidensInRegisters(const DenseInput& input) {
+  return input.rows <= kMostRowsInRegisters && input.is_plain() &&
+         input.depth > 0 && input.depth <= kDeepestInFloat;
+}
 
 }  // namespace
 
@@ -31,12 +38,37 @@ void FloatWeights<T>::Pack(const T* source, bool transposed, std::byte* packed,
 }
 
 template <typename T>
+void FloatWeights<T>::ReadColumn(const std::byte* packed, int64_t column,
+                                 float* values) const {
+  const int64_t first = column - column % config.panel.width;
+  const int64_t width = std::min(config.panel.width,
+                                 RoundUp(columns - first, config.panel.lanes));
+  const T* const top =
+      reinterpret_cast<const T*>(packed) + first * depth + (column - first);
+  constexpr int64_t kChunk = 256;
+  for (int64_t k = 0; k < depth; k += kChunk) {
+    const int64_t count = std::min(kChunk, depth - k);
+    T chunk[kChunk];
+    for (int64_t i = 0; i < count; ++i) chunk[i] = top[(k + i) * width];
+    if constexpr (kIsNarrow<T>) {
+      Widen(chunk, values + k, count);
+    } else {
+      std::copy_n(chunk, count, values + k);
+    }
+  }
+}
+
+template <typename T>
 DenseTiling FloatWeights<T>::Tiling(const DenseInput& input) const {
   DenseTiling tiling = {.panel_width = config.panel.width,
                         .scratch_bytes = input.ScratchBytes()};
   if constexpr (kIsNarrow<T>) {
-    tiling.most_columns = kWidenedColumns;
-    tiling.scratch_bytes += kWidenedColumns * depth * sizeof(float);
+    if (WidensInRegisters(input)) {
+      tiling.panel_width = kNarrowColumns;
+    } else {
+      tiling.most_columns = kNarrowColumns;
+    }
+    tiling.scratch_bytes += kNarrowColumns * depth * sizeof(float);
   }
   return tiling;
 }
@@ -48,9 +80,28 @@ void FloatWeights<T>::Multiply(const std::byte* packed, const DenseInput& input,
   const T* const panels =
       reinterpret_cast<const T*>(packed) + tile.part.column * depth;
   if constexpr (kIsNarrow<T>) {
+    DenseTile rest = tile;
+    int64_t done = 0;
+    if (WidensInRegisters(input)) {
+      done = tile.part.columns - tile.part.columns % kNarrowColumns;
+      NarrowProduct<T>{.rows = tile.part.rows,
+                       .columns = done,
+                       .depth = depth,
+                       .a = input.Row(tile.part.row, nullptr),
+                       .b = panels,
+                       .c = reinterpret_cast<float*>(tile.output),
+                       .c_stride = tile.stride,
+                       .epilogue = tile.epilogue}
+          .Run();
+      rest.part.columns -= done;
+      rest.output += done * sizeof(float);
+      rest.epilogue = tile.epilogue.From(0, done);
+    }
+    if (rest.part.columns == 0) return;
     auto* const wide = reinterpret_cast<float*>(scratch + input.ScratchBytes());
-    Widen(panels, wide, depth * RoundUp(tile.part.columns, config.panel.lanes));
-    input.Multiply(config, wide, tile, scratch);
+    Widen(panels + done * depth, wide,
+          depth * RoundUp(rest.part.columns, config.panel.lanes));
+    input.Multiply(config, wide, rest, scratch);
   } else {
     input.Multiply(config, panels, tile, scratch);
   }

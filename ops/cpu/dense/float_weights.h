@@ -1,6 +1,6 @@
 // A dense layer's weights in float32, or in float16 or bfloat16. The last two
-// are widened into the cache a tile at a time, so the result is that of the
-// same matrix in float32.
+// are widened in registers for a few rows, and for more into the cache, a tile
+// at a time. Either way the result is that of the same matrix in float32.
 
 #ifndef TENON_OPS_CPU_DENSE_FLOAT_WEIGHTS_H_
 #define TENON_OPS_CPU_DENSE_FLOAT_WEIGHTS_H_
@@ -26,6 +26,9 @@ struct FloatWeights {
   // `source` is [depth, columns], or the reverse if it is transposed.
   void Pack(const T* source, bool transposed, std::byte* packed,
             ThreadPool& pool) const;
+
+  // Writes a column's `depth` weights.
+  void ReadColumn(const std::byte* packed, int64_t column, float* values) const;
 
   DenseTiling Tiling(const DenseInput& input) const;
 

@@ -9,48 +9,82 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/quantized/code_groups.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
+#include "ops/cpu/quantized/code_groups-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using code_groups::kLanes;
+using code_groups::LoadScales;
+using code_groups::LoadWords;
+using code_groups::LoadZeroCodes;
+using code_groups::WordTag;
+using code_groups::WordVector;
 
-using Floats = hn::CappedTag<float, kGroupColumns>;
-using Words = hn::RebindToSigned<Floats>;
-constexpr int64_t kLanes = hn::MaxLanes(Floats());
+// One vector of a group's columns, in the block that starts at row `first`.
+struct Block {
+  FloatVector Scales() const {
+    return LoadScales(format.scale_type, data, column);
+  }
+
+  FloatVector Zeros() const {
+    const std::byte* const zeros = data + format.zeros_offset();
+    if (format.zero_points == ZeroPoints::kMiddle)
+      return Splat(static_cast<float>(1 << (format.bits - 1)));
+    if (format.zero_points == ZeroPoints::kCodes)
+      return hn::ConvertTo(FloatTag(), LoadZeroCodes(zeros, column));
+    return hn::BitCast(FloatTag(), LoadWords(zeros, column));
+  }
+
+  const CodeFormat& format;
+  const std::byte* data;
+  int64_t column;
+  int64_t first;
+};
+
+template <typename Visit>
+HWY_INLINE void ForEachBlock(const CodeFormat& format, const std::byte* group,
+                             int64_t column, Visit visit) {
+  const int64_t block_bytes = format.block_bytes();
+  for (int64_t first = 0; first < format.depth;
+       first += format.block_length, group += block_bytes)
+    visit(Block{format, group, column, first});
+}
 
 template <int kBits, bool kHasCodebook>
 struct Coding {
   static constexpr int kPerWord = 32 / kBits;
 
-  // Calls `use(k, n, value - zero)` for a block's first `length` rows, where
-  // `n` is k's place in its word. `block` points at one vector of its scales.
+  // Calls `use(k, n, value - zero)` for each row `k` of a block, where `n` is
+  // its place in its word.
   template <typename Use>
-  static HWY_INLINE void ForEachRow(const int32_t* block, int64_t length,
-                                    const float* codebook, Use use) {
-    const auto zero =
-        hn::BitCast(Floats(), hn::Load(Words(), block + kGroupColumns));
-    const auto centred = [&](auto word) HWY_ATTR {
-      const auto code = hn::And(word, hn::Set(Words(), (1 << kBits) - 1));
+  static HWY_INLINE void ForEachRow(const Block& block, Use use) {
+    const CodeFormat& format = block.format;
+    const FloatVector zero = block.Zeros();
+    const auto centred = [&](WordVector word, int n) HWY_ATTR {
+      const WordVector code =
+          hn::And(hn::ShiftRightSame(word, n % 4 * 8 + n / 4 * kBits),
+                  hn::Set(WordTag(), (1 << kBits) - 1));
       if constexpr (kHasCodebook) {
-        return hn::Sub(hn::GatherIndex(Floats(), codebook, code), zero);
+        return hn::Sub(hn::GatherIndex(FloatTag(), format.codebook, code),
+                       zero);
       } else {
-        return hn::Sub(hn::ConvertTo(Floats(), code), zero);
+        return hn::Sub(hn::ConvertTo(FloatTag(), code), zero);
       }
     };
-    const int32_t* words = block + 2 * kGroupColumns;
-    int64_t k = 0;
-    for (; k + kPerWord <= length; k += kPerWord, words += kGroupColumns) {
-      auto word = hn::Load(Words(), words);
+    const std::byte* words = block.data + format.codes_offset();
+    const int64_t end =
+        std::min(block.first + format.block_length, format.depth);
+    int64_t k = block.first;
+    for (; k + kPerWord <= end; k += kPerWord, words += kWordRowBytes) {
+      const WordVector word = LoadWords(words, block.column);
       HWY_UNROLL(16)
-      for (int n = 0; n < kPerWord; ++n, word = hn::ShiftRight<kBits>(word))
-        use(k + n, n, centred(word));
+      for (int n = 0; n < kPerWord; ++n) use(k + n, n, centred(word, n));
     }
-    if (k == length) return;
-    for (auto word = hn::Load(Words(), words); k < length;
-         ++k, word = hn::ShiftRight<kBits>(word))
-      use(k, 0, centred(word));
+#pragma nounroll
+    for (int n = 0; k + n < end; ++n)
+      use(k + n, 0, centred(LoadWords(words, block.column), n));
   }
 };
 
@@ -64,48 +98,57 @@ void WithCoding(const CodeFormat& format, Call call) {
 
 void MultiplyRow(const CodeFormat& format, const float* row,
                  const std::byte* group, float* sums) {
-  const int64_t block_words = format.block_words();
   WithCoding(format, [&](auto coding) HWY_ATTR {
     for (int64_t column = 0; column < kGroupColumns; column += kLanes) {
-      const int32_t* block = reinterpret_cast<const int32_t*>(group) + column;
-      auto total = hn::Zero(Floats());
-      for (int64_t first = 0; first < format.depth;
-           first += format.block_length, block += block_words) {
+      FloatVector total = Splat(0);
+      ForEachBlock(format, group, column, [&](const Block& block) HWY_ATTR {
         // Two sums hide the latency of each.
-        auto even = hn::Zero(Floats()), odd = even;
-        coding.ForEachRow(
-            block, std::min(format.block_length, format.depth - first),
-            format.codebook, [&](int64_t k, int n, auto value) HWY_ATTR {
-              auto& sum = n % 2 == 0 ? even : odd;
-              sum = hn::MulAdd(hn::Set(Floats(), row[first + k]), value, sum);
-            });
-        total =
-            hn::MulAdd(hn::Add(even, odd),
-                       hn::BitCast(Floats(), hn::Load(Words(), block)), total);
-      }
-      hn::StoreU(total, Floats(), sums + column);
+        FloatVector even = Splat(0), odd = even;
+        coding.ForEachRow(block, [&](int64_t k, int n, auto value) HWY_ATTR {
+          FloatVector& sum = n % 2 == 0 ? even : odd;
+          sum = hn::MulAdd(Splat(row[k]), value, sum);
+        });
+        total = hn::MulAdd(hn::Add(even, odd), block.Scales(), total);
+      });
+      hn::StoreU(total, FloatTag(), sums + column);
     }
   });
 }
 
-void Decode(const CodeFormat& format, const std::byte* group, int64_t columns,
-            float* rows, int64_t stride) {
-  const int64_t block_words = format.block_words();
+// Calls `use(k, weights)` for each row of one vector of columns.
+template <typename Use>
+HWY_INLINE void DecodeVector(const CodeFormat& format, const std::byte* group,
+                             int64_t column, Use use) {
   WithCoding(format, [&](auto coding) HWY_ATTR {
-    for (int64_t column = 0; column < columns; column += kLanes) {
-      const int32_t* block = reinterpret_cast<const int32_t*>(group) + column;
-      for (int64_t first = 0; first < format.depth;
-           first += format.block_length, block += block_words) {
-        const auto scale = hn::BitCast(Floats(), hn::Load(Words(), block));
-        float* const target = rows + first * stride + column;
-        coding.ForEachRow(
-            block, std::min(format.block_length, format.depth - first),
-            format.codebook, [&](int64_t k, int /*n*/, auto value) HWY_ATTR {
-              hn::StoreU(hn::Mul(value, scale), Floats(), target + k * stride);
-            });
-      }
-    }
+    ForEachBlock(format, group, column, [&](const Block& block) HWY_ATTR {
+      const FloatVector scales = block.Scales();
+      coding.ForEachRow(block, [=](int64_t k, int /*n*/, auto value) HWY_ATTR {
+        use(k, hn::Mul(value, scales));
+      });
+    });
   });
+}
+
+void Decode(const CodeFormat& format, const std::byte* group, int64_t first,
+            int64_t columns, float* rows, int64_t stride) {
+  for (int64_t j = 0; j < columns; j += kLanes) {
+    DecodeVector(format, group, first + j,
+                 [=](int64_t k, FloatVector weights) HWY_ATTR {
+                   hn::StoreU(weights, FloatTag(), rows + k * stride + j);
+                 });
+  }
+}
+
+void DecodeOne(const CodeFormat& format, const std::byte* group, int64_t column,
+               float* values) {
+  const int64_t lane = column % kLanes;
+  const auto indices = hn::IndicesFromVec(
+      FloatTag(), hn::Set(WordTag(), static_cast<int32_t>(lane)));
+  DecodeVector(format, group, column - lane,
+               [=](int64_t k, FloatVector weights) HWY_ATTR {
+                 values[k] =
+                     hn::GetLane(hn::TableLookupLanes(weights, indices));
+               });
 }
 
 }  // namespace
@@ -121,8 +164,13 @@ void RowTimesGroup(const CodeFormat& format, const float* row,
 }
 
 void DecodeGroup(const CodeFormat& format, const std::byte* group,
-                 int64_t columns, float* rows, int64_t stride) {
-  TENON_DISPATCH(Decode)(format, group, columns, rows, stride);
+                 int64_t first, int64_t columns, float* rows, int64_t stride) {
+  TENON_DISPATCH(Decode)(format, group, first, columns, rows, stride);
+}
+
+void DecodeColumn(const CodeFormat& format, const std::byte* group,
+                  int64_t column, float* values) {
+  TENON_DISPATCH(DecodeOne)(format, group, column, values);
 }
 
 }  // namespace tenon::cpu

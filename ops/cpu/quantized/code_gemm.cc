@@ -1,0 +1,366 @@
+#include "ops/cpu/quantized/code_gemm.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+
+#include "ops/cpu/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/cpu/quantized/code_gemm.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+#include "ops/cpu/elementwise/vector_math-inl.h"
+#include "ops/cpu/quantized/code_groups-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+namespace {
+
+using code_groups::kLanes;
+using code_groups::LoadScales;
+using code_groups::LoadWords;
+using code_groups::LoadZeroCodes;
+using code_groups::WordTag;
+using code_groups::WordVector;
+
+constexpr hn::Repartition<uint8_t, WordTag> kCodes;
+constexpr hn::Repartition<int8_t, WordTag> kBytes;
+constexpr hn::Repartition<int16_t, WordTag> kPairs;
+
+// The ways to sum a run. Each lane is a column, and Add gives it the dot
+// product of four unsigned codes and four signed bytes. `start` is what the
+// zero point takes from the sum.
+
+// For codes of any size, with whatever the target has.
+struct WideDot {
+  static HWY_INLINE WordVector Begin(WordVector start) { return start; }
+  static HWY_INLINE void Add(WordVector codes, WordVector bytes,
+                             WordVector& sum) {
+    sum = hn::SumOfMulQuadAccumulate(WordTag(), hn::BitCast(kCodes, codes),
+                                     hn::BitCast(kBytes, bytes), sum);
+  }
+  static HWY_INLINE WordVector End(WordVector sum, WordVector /*start*/) {
+    return sum;
+  }
+};
+
+// For 4-bit codes. A run of 32 puts 16 products in each half of a lane, and
+// 16 * 15 * 128 fits in 16 bits.
+struct PairDot {
+  static constexpr int64_t kLongestRun = 32;
+
+  static HWY_INLINE WordVector Begin(WordVector /*start*/) {
+    return hn::Zero(WordTag());
+  }
+  static HWY_INLINE void Add(WordVector codes, WordVector bytes,
+                             WordVector& sum) {
+    const auto products = hn::SatWidenMulPairwiseAdd(
+        kPairs, hn::BitCast(kCodes, codes), hn::BitCast(kBytes, bytes));
+    sum = hn::BitCast(WordTag(), hn::Add(hn::BitCast(kPairs, sum), products));
+#if HWY_ARCH_X86
+    // Otherwise the additions are regrouped, and the sums spill.
+    asm("" : "+v"(sum.raw));
+#endif
+  }
+  static HWY_INLINE WordVector End(WordVector sum, WordVector start) {
+    return hn::Add(start,
+                   hn::WidenMulPairwiseAdd(WordTag(), hn::BitCast(kPairs, sum),
+                                           hn::Set(kPairs, 1)));
+  }
+};
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+// Highway has this instruction only in a target that asks much else of the CPU.
+struct VnniDot : WideDot {
+  static HWY_INLINE void Add(WordVector codes, WordVector bytes,
+                             WordVector& sum) {
+#if HWY_TARGET == HWY_AVX3
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(codes.raw), "v"(bytes.raw));
+#else
+    asm("%{vex%} vpdpbusd %2, %1, %0"
+        : "+x"(sum.raw)
+        : "x"(codes.raw), "x"(bytes.raw));
+#endif
+  }
+};
+#endif
+
+// Each sum takes two registers, an integer and a float. With only 16 registers
+// the floats spill, which costs little, since a run touches each once.
+constexpr int kVectors = 2;
+constexpr int kMostRows = kLanes == 16 ? 6 : 4;
+static_assert(kMostDigits <= kMostRows);
+constexpr int64_t kTileColumns = kVectors * kLanes;
+static_assert(kCodeGemmColumns % kTileColumns == 0);
+
+// With vectors of 16 lanes, a tile is two groups. Otherwise it lies in one.
+constexpr bool kSpansGroups = kTileColumns > kGroupColumns;
+
+constexpr int64_t kLookahead = 4096;  // In bytes.
+
+// What all the tiles of a GEMM share, worked out once.
+struct Layout {
+  explicit Layout(const CodeGemm& gemm)
+      : runs(gemm.a_format.runs()),
+        run_length(gemm.a_format.run_length),
+        runs_in_block(gemm.b_format.block_length / run_length),
+        zeros_offset(gemm.b_format.zeros_offset()),
+        codes_offset(gemm.b_format.codes_offset()),
+        scale_type(gemm.b_format.scale_type),
+        has_zeros(gemm.b_format.zero_points == ZeroPoints::kCodes) {}
+
+  int64_t runs;
+  int64_t run_length;
+  int64_t runs_in_block;
+  int64_t zeros_offset;
+  int64_t codes_offset;
+  ElementType scale_type;
+  bool has_zeros;
+};
+
+struct Tile {
+  // A tile with fewer rows or columns than the kernel's repeats its last.
+  const std::byte* rows[kMostRows];
+  const std::byte* group;
+  int64_t second_group;  // In bytes from the first.
+  int64_t column;        // Within the group.
+};
+
+template <typename T>
+HWY_INLINE T Read(const std::byte* address) {
+  T value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
+// Every loop over the sums must be unrolled, or they would live in memory.
+template <typename Dot, int kBits, int kRows>
+void MultiplyTile(const Layout& layout, const Tile& tile, float* results) {
+  constexpr int kSums = kRows * kVectors;
+  const auto group_offset = [&](int v) {
+    return kSpansGroups ? v * tile.second_group : 0;
+  };
+  const auto column = [&](int v) {
+    return kSpansGroups ? 0 : tile.column + v * kLanes;
+  };
+  // Memory is fastest in the order of its addresses, so one cursor runs ahead
+  // of both groups. It is an integer, since it may leave the array.
+  uintptr_t upcoming =
+      reinterpret_cast<uintptr_t>(tile.group) + tile.second_group + kLookahead;
+  const auto prefetch = [&](int64_t bytes) {
+#pragma unroll
+    for (int i = 0; i <= kSpansGroups; ++i, upcoming += bytes)
+      __builtin_prefetch(reinterpret_cast<const void*>(upcoming));
+  };
+  FloatVector totals[kSums];
+#pragma unroll
+  for (FloatVector& total : totals) total = Splat(0);
+
+  const std::byte *block = nullptr, *words = tile.group;
+  int64_t at = 0, runs_left_in_block = 0;
+#pragma nounroll
+  for (int64_t run = 0; run < layout.runs; ++run, --runs_left_in_block) {
+    if (runs_left_in_block == 0) {
+      runs_left_in_block = layout.runs_in_block;
+      block = words;
+      prefetch(layout.codes_offset);
+      words += layout.codes_offset;
+    }
+    const int64_t header = at;
+    WordVector starts[kSums], sums[kSums];
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) {
+      starts[i] =
+          hn::Set(WordTag(), Read<int32_t>(tile.rows[i / kVectors] + header +
+                                           offsetof(RunHeader, sum)));
+    }
+    if (layout.has_zeros) {
+#pragma unroll
+      for (int i = 0; i < kSums; ++i) {
+        const int v = i % kVectors;
+        starts[i] = hn::Mul(starts[i], LoadZeroCodes(block + group_offset(v) +
+                                                         layout.zeros_offset,
+                                                     column(v)));
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) sums[i] = Dot::Begin(starts[i]);
+
+    at += sizeof(RunHeader);
+    const int64_t end = at + layout.run_length;
+#pragma nounroll
+    do {
+      prefetch(kWordRowBytes);
+#pragma unroll
+      for (int shift = 0; shift < 8; shift += kBits) {
+        WordVector codes[kVectors];
+#pragma unroll
+        for (int v = 0; v < kVectors; ++v) {
+          codes[v] = LoadWords(words + group_offset(v), column(v));
+          if constexpr (kBits == 4) {
+            codes[v] = hn::And(hn::ShiftRightSame(codes[v], shift),
+                               hn::Set(WordTag(), 0x0F0F0F0F));
+          }
+        }
+#pragma unroll
+        for (int i = 0; i < kSums; ++i) {
+          const auto bytes = Read<int32_t>(tile.rows[i / kVectors] + at);
+          Dot::Add(codes[i % kVectors], hn::Set(WordTag(), bytes), sums[i]);
+        }
+        at += 4;
+      }
+      words += kWordRowBytes;
+    } while (at < end);
+
+    FloatVector scales[kVectors];
+#pragma unroll
+    for (int v = 0; v < kVectors; ++v)
+      scales[v] =
+          LoadScales(layout.scale_type, block + group_offset(v), column(v));
+#pragma unroll
+    for (int i = 0; i < kSums; ++i) {
+      const auto row_scale = Read<float>(tile.rows[i / kVectors] + header);
+      totals[i] = hn::MulAdd(
+          hn::ConvertTo(FloatTag(), Dot::End(sums[i], starts[i])),
+          hn::Mul(scales[i % kVectors], Splat(row_scale)), totals[i]);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < kSums; ++i)
+    hn::Store(totals[i], FloatTag(), results + i * kLanes);
+}
+
+// Adds up each row's digits, and applies all of the epilogue but a pass.
+void FinishTile(const CodeGemm& gemm, int64_t row, int64_t rows, int64_t column,
+                const float* results) {
+  const int digits = gemm.a_format.digits;
+  const int64_t columns = std::min(kTileColumns, gemm.columns - column);
+  const Epilogue<float> epilogue = gemm.epilogue.From(row, column);
+  const Activation& activation = epilogue.activation;
+  for (int64_t i = 0; i < rows; ++i, results += digits * kTileColumns) {
+    float* const c = gemm.c + (row + i) * gemm.c_stride + column;
+    ForEachVector(columns, [&](auto at) HWY_ATTR {
+      FloatVector x = at.Load(results);
+#pragma nounroll
+      for (int digit = 1; digit < digits; ++digit)
+        x = hn::Add(x, at.Load(results + digit * kTileColumns));
+      if (epilogue.bias != nullptr) x = hn::Add(x, at.Load(epilogue.bias));
+      if (epilogue.residual != nullptr)
+        x = hn::Add(x,
+                    at.Load(epilogue.residual + i * epilogue.residual_stride));
+      if (activation.kind == Activation::Kind::kClamp)
+        x = ClampKeepingNan(x, Splat(activation.min), Splat(activation.max));
+      at.Store(x, c);
+    });
+  }
+}
+
+using Kernel = void (*)(const Layout&, const Tile&, float*);
+
+// For at most one, three and kMostRows rows. A few rows wait for memory, so one
+// to spare costs them little.
+template <typename Dot, int kBits>
+constexpr Kernel kKernels[] = {MultiplyTile<Dot, kBits, 1>,
+                               MultiplyTile<Dot, kBits, 3>,
+                               MultiplyTile<Dot, kBits, kMostRows>};
+
+// A strip of rows, which stays in the first-level cache, times some columns.
+void MultiplyStrip(const Kernel* kernels, const CodeGemm& gemm, int64_t row,
+                   int64_t rows, int64_t begin, int64_t end) {
+  const Layout layout(gemm);
+  const int64_t row_bytes = gemm.a_format.row_bytes();
+  const auto group_bytes = static_cast<int64_t>(gemm.b_format.group_bytes());
+  const int64_t first = row * gemm.a_format.digits,
+                count = rows * gemm.a_format.digits;
+  const Kernel kernel = kernels[(count > 1) + (count > 3)];
+  Tile tile = {};
+  for (int64_t i = 0; i < kMostRows; ++i)
+    tile.rows[i] = gemm.a + (first + std::min(i, count - 1)) * row_bytes;
+  for (int64_t column = begin; column < end; column += kTileColumns) {
+    tile.group = gemm.b + column / kGroupColumns * group_bytes;
+    tile.second_group = end - column > kGroupColumns ? group_bytes : 0;
+    tile.column = column % kGroupColumns;
+    HWY_ALIGN float results[kMostRows * kTileColumns];
+    kernel(layout, tile, results);
+    FinishTile(gemm, row, rows, column, results);
+  }
+  if (gemm.epilogue.activation.needs_pass()) {
+    gemm.epilogue.activation.RunPass(gemm.c + row * gemm.c_stride + begin, rows,
+                                     end - begin, gemm.c_stride);
+  }
+}
+
+// The weights are cut into slabs that stay in the second-level cache while all
+// the strips cross them.
+void MultiplySlabs(const Kernel* kernels, const CodeGemm& gemm) {
+  const int64_t strip_rows = kMostRows / gemm.a_format.digits;
+  const int64_t fit = CacheBytes() / 2 / gemm.b_format.group_bytes();
+  const int64_t slab =
+      RoundUp(std::max<int64_t>(fit, 1) * kGroupColumns, kCodeGemmColumns);
+  for (int64_t column = 0; column < gemm.columns; column += slab) {
+    for (int64_t row = 0; row < gemm.rows; row += strip_rows) {
+      MultiplyStrip(kernels, gemm, row, std::min(strip_rows, gemm.rows - row),
+                    column, std::min(column + slab, gemm.columns));
+    }
+  }
+}
+
+}  // namespace
+
+template <typename NibbleDot, typename ByteDot>
+void MultiplyCodes(const CodeGemm& gemm) {
+  MultiplySlabs(
+      gemm.b_format.bits == 4 ? kKernels<NibbleDot, 4> : kKernels<ByteDot, 8>,
+      gemm);
+}
+
+constexpr CodeGemmConfig kConfig = {TENON_TARGET_NAME, TENON_TARGET_NEEDS,
+                                    PairDot::kLongestRun,
+                                    MultiplyCodes<PairDot, WideDot>};
+
+#if HWY_TARGET == HWY_AVX3
+constexpr CodeGemmConfig kVnniConfig = {
+    "avx512_vnni",
+    CpuFeatures::Of({CpuFeature::kAvx512, CpuFeature::kAvx512Vnni}),
+    kLongestRoundedBlock, MultiplyCodes<VnniDot, VnniDot>};
+#elif HWY_TARGET == HWY_AVX2
+constexpr CodeGemmConfig kVnniConfig = {
+    "avx2_vnni", CpuFeatures::Of({CpuFeature::kAvx2, CpuFeature::kAvxVnni}),
+    kLongestRoundedBlock, MultiplyCodes<VnniDot, VnniDot>};
+#endif
+
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::cpu {
+
+constexpr CodeGemmConfig kConfigs[] = {
+#if HWY_TARGETS & HWY_AVX3
+    N_AVX3::kVnniConfig,
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    N_AVX2::kVnniConfig,
+#endif
+    TENON_EACH_TARGET(kConfig)};
+
+std::span<const CodeGemmConfig> CodeGemmConfigs() { return kConfigs; }
+
+const CodeGemmConfig& ChooseCodeGemmConfig() { return Choose(kConfigs); }
+
+RowFormat CodeGemmConfig::RowFormatFor(const CodeFormat& weights,
+                                       int digits) const {
+  const int64_t block = std::gcd(weights.block_length, kLongestRoundedBlock);
+  // The kernels multiply a run's sum by zero points that are not the middle.
+  const bool is_middle = weights.zero_points == ZeroPoints::kMiddle;
+  return {.digits = digits,
+          .depth = weights.depth,
+          .block_length = block,
+          .run_length = std::min(block, longest_run),
+          .sum_factor = is_middle ? -(1 << (weights.bits - 1)) : -1};
+}
+
+}  // namespace tenon::cpu
+#endif
