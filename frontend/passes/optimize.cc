@@ -32,6 +32,7 @@
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
 #include "frontend/passes/split_batch_norm.h"
+#include "frontend/passes/undo_activation_order.h"
 #include "frontend/passes/widen_narrow_floats.h"
 
 namespace tenon::passes {
@@ -53,6 +54,7 @@ constexpr Stage kStages[] = {
     {"integer multiplication", MultiplyIntegers},
     {"block multiplication", MultiplyBlocks},
     {"constant folding", FoldConstants},
+    {"undoing activation order", UndoActivationOrder},
     {"branch inlining", InlineBranches},
     {"simplification", Simplify},
     {"merging", MergeDuplicates},
