@@ -27,6 +27,7 @@
 #include "frontend/passes/merge_duplicates.h"
 #include "frontend/passes/multiply_blocks.h"
 #include "frontend/passes/multiply_integers.h"
+#include "frontend/passes/narrow_weights.h"
 #include "frontend/passes/remove_dead_code.h"
 #include "frontend/passes/round_up_total_length.h"
 #include "frontend/passes/simplify.h"
@@ -77,6 +78,7 @@ constexpr Stage kStages[] = {
     {"dense input fusion", FuseDenseInputs},
     {"joining sibling layers", JoinSiblingLayers},
     {"dense Split fusion", FuseDenseSplits},
+    {"narrowing weights", NarrowWeights},
     {"skip normalisation fusion", FuseSkipNorms},
     {"allowing Winograd", AllowWinograd},
     {"rounding up total lengths", RoundUpTotalLength},
