@@ -33,6 +33,7 @@
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
 #include "frontend/passes/split_batch_norm.h"
+#include "frontend/passes/tie_embeddings.h"
 #include "frontend/passes/undo_activation_order.h"
 #include "frontend/passes/widen_narrow_floats.h"
 
@@ -79,6 +80,7 @@ constexpr Stage kStages[] = {
     {"joining sibling layers", JoinSiblingLayers},
     {"dense Split fusion", FuseDenseSplits},
     {"narrowing weights", NarrowWeights},
+    {"tying embeddings", TieEmbeddings},
     {"skip normalisation fusion", FuseSkipNorms},
     {"allowing Winograd", AllowWinograd},
     {"rounding up total lengths", RoundUpTotalLength},

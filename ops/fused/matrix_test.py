@@ -94,6 +94,19 @@ def linear(cell):
     yield cell.node(inputs, min=0.0, **attributes, expected=[expected])
 
 
+@matrix.recipe("TiedEmbedding")
+def tied_embedding(cell):
+    table, indices = cell.tensor("uint8", (7, 16), 0, 3), np.array([[6, -2, 0]], cell.dtype("Tind"))
+    expected = [np.float32(table[indices]) - 1]
+    if cell.focus in ("S", "Z") or cell.element("TW") == "uint32":
+        ones = [constant(np.ones((7, 1)), cell.dtype(each)) for each in "SZ"]
+        blocks = {"transposed": 1, "bits": 8, "block_size": 16, "depth": 16}
+        yield cell.node([table.view(np.uint32), *ones, indices], **blocks, expected=expected)
+    else:
+        w = constant(table.T - 1.0, cell.dtype("TW"))
+        yield cell.node([w, None, None, indices], expected=expected)
+
+
 @matrix.recipe("PermutedMatMul")
 def permuted_mat_mul(cell):
     a, b = cell.tensor("T", (3, 2, 4)), cell.tensor("T", (5, 2, 4))
