@@ -1,6 +1,7 @@
 #include "frontend/passes/fuse_attention.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <numeric>
 #include <optional>
@@ -8,19 +9,26 @@
 #include <vector>
 
 #include "frontend/ir/computed_reshape.h"
+#include "frontend/passes/constants.h"
 #include "frontend/passes/pattern.h"
+#include "ops/attention/attention_op.h"
 #include "ops/fused/permuted_attention_op.h"
 #include "ops/fused/permuted_mat_mul_op.h"
+#include "ops/math/add_op.h"
 #include "ops/math/equal_op.h"
 #include "ops/math/is_nan_op.h"
+#include "ops/math/not_op.h"
 #include "ops/math/softmax_op.h"
 #include "ops/math/where_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
 #include "ops/shape/shape_range.h"
 #include "ops/shape/unsqueeze_op.h"
+#include "ops/tensor/cast_op.h"
+#include "ops/tensor/concat_op.h"
 #include "ops/tensor/expand_op.h"
 #include "ops/tensor/gather_op.h"
+#include "ops/tensor/tile_op.h"
 
 namespace tenon::passes {
 namespace {
@@ -28,10 +36,60 @@ namespace {
 using ops::PermutedAttentionOp;
 using ops::PermutedMatMulOp;
 
-Rule Attention() {
-  const Pattern q = Any(), k = Any(), v = Any(), mask = Any();
+using AttentionInputs = InputIds<PermutedAttentionOp>;
+
+// Scores to which a bias is added, of which a Where hides some, or both in
+// either order.
+struct MaskedScores {
+  // The kernel is slow for the rows in which such a score has any weight.
+  static constexpr double kHighestFill = -1000;
+
+  explicit MaskedScores(const Pattern& scores)
+      : chosen(Either({scores, scores + bias})),
+        keeps(Is<ops::WhereOp>(condition, chosen, fill)),
+        hides(Is<ops::WhereOp>(condition, fill, chosen)),
+        pattern(Either({scores, keeps, hides, scores + bias,
+                        Either({keeps, hides}) + late_bias})) {}
+
+  // Sets the inputs that stand for the masks. Returns false if none can.
+  bool Emit(const Match& match, Rewriter& rewriter, AttentionInputs& in) const {
+    const bool is_late = match.Has(late_bias);
+    in.mask = match[is_late ? late_bias : bias];
+    if (!match.Has(condition)) return true;
+    const std::optional<double> number = SoleNumber(match.fact(fill));
+    if (!number || !(*number <= kHighestFill) || match.fact(fill).rank() != 0 ||
+        (is_late && match.Has(bias)))
+      return false;
+    const ValueId flags = match[condition];
+    if (in.mask == kNoValue) {
+      in.allowed =
+          match.Has(keeps) ? flags : rewriter.Emit(ops::NotOp{}, {flags});
+      if (std::isfinite(*number)) in.fill = match[fill];
+      return true;
+    }
+    const auto select = [&](ValueId kept, ValueId hidden) {
+      if (match.Has(hides)) std::swap(kept, hidden);
+      return rewriter.Emit(ops::WhereOp{}, {flags, kept, hidden});
+    };
+    const ValueId never =
+        rewriter.Emit(ops::CastOp{.to = match.fact(fill).type.element},
+                      {rewriter.Constant(Tensor::Scalar(-INFINITY))});
+    in.fill = is_late ? rewriter.Emit(ops::AddOp{}, {match[fill], in.mask})
+                      : select(never, match[fill]);
+    in.mask = select(in.mask, never);
+    return true;
+  }
+
+  Pattern bias = Any(), late_bias = Any(), condition = Any();
+  Pattern fill = AnyConstant();
+  Pattern chosen, keeps, hides, pattern;
+};
+
+Rule Attention(bool takes_fill) {
+  const Pattern q = Any(), k = Any(), v = Any();
   const Pattern scores = Is<PermutedMatMulOp>(q, k);
-  const Pattern softmax = Is<ops::SoftmaxOp>(Either({scores, scores + mask}));
+  const MaskedScores masked(scores);
+  const Pattern softmax = Is<ops::SoftmaxOp>(masked.pattern);
   // PyTorch writes this for a query from which every key is hidden.
   const Pattern guarded =
       Is<ops::WhereOp>(Is<ops::IsNaNOp>(softmax), 0.0, softmax);
@@ -56,31 +114,34 @@ Rule Attention() {
                 match.op<ops::SoftmaxOp>(softmax).axis.In(rank) != rank - 1) {
               return kNoValue;
             }
-            return rewriter.Emit(
-                op, InputIds<PermutedAttentionOp>{.q = match[q],
-                                                  .k = match[k],
-                                                  .v = match[v],
-                                                  .mask = match[mask]});
+            AttentionInputs in = {.q = match[q], .k = match[k], .v = match[v]};
+            if (!masked.Emit(match, rewriter, in) ||
+                (in.fill != kNoValue && (op.zero_nan || !takes_fill)))
+              return kNoValue;
+            return rewriter.Emit(op, in);
           }};
 }
 
 // Heads of shape [batch, heads, length, size], each of which is copied a few
 // times.
 struct RepeatedHeads {
+  static constexpr int64_t kMostRepeats = 1024;
+
   // Zero unless the shapes are known to be those of a repetition.
-  int64_t Count(const Match& match) const {
+  int64_t Count(const Match& match, const Rewriter& rewriter) const {
     const std::optional<Dims>& from = match.fact(source).shape;
     const std::optional<Dims>& copies = match.fact(expanded).shape;
     if (!from || from->size() != 4 || !copies || copies->size() != 5 ||
-        !(*copies)[2].is_number())
+        !(*copies)[2].is_number() || (*copies)[2].number() > kMostRepeats)
       return 0;
     const Dim batch = (*from)[0], heads = (*from)[1], length = (*from)[2],
               size = (*from)[3], count = (*copies)[2];
     const Fact& joined = match.fact(pattern);
     if (match.fact(spread).shape != Dims{batch, heads, 1, length, size} ||
-        copies != Dims{batch, heads, count, length, size} || !joined.shape ||
-        joined.rank() != 4)
+        !joined.shape || joined.rank() != 4)
       return 0;
+    if (copies != Dims{batch, heads, count, length, size})
+      return RestatesCache(match, rewriter, count) ? count.number() : 0;
     // A target of no heads copies `heads`, which is then 0 too. A length of 0
     // copies `count`, which succeeds only without a batch or without heads, and
     // there PermutedAttention asks nothing of the length.
@@ -91,9 +152,47 @@ struct RepeatedHeads {
     return repeats ? count.number() : 0;
   }
 
+  // Dynamo takes a KV cache's batch from the new tokens, and may take its
+  // length from another layer's cache. Inference cannot tell that they are its
+  // own.
+  bool RestatesCache(const Match& match, const Rewriter& rewriter,
+                     Dim count) const {
+    const Dims& from = match.fact(source).dims();
+    const std::optional<Dims>& stated = match.fact(extents).elements;
+    const ir::Node* cache = match.producer(match[source]);
+    if (!match.node(expanded).op.Is<ops::ExpandOp>() || !stated ||
+        stated->size() != 5 || cache == nullptr ||
+        !cache->op.Is<ops::ConcatOp>() ||
+        cache->op.As<ops::ConcatOp>()->axis.In(4) != 2)
+      return false;
+    const Dim batch = (*stated)[0], length = (*stated)[3];
+    const std::optional<Dims>& fresh =
+        rewriter.fact(cache->inputs.back()).shape;
+    return fresh && (*fresh)[0] == batch &&
+           (length == from[2] || !length.is_number()) &&
+           stated == Dims{batch, from[1], count, length, from[3]} &&
+           match.fact(pattern).shape ==
+               Dims{batch, from[1] * count, length, from[3]};
+  }
+
+  // The heads, each once. If the Expand restated their extents, a view checks
+  // those.
+  ValueId EmitHeads(const Match& match, Rewriter& rewriter) const {
+    const Dims &from = match.fact(source).dims(),
+               &copies = match.fact(expanded).dims();
+    if (from[0] == copies[0] && from[2] == copies[3]) return match[source];
+    const ValueId stated = rewriter.Emit(
+        ops::GatherOp{}, {match[extents], rewriter.Integers({0, 1, 3, 4})});
+    return rewriter.Emit(ops::ReshapeOp{.allowzero = true},
+                         {match[source], stated});
+  }
+
   Pattern source = Any();
   Pattern spread = Is<ops::UnsqueezeOp>(source);
-  Pattern expanded = Is<ops::ExpandOp>(spread);
+  Pattern extents = Any();
+  // repeat_interleave is exported with Tile.
+  Pattern expanded = Either(
+      {Is<ops::ExpandOp>(spread, extents), Is<ops::TileOp>(spread, extents)});
   Pattern target = Any();
   Pattern pattern = Is<ops::ReshapeOp>(expanded, target);
 };
@@ -147,33 +246,53 @@ Rule ShapeOfRepeatedHeads() {
           }};
 }
 
+// The node's operator for keys and values of `count` times fewer heads. Nothing
+// if it cannot take those.
+std::optional<Op> SharingHeads(const ir::Node& node, int64_t count) {
+  if (const auto* fused = node.op.As<PermutedAttentionOp>()) {
+    if (fused->repeats != 1 || !std::ranges::is_sorted(fused->perm_k) ||
+        !std::ranges::is_sorted(fused->perm_v))
+      return std::nullopt;
+    PermutedAttentionOp op = *fused;
+    op.repeats = count;
+    return op;
+  }
+  // A past or a present would still have the repeated heads.
+  if (InputIds<ops::AttentionOp>::Of(node.inputs).past_key != kNoValue ||
+      std::ranges::count(node.outputs, kNoValue) + 1 !=
+          std::ssize(node.outputs))
+    return std::nullopt;
+  ops::AttentionOp op = *node.op.As<ops::AttentionOp>();
+  op.kv_num_heads.reset();
+  return op;
+}
+
 Rule SharedHeads() {
   const RepeatedHeads k, v;
   const Pattern attention =
-      Is<PermutedAttentionOp>(Any(), k.pattern, v.pattern);
+      Either({Is<PermutedAttentionOp>(Any(), k.pattern, v.pattern),
+              Is<ops::AttentionOp>(Any(), k.pattern, v.pattern)});
   return {attention, [=](const Match& match, Rewriter& rewriter) {
-            constexpr int64_t kMostRepeats = 1024;
-            PermutedAttentionOp op = match.op<PermutedAttentionOp>(attention);
-            const int64_t count = k.Count(match);
-            if (count == 0 || count > kMostRepeats || count != v.Count(match) ||
-                op.repeats != 1 || !std::ranges::is_sorted(op.perm_k) ||
-                !std::ranges::is_sorted(op.perm_v)) {
+            const int64_t count = k.Count(match, rewriter);
+            if (count == 0 || count != v.Count(match, rewriter))
               return kNoValue;
-            }
-            op.repeats = count;
-            auto inputs =
-                InputIds<PermutedAttentionOp>::Of(match.node(attention).inputs);
-            inputs.k = match[k.source];
-            inputs.v = match[v.source];
-            return rewriter.Emit(op, inputs);
+            const std::optional<Op> op =
+                SharingHeads(match.node(attention), count);
+            if (!op) return kNoValue;
+            ValueIds inputs = match.node(attention).inputs;
+            inputs[1] = k.EmitHeads(match, rewriter);
+            inputs[2] = v.EmitHeads(match, rewriter);
+            return rewriter.Emit(*op, inputs);
           }};
 }
 
 }  // namespace
 
 Status FuseAttention(ir::Graph& graph, const PassContext& context) {
-  return ApplyRules(graph, context,
-                    {ShapeOfRepeatedHeads(), Attention(), SharedHeads()});
+  const bool takes_fill = context.target.backend == ir::kHostBackend;
+  return ApplyRules(
+      graph, context,
+      {ShapeOfRepeatedHeads(), Attention(takes_fill), SharedHeads()});
 }
 
 }  // namespace tenon::passes

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from testing.cases import check_rewrite, onnxruntime_outputs, parse
+from testing.cases import check_rewrite, constant, onnxruntime_outputs, parse
 
 FUSED = "tenon.PermutedAttention"
 PRODUCT = "tenon.PermutedMatMul"
@@ -53,6 +53,55 @@ def test_everything_broadcasts(shapes):
     check_rewrite(graph(f"{MASKED} y = MatMul(p, v)", **shapes), FUSED)
 
 
+FILLS = {"-inf": -np.inf, "lowest": np.finfo(np.float32).min, "-1e9": -1e9, "-1e4": -1e4}
+
+
+@pytest.mark.parametrize("fill", FILLS)
+@pytest.mark.parametrize("flags", ["2, 1, 37, 41", "3, 37, 41", "2, 1, 1, 41", "37, 1"])
+@pytest.mark.parametrize(
+    ("masking", "ops"),
+    [
+        ("m = Where(flags, s, fill)", ""),
+        ("m = Where(flags, fill, s)", "Not"),
+        ("w = Where(flags, s, fill) m = Add(w, bias)", "Add Where"),
+        ("w = Add(bias, s) m = Where(flags, fill, w)", "Where Where"),
+    ],
+    ids=["kept", "hidden", "then a bias", "after a bias"],
+)
+def test_a_mask_that_where_applies(masking, ops, flags, fill):
+    random = np.random.default_rng(0)
+    q, k, v = (random.normal(size=(2, 3, n, 8)).astype(np.float32) for n in (37, 41, 41))
+    # In these rows and heads, a hidden key outweighs the others or would spoil them.
+    q[0, 1, 5], k[0, 1] = -3000, 1
+    k[1, 2, 7] = np.nan
+    bias = random.normal(size=(2, 1, 1, 41)).astype(np.float32)
+    bias[1, ..., :2], bias[1, ..., 2:20] = -np.inf, np.finfo(np.float32).min
+    marks = random.random([int(each) for each in flags.split(",")]) < 0.5
+    rows = marks.reshape(-1, marks.shape[-1])
+    rows[1], rows[2:3], rows[3:4] = True, False, np.arange(rows.shape[1]) < 20
+    inputs = {"q": q, "k": k, "v": v, "bias": bias}
+    typed = ", ".join(f"float{list(each.shape)} {name}" for name, each in inputs.items())
+    text = f"""g ({typed}, bool[{flags}] flags) => (float[] y)
+        {{ {SCORES} {masking} p = Softmax(m) y = MatMul(p, v) }}"""
+    case = parse(text, opset=18, **inputs, flags=marks, fill=constant(FILLS[fill], np.float32))
+    assert case.optimized_ops() == [*ops.split(), FUSED]
+
+    is_kept = marks == ("flags, s," in masking)
+    with np.errstate(all="ignore"):
+        scores, number = q @ k.swapaxes(2, 3), np.float32(FILLS[fill])
+        scores = np.where(is_kept, scores + bias if ops == "Where Where" else scores, number)
+        scores = scores + bias if ops == "Add Where" else scores
+        weights = np.exp(scores - scores.max(-1, keepdims=True))
+        case.check(weights / weights.sum(-1, keepdims=True) @ v, rtol=1e-5, atol=2e-5)
+
+
+@pytest.mark.parametrize("fill", ["zero", "q"])
+def test_a_where_that_hides_nothing_stays(fill):
+    body = f"{SCORES} c = Less(mask, zero) m = Where(c, s, {fill}) p = Softmax(m) y = MatMul(p, v)"
+    text = graph(body, q="n, 4, 4, 4", k="n, 4, 4, 4")
+    check_rewrite(text, f"{PRODUCT} Less Where Softmax {PRODUCT}")
+
+
 def test_weights_that_are_an_output_stay():
     text = graph(f"{MASKED} y = MatMul(p, v)", more=", float[] p")
     check_rewrite(text, f"{PRODUCT} Add Softmax {PRODUCT}")
@@ -81,3 +130,42 @@ def test_shared_heads(axis, counts, ops):
     )
     body = f"{repeats} t = {KEYS}(k3) s = MatMul(q, t) p = Softmax(s) y = MatMul(p, v3)"
     check_rewrite(graph(body, q="2, 4, 3, 8", k="2, 2, 5, 8"), ops)
+
+
+PLAIN = f"t = {KEYS}(k3) s = MatMul(q, t) p = Softmax(s) y = MatMul(p, v3)"
+STANDARD = "y = Attention(q, k3, v3)"
+
+
+@pytest.mark.parametrize(("attention", "op"), [(PLAIN, FUSED), (STANDARD, "Attention")])
+@pytest.mark.parametrize("copy", ["Expand", "Tile"])
+def test_heads_that_either_operator_repeats(copy, attention, op):
+    repeats = " ".join(
+        f"{x}1 = Unsqueeze({x}, two) {x}2 = {copy}({x}1, copies) {x}3 = Reshape({x}2, joined)"
+        for x in "kv"
+    )
+    check_rewrite(graph(f"{repeats} {attention}", q="2, 4, 3, 8", k="2, 2, 5, 8"), op, opset=23)
+
+
+@pytest.mark.parametrize("attention", [PLAIN, STANDARD])
+def test_caches_that_dynamo_repeats(attention):
+    """The extents of both come from the queries and from the past keys."""
+    repeats = " ".join(
+        f"""{x}0 = Concat<axis = 2>(past_{x}, {x}) {x}1 = Unsqueeze({x}0, two)
+        {x}2 = Expand({x}1, spread) {x}3 = Reshape<allowzero = 1>({x}2, joined)"""
+        for x in "kv"
+    )
+    text = f"""g (float[b, 4, n, 8] q, float[b, 2, p, 8] past_k, float[b, 2, p, 8] past_v)
+        => (float[] y, float[] k0, float[] v0)
+        <int64[1] zero = {{0}}, int64[1] one = {{1}}, int64[1] two = {{2}}, int64[1] four = {{4}},
+         int64[1] size = {{8}}> {{
+        k = Slice(q, zero, two, one) v = Slice(q, two, four, one)
+        b = Shape<end = 1>(q) n = Shape<start = 2, end = 3>(q)
+        held = Shape<start = 2, end = 3>(past_k) total = Add(held, n)
+        spread = Concat<axis = 0>(b, two, two, total, size)
+        joined = Concat<axis = 0>(b, four, total, size) {repeats} {attention} }}"""
+    random = np.random.default_rng(0)
+    q, k, v = (random.random((3, *each, 8), np.float32) for each in [(4, 2), (2, 5), (2, 5)])
+    case = parse(text, opset=23, q=q, past_k=k, past_v=v)
+    assert "Expand" not in case.optimized_ops()
+    case.check(*onnxruntime_outputs(case), rtol=1e-5, atol=1e-5)
+    parse(text, opset=23, q=q, past_k=k, past_v=v[:, :, 1:]).refused("")

@@ -125,6 +125,11 @@ def permuted_attention(cell):
     swapped, plain = [0, 2, 1, 3], [0, 1, 2, 3]
     orders = {"perm_q": swapped, "perm_k": plain, "perm_v": plain, "perm_y": swapped}
     yield cell.node(inputs, **orders, scale=0.5, repeats=2, expected=[y.astype(cell.dtype("T"))])
+    allowed = np.tri(3, 5, 1, bool)
+    weights = np.exp(np.einsum("bihs,bjs->bhij", q, k[:, 0])) * allowed
+    lone = np.einsum("bhij,bjs->bihs", weights / weights.sum(-1, keepdims=True), v[:, 0])
+    one_head = [inputs[0], inputs[1][:, :1], inputs[2][:, :1], None, None, allowed]
+    yield cell.node(one_head, **orders, expected=[lone.astype(cell.dtype("T"))])
     for kind in 1, 2:
         spare = np.full_like(inputs[kind][:, :, :3], np.nan)
         inputs[kind] = np.concatenate([inputs[kind], spare], 2)

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "ops/core/mat_mul_shape.h"
+#include "ops/core/relations.h"
 #include "ops/fused/permute.h"
 #include "ops/fused/permuted_attention_op.h"
 
@@ -17,6 +18,20 @@ Status CutToCount(const Fact& key_count, Dim& length) {
   return Ok();
 }
 
+// Returns `mask` or `allowed`, or null.
+Result<const Fact*> CheckMasks(const Infer<PermutedAttentionOp>& node) {
+  const auto& in = node.in;
+  if (in.mask != nullptr && in.allowed != nullptr)
+    return Invalid("mask cannot be given with allowed");
+  const Fact* const mask = in.mask != nullptr ? in.mask : in.allowed;
+  TENON_TRY(CheckRank("mask", mask, 0, in.q.rank()));
+  if (in.fill == nullptr) return mask;
+  if (mask == nullptr || node.op.zero_nan)
+    return Invalid("fill needs a mask, and does not go with zero_nan");
+  TENON_TRY(CheckBroadcastsTo(in.fill->dims(), mask->dims()).At("input fill"));
+  return mask;
+}
+
 }  // namespace
 
 Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
@@ -24,7 +39,7 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
   const size_t rank = node.in.q.rank();
   TENON_TRY(CheckRank("K", &node.in.k, rank, rank));
   TENON_TRY(CheckRank("V", &node.in.v, rank, rank));
-  TENON_TRY(CheckRank("mask", node.in.mask, 0, rank));
+  TENON_ASSIGN(const Fact* mask, CheckMasks(node));
   TENON_ASSIGN(const Dims q, Permute(node.in.q.dims(), "perm_q", op.perm_q, 1));
   TENON_ASSIGN(Dims k, Permute(node.in.k.dims(), "perm_k", op.perm_k, 1));
   TENON_ASSIGN(Dims v, Permute(node.in.v.dims(), "perm_v", op.perm_v, 1));
@@ -44,8 +59,8 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
   }
   std::swap(k[rank - 2], k[rank - 1]);
   TENON_ASSIGN(Dims scores, MatMulShape(q, k));
-  if (node.in.mask != nullptr) {
-    TENON_ASSIGN(scores, BroadcastShapes(scores, node.in.mask->dims()));
+  if (mask != nullptr) {
+    TENON_ASSIGN(scores, BroadcastShapes(scores, mask->dims()));
   }
   TENON_ASSIGN(const Dims y, MatMulShape(scores, v));
   TENON_ASSIGN(node.out.y.shape, Permute(y, "perm_y", op.perm_y, 1));

@@ -15,6 +15,14 @@ inputs:
     optional: true
     use: decides_shape
     doc: One element. K and V end after so many keys, as in a KV cache with spare rows.
+  allowed: {type: bool, rank: 0..4, optional: true, doc: "In place of `mask`. False hides a key."}
+  fill:
+    type: T
+    rank: 0..4
+    optional: true
+    doc: >
+      The score of a key that `allowed` hides, or whose `mask` is -inf. It broadcasts to that input,
+      and does not go with `zero_nan`. Only the CPU takes it.
 outputs: {Y: T}
 attributes:
   perm_q: {type: ints, required: true, doc: Each of these leaves the last axis last.}

@@ -3,6 +3,7 @@
 
 #include "ops/core/kernel.h"
 #include "ops/cpu/attention/attention.h"
+#include "ops/fused/cpu_filled_scores.h"
 #include "ops/fused/permuted_attention_op.h"
 #include "ops/fused/permuted_attention_shape.h"
 #include "ops/shared/head_layout.h"
@@ -25,7 +26,7 @@ class PermutedAttentionCpu {
     TENON_ASSIGN(plan.attention,
                  cpu::AttentionPlan<T>::Create(ShapeOf(call),
                                                call.pool.threads(), scratch));
-    if (const Tensor* mask = call.in.mask) {
+    if (const Tensor* mask = MaskOf(call)) {
       plan.mask = {.strides = HeadStrides::Broadcasting(mask->shape()),
                    .row_length = mask->rank() > 0 ? mask->shape().back() : 1};
     }
@@ -34,17 +35,21 @@ class PermutedAttentionCpu {
   }
 
   Status Run(const Call<PermutedAttentionOp>& call, const Plan& plan) const {
-    cpu::AttentionMask<T> mask = plan.mask;
-    if (call.in.mask != nullptr) mask.bias = call.in.mask->data<T>();
-    plan.attention.Run(
-        {.q = call.in.q.data<T>(),
-         .k = call.in.k.data<T>(),
-         .v = call.in.v.data<T>(),
-         .y = call.out.y.mutable_data<T>(),
-         .scale = call.op.scale,
-         .mask = mask,
-         .zero_rows = call.op.zero_nan ? ZeroRows::kAllNan : ZeroRows::kNone},
-        call.scratch, call.pool);
+    const auto& in = call.in;
+    cpu::AttentionOperands<T> operands = {.q = in.q.data<T>(),
+                                          .k = in.k.data<T>(),
+                                          .v = in.v.data<T>(),
+                                          .y = call.out.y.mutable_data<T>(),
+                                          .scale = call.op.scale,
+                                          .mask = plan.mask};
+    if (in.mask != nullptr) operands.mask.bias = in.mask->data<T>();
+    if (in.allowed != nullptr) operands.mask.allowed = in.allowed->data<bool>();
+    if (call.op.zero_nan) operands.zero_rows = ZeroRows::kAllNan;
+    // A bias of -inf then hides its key even from a score that is NaN.
+    if (in.fill != nullptr) operands.zero_rows = ZeroRows::kFullyMasked;
+    plan.attention.Run(operands, call.scratch, call.pool);
+    if (in.fill != nullptr)
+      FilledScores<T>(ShapeOf(call), operands, *in.fill).CorrectRows(call.pool);
     return Ok();
   }
 };

@@ -14,6 +14,7 @@ struct PermutedAttentionCuda {
   };
 
   Result<Plan> Reshape(const Call<PermutedAttentionOp>& call) const {
+    if (call.in.fill != nullptr) return Unsupported("fill is only for the CPU");
     ScratchLayout scratch;
     const auto splits =
         cuda::KeySplits::Plan(ShapeOf(call), call.stream, scratch);
@@ -29,7 +30,7 @@ struct PermutedAttentionCuda {
         .v = call.in.v.raw(),
         .y = call.out.y.mutable_raw(),
         .scale = call.op.scale,
-        .mask = call.in.mask,
+        .mask = MaskOf(call),
         .zero_rows = call.op.zero_nan ? ZeroRows::kAllNan : ZeroRows::kNone,
         .splits = plan.splits,
         .scratch = call.scratch}
