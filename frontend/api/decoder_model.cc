@@ -71,9 +71,24 @@ void FindSwitchLengths(const ir::Graph& graph, std::vector<int64_t>& lengths) {
   }
 }
 
+// Inference does not trust that two inputs' extents of one name are equal.
+void GiveEachTokenAPosition(ir::Graph& graph) {
+  const Dim tokens = graph.fact(InputNamed(graph, kTokensInput)).dims()[1];
+  for (const ValueId input : graph.inputs()) {
+    const std::string& name = graph.value(input).name;
+    Fact fact = graph.fact(input);
+    if ((name != kPositionsInput && name != kCachePositionsInput) ||
+        !fact.shape || fact.rank() == 0 || fact.dims().back().is_number())
+      continue;
+    fact.shape->back() = tokens;
+    graph.SetFact(input, fact);
+  }
+}
+
 Result<DecoderLayout> Specialize(ir::Graph& graph,
                                  const std::vector<std::string>& pasts,
                                  const passes::PassContext& context) {
+  GiveEachTokenAPosition(graph);
   DecoderLayout layout;
   std::vector<passes::GrowingCache> growing;
   for (size_t i = 0; i < pasts.size(); ++i) {
@@ -82,7 +97,7 @@ Result<DecoderLayout> Specialize(ir::Graph& graph,
                  Describe(graph, pasts[i], graph.fact(present)));
     layout.caches.push_back(cache);
     if (cache.axis && cache.window == 0)
-      growing.push_back({InputNamed(graph, pasts[i]), present, *cache.axis});
+      growing.push_back({InputNamed(graph, pasts[i]), 1 + i, *cache.axis});
   }
   TENON_ASSIGN(
       const bool grow_in_place,

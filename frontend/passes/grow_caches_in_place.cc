@@ -46,7 +46,8 @@ bool AppendsToPast(const ir::Node& node, const GrowingCache& cache,
 }
 
 bool CanGrowInPlace(const ir::Graph& graph, const GrowingCache& cache) {
-  const ir::Node* writer = graph.producer(cache.present);
+  const ValueId present = graph.outputs()[cache.output];
+  const ir::Node* writer = graph.producer(present);
   if (writer == nullptr || graph.value(cache.past).is_output) return false;
   const auto all_readers = [&](ValueId value, auto suits) {
     return std::ranges::all_of(graph.value(value).users, [&](ir::NodeId id) {
@@ -56,8 +57,8 @@ bool CanGrowInPlace(const ir::Graph& graph, const GrowingCache& cache) {
   const auto is_writer = [&](const ir::Node& node) { return &node == writer; };
   if (!all_readers(cache.past, is_writer)) return false;
   if (IgnoresSpareRows(*writer, cache.past)) {
-    return all_readers(cache.present, [&](const ir::Node& node) {
-      return IgnoresSpareRows(node, cache.present);
+    return all_readers(present, [&](const ir::Node& node) {
+      return IgnoresSpareRows(node, present);
     });
   }
   // A reader is built anew, which must not replace another present.
@@ -68,7 +69,7 @@ bool CanGrowInPlace(const ir::Graph& graph, const GrowingCache& cache) {
            });
   };
   return AppendsToPast(*writer, cache, graph.fact(cache.past)) &&
-         all_readers(cache.present, can_be_rebuilt);
+         all_readers(present, can_be_rebuilt);
 }
 
 // A vector of one element, as every length here is.
@@ -166,8 +167,9 @@ Status RedirectReader(ir::Graph& graph, ir::NodeId id,
 // Writes the rows that the cache's Concat appends into the past itself.
 Result<Rows> EmitScatter(ir::Graph& graph, const GrowingCache& cache,
                          ValueId past_length) {
-  const ValueId update = graph.producer(cache.present)->inputs[1];
-  ir::Builder builder(graph, *graph.value(cache.present).producer);
+  const ValueId present = graph.outputs()[cache.output];
+  const ValueId update = graph.producer(present)->inputs[1];
+  ir::Builder builder(graph, *graph.value(present).producer);
   const Rows rows = {
       builder.Emit(
           ops::TensorScatterOp{.axis = static_cast<int64_t>(cache.axis)},
@@ -192,6 +194,26 @@ Status ReplaceConcats(ir::Graph& graph, const Presents& presents) {
   return Ok();
 }
 
+// Lets what follows from new facts vanish, or be shared among the layers.
+Status Tidy(ir::Graph& graph, const PassContext& context) {
+  for (const Pass pass : {FoldConstants, Simplify, MergeDuplicates})
+    TENON_TRY(pass(graph, context));
+  return Ok();
+}
+
+// Every cache gains the same rows, so all have one length. Views that only
+// check that would otherwise stand between a cache and its attention.
+Status EquateLengths(ir::Graph& graph, std::span<const GrowingCache> caches,
+                     const PassContext& context) {
+  const Dim length = graph.fact(caches[0].past).dims()[caches[0].axis];
+  for (const GrowingCache& cache : caches) {
+    Fact fact = graph.fact(cache.past);
+    (*fact.shape)[cache.axis] = length;
+    graph.SetFact(cache.past, fact);
+  }
+  return Tidy(graph, context);
+}
+
 }  // namespace
 
 Result<bool> GrowCachesInPlace(ir::Graph& graph,
@@ -202,6 +224,8 @@ Result<bool> GrowCachesInPlace(ir::Graph& graph,
     return CanGrowInPlace(graph, cache);
   };
   if (caches.empty() || !std::ranges::all_of(caches, can_grow)) return false;
+  TENON_TRY(EquateLengths(graph, caches, context));
+  if (!std::ranges::all_of(caches, can_grow)) return false;
 
   ir::Builder at_start(graph, graph.nodes().front());
   const ValueId total = EmitExtent(mask, 1, at_start);
@@ -210,7 +234,8 @@ Result<bool> GrowCachesInPlace(ir::Graph& graph,
   TENON_TRY(at_start.status());
   Presents presents;
   for (const GrowingCache& cache : caches) {
-    const auto& [past, present, axis] = cache;
+    const auto& [past, output, axis] = cache;
+    const ValueId present = graph.outputs()[output];
     TENON_TRY(RedirectShapes(graph, past, {past, axis, past_length}));
     if (graph.producer(present)->op.Is<ops::ConcatOp>()) {
       TENON_ASSIGN(presents[present], EmitScatter(graph, cache, past_length));
@@ -219,10 +244,7 @@ Result<bool> GrowCachesInPlace(ir::Graph& graph,
     }
   }
   TENON_TRY(ReplaceConcats(graph, presents));
-  // All layers' lengths are now one formula, so they share their arithmetic and
-  // their masks.
-  for (const Pass pass : {FoldConstants, Simplify, MergeDuplicates})
-    TENON_TRY(pass(graph, context));
+  TENON_TRY(Tidy(graph, context));
   return true;
 }
 

@@ -16,9 +16,9 @@
 namespace tenon::passes {
 
 struct GrowingCache {
-  ValueId past;     // An input of the graph, of known rank.
-  ValueId present;  // An output.
-  size_t axis;      // That of the tokens.
+  ValueId past;   // An input of the graph, of known rank.
+  size_t output;  // The position of its present.
+  size_t axis;    // That of the tokens.
 };
 
 // `tokens` is of shape [batch, new tokens], and `mask` of [batch, all tokens].

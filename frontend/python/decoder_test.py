@@ -9,7 +9,7 @@ import pytest
 from onnx.reference import ReferenceEvaluator
 
 import tenon
-from frontend.python.tiny_decoders import CONTEXT, FORMS, SWITCH, WORDS
+from frontend.python.tiny_decoders import CONTEXT, FORMS, SWITCH, WORDS, check_logits, words
 from tenon._sampling import make_sampler
 
 PROMPT = [3, 14, 15, 9, 26, 5, 35, 8]
@@ -33,31 +33,11 @@ def runs(monkeypatch):
     return noted
 
 
-def words(count, seed=0):
-    return np.random.default_rng(seed).integers(0, WORDS, count).tolist()
-
-
 def greedy(form, prompt, count):
     tokens = list(prompt)
     for _ in range(count):
         tokens.append(int(form.logits(tokens).argmax()))
     return tokens[len(prompt) :]
-
-
-def check_logits(decoder, form, prompt, count):
-    """Continues the prompt with random tokens, and returns the whole."""
-    tokens, forced = list(prompt), iter(words(count, seed=len(prompt)))
-
-    def sampler(logits):
-        tolerance = 1e-4 if form.real == "float" else 5e-2
-        assert logits.dtype == np.float32
-        np.testing.assert_allclose(logits, form.logits(tokens), atol=tolerance)
-        tokens.append(next(forced))
-        return tokens[-1]
-
-    assert list(decoder.generate(prompt, count, sampler=sampler)) == tokens[len(prompt) :]
-    assert len(tokens) == len(prompt) + count
-    return tokens
 
 
 @pytest.fixture
@@ -128,7 +108,7 @@ def test_tokens_are_computed_when_asked_for(decoder, runs):
     assert runs.lengths == [8, 1, 1, 8]
 
 
-@pytest.mark.parametrize("name", ["plain", "plain without mask"])
+@pytest.mark.parametrize("name", ["plain", "plain without mask", "plain filled", "standard"])
 def test_a_plain_export_copies_no_cache(name, tmp_path, runs):
     decoder = tenon.Decoder(FORMS[name].save(tmp_path))
     list(decoder.generate(PROMPT, 2))

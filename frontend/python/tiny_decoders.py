@@ -44,6 +44,7 @@ class Form:
         attention: "grouped" for GroupQueryAttention, "standard" for Attention, or "plain".
         window: Each token sees only the last few, and the cache holds no more.
         softcap: A plain attention that no fusion recognises.
+        fill: If not 0, a plain attention gives hidden keys this score, with Where.
         state: Half of the previous token's embedding is added, from a state of fixed size.
         switch: In a long sequence all positions are embedded otherwise, as with LongRoPE.
         merged: As optimum merges two graphs, of which that with a past hides no key.
@@ -53,6 +54,7 @@ class Form:
     attention: str = "plain"
     window: bool = False
     softcap: bool = False
+    fill: float = 0
     state: bool = False
     switch: bool = False
     merged: bool = False
@@ -109,7 +111,7 @@ class Form:
             <ir_version: 10, opset_import: ["": 23, "com.microsoft": 1]>
             g ({", ".join(inputs)}) => ({outputs}) {{ {nodes} }}""")
         dtype = np.float32 if self.real == "float" else np.float16
-        floats = _WEIGHTS | _FLOATS | {"gain": np.ones(WIDTH), "half": 0.5}
+        floats = _WEIGHTS | _FLOATS | {"gain": np.ones(WIDTH), "half": 0.5, "fill": self.fill}
         arrays = {name: np.asarray(each, dtype) for name, each in floats.items()}
         for name, array in (arrays | _INTEGERS).items():
             model.graph.initializer.append(onnx.numpy_helper.from_array(np.asarray(array), name))
@@ -176,11 +178,32 @@ class Form:
             nodes += f" yh{i} = Attention(qh{i}, k{i}_all, v{i}_all, allowed)"
         else:
             capped = f"t{i} = Tanh(s{i}) z{i} = Mul(t{i}, cap)"
+            masked = f"Where(allowed, z{i}, fill)" if self.fill else f"Add(z{i}, bias)"
             nodes += f""" kt{i} = Transpose<perm = [0, 1, 3, 2]>(k{i}_all)
                 dots{i} = MatMul(qh{i}, kt{i}) s{i} = Mul(dots{i}, scale)
                 {capped if self.softcap else f"z{i} = Identity(s{i})"}
-                m{i} = Add(z{i}, bias) p{i} = Softmax(m{i}) yh{i} = MatMul(p{i}, v{i}_all)"""
+                m{i} = {masked} p{i} = Softmax(m{i}) yh{i} = MatMul(p{i}, v{i}_all)"""
         return f"{nodes} y4{i} = {_SWAP}(yh{i}) y{i} = Reshape(y4{i}, flat)"
+
+
+def words(count: int, seed: int = 0) -> list[int]:
+    return list(np.random.default_rng(seed).integers(0, WORDS, count).tolist())
+
+
+def check_logits(decoder: Any, form: Form, prompt: list[int], count: int) -> list[int]:
+    """Continues the prompt with random tokens, and returns the whole."""
+    tokens, forced = list(prompt), iter(words(count, seed=len(prompt)))
+
+    def sampler(logits: Array) -> int:
+        tolerance = 1e-4 if form.real == "float" else 5e-2
+        assert logits.dtype == np.float32
+        np.testing.assert_allclose(logits, form.logits(tokens), atol=tolerance)
+        tokens.append(next(forced))
+        return tokens[-1]
+
+    assert list(decoder.generate(prompt, count, sampler=sampler)) == tokens[len(prompt) :]
+    assert len(tokens) == len(prompt) + count
+    return tokens
 
 
 def _norm(x: Array) -> Array:
@@ -197,6 +220,8 @@ FORMS = {
     "plain": Form(positions="[b, n] position_ids"),
     "plain float16": Form(real="float16"),
     "plain without mask": Form(has_mask=False, positions="[n] cache_position"),
+    "plain where": Form(fill=-np.inf),
+    "plain filled": Form(fill=-1e9),
     "plain unfused": Form(softcap=True),
     "plain trimmed": Form(window=True),
     "plain long rope": Form(switch=True),
