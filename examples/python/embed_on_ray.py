@@ -1,6 +1,6 @@
 """Embeds every line of some text files on a Ray cluster, into Parquet files.
 
-pip install "ray[data]" huggingface_hub "tokenizers>=1"
+pip install "ray[data]" huggingface_hub "tokenizers<1"
 python embed_on_ray.py notes.txt embeddings/
 
 It starts a cluster on this machine, unless RAY_ADDRESS names one.

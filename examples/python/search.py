@@ -1,6 +1,6 @@
 """Finds the lines of a file that are closest in meaning to a question.
 
-pip install huggingface_hub "tokenizers>=1"
+pip install huggingface_hub "tokenizers<1"
 python search.py "when does the boat go?" notes.txt
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from tokenizers import Padding, Tokenizer
+from tokenizers import Tokenizer
 
 import tenon
 
@@ -24,9 +24,8 @@ class Embedder:
         self._session = tenon.InferenceSession(
             hf_hub_download(REPOSITORY, "onnx/model.onnx"), options
         )
-        tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
-        tokenizer.padding = Padding()
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+        self._tokenizer.enable_padding()
 
     def __call__(self, sentences: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each sentence: the mean of its tokens'."""

@@ -1,6 +1,7 @@
 """What people do with the installed package. `check` sets up the environment."""
 
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -9,13 +10,16 @@ import numpy as np
 import pyarrow.parquet
 import pytest
 from huggingface_hub import hf_hub_download
+from transformers import AutoTokenizer
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples/python"
+SMOLLM = Path(os.environ["TENON_CACHE"], "zoo/smollm2")
+TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def python(*arguments):
-    return subprocess.check_output([sys.executable, *arguments], text=True)
+def python(*arguments, typed=None):
+    return subprocess.check_output([sys.executable, *arguments], text=True, input=typed)
 
 
 @pytest.fixture
@@ -38,8 +42,24 @@ def test_search(notes):
 
 
 def test_generate():
-    model = Path(os.environ["TENON_CACHE"], "zoo/smollm2/model.onnx")
+    model = SMOLLM / "model.onnx"
     assert "Paris" in python(EXAMPLES / "generate.py", model, "The capital of France is")
+
+
+def test_chat_remembers_its_turns():
+    typed = "What is the capital of France?\nAnd that of Italy?\n"
+    options = f"--tokenizer={TOKENIZER}", "--temperature=0"
+    printed = python(EXAMPLES / "chat.py", SMOLLM, *options, typed=typed)
+    assert printed.index("Paris") < printed.index("Rome")
+    assert "<|" not in printed
+
+
+def test_chat_streams_whole_characters():
+    tokenizer, text = AutoTokenizer.from_pretrained(TOKENIZER), "Grüße 🌍 aus 東京."
+    tokens = tokenizer.encode(text)
+    pieces = list(runpy.run_path(EXAMPLES / "chat.py")["stream_text"](tokenizer, tokens))
+    assert "".join(pieces) == text
+    assert 1 < len(pieces) < len(tokens)
 
 
 def test_ray(notes, tmp_path, monkeypatch):
