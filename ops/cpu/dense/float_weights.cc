@@ -6,6 +6,7 @@
 #include "ops/cpu/convert/half.h"
 #include "ops/cpu/gemm/narrow_product.h"
 #include "ops/cpu/gemm/pack.h"
+#include "ops/cpu/gemm/partition.h"
 #include "runtime/element_type.h"
 
 namespace tenon::cpu {
@@ -14,12 +15,8 @@ namespace {
 template <typename T>
 constexpr bool kIsNarrow = sizeof(T) < sizeof(float);
 
-// Each strip of rows widens the weights anew, so for more it pays to keep them.
-constexpr int64_t kMostRowsInRegisters = 2 * kTileRows;
-
 bool WidensInRegisters(const DenseInput& input) {
-  return input.rows <= kMostRowsInRegisters && input.is_plain() &&
-         input.depth > 0 && input.depth <= kDeepestInFloat;
+  return input.is_plain() && input.depth > 0 && input.depth <= kDeepestInFloat;
 }
 
 }  // namespace
@@ -80,25 +77,30 @@ void FloatWeights<T>::Multiply(const std::byte* packed, const DenseInput& input,
   const T* const panels =
       reinterpret_cast<const T*>(packed) + tile.part.column * depth;
   if constexpr (kIsNarrow<T>) {
+    auto* const wide = reinterpret_cast<float*>(scratch + input.ScratchBytes());
     DenseTile rest = tile;
     int64_t done = 0;
     if (WidensInRegisters(input)) {
       done = tile.part.columns - tile.part.columns % kNarrowColumns;
-      NarrowProduct<T>{.rows = tile.part.rows,
-                       .columns = done,
-                       .depth = depth,
-                       .a = input.Row(tile.part.row, nullptr),
-                       .b = panels,
-                       .c = reinterpret_cast<float*>(tile.output),
-                       .c_stride = tile.stride,
-                       .epilogue = tile.epilogue}
-          .Run();
+      ForEachRowBlock(tile.part, [&](int64_t row, int64_t rows) {
+        const int64_t above = row - tile.part.row;
+        NarrowProduct<T>{
+            .rows = rows,
+            .columns = done,
+            .depth = depth,
+            .a = input.Row(row, nullptr),
+            .b = panels,
+            .c = reinterpret_cast<float*>(tile.output) + above * tile.stride,
+            .c_stride = tile.stride,
+            .epilogue = tile.epilogue.From(above, 0),
+            .scratch = wide}
+            .Run();
+      });
       rest.part.columns -= done;
       rest.output += done * sizeof(float);
       rest.epilogue = tile.epilogue.From(0, done);
     }
     if (rest.part.columns == 0) return;
-    auto* const wide = reinterpret_cast<float*>(scratch + input.ScratchBytes());
     Widen(panels + done * depth, wide,
           depth * RoundUp(rest.part.columns, config.panel.lanes));
     input.Multiply(config, wide, rest, scratch);

@@ -1,6 +1,6 @@
 // A dense layer's weights in float32, or in float16 or bfloat16. The last two
-// are widened in registers for a few rows, and for more into the cache, a tile
-// at a time. Either way the result is that of the same matrix in float32.
+// are widened in registers, or else into the cache a tile at a time. Either way
+// the result is that of the same matrix in float32.
 
 #ifndef TENON_OPS_CPU_DENSE_FLOAT_WEIGHTS_H_
 #define TENON_OPS_CPU_DENSE_FLOAT_WEIGHTS_H_

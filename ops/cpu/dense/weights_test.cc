@@ -239,7 +239,7 @@ void ExpectTheBitsOfFloat32(int64_t depth, int64_t columns) {
   b.Pack(narrow.data(), /*transposed=*/true, packed_b.get(), pool);
   ExpectColumns(a, packed_a, wide);
   ExpectColumns(b, packed_b, wide);
-  for (const int64_t rows : {1, 2, 3, 4, 5, 6, 7, 12, 13, 50}) {
+  for (const int64_t rows : {1, 2, 3, 4, 5, 6, 7, 12, 13, 250}) {
     const auto x = RandomValues<float>(rows * depth, 1),
                bias = RandomValues<float>(columns, 2),
                residual = RandomValues<float>(rows * columns, 3);

@@ -21,48 +21,68 @@ namespace {
 using microkernel::kLanes;
 using microkernel::kPanelVectors;
 using microkernel::kPanelWidth;
+using microkernel::kStepsPerPrefetch;
 
 constexpr int64_t kLookahead = 4096;  // In bytes.
 
-// The sums of one slab. A tile of more than kPanelVectors spans two panels.
-template <typename T, int kRows, int kVectors>
-HWY_INLINE void SumSlab(const float* a, const T* panel, int64_t depth,
-                        int64_t begin, int64_t end,
-                        FloatVector (&sums)[kRows * kVectors]) {
+// kNarrowColumns columns of B, over a part of the depth.
+struct Slab {
+  int64_t column;
+  int64_t begin;
+  int64_t end;
+};
+
+// A tile of more than kPanelVectors vectors spans two panels. If it `kKeeps`
+// the widened panel, that goes to `kept`.
+template <typename T, int kRows, int kVectors, bool kKeeps>
+HWY_INLINE void SumTile(const float* a, const T* panel, int64_t depth,
+                        const Slab& slab, float* kept, float* results) {
   constexpr int64_t kStepBytes = kVectors * kLanes * sizeof(T);
-  const int64_t panel_stride = depth * kPanelWidth;
+  const int64_t panel_stride = depth * kPanelWidth, end = slab.end;
   // One cursor runs ahead of both panels. It is an integer, since it may leave
   // the array.
   uintptr_t upcoming =
-      reinterpret_cast<uintptr_t>(panel) + kLookahead + begin * kStepBytes +
+      reinterpret_cast<uintptr_t>(panel) + kLookahead +
+      slab.begin * kStepBytes +
       (kVectors / kPanelVectors - 1) * panel_stride * sizeof(T);
+  // Every loop over these must be unrolled, or they would live in memory.
+  FloatVector sums[kRows * kVectors], weights[kVectors];
 #pragma unroll
   for (FloatVector& sum : sums) sum = Splat(0);
 #pragma nounroll
-  for (int64_t k = begin; k < end; ++k, upcoming += kStepBytes) {
+  for (int64_t k = slab.begin; k < end; ++k, upcoming += kStepBytes) {
     for (int64_t line = 0; line < kStepBytes; line += 64)
       __builtin_prefetch(reinterpret_cast<const void*>(upcoming + line));
 #pragma unroll
+    for (int v = 0; v < kVectors; ++v) {
+      weights[v] = LoadWidened(panel + v / kPanelVectors * panel_stride +
+                               k * kPanelWidth + v % kPanelVectors * kLanes);
+      if constexpr (kKeeps) {
+        hn::Store(weights[v], FloatTag(), kept);
+        kept += kLanes;
+      }
+    }
+#pragma unroll
     for (int i = 0; i < kRows * kVectors; ++i) {
-      const int v = i % kVectors;
-      const FloatVector weights =
-          LoadWidened(panel + v / kPanelVectors * panel_stride +
-                      k * kPanelWidth + v % kPanelVectors * kLanes);
-      sums[i] =
-          hn::MulAdd(Splat(a[i / kVectors * depth + k]), weights, sums[i]);
+      sums[i] = hn::MulAdd(Splat(a[i / kVectors * depth + k]),
+                           weights[i % kVectors], sums[i]);
     }
   }
+#pragma unroll
+  for (int i = 0; i < kRows * kVectors; ++i)
+    hn::Store(sums[i], FloatTag(), results + i * kLanes);
 }
 
-// Adds a slab's sums to C, in the order of the float32 microkernel.
+// Adds a tile's sums to C, in the order of the float32 microkernel.
 template <typename T>
-HWY_NOINLINE void AddSlab(const NarrowProduct<T>& product, int64_t row,
-                          int64_t rows, int64_t column, int64_t columns,
-                          const float* sums, bool is_first, bool is_last) {
+HWY_NOINLINE void FinishTile(const NarrowProduct<T>& product, const Slab& slab,
+                             int64_t rows, int64_t column, int64_t columns,
+                             const float* sums) {
   const Activation& activation = product.epilogue.activation;
+  const bool is_first = slab.begin == 0, is_last = slab.end == product.depth;
   for (int64_t i = 0; i < rows; ++i, sums += columns) {
-    float* const c = product.c + (row + i) * product.c_stride + column;
-    const Epilogue<float> epilogue = product.epilogue.From(row + i, column);
+    float* const c = product.c + i * product.c_stride + column;
+    const Epilogue<float> epilogue = product.epilogue.From(i, column);
     const float* const addend = is_first ? epilogue.bias : c;
 #pragma nounroll
     for (WholeVector at = {0}; at.index < columns; at.index += kLanes) {
@@ -77,44 +97,87 @@ HWY_NOINLINE void AddSlab(const NarrowProduct<T>& product, int64_t row,
   }
 }
 
-template <typename T, int kRows>
-void MultiplyStrip(const NarrowProduct<T>& product, int64_t row,
-                   int64_t first_column) {
+template <typename T, int kRows, bool kKeeps = false>
+void MultiplyFirstStrip(const NarrowProduct<T>& product, const Slab& slab) {
   // One or two rows need four sums to keep up with memory.
   constexpr int kVectors = kRows <= 2 ? 4 : kPanelVectors;
   constexpr int64_t kColumns = kVectors * kLanes;
-  const int64_t depth = product.depth, length = SlabLength(depth);
-  for (int64_t column = first_column; column < first_column + kNarrowColumns;
-       column += kColumns) {
-    for (int64_t begin = 0; begin < depth; begin += length) {
-      const int64_t end = std::min(depth, begin + length);
-      FloatVector sums[kRows * kVectors];
-      SumSlab<T, kRows, kVectors>(product.a + row * depth,
-                                  product.b + column * depth, depth, begin, end,
-                                  sums);
-      HWY_ALIGN float stored[kRows * kColumns];
-#pragma unroll
-      for (int i = 0; i < kRows * kVectors; ++i)
-        hn::Store(sums[i], FloatTag(), stored + i * kLanes);
-      AddSlab(product, row, kRows, column, kColumns, stored, begin == 0,
-              end == depth);
+  for (int64_t j = 0; j < kNarrowColumns; j += kColumns) {
+    HWY_ALIGN float sums[kRows * kColumns];
+    SumTile<T, kRows, kVectors, kKeeps>(
+        product.a, product.b + (slab.column + j) * product.depth, product.depth,
+        slab, product.scratch + j * (slab.end - slab.begin), sums);
+    FinishTile(product, slab, kRows, slab.column + j, kColumns, sums);
+  }
+}
+
+// These read what the first strip has widened, and meanwhile prefetch the next
+// slab.
+template <typename T>
+void MultiplyOtherStrips(const NarrowProduct<T>& product, const Slab& slab) {
+  const int64_t depth = product.depth, length = slab.end - slab.begin;
+  const int64_t others = product.rows - kTileRows,
+                strips = CeilDiv(others, kTileRows);
+  const bool is_first = slab.begin == 0, is_last = slab.end == depth;
+  const float* starts[kTileRows];
+  microkernel::Tile tile = {
+      .a = starts,
+      .a_stride = 1,
+      .a_offset = slab.begin,
+      .runs = 1,
+      .run_length = length,
+      .upcoming_step =
+          CeilDiv(kStepsPerPrefetch * kPanelWidth * sizeof(T), strips),
+      .c_stride = product.c_stride,
+      .columns = kPanelWidth,
+      .alpha = 1,
+      .addend_stride = is_first ? 0 : product.c_stride,
+      .residual_stride = product.epilogue.residual_stride};
+  if (is_last) tile.activation = product.epilogue.activation;
+  const int64_t next =
+      is_last ? kNarrowColumns * depth : slab.end * kPanelWidth;
+  for (int64_t strip = 0, row = kTileRows; strip < strips; ++strip) {
+    const int64_t rows = others / strips + (strip < others % strips ? 1 : 0);
+    for (int64_t i = 0; i < rows; ++i)
+      starts[i] = product.a + (row + i) * depth;
+    for (int64_t j = 0; j < kNarrowColumns; j += kPanelWidth) {
+      const int64_t column = slab.column + j;
+      const Epilogue<float> epilogue = product.epilogue.From(row, column);
+      tile.b = product.scratch + j * length;
+      tile.upcoming = reinterpret_cast<uintptr_t>(product.b) +
+                      (column * depth + next) * sizeof(T) +
+                      length / kStepsPerPrefetch * tile.upcoming_step * strip;
+      tile.c = product.c + row * product.c_stride + column;
+      tile.addend = is_first ? epilogue.bias : tile.c;
+      tile.residual = is_first ? epilogue.residual : nullptr;
+      microkernel::MultiplyAnyTile(rows, tile);
     }
+    row += rows;
   }
 }
 
 template <typename T>
 void MultiplyNarrow(const NarrowProduct<T>& product) {
-  static constexpr decltype(&MultiplyStrip<T, 1>) kStrips[kTileRows] = {
-      MultiplyStrip<T, 1>, MultiplyStrip<T, 2>, MultiplyStrip<T, 3>,
-      MultiplyStrip<T, 4>, MultiplyStrip<T, 5>, MultiplyStrip<T, 6>};
+  static constexpr decltype(&MultiplyOtherStrips<T>) kFirstStrips[] = {
+      MultiplyFirstStrip<T, 1>,
+      MultiplyFirstStrip<T, 2>,
+      MultiplyFirstStrip<T, 3>,
+      MultiplyFirstStrip<T, 4>,
+      MultiplyFirstStrip<T, 5>,
+      MultiplyFirstStrip<T, kTileRows>,
+      MultiplyFirstStrip<T, kTileRows, /*kKeeps=*/true>};
+  const int64_t depth = product.depth, length = SlabLength(depth);
+  const Activation& activation = product.epilogue.activation;
   for (int64_t column = 0; column < product.columns; column += kNarrowColumns) {
-    for (int64_t row = 0; row < product.rows; row += kTileRows)
-      kStrips[std::min(kTileRows, product.rows - row) - 1](product, row,
-                                                           column);
-  }
-  if (product.epilogue.activation.needs_pass()) {
-    product.epilogue.activation.RunPass(product.c, product.rows,
-                                        product.columns, product.c_stride);
+    for (int64_t begin = 0; begin < depth; begin += length) {
+      const Slab slab = {column, begin, std::min(depth, begin + length)};
+      kFirstStrips[std::min(product.rows - 1, kTileRows)](product, slab);
+      if (product.rows > kTileRows) MultiplyOtherStrips(product, slab);
+    }
+    if (activation.needs_pass()) {
+      activation.RunPass(product.c + column, product.rows, kNarrowColumns,
+                         product.c_stride);
+    }
   }
 }
 

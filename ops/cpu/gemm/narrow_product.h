@@ -1,6 +1,6 @@
-// The float32 GEMM of a few rows with a B of 16-bit floats, which is widened in
-// registers. B is packed as block_product.h describes, and the result has the
-// bits that the same B would give in float32.
+// The float32 GEMM with a B of 16-bit floats, which the first strip of rows
+// widens in registers. B is packed as block_product.h describes, and the result
+// has the bits that the same B would give in float32.
 
 #ifndef TENON_OPS_CPU_GEMM_NARROW_PRODUCT_H_
 #define TENON_OPS_CPU_GEMM_NARROW_PRODUCT_H_
@@ -28,6 +28,8 @@ struct NarrowProduct {
   float* c;
   int64_t c_stride;
   Epilogue<float> epilogue;
+  // Room for kNarrowColumns columns in float32, from the start of a vector.
+  float* scratch;
 };
 
 }  // namespace tenon::cpu
