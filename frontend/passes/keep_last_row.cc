@@ -11,6 +11,8 @@
 #include "frontend/passes/fold_constants.h"
 #include "ops/contrib/mat_mul_bnb4_op.h"
 #include "ops/contrib/mat_mul_nbits_op.h"
+#include "ops/contrib/moe_op.h"
+#include "ops/contrib/qmoe_op.h"
 #include "ops/control/if_op.h"
 #include "ops/fused/linear_op.h"
 #include "ops/fused/permuted_mat_mul_op.h"
@@ -70,6 +72,23 @@ bool NormalizesRows(const Op& op, size_t rank) {
   return norm != nullptr && norm->axis.In(rank) == rank - 1;
 }
 
+// The inputs that have a row for each of the outputs'. The others are weights.
+ValueIds RowInputs(const ir::Graph& graph, const ir::Node& node) {
+  if (node.op.Is<ops::LinearOp>()) {
+    const auto in = InputIds<ops::LinearOp>::Of(node.inputs);
+    if (in.x_more.empty()) return {in.x, in.residual, in.x_scale};
+  } else if (node.op.Is<ops::MoEOp>()) {
+    const auto in = InputIds<ops::MoEOp>::Of(node.inputs);
+    return {in.input, in.router_probs};
+  } else if (node.op.Is<ops::QMoEOp>()) {
+    const auto in = InputIds<ops::QMoEOp>::Of(node.inputs);
+    return {in.input, in.router_probs, in.router_weights};
+  } else if (MapsRowsOfFirstInput(graph, node)) {
+    return {node.inputs[0]};
+  }
+  return {};
+}
+
 // For each input, whether its last row is all that the last row of the outputs
 // needs. Empty if the node mixes rows.
 std::vector<bool> InputsReadByRow(const ir::Graph& graph,
@@ -85,18 +104,14 @@ std::vector<bool> InputsReadByRow(const ir::Graph& graph,
   if (node.op.traits().elementwise ||
       NormalizesRows(node.op, graph.fact(node.outputs[0]).rank())) {
     by_row.flip();
-  } else if (node.op.Is<ops::LinearOp>()) {
-    const auto in = InputIds<ops::LinearOp>::Of(node.inputs);
-    if (!in.x_more.empty()) return {};
-    for (size_t i = 0; i < by_row.size(); ++i) {
-      const ValueId input = node.inputs[i];
-      by_row[i] = input == in.x || input == in.residual || input == in.x_scale;
-    }
-  } else if (MapsRowsOfFirstInput(graph, node)) {
-    by_row[0] = true;
-  } else {
-    return {};
+    return by_row;
   }
+  const ValueIds data = RowInputs(graph, node);
+  if (data.empty()) return {};
+  for (size_t i = 0; i < by_row.size(); ++i)
+    by_row[i] = std::ranges::count(data, node.inputs[i]) > 0;
+  // A square matrix may be multiplied by itself.
+  if (by_row.size() > 1 && node.inputs[0] == node.inputs[1]) return {};
   return by_row;
 }
 

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import onnx
+import onnxruntime
 import pytest
-from onnx.reference import ReferenceEvaluator
 
 import tenon
 from frontend.python.tiny_decoders import CONTEXT, FORMS, SWITCH, WORDS, check_logits, words
@@ -127,6 +127,8 @@ HEADS = {
     "centred": "h = MatMul(x, w) m = ReduceMean(h, last) logits = Sub(h, m)",
     "flattened": """f = Flatten<axis = 2>(x) h = Gemm(f, w) u = Unsqueeze(h, zero)
         n = LayerNormalization(u, gain) logits = MatMul(n, w2)""",
+    "experts": """h = MatMul(x, w) f = Flatten<axis = 2>(h) r = MatMul(f, router)
+        logits = com.microsoft.MoE<k = 2>(h, r, fc1, , fc2)""",
 }
 MIXING_HEADS = {
     "centred over tokens": "h = MatMul(x, w) m = ReduceMean(h, one) logits = Sub(h, m)",
@@ -140,19 +142,21 @@ MIXING_HEADS = {
 
 @pytest.mark.parametrize("name", HEADS | MIXING_HEADS)
 def test_only_the_last_row_goes_through_the_head(name, tmp_path):
-    model = onnx.parser.parse_model(f"""<ir_version: 10, opset_import: ["": 23]>
+    model = onnx.parser.parse_model(f"""<ir_version: 10, opset_import: ["": 23, "com.microsoft": 1]>
         g (int64[b, n] input_ids, float[b, p, 8] past) => (float[] logits, float[b, t, 8] present)
         <int64[1] zero = {{0}}, int64[1] one = {{1}}, int64[1] last = {{-1}}, int64 axis = {{1}},
          int64[1] half = {{512}}, int64[1] least = {{-9999}}>
         {{ x = Gather(e, input_ids) present = Concat<axis = 1>(past, x)
            {(HEADS | MIXING_HEADS)[name]} }}""")
     random = np.random.default_rng(0)
-    for key, shape in {"e": (WORDS, 8), "w": (8, 1024), "w2": (1024, 64), "gain": 1024}.items():
+    shapes = {"e": (WORDS, 8), "w": (8, 1024), "w2": (1024, 64), "gain": 1024}
+    shapes |= {"router": (1024, 3), "fc1": (3, 4, 1024), "fc2": (3, 1024, 4)}
+    for key, shape in shapes.items():
         array = random.normal(0, 0.3, shape).astype(np.float32)
         model.graph.initializer.append(onnx.numpy_helper.from_array(array, key))
     onnx.save(model, tmp_path / "model.onnx")
     feeds = {"input_ids": np.array([words(500)]), "past": np.zeros((1, 0, 8), np.float32)}
-    (expected,) = ReferenceEvaluator(model).run(["logits"], feeds)
+    (expected,) = onnxruntime.InferenceSession(tmp_path / "model.onnx").run(["logits"], feeds)
     # 500 rows of the wide layer take 2 MB.
     options = tenon.SessionOptions(limits={"run_bytes": 2**20} if name in HEADS else {})
     found = []
