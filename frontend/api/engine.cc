@@ -55,6 +55,14 @@ Result<std::vector<Value>> RunSelection(const Selection& selection,
       arguments, {buffers, places, options.check_buffer}, observer);
 }
 
+void TakeTypesFromGraph(onnx::ImportedModel& model) {
+  const ir::Graph& graph = *model.graph;
+  for (size_t i = 0; i < model.inputs.size(); ++i)
+    model.inputs[i].declared.type = graph.fact(graph.inputs()[i]).type;
+  for (size_t i = 0; i < model.outputs.size(); ++i)
+    model.outputs[i].type = graph.fact(graph.outputs()[i]).type;
+}
+
 }  // namespace
 
 Result<onnx::ImportedModel> PrepareModel(
@@ -81,6 +89,7 @@ Result<onnx::ImportedModel> PrepareModel(
       *imported.graph,
       {target, options.limits, ledger != nullptr ? *ledger : own, evaluate},
       options.optimize, specialize));
+  if (specialize) TakeTypesFromGraph(imported);
   return imported;
 }
 

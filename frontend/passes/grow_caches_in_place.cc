@@ -18,6 +18,7 @@
 #include "ops/math/sub_op.h"
 #include "ops/shape/shape_op.h"
 #include "ops/shape/shape_range.h"
+#include "ops/tensor/cast_op.h"
 #include "ops/tensor/concat_op.h"
 #include "ops/tensor/slice_op.h"
 
@@ -85,6 +86,11 @@ struct Rows {
   size_t axis;
   ValueId count;
 };
+
+ValueId EmitAs(ElementType type, ValueId value, Rewriter& rewriter) {
+  if (rewriter.fact(value).type.element == type) return value;
+  return rewriter.Emit(ops::CastOp{.to = type}, {value});
+}
 
 ValueId EmitCopy(const Rows& rows, Rewriter& rewriter) {
   return rewriter.Emit(ops::SliceOp{},
@@ -156,24 +162,43 @@ Status RedirectReader(ir::Graph& graph, ir::NodeId id,
                       const Presents& presents) {
   const ir::Node& node = graph.node(id);
   ir::Builder builder(graph, id);
-  ValueIds inputs = InputsInPlace(node, presents).value_or(node.inputs);
+  const std::optional<ValueIds> in_place = InputsInPlace(node, presents);
+  const auto type_of = [&](ValueId value) {
+    return builder.fact(value).type.element;
+  };
+  ValueIds inputs = in_place.value_or(node.inputs);
+  const bool is_widened =
+      in_place && type_of(inputs[1]) != type_of(node.inputs[1]);
   for (ValueId& input : inputs) {
     if (const auto found = presents.find(input); found != presents.end())
-      input = EmitCopy(found->second, builder);
+      input = EmitAs(type_of(input), EmitCopy(found->second, builder), builder);
+    if (is_widened && IsNarrowFloat(type_of(input)))
+      input = EmitAs(ElementType::kFloat32, input, builder);
   }
-  return builder.Replace(builder.EmitInstead(node.op, inputs));
+  ValueIds results = builder.EmitInstead(node.op, inputs);
+  if (is_widened)
+    results[0] = EmitAs(type_of(node.outputs[0]), results[0], builder);
+  return builder.Replace(results);
 }
 
 // Writes the rows that the cache's Concat appends into the past itself.
 Result<Rows> EmitScatter(ir::Graph& graph, const GrowingCache& cache,
-                         ValueId past_length) {
+                         ValueId past_length, const ir::Target& target) {
+  // On the CPU, attention would widen a whole cache of narrow floats in each
+  // run.
+  Fact past = graph.fact(cache.past);
+  if (target.backend == ir::kHostBackend && IsNarrowFloat(past.type.element)) {
+    past.type.element = ElementType::kFloat32;
+    graph.SetFact(cache.past, past);
+  }
   const ValueId present = graph.outputs()[cache.output];
   const ValueId update = graph.producer(present)->inputs[1];
   ir::Builder builder(graph, *graph.value(present).producer);
   const Rows rows = {
       builder.Emit(
           ops::TensorScatterOp{.axis = static_cast<int64_t>(cache.axis)},
-          {cache.past, update, past_length}),
+          {cache.past, EmitAs(past.type.element, update, builder),
+           past_length}),
       cache.axis,
       builder.Emit(ops::AddOp{},
                    {past_length, EmitExtent(update, cache.axis, builder)})};
@@ -238,7 +263,8 @@ Result<bool> GrowCachesInPlace(ir::Graph& graph,
     const ValueId present = graph.outputs()[output];
     TENON_TRY(RedirectShapes(graph, past, {past, axis, past_length}));
     if (graph.producer(present)->op.Is<ops::ConcatOp>()) {
-      TENON_ASSIGN(presents[present], EmitScatter(graph, cache, past_length));
+      TENON_ASSIGN(presents[present],
+                   EmitScatter(graph, cache, past_length, context.target));
     } else {
       TENON_TRY(RedirectShapes(graph, present, {present, axis, total}));
     }

@@ -23,7 +23,7 @@ struct GrowingCache {
 
 // `tokens` is of shape [batch, new tokens], and `mask` of [batch, all tokens].
 // Returns whether the caches may now have spare rows. That holds for all or for
-// none.
+// none. A cache of narrow floats may become one of float32.
 Result<bool> GrowCachesInPlace(ir::Graph& graph,
                                std::span<const GrowingCache> caches,
                                ValueId tokens, ValueId mask,

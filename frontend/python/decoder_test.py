@@ -118,6 +118,12 @@ def test_a_plain_export_copies_no_cache(name, tmp_path, runs):
     assert all(cache.in_place for cache in decoder._network.caches)
 
 
+@pytest.mark.parametrize("name", ["plain float16", "standard float16"])
+def test_a_plain_export_widens_only_its_new_keys(name, tmp_path):
+    decoder = tenon.Decoder(FORMS[name].save(tmp_path))
+    assert all(cache.in_place and cache.dtype == np.float32 for cache in decoder._network.caches)
+
+
 HEADS = {
     "dense": "y = MatMul(x, w) logits = Relu(y)",
     "gated": """h = MatMul(x, w) a, b = Split<axis = -1, num_outputs = 2>(h) c = Mul(a, b)

@@ -226,6 +226,8 @@ FORMS = {
     "plain trimmed": Form(window=True),
     "plain long rope": Form(switch=True),
     "one token": Form(tokens="1"),
+    "plain unfused float16": Form(softcap=True, real="float16"),
     "standard": Form("standard"),
+    "standard float16": Form("standard", real="float16"),
     "merged": Form(merged=True),
 }
