@@ -9,6 +9,7 @@
 #include "ops/cpu/attention/few_queries.h"
 #include "ops/cpu/attention/many_queries.h"
 #include "ops/cpu/attention/masked_keys.h"
+#include "ops/cpu/attention/panel_kernels.h"
 #include "ops/cpu/attention/query_block.h"
 #include "ops/cpu/features.h"
 #include "runtime/base/shape.h"
@@ -49,7 +50,7 @@ class Chunks {
   KeyRange operator[](int64_t i) const { return {Start(i), Start(i + 1)}; }
 
  private:
-  int64_t Start(int64_t i) const {
+  [[gnu::noinline]] int64_t Start(int64_t i) const {
     if (i == count_) return keys_.end;
     const int64_t steps = CeilDiv(keys_.size(), kChunkStep);
     return keys_.begin +
@@ -70,7 +71,7 @@ class Totals {
     std::fill_n(memory, rows * (size + 2), 0);
   }
 
-  void Add(const PartialAttention<T>& part) const {
+  [[gnu::noinline]] void Add(const PartialAttention<T>& part) const {
     for (int64_t row = 0; row < rows_; ++row) {
       double* const values = memory_ + row * (size_ + 2);
       double &top = values[size_], &sum = values[size_ + 1];
@@ -88,7 +89,7 @@ class Totals {
     }
   }
 
-  void Store(const PartialAttention<T>& whole) const {
+  [[gnu::noinline]] void Store(const PartialAttention<T>& whole) const {
     for (int64_t row = 0; row < rows_; ++row) {
       const double* const values = memory_ + row * (size_ + 2);
       std::copy_n(values, size_, whole.values + row * whole.stride);
@@ -118,10 +119,10 @@ class AttentionPlan<T>::Job {
         blocks(CeilDiv(plan.rows_, kFewQueries)) {
     if constexpr (std::is_same_v<T, float>) {
       if (blocks == 1 || operands.scores != nullptr) return;
-      const ManyQueriesKernel& many = ChooseManyQueriesKernel();
-      kernel = many.attend;
-      row_step = many.lanes;
-      blocks = CeilDiv(plan.rows_, many.rows);
+      const PanelKernels& panels = ChoosePanelKernels();
+      kernel = AttendManyQueries;
+      row_step = panels.lanes;
+      blocks = CeilDiv(plan.rows_, panels.most_width);
       chunk_length = blocks == 1 ? kLoneBlockChunk : kLongChunk;
       // For a lone block, reading the magnitudes would cost about as much as
       // attending.
@@ -194,7 +195,7 @@ class AttentionPlan<T>::Job {
 template <typename T>
 class AttentionPlan<T>::Group {
  public:
-  Group(const Job& job, int64_t index)
+  [[gnu::noinline]] Group(const Job& job, int64_t index)
       : job_(job),
         plan_(job.plan),
         shape_(plan_.shape_),
@@ -302,7 +303,7 @@ class AttentionPlan<T>::Group {
 
   int64_t FirstHead() const { return head_ * group_size_; }
 
-  KeyRange SeenKeys() const {
+  [[gnu::noinline]] KeyRange SeenKeys() const {
     return {window_.Visible(0, unmasked_keys_).begin,
             window_.Visible(shape_.q.length - 1, unmasked_keys_).end};
   }
@@ -415,8 +416,8 @@ class AttentionPlan<T>::Group {
             block.rows, size};
   }
 
-  void Compute(const Block& block, KeyRange keys, int thread,
-               const PartialAttention<T>& result) const {
+  [[gnu::noinline]] void Compute(const Block& block, KeyRange keys, int thread,
+                                 const PartialAttention<T>& result) const {
     if (keys.size() > 0)
       return job_.kernel(block, keys, Workspace(thread) + ResultSize(), result);
     std::fill_n(result.tops, ResultSize(), 0);
@@ -488,9 +489,8 @@ class AttentionPlan<T>::Group {
 };
 
 template <typename T>
-Result<AttentionPlan<T>> AttentionPlan<T>::Create(const AttentionShape& shape,
-                                                  int threads,
-                                                  ScratchLayout& scratch) {
+[[clang::minsize]] Result<AttentionPlan<T>> AttentionPlan<T>::Create(
+    const AttentionShape& shape, int threads, ScratchLayout& scratch) {
   const HeadLayout& k = shape.k;
   const int64_t size = shape.v.size;
   AttentionPlan plan;

@@ -12,7 +12,6 @@
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_loop-inl.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
-#include "ops/cpu/normalize/softmax-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -36,11 +35,22 @@ HWY_FLATTEN void AddBiasRow(float* scores, const float* bias, float hiding,
 }
 
 HWY_FLATTEN Exponentials<float> ExponentiateRow(float* scores, int64_t count) {
-  const FloatVector largest = RowMax(scores, count);
+  const FloatTag d;
+  FloatVector largest = Splat(-INFINITY), sum = Splat(0);
+  // It may miss a NaN, which still reaches the sum.
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    largest = hn::Max(largest, at.Pad(at.Load(scores), Splat(-INFINITY)));
+  });
+  largest = hn::MaxOfLanes(d, largest);
   const FloatVector top =
       hn::IfThenZeroElse(hn::Eq(largest, Splat(-INFINITY)), largest);
-  return {hn::GetLane(top),
-          static_cast<float>(StoreExponentials(scores, top, scores, count))};
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    const FloatVector weight =
+        ExpOfNonPositive(d, hn::Sub(at.Load(scores), top));
+    at.Store(weight, scores);
+    sum = hn::Add(sum, at.Pad(weight, Splat(0)));
+  });
+  return {hn::GetLane(top), hn::ReduceSum(d, sum)};
 }
 
 HWY_FLATTEN void ScaleRow(const float* x, float factor, int64_t count,

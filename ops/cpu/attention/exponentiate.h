@@ -25,7 +25,7 @@ struct Exponentials {
 };
 
 // Turns each score into exp(score - top), where `top` is the largest, or 0 if
-// that is -inf. `count` is positive.
+// that is -inf. `count` is positive. The sum is accurate for a chunk of keys.
 Exponentials<float> Exponentiate(float* scores, int64_t count);
 Exponentials<double> Exponentiate(double* scores, int64_t count);
 

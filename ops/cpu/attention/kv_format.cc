@@ -23,7 +23,8 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // A tile has four sums for each of three vectors, which fills AVX2's registers.
-constexpr int kTileVectors = 3;
+// SSE2 is too rare to be worth the code for more than one.
+constexpr int kTileVectors = HWY_TARGET == HWY_SSE2 ? 1 : 3;
 constexpr int kTileWidth = 4;
 
 // So many rows stay in the L1 cache while every tile passes over them.
@@ -242,7 +243,7 @@ struct Kernels {
         // Two and two are faster than three and one.
         const int64_t left = product.count - first;
         const int64_t count =
-            left == 4 ? 2 : std::min<int64_t>(left, kTileVectors);
+            std::min<int64_t>(left == 4 ? 2 : left, kTileVectors);
         pass.vectors = product.vectors + first;
         pass.results = product.results + first * product.result_stride;
         kernels[count - 1](pass, scale);
@@ -253,8 +254,9 @@ struct Kernels {
   }
 
   static void Score(const KvProduct<T>& product, T scale) {
-    static constexpr BandKernel kKernels[] = {ScoreBand<1>, ScoreBand<2>,
-                                              ScoreBand<3>};
+    static constexpr BandKernel kKernels[] = {
+        ScoreBand<1>, ScoreBand<std::min(2, kTileVectors)>,
+        ScoreBand<kTileVectors>};
     RunBands(product, scale, kKernels);
     const KvRows& matrix = product.matrix;
     const int64_t tail = matrix.size % kLanes;
@@ -271,8 +273,9 @@ struct Kernels {
   }
 
   static void Combine(const KvProduct<T>& product) {
-    static constexpr BandKernel kKernels[] = {CombineBand<1>, CombineBand<2>,
-                                              CombineBand<3>};
+    static constexpr BandKernel kKernels[] = {
+        CombineBand<1>, CombineBand<std::min(2, kTileVectors)>,
+        CombineBand<kTileVectors>};
     const KvRows& matrix = product.matrix;
     RunBands(product, 1, kKernels);
     const int64_t tail = matrix.size % kLanes;

@@ -12,16 +12,10 @@
 
 namespace tenon::cpu {
 
-struct ManyQueriesKernel {
-  // A block is best a multiple of `lanes` rows, and has at most `rows`.
-  int64_t lanes;
-  int64_t rows;
-  // It reports no scores. `keys` is not empty.
-  void (*attend)(const QueryBlock<float>& block, KeyRange keys, float* scratch,
-                 const PartialAttention<float>& result);
-};
-
-const ManyQueriesKernel& ChooseManyQueriesKernel();
+// The block is no wider than the chosen panels, and reports no scores. `keys`
+// is not empty.
+void AttendManyQueries(const QueryBlock<float>& block, KeyRange keys,
+                       float* scratch, const PartialAttention<float>& result);
 
 // In floats.
 int64_t ManyQueriesScratch(int64_t key_size, int64_t value_size);

@@ -36,7 +36,7 @@ struct QueryBlock {
 
   // Row `row` of the mask over `keys`, as a bias. That is in `spare` unless the
   // mask is one already.
-  const T* Bias(int64_t row, KeyRange keys, T* spare) const {
+  [[gnu::noinline]] const T* Bias(int64_t row, KeyRange keys, T* spare) const {
     const int64_t offset = mask_offsets[row], count = keys.size();
     if (mask_repeats) {
       const T addend = bias != nullptr   ? bias[offset]

@@ -1,5 +1,4 @@
-// The steps of a row's softmax that attention shares. The output may be the
-// input.
+// The steps of a row's softmax. The output may be the input.
 
 #if defined(TENON_OPS_CPU_NORMALIZE_SOFTMAX_INL_H_) == \
     defined(HWY_TARGET_TOGGLE)
