@@ -29,7 +29,7 @@ class GroupQueryAttentionCpu {
 
   // The attention of one sample to a cache of some length.
   struct Route {
-    HeadLayout cache;
+    HeadLayout cache;  // Its length leaves out rows that no token can reach.
     cpu::AttentionPlan<float> attention;
   };
 
@@ -40,7 +40,7 @@ class GroupQueryAttentionCpu {
     ScratchArray<float> queries;
     // Where such a step's keys and values lie, and those without a present.
     std::array<ScratchArray<T>, 2> caches;
-    ScratchArray<float> vectors;  // kSpareVectors for each head of q, k and v.
+    ScratchArray<float> vectors;  // kSpareVectors for each thread.
     ScratchArray<float> sinks;
     // One sample's, if T is not float.
     ScratchArray<float> bias;
@@ -54,8 +54,8 @@ class GroupQueryAttentionCpu {
     q.batch = 1;
     ScratchLayout scratch;
     const auto route = [&](int64_t rows) -> Result<Route> {
-      const auto cache =
-          HeadLayout::Of({1, call.op.kv_num_heads, rows, q.size});
+      auto cache = HeadLayout::Of({1, call.op.kv_num_heads, rows, q.size});
+      cache.length = std::min(rows, rules.cache.most_tokens);
       TENON_ASSIGN(const auto attention,
                    cpu::AttentionPlan<float>::Create(
                        {q, cache, cache, q}, call.pool.threads(), scratch));
@@ -75,9 +75,8 @@ class GroupQueryAttentionCpu {
       }
     }
     TENON_ASSIGN(plan.queries, scratch.Add<float>({q.per_sample}));
-    TENON_ASSIGN(plan.vectors,
-                 scratch.Add<float>({q.heads + 2 * call.op.kv_num_heads,
-                                     kSpareVectors, q.size}));
+    TENON_ASSIGN(plan.vectors, scratch.Add<float>({call.pool.threads(),
+                                                   kSpareVectors, q.size}));
     TENON_ASSIGN(plan.sinks, scratch.Add<float>({q.heads}));
     if constexpr (!kIsFloat) {
       TENON_ASSIGN(plan.bias, scratch.Add<float>({BiasPerSample(call)}));
@@ -140,32 +139,28 @@ class GroupQueryAttentionCpu {
   struct Sample {
     Status Run() const {
       if (call.op.do_rotary) TENON_TRY(CheckPositions());
-      const int64_t heads = rules.y.heads, kv_heads = call.op.kv_num_heads;
-      const bool is_in_place = JoinedRows(0, 0) == PastRows(0, 0);
-      const int64_t grain = GrainFor(is_in_place ? rules.y.length * rules.y.size
-                                                 : route().cache.per_head);
       PrefetchNewRows();
-      // Heads count as they do in a query that holds all three kinds.
-      call.pool.ForEachRange(
-          heads + 2 * kv_heads, grain, [&](int64_t begin, int64_t end) {
-            for (int64_t i = begin; i < end; ++i) {
-              if (i < heads) {
-                Place(call.in.query, i, i,
-                      plan.queries.In(call.scratch) + i * rules.y.size,
-                      rules.y.per_token);
-              } else {
-                Append(i < heads + kv_heads ? 0 : 1, (i - heads) % kv_heads);
-              }
-            }
-          });
+      if (JoinedRows(0, 0) != PastRows(0, 0) ||
+          JoinedRows(1, 0) != PastRows(1, 0) || rules.cache.room == 0)
+        ForEachCacheHead(&Sample::CarryOver);
+      const int64_t length = rules.y.length,
+                    grain = GrainFor(rules.y.per_token);
+      call.pool.ForEach(CeilDiv(length, grain), [&](int64_t task, int thread) {
+        PlaceTokens(task * grain, std::min((task + 1) * grain, length), thread);
+      });
       Attend();
-      if (!overflows()) return Ok();
-      call.pool.ForEachRange(2 * kv_heads, grain,
+      if (overflows()) ForEachCacheHead(&Sample::Evict);
+      return Ok();
+    }
+
+    void ForEachCacheHead(void (Sample::*visit)(int kind, int64_t head)
+                              const) const {
+      const int64_t heads = call.op.kv_num_heads;
+      call.pool.ForEachRange(2 * heads, GrainFor(route().cache.per_head),
                              [&](int64_t begin, int64_t end) {
                                for (int64_t i = begin; i < end; ++i)
-                                 Evict(i < kv_heads ? 0 : 1, i % kv_heads);
+                                 (this->*visit)(i < heads ? 0 : 1, i % heads);
                              });
-      return Ok();
     }
 
     bool overflows() const { return step.kept + rules.fresh > rules.capacity; }
@@ -222,35 +217,61 @@ class GroupQueryAttentionCpu {
       }
     }
 
-    // Normalises and rotates the new vectors of `head` in `source`. Among the
-    // heads of all three kinds, it is `number`.
-    template <typename Target>
-    void Place(const Tensor& source, int64_t head, int64_t number,
-               Target* target, int64_t stride) const {
+    // One token's heads of one kind, and what is done to each.
+    struct Heads {
+      const T* source;
+      int64_t count;
+      const Tensor* gains;
+      float epsilon;
+      const cpu::Rotation<float>* rotation;
+    };
+
+    // Puts the queries in their scratch space, and new rows in the cache.
+    void PlaceTokens(int64_t begin, int64_t end, int thread) const {
       const auto& in = call.in;
-      const int64_t length = source.shape()[1], size = rules.y.size;
-      const bool is_query = number < rules.y.heads,
-                 is_value = number >= rules.y.heads + call.op.kv_num_heads;
+      const int64_t size = rules.y.size, kv_heads = call.op.kv_num_heads;
       float* const spare =
-          plan.vectors.In(call.scratch) + number * kSpareVectors * size;
-      const Tensor* weight = is_query ? in.q_norm_weight : in.k_norm_weight;
+          plan.vectors.In(call.scratch) + thread * kSpareVectors * size;
+      T* const caches[] = {JoinedRows(0, 0), JoinedRows(1, 0)};
+      for (int64_t token = begin; token < end; ++token) {
+        const auto row_of = [&](const Tensor& x) {
+          return x.data<T>() + (index * rules.y.length + token) * x.shape()[2];
+        };
+        cpu::Rotation<float> angles = {};
+        if (call.op.do_rotary) angles = RotationAt(token, spare + 3 * size);
+        const auto* const rotation = call.op.do_rotary ? &angles : nullptr;
+        const T* const q = row_of(in.query);
+        Place({q, rules.y.heads, in.q_norm_weight, rules.q_epsilon, rotation},
+              plan.queries.In(call.scratch) + token * rules.y.per_token, size,
+              spare);
+        if (rules.fresh == 0) continue;
+        const T* const k = in.key ? row_of(*in.key) : q + rules.y.heads * size;
+        const T* const v = in.value ? row_of(*in.value) : k + kv_heads * size;
+        const int64_t row = (step.kept + token) * size;
+        const int64_t stride = route().cache.per_head;
+        Place({k, kv_heads, in.k_norm_weight, rules.k_epsilon, rotation},
+              caches[0] + row, stride, spare);
+        Place({v, kv_heads}, caches[1] + row, stride, spare);
+      }
+    }
+
+    // `spare` has room for three vectors.
+    template <typename Target>
+    void Place(const Heads& heads, Target* target, int64_t stride,
+               float* spare) const {
+      const int64_t size = rules.y.size;
       const float* const gains =
-          weight != nullptr && !is_value
-              ? AsFloats(weight->data<T>(), size, spare + size)
+          heads.gains != nullptr
+              ? AsFloats(heads.gains->template data<T>(), size, spare + size)
               : nullptr;
-      for (int64_t token = 0; token < length; ++token, target += stride) {
-        const float* x = AsFloats(
-            source.data<T>() + (index * length + token) * source.shape()[2] +
-                head * size,
-            size, spare);
-        if (gains != nullptr) {
-          x = Normalize(x, size, gains,
-                        is_query ? rules.q_epsilon : rules.k_epsilon, spare);
-        }
+      for (int64_t head = 0; head < heads.count; ++head, target += stride) {
+        const float* x = AsFloats(heads.source + head * size, size, spare);
+        if (gains != nullptr)
+          x = Normalize(x, size, gains, heads.epsilon, spare);
         float* y = spare + 2 * size;
         if constexpr (std::is_same_v<Target, float>) y = target;
-        if (call.op.do_rotary && !is_value) {
-          Rotate(x, token, spare + 3 * size, y);
+        if (heads.rotation != nullptr) {
+          cpu::RunWide([&] { heads.rotation->Apply(x, size, y); });
         } else {
           std::copy_n(x, size, y);
         }
@@ -270,28 +291,21 @@ class GroupQueryAttentionCpu {
       return y;
     }
 
-    void Rotate(const float* x, int64_t token, float* spare, float* y) const {
+    cpu::Rotation<float> RotationAt(int64_t token, float* spare) const {
       const Tensor &cosines = *call.in.cos_cache, &sines = *call.in.sin_cache;
       const int64_t pairs = cosines.shape()[1];
       const int64_t row = Position(token) * pairs;
-      const cpu::Rotation<float> rotation = {
-          AsFloats(cosines.data<T>() + row, pairs, spare),
-          AsFloats(sines.data<T>() + row, pairs, spare + pairs), pairs,
-          call.op.rotary_interleaved};
-      cpu::RunWide([&] { rotation.Apply(x, rules.y.size, y); });
+      return {AsFloats(cosines.data<T>() + row, pairs, spare),
+              AsFloats(sines.data<T>() + row, pairs, spare + pairs), pairs,
+              call.op.rotary_interleaved};
     }
 
-    void Append(int kind, int64_t head) const {
+    // Brings the past to where the new rows join it.
+    void CarryOver(int kind, int64_t head) const {
       T* const start = JoinedRows(kind, head);
       if (start == nullptr) return;
-      const int64_t size = rules.y.size;
       const T* const past = PastRows(kind, head);
-      if (past != start) std::copy_n(past, step.kept * size, start);
-      const Tensor* own = kind == 0 ? call.in.key : call.in.value;
-      const int64_t number = rules.y.heads + kind * call.op.kv_num_heads + head;
-      Place(own != nullptr ? *own : call.in.query,
-            own != nullptr ? head : number, number, start + step.kept * size,
-            size);
+      if (past != start) std::copy_n(past, step.kept * rules.y.size, start);
       if (start == PresentRows(kind, head))
         ClearFrom(step.kept + rules.fresh, kind, head);
     }
