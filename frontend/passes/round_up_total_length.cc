@@ -22,12 +22,18 @@ InputIds<ops::GroupQueryAttentionOp> InputsOf(const ir::Node& node) {
 // Nodes that can share one rounded total, which is computed for every token.
 using Layers = std::vector<ir::NodeId>;
 
-// A bias has a column for each token, so its plan changes anyway.
+bool ReportsScores(const ir::Node& node) {
+  constexpr size_t kOutputQk = 3;
+  return node.outputs.size() > kOutputQk && node.outputs[kOutputQk] != kNoValue;
+}
+
+// A bias and the scores have a column for each token, so their plans change
+// anyway.
 bool Gains(const ir::Graph& graph, const ir::Node& node,
            const ir::Target& target) {
   return node.op.Is<ops::GroupQueryAttentionOp>() &&
          InputsOf(node).past_key != kNoValue &&
-         InputsOf(node).attention_bias == kNoValue &&
+         InputsOf(node).attention_bias == kNoValue && !ReportsScores(node) &&
          graph.fact(InputsOf(node).query).shape &&
          graph.fact(InputsOf(node).past_key).shape &&
          !graph.fact(InputsOf(node).total_sequence_length).constant &&

@@ -129,6 +129,49 @@ def test_grouped_attention_without_a_present(length, past):
     case.check(onnxruntime_outputs(whole)[0], atol=1e-5)
 
 
+@pytest.mark.parametrize(("length", "past"), [(20, 0), (1, 12), (5, 7)])
+@pytest.mark.parametrize("qk_output", [1, 2])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"room": 30, "softcap": 0.5},
+        {"local_window_size": 3},
+        {"causal": 0},
+        {"smooth_softmax": 1},
+    ],
+    ids="-".join,
+)
+def test_scores_of_grouped_attention(length, past, qk_output, options):
+    extra = [None] * 3 + [floats(1, 1, length, past + length)]
+    agree(grouped(length, past, extra=extra, outputs=4, qk_output=qk_output, **options))
+
+
+@pytest.mark.parametrize(("length", "past"), [(20, 0), (1, 31), (10, 13)])
+def test_scores_of_a_sliding_cache_go_by_position(length, past):
+    options = {
+        "outputs": 4,
+        "qk_output": 1,
+        "num_heads": 1,
+        "kv_num_heads": 1,
+        "local_window_size": 6,
+    }
+    qkv, whole = floats(3, 1, length, 16), floats(2, 1, 1, past, 16)
+    counts = [np.int32([past + length - 1]), np.int32(past + length)]
+    output, *_, scores = onnxruntime_outputs(
+        contrib("GroupQueryAttention", [*qkv, *whole, *counts], **options)
+    )
+    latest = whole[..., -6:, :].copy() if past else floats(2, 1, 1, 6, 16)
+    case = contrib(
+        "GroupQueryAttention", [*qkv, *latest, *counts], sliding_window_cache=1, **options
+    )
+    presents = [
+        np.concatenate([old, new[None]], 2)[:, :, -6:]
+        for old, new in zip(whole, qkv[1:], strict=True)
+    ]
+    case.check(output, *presents, scores, atol=1e-5)
+
+
 def test_grouped_attention_with_a_bias_and_positions():
     extra = [*CACHES, np.array([[9], [3]]), floats(2, 1, 1, 6)]
     agree(grouped(1, 5, batch=2, extra=extra, do_rotary=1))
@@ -229,6 +272,7 @@ def test_grouped_attention_normalises_queries_and_keys(options, epsilons, rotate
     [
         ({"past": 9, "room": 4}, "does not suit 1 new tokens, a past of 4"),
         ({"past": 40, "extra": CACHES, "do_rotary": 1}, "position 40 is out of range"),
+        ({"outputs": 4}, "needs a qk_output of 1 or 2"),
         ({"causal": 0, "local_window_size": 2}, "needs causal attention"),
         ({"sliding_window_cache": 1}, "from 1 to the past's 4, not -1"),
         ({"sliding_window_cache": 1, "local_window_size": 5}, "from 1 to the past's 4, not 5"),
@@ -255,6 +299,29 @@ def test_multi_head_attention_with_a_past(mask, bias):
     inputs = [floats(2, 3, 8) for _ in range(3)] + [floats(24), MASKS[mask], bias and floats(*bias)]
     inputs += [floats(2, 2, 4, 4), floats(2, 2, 4, 4)]
     agree(contrib("MultiHeadAttention", inputs, outputs=3, num_heads=2, unidirectional=1))
+
+
+@pytest.mark.parametrize("unidirectional", [0, 1])
+@pytest.mark.parametrize(("mask", "bias"), [("none", None), ("keys", None), ("ends", (1, 2, 3, 7))])
+def test_scores_of_multi_head_attention(mask, bias, unidirectional):
+    inputs = [
+        *floats(3, 2, 3, 8),
+        floats(24),
+        MASKS[mask],
+        bias and floats(*bias),
+        *floats(2, 2, 2, 4, 4),
+    ]
+    case = contrib(
+        "MultiHeadAttention", inputs, outputs=4, num_heads=2, unidirectional=unidirectional
+    )
+    # ONNX Runtime does not infer this type.
+    case.model.graph.output[3].type.tensor_type.elem_type = TensorProto.FLOAT
+    case.check(*onnxruntime_outputs(case), rtol=1e-6, atol=1e-5)
+
+
+def test_scores_with_a_shared_buffer_are_refused():
+    inputs = [*floats(3, 2, 3, 8), None, None, None, *floats(2, 2, 2, 9, 4), np.int32(4)]
+    contrib("MultiHeadAttention", inputs, outputs=4, num_heads=2).refused("qk cannot be given")
 
 
 @pytest.mark.parametrize("outputs", [1, 3])

@@ -102,6 +102,11 @@ Status InferGroupQueryAttention(const Node& node) {
   node.out.output.shape = q.WithRank(3);
   for (Fact* present : {node.out.present_key, node.out.present_value})
     if (present != nullptr) present->shape = cache.WithRank(4);
+  if (Fact* scores = node.out.output_qk) {
+    if (node.op.qk_output == 0)
+      return Invalid("output_qk needs a qk_output of 1 or 2");
+    scores->shape = Dims{q.batch, q.count, q.length, total[0]};
+  }
   return Ok();
 }
 

@@ -62,6 +62,12 @@ outputs:
     optional: true
     doc: The past, the new keys, and zeros in any room that is left, unless it is the past's memory.
   present_value: {type: T, optional: true}
+  output_qk:
+    type: T
+    optional: true
+    doc: >
+      The scores, as [batch, heads, length, total_sequence_length], with 0 for each key that lies
+      outside the query's window.
 attributes:
   num_heads: {type: int, required: true, min: 1, max: 1048576}
   kv_num_heads: {type: int, required: true, min: 1, max: 1048576}
@@ -81,7 +87,12 @@ attributes:
   do_rotary: {type: bool, default: false, doc: Turns the queries and the new keys first.}
   rotary_interleaved: {type: bool, default: false}
   smooth_softmax: {type: int, default: -1, doc: "With 1, `head_sink` is 0 by default."}
-  qk_output: {type: int, default: 0, min: 0, max: 0}
+  qk_output:
+    type: int
+    default: 0
+    min: 0
+    max: 2
+    doc: "`output_qk` is taken before the softmax (1) or after it (2)."
   k_quant_type: {type: enum, values: [NONE], default: NONE}
   v_quant_type: {type: enum, values: [NONE], default: NONE}
   kv_cache_bit_width: {type: int, doc: Has no effect.}

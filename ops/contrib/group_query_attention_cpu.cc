@@ -42,6 +42,7 @@ class GroupQueryAttentionCpu {
     std::array<ScratchArray<T>, 2> caches;
     ScratchArray<float> vectors;  // kSpareVectors for each thread.
     ScratchArray<float> sinks;
+    ScratchArray<float> scores;  // One sample's, if they are asked for.
     // One sample's, if T is not float.
     ScratchArray<float> bias;
     ScratchArray<float> output;
@@ -78,6 +79,10 @@ class GroupQueryAttentionCpu {
     TENON_ASSIGN(plan.vectors, scratch.Add<float>({call.pool.threads(),
                                                    kSpareVectors, q.size}));
     TENON_ASSIGN(plan.sinks, scratch.Add<float>({q.heads}));
+    if (call.out.output_qk != nullptr) {
+      TENON_ASSIGN(plan.scores, scratch.Add<float>({q.heads, q.length,
+                                                    plan.staged.cache.length}));
+    }
     if constexpr (!kIsFloat) {
       TENON_ASSIGN(plan.bias, scratch.Add<float>({BiasPerSample(call)}));
       TENON_ASSIGN(plan.output, scratch.Add<float>({q.per_sample}));
@@ -149,6 +154,7 @@ class GroupQueryAttentionCpu {
         PlaceTokens(task * grain, std::min((task + 1) * grain, length), thread);
       });
       Attend();
+      if (call.out.output_qk != nullptr) ReportScores(*call.out.output_qk);
       if (overflows()) ForEachCacheHead(&Sample::Evict);
       return Ok();
     }
@@ -328,12 +334,17 @@ class GroupQueryAttentionCpu {
                 present + plan.direct.cache.per_head, T());
     }
 
+    KeyWindow Window() const {
+      KeyWindow window = rules.window;
+      window.offset = step.position - step.dropped;
+      return window;
+    }
+
     cpu::AttentionMask<float> Mask() const {
       cpu::AttentionMask<float> mask = {
           .hiding_bias = std::numeric_limits<float>::lowest(),
-          .window = rules.window,
+          .window = Window(),
           .key_counts = &step.keys};
-      mask.window.offset = step.position - step.dropped;
       if (const Tensor* bias = call.in.attention_bias) {
         const int64_t first = bias->shape()[3] == 1 ? 0 : step.dropped;
         mask.strides = HeadStrides::Broadcasting(bias->shape());
@@ -372,9 +383,30 @@ class GroupQueryAttentionCpu {
                              .mask = Mask(),
                              .sinks = Sinks(),
                              .zero_rows = ZeroRows::kFullyMasked,
+                             .scores = call.out.output_qk != nullptr
+                                           ? plan.scores.In(call.scratch)
+                                           : nullptr,
+                             .stage = rules.stage,
                              .kv_format = &CacheFormat()},
                             call.scratch, call.pool);
       if constexpr (!kIsFloat) cpu::Narrow(y, output, rules.y.per_sample);
+    }
+
+    void ReportScores(Tensor& output) const {
+      const int64_t rows = rules.y.heads * rules.y.length,
+                    total = output.shape()[3];
+      T* target = output.mutable_data<T>() + index * rows * total;
+      std::fill_n(target, rows * total, T());
+      for (int64_t row = 0; row < rows; ++row, target += total) {
+        const KeyRange keys = Window().Visible(row % rules.y.length, step.keys);
+        const float* const scores = plan.scores.In(call.scratch) +
+                                    row * route().cache.length + keys.begin;
+        if constexpr (kIsFloat) {
+          std::copy_n(scores, keys.size(), target + step.dropped + keys.begin);
+        } else {
+          cpu::Narrow(scores, target + step.dropped + keys.begin, keys.size());
+        }
+      }
     }
 
     const Node& call;

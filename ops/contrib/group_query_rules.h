@@ -41,6 +41,7 @@ struct GroupQueryRules {
     softcap = std::max(op.softcap, 0.0F);
     q_epsilon = op.q_norm_epsilon.value_or(op.qk_norm_epsilon);
     k_epsilon = op.k_norm_epsilon.value_or(op.qk_norm_epsilon);
+    stage = op.qk_output == 1 ? ScoreStage::kMasked : ScoreStage::kNormalized;
     if (in.position_ids != nullptr)
       positions.given = in.position_ids->data<int64_t>();
   }
@@ -54,6 +55,7 @@ struct GroupQueryRules {
   float softcap;
   float q_epsilon;
   float k_epsilon;
+  ScoreStage stage;  // Of output_qk.
   RotaryPositions positions;
 };
 

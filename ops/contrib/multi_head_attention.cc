@@ -63,6 +63,11 @@ Status InferMultiHeadAttention(const Infer<MultiHeadAttentionOp>& node) {
   node.out.output.shape = y.WithRank(3);
   if (Fact* present = node.out.present_key) present->shape = k.WithRank(4);
   if (Fact* present = node.out.present_value) present->shape = v.WithRank(4);
+  if (Fact* scores = node.out.qk) {
+    if (in.past_sequence_length != nullptr)
+      return Unsupported("qk cannot be given with a past_sequence_length");
+    scores->shape = Dims{q.batch, q.count, q.length, keys};
+  }
   return Ok();
 }
 

@@ -33,6 +33,12 @@ outputs:
   output: T
   present_key: {type: T, optional: true}
   present_value: {type: T, optional: true}
+  qk:
+    type: T
+    optional: true
+    doc: >
+      The scores with their masks, before the softmax, as [batch, heads, length, keys]. Not with
+      `past_sequence_length`.
 attributes:
   num_heads: {type: int, required: true, min: 1}
   scale: {type: float, default: 0, doc: "With 0, it is 1 / sqrt(size)."}

@@ -80,13 +80,16 @@ class MultiHeadAttentionCpu {
     };
     const float scale = call.op.scale;
     const int64_t size = call.in.query.shape()[2] / call.op.num_heads;
+    Tensor* const scores = call.out.qk;
     plan.attention.Run(
         {.q = Biased(call, plan, 0).template data<T>(),
          .k = assemble(0),
          .v = assemble(1),
          .y = call.out.output.mutable_data<T>(),
          .scale = static_cast<T>(scale != 0 ? scale : DefaultScale(size)),
-         .mask = Mask(call, plan, rules, past)},
+         .mask = Mask(call, plan, rules, past),
+         .scores = scores != nullptr ? scores->mutable_data<T>() : nullptr,
+         .stage = ScoreStage::kMasked},
         call.scratch, call.pool);
     return Ok();
   }

@@ -84,6 +84,8 @@ class MultiHeadAttentionCuda {
         .scale = scale != 0 ? scale : DefaultScale(plan.layouts[0].size),
         .mask = call.in.attention_bias,
         .window = mask.Window(rule.room),
+        .scores = call.out.qk != nullptr ? call.out.qk->mutable_raw() : nullptr,
+        .stage = ScoreStage::kMasked,
         .splits = plan.splits,
         .scratch = call.scratch};
     if (Changes(call, 0) || Changes(call, 1) || Changes(call, 2))

@@ -50,10 +50,11 @@ class MultiHeadMask {
     is_causal_ = call.op.unidirectional && queries_ > 1;
     // ONNX Runtime gives later keys a finite bias, in all rows but the last.
     // Skipping them is the same, unless the earlier keys may be hidden as
-    // deeply, or the last query has later ones.
+    // deeply, or the last query has later ones, or their scores are asked for.
     needs_causal_bias_ =
-        is_causal_ && (in.attention_bias != nullptr || fresh > queries_ ||
-                       (padding_rank_ > 0 && filter_ <= -FLT_MAX));
+        is_causal_ &&
+        (in.attention_bias != nullptr || fresh > queries_ ||
+         call.out.qk != nullptr || (padding_rank_ > 0 && filter_ <= -FLT_MAX));
     has_rows_ = in.attention_bias != nullptr || needs_causal_bias_ ||
                 padding_rank_ == 3;
   }

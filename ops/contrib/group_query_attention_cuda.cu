@@ -9,6 +9,7 @@
 #include "ops/core/kernel.h"
 #include "ops/cuda/attention.h"
 #include "ops/cuda/kv_cache.h"
+#include "ops/cuda/launch.h"
 #include "ops/cuda/stream.h"
 #include "ops/shared/scratch.h"
 
@@ -27,6 +28,7 @@ class GroupQueryAttentionCuda {
     // In place of a present that is not wanted, or that slides.
     std::array<ScratchArray<T>, 2> caches;
     ScratchArray<cuda::CachedKeys> cached;
+    ScratchArray<T> scores;  // By row of the cache, if they are asked for.
     cuda::KeySplits splits;
     size_t scratch_bytes;
   };
@@ -47,6 +49,10 @@ class GroupQueryAttentionCuda {
     for (int kind = 0; kind < 2; ++kind) {
       if (!IsStaged(call, rules, kind)) continue;
       TENON_ASSIGN(plan.caches[kind], scratch.Add<T>(cache));
+    }
+    if (call.out.output_qk != nullptr) {
+      TENON_ASSIGN(plan.scores, scratch.Add<T>({y.batch, y.heads, y.length,
+                                                plan.cache.length}));
     }
     plan.cached = {scratch.AddBytes(y.batch * sizeof(cuda::CachedKeys)).offset};
     plan.splits = cuda::KeySplits::Plan({y, plan.cache, plan.cache, y},
@@ -78,12 +84,36 @@ class GroupQueryAttentionCuda {
             call.in.head_sink != nullptr || call.op.smooth_softmax == 1,
         .sinks = DataOrNull<T>(call.in.head_sink),
         .zero_rows = ZeroRows::kFullyMasked,
+        .scores = call.out.output_qk != nullptr ? plan.scores.In(call.scratch)
+                                                : nullptr,
+        .stage = rules.stage,
         .splits = plan.splits,
         .scratch = call.scratch};
     TENON_TRY(update.Run(attention, call.stream));
     TENON_TRY(attention.Run(call.stream));
+    if (call.out.output_qk != nullptr)
+      TENON_TRY(ReportScores(call, rules, plan));
     if (!call.op.sliding_window_cache) return Ok();
     return update.Evict(Present(call, 0), Present(call, 1), call.stream);
+  }
+
+  static Status ReportScores(const Node& call, const GroupQueryRules& rules,
+                             const Plan& plan) {
+    Tensor& output = *call.out.output_qk;
+    T* const target = output.mutable_data<T>();
+    const T* const scores = plan.scores.In(call.scratch);
+    const cuda::CachedKeys* const cached = plan.cached.In(call.scratch);
+    const int64_t total = output.shape()[3], keys = plan.cache.length;
+    const int64_t length = rules.y.length, rows = rules.y.heads * length;
+    const KeyWindow window = rules.window;
+    return cuda::ForEach(call.stream, output.size(), [=] __device__(int64_t i) {
+      const int64_t row = i / total;
+      const cuda::CachedKeys own = cached[row / rows];
+      const int64_t key = i % total - own.mask_column;
+      const KeyRange visible =
+          window.Visible(own.first_query + row % length, own.count);
+      target[i] = visible.Contains(key) ? scores[row * keys + key] : T();
+    });
   }
 
  private:
