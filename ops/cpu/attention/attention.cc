@@ -25,7 +25,7 @@ constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
 // so that the error does not grow with the keys. Threads share the chunks of a
 // lone block, so those are short. Nothing here depends on the threads.
 constexpr int64_t kChunkStep = 16;
-constexpr int64_t kShortChunk = kFewQueriesKeys;
+constexpr int64_t kShortChunk = kFewQueriesKeys / 3 * 2;
 constexpr int64_t kLoneBlockChunk = 512;
 constexpr int64_t kLongChunk = 4096;
 
@@ -37,14 +37,15 @@ bool CrowdsCache(const HeadLayout& layout) {
          layout.length * spacing * sizeof(float) > CacheBytes() / 2;
 }
 
-// Keys in nearly equal parts. An even number of them suits more threads.
+// Keys in nearly equal parts of about `length`, and at most 1.5 times that. An
+// even number of them suits more threads.
 class Chunks {
  public:
   Chunks(KeyRange keys, int64_t length)
       : keys_(keys),
         count_(keys.size() <= length
                    ? 1
-                   : RoundUp(CeilDiv(keys.size(), length), 2)) {}
+                   : (keys.size() + length) / (2 * length) * 2) {}
 
   int64_t count() const { return count_; }
   KeyRange operator[](int64_t i) const { return {Start(i), Start(i + 1)}; }
@@ -349,6 +350,8 @@ class AttentionPlan<T>::Group {
     block.format = &job_.format;
     block.k = Given(0);
     block.v = Given(1);
+    block.reads_cold_cache =
+        number == job_.blocks - 1 && unmasked_keys_ / 2 > shape_.q.length;
     block.scale = operands_.scale;
     block.softcap = operands_.softcap;
     block.allowed = mask.allowed;

@@ -14,7 +14,7 @@ namespace tenon::cpu {
 inline constexpr int64_t kFewQueries = 8;
 
 // The most keys in one call.
-inline constexpr int64_t kFewQueriesKeys = 256;
+inline constexpr int64_t kFewQueriesKeys = 384;
 
 // In elements: each row's scores, and one row of bias.
 inline constexpr int64_t kFewQueriesScratch =

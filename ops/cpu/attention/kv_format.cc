@@ -42,6 +42,16 @@ HWY_INLINE void Prefetch(uintptr_t address) {
   __builtin_prefetch(reinterpret_cast<const void*>(address));
 }
 
+// A KV cache often lies in small pages, whose table entries the weights have
+// evicted. Walks that start together overlap.
+void StartPageWalks(const std::byte* memory, int64_t bytes) {
+  constexpr int64_t kPageBytes = 4096;
+  const auto start = reinterpret_cast<uintptr_t>(memory);
+#pragma nounroll
+  for (int64_t i = 0; i < bytes; i += kPageBytes)
+    __builtin_prefetch(reinterpret_cast<const void*>(start + i), 0, 2);
+}
+
 struct Prefetcher {
   // For a pass that has just read kBytes.
   template <int64_t kBytes>
@@ -225,6 +235,8 @@ struct Kernels {
     const int64_t bytes = matrix.rows * matrix.stride;
     // Rows with gaps between them are left to the hardware's prefetcher.
     const bool is_dense = matrix.stride == matrix.size * int64_t{sizeof(S)};
+    if (is_dense && product.upcoming != nullptr)
+      StartPageWalks(product.upcoming, bytes);
     for (int64_t row = 0; row < matrix.rows; row += kBandRows) {
       const auto ahead = [&](int64_t distance) {
         const int64_t at = row * matrix.stride + distance;

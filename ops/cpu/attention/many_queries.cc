@@ -83,6 +83,7 @@ class BlockAttention {
   }
 
   void Multiply(PanelProduct product) const {
+    if (!block_.reads_cold_cache) product.upcoming.rows = 0;
     product.upcoming_bytes =
         product.upcoming.size * block_.format->element_bytes;
     kernels_.multiply[width_ / kernels_.lanes - 1](product);

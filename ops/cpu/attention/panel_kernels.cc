@@ -55,7 +55,7 @@ void MultiplyPanel(const PanelProduct& product) {
   const int64_t share =
       CeilDiv(product.upcoming.rows, CeilDiv(product.rows, kRows));
   for (int64_t first = 0; first < product.rows; first += kRows) {
-    PrefetchUpcoming(product, first / kRows * share, share);
+    if (share > 0) PrefetchUpcoming(product, first / kRows * share, share);
     const float* a[kRows];
     FloatVector sums[kSums];
 #pragma unroll
