@@ -70,8 +70,7 @@ class BlockQuantizedMatMulCpu {
       Format::Pack(call.op, weights, sources, packed, call.pool);
     }
     cpu::DenseInput input = InputOf(call);
-    input.rounded =
-        weights.Round(input, plan.rounded.In(call.scratch), call.pool);
+    weights.Round(input, plan.rounded.In(call.scratch), call.pool);
     cpu::DenseOutput output = {call.out.y.mutable_raw(), sizeof(float),
                                call.op.n};
     if constexpr (requires { call.in.bias; })

@@ -125,7 +125,7 @@ class ExpertGemm {
     const auto weights = format_.Weights(call.op, layer);
     cpu::DenseInput input = InputOf(layer, x, rows);
     if constexpr (Format::kRounds) {
-      input.rounded = weights.Round(input, scratch, call.pool);
+      weights.Round(input, scratch, call.pool);
       scratch += RoundedBytes(call.op, layer, input);
     }
     const int64_t columns = layer.weights->shape()[1];

@@ -63,9 +63,8 @@ class LinearKernel {
     const auto branches = BranchesOf(call.in);
     cpu::DenseInput input = InputOf(call);
     if constexpr (kRounds) {
-      input.rounded =
-          format_.Weights(call.op, branches[0])
-              .Round(input, plan.rounded.In(call.scratch), call.pool);
+      format_.Weights(call.op, branches[0])
+          .Round(input, plan.rounded.In(call.scratch), call.pool);
     }
     const std::byte* packed[kMostBranches];
     cpu::DenseOutput outputs[kMostBranches];

@@ -12,11 +12,9 @@ namespace {
 constexpr int64_t kFewestRowsToDecode = 4;
 static_assert(kFewestRowsToDecode <= kTileRows);
 
-// The most bytes that each element of the input may become.
-int MostDigits(const BlockQuantizedWeights& weights, const DenseInput& input) {
-  if (!SuitsCodeGemm(weights.format) || !input.is_plain()) return 0;
-  if (weights.rounds_input) return 1;
-  return input.rows < kFewestRowsToDecode ? kMostDigits : 0;
+bool Rounds(const BlockQuantizedWeights& weights, const DenseInput& input) {
+  return weights.rounds_input && SuitsCodeGemm(weights.format) &&
+         input.is_plain();
 }
 
 void ApplyEpilogue(const float* sums, int64_t count,
@@ -58,32 +56,26 @@ void MultiplyCodes(const CodeFormat& format, const std::byte* group,
 }  // namespace
 
 size_t BlockQuantizedWeights::RoundedBytes(const DenseInput& input) const {
-  const RowFormat rows =
-      integer_config.RowFormatFor(format, MostDigits(*this, input));
-  return input.rows * rows.digits * rows.row_bytes();
+  if (!Rounds(*this, input)) return 0;
+  return input.rows * integer_config.RowFormatFor(format).row_bytes();
 }
 
-DenseInput::Rounded BlockQuantizedWeights::Round(const DenseInput& input,
-                                                 std::byte* scratch,
-                                                 ThreadPool& pool) const {
-  const int most = MostDigits(*this, input);
-  int digits = 1;
-  for (int64_t i = 0; most > 1 && i < input.rows; ++i)
-    digits = std::max(digits, DigitsNeeded(input.Row(i, nullptr), input.depth));
-  if (digits > most) return {};
-  const RowFormat rows = integer_config.RowFormatFor(format, digits);
-  const int64_t stride = rows.digits * rows.row_bytes();
+void BlockQuantizedWeights::Round(DenseInput& input, std::byte* scratch,
+                                  ThreadPool& pool) const {
+  if (!Rounds(*this, input)) return;
+  const RowFormat rows = integer_config.RowFormatFor(format);
   pool.ForEachRange(
       input.rows, GrainFor(input.depth), [&](int64_t begin, int64_t end) {
         for (int64_t i = begin; i < end; ++i)
-          RoundRow(rows, input.Row(i, nullptr), scratch + i * stride);
+          RoundRow(rows, input.Row(i, nullptr), scratch + i * rows.row_bytes());
       });
-  return {scratch, digits};
+  input.rounded = scratch;
 }
 
 DenseTiling BlockQuantizedWeights::Tiling(const DenseInput& input) const {
-  if (input.rows < kFewestRowsToDecode || MostDigits(*this, input) > 0)
-    return {.panel_width = kCodeGemmColumns,
+  if (Rounds(*this, input)) return {.panel_width = kCodeGemmColumns};
+  if (input.rows < kFewestRowsToDecode)
+    return {.panel_width = kGroupColumns,
             .scratch_bytes = input.ScratchBytes()};
   const int64_t width = config.panel.width;
   return {.panel_width = width,
@@ -97,13 +89,11 @@ void BlockQuantizedWeights::Multiply(const std::byte* packed,
                                      const DenseTile& tile,
                                      std::byte* scratch) const {
   const int64_t first = tile.part.column, width = tile.part.columns;
-  if (input.rounded.data != nullptr) {
-    const RowFormat rows =
-        integer_config.RowFormatFor(format, input.rounded.digits);
+  if (Rounds(*this, input)) {
+    const RowFormat rows = integer_config.RowFormatFor(format);
     return integer_config.multiply(
         {.a_format = rows,
-         .a = input.rounded.data +
-              tile.part.row * rows.digits * rows.row_bytes(),
+         .a = input.rounded + tile.part.row * rows.row_bytes(),
          .b_format = format,
          .b = GroupOf(packed, first),
          .rows = tile.part.rows,

@@ -5,8 +5,7 @@
 // A block is a run of a column. A code's value is itself, or its entry in a
 // codebook. There are three ways to multiply:
 //
-// - In integers, once Round has made bytes of the input: one for each element
-//   if the model allows that, and three or four if the rows are few.
+// - In integers, if the model allows the input to be rounded to int8.
 // - A few rows of floats read the codes directly, as a GEMV.
 // - For more, each panel is dequantised into scratch space.
 
@@ -66,10 +65,9 @@ struct BlockQuantizedWeights {
   // The scratch space of Round, which all threads share.
   size_t RoundedBytes(const DenseInput& input) const;
 
-  // Comes before Multiply, and gives `input.rounded`. That serves all weights
-  // of this format, and is empty if the input must stay in floats.
-  DenseInput::Rounded Round(const DenseInput& input, std::byte* scratch,
-                            ThreadPool& pool) const;
+  // Comes before Multiply, and writes `input.rounded` if that will read it. It
+  // serves all weights of this format.
+  void Round(DenseInput& input, std::byte* scratch, ThreadPool& pool) const;
 
   DenseTiling Tiling(const DenseInput& input) const;
 

@@ -21,12 +21,6 @@ struct DenseInput {
     int64_t depth;
   };
 
-  // All the rows in integers, as rounded_rows.h describes.
-  struct Rounded {
-    const std::byte* data = nullptr;
-    int digits = 0;
-  };
-
   bool is_plain() const {
     return depth == 0 || (pieces.size() == 1 && rows_per_scale == 0);
   }
@@ -48,7 +42,8 @@ struct DenseInput {
   // Each row of `scales` multiplies so many rows in turn, unless that is 0.
   int64_t rows_per_scale = 0;
   const float* scales = nullptr;
-  Rounded rounded;  // If block-quantised weights have made it.
+  // All the rows in int8, for block-quantised weights that round them.
+  const std::byte* rounded = nullptr;
 };
 
 }  // namespace tenon::cpu

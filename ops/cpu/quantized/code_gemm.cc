@@ -91,7 +91,6 @@ struct VnniDot : WideDot {
 // the floats spill, which costs little, since a run touches each once.
 constexpr int kVectors = 2;
 constexpr int kMostRows = kLanes == 16 ? 6 : 4;
-static_assert(kMostDigits <= kMostRows);
 constexpr int64_t kTileColumns = kVectors * kLanes;
 static_assert(kCodeGemmColumns % kTileColumns == 0);
 
@@ -232,20 +231,16 @@ void MultiplyTile(const Layout& layout, const Tile& tile, float* results) {
     hn::Store(totals[i], FloatTag(), results + i * kLanes);
 }
 
-// Adds up each row's digits, and applies all of the epilogue but a pass.
+// Applies all of the epilogue but a pass.
 void FinishTile(const CodeGemm& gemm, int64_t row, int64_t rows, int64_t column,
                 const float* results) {
-  const int digits = gemm.a_format.digits;
   const int64_t columns = std::min(kTileColumns, gemm.columns - column);
   const Epilogue<float> epilogue = gemm.epilogue.From(row, column);
   const Activation& activation = epilogue.activation;
-  for (int64_t i = 0; i < rows; ++i, results += digits * kTileColumns) {
+  for (int64_t i = 0; i < rows; ++i, results += kTileColumns) {
     float* const c = gemm.c + (row + i) * gemm.c_stride + column;
     ForEachVector(columns, [&](auto at) HWY_ATTR {
       FloatVector x = at.Load(results);
-#pragma nounroll
-      for (int digit = 1; digit < digits; ++digit)
-        x = hn::Add(x, at.Load(results + digit * kTileColumns));
       if (epilogue.bias != nullptr) x = hn::Add(x, at.Load(epilogue.bias));
       if (epilogue.residual != nullptr)
         x = hn::Add(x,
@@ -259,11 +254,11 @@ void FinishTile(const CodeGemm& gemm, int64_t row, int64_t rows, int64_t column,
 
 using Kernel = void (*)(const Layout&, const Tile&, float*);
 
-// For at most one, three and kMostRows rows. A few rows wait for memory, so one
+// For one row, half a tile and a whole one. A few rows wait for memory, so one
 // to spare costs them little.
 template <typename Dot, int kBits>
 constexpr Kernel kKernels[] = {MultiplyTile<Dot, kBits, 1>,
-                               MultiplyTile<Dot, kBits, 3>,
+                               MultiplyTile<Dot, kBits, kMostRows / 2>,
                                MultiplyTile<Dot, kBits, kMostRows>};
 
 // A strip of rows, which stays in the first-level cache, times some columns.
@@ -272,12 +267,10 @@ void MultiplyStrip(const Kernel* kernels, const CodeGemm& gemm, int64_t row,
   const Layout layout(gemm);
   const int64_t row_bytes = gemm.a_format.row_bytes();
   const auto group_bytes = static_cast<int64_t>(gemm.b_format.group_bytes());
-  const int64_t first = row * gemm.a_format.digits,
-                count = rows * gemm.a_format.digits;
-  const Kernel kernel = kernels[(count > 1) + (count > 3)];
+  const Kernel kernel = kernels[(rows > 1) + (rows > kMostRows / 2)];
   Tile tile = {};
   for (int64_t i = 0; i < kMostRows; ++i)
-    tile.rows[i] = gemm.a + (first + std::min(i, count - 1)) * row_bytes;
+    tile.rows[i] = gemm.a + (row + std::min(i, rows - 1)) * row_bytes;
   for (int64_t column = begin; column < end; column += kTileColumns) {
     tile.group = gemm.b + column / kGroupColumns * group_bytes;
     tile.second_group = end - column > kGroupColumns ? group_bytes : 0;
@@ -295,14 +288,14 @@ void MultiplyStrip(const Kernel* kernels, const CodeGemm& gemm, int64_t row,
 // The weights are cut into slabs that stay in the second-level cache while all
 // the strips cross them.
 void MultiplySlabs(const Kernel* kernels, const CodeGemm& gemm) {
-  const int64_t strip_rows = kMostRows / gemm.a_format.digits;
   const int64_t fit = CacheBytes() / 2 / gemm.b_format.group_bytes();
   const int64_t slab =
       RoundUp(std::max<int64_t>(fit, 1) * kGroupColumns, kCodeGemmColumns);
   for (int64_t column = 0; column < gemm.columns; column += slab) {
-    for (int64_t row = 0; row < gemm.rows; row += strip_rows) {
-      MultiplyStrip(kernels, gemm, row, std::min(strip_rows, gemm.rows - row),
-                    column, std::min(column + slab, gemm.columns));
+    for (int64_t row = 0; row < gemm.rows; row += kMostRows) {
+      MultiplyStrip(kernels, gemm, row,
+                    std::min<int64_t>(kMostRows, gemm.rows - row), column,
+                    std::min(column + slab, gemm.columns));
     }
   }
 }
@@ -350,13 +343,11 @@ std::span<const CodeGemmConfig> CodeGemmConfigs() { return kConfigs; }
 
 const CodeGemmConfig& ChooseCodeGemmConfig() { return Choose(kConfigs); }
 
-RowFormat CodeGemmConfig::RowFormatFor(const CodeFormat& weights,
-                                       int digits) const {
+RowFormat CodeGemmConfig::RowFormatFor(const CodeFormat& weights) const {
   const int64_t block = std::gcd(weights.block_length, kLongestRoundedBlock);
   // The kernels multiply a run's sum by zero points that are not the middle.
   const bool is_middle = weights.zero_points == ZeroPoints::kMiddle;
-  return {.digits = digits,
-          .depth = weights.depth,
+  return {.depth = weights.depth,
           .block_length = block,
           .run_length = std::min(block, longest_run),
           .sum_factor = is_middle ? -(1 << (weights.bits - 1)) : -1};

@@ -43,7 +43,7 @@ struct CodeGemm {
 
 struct CodeGemmConfig {
   // How rows must be rounded to meet these weights.
-  RowFormat RowFormatFor(const CodeFormat& weights, int digits) const;
+  RowFormat RowFormatFor(const CodeFormat& weights) const;
 
   std::string_view name;
   CpuFeatures needs;

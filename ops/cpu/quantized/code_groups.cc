@@ -52,48 +52,91 @@ HWY_INLINE void ForEachBlock(const CodeFormat& format, const std::byte* group,
     visit(Block{format, group, column, first});
 }
 
-template <int kBits, bool kHasCodebook>
+// The address may lie outside any array, which a prefetch allows and a pointer
+// does not.
+HWY_INLINE void PrefetchAhead(const std::byte* codes) {
+  constexpr uintptr_t kLookahead = 4096;
+  __builtin_prefetch(reinterpret_cast<const void*>(
+      reinterpret_cast<uintptr_t>(codes) + kLookahead));
+}
+
+enum class Values : uint8_t { kLessMiddle, kLessZeros, kFromCodebook };
+
+// Turns codes into their values less the zero point, exactly. The GEMV is bound
+// by these instructions.
+template <int kBits, Values kValues>
 struct Coding {
   static constexpr int kPerWord = 32 / kBits;
+
+  // Of the code in place `n` of each word.
+  HWY_INLINE FloatVector Decode(WordVector words, int n,
+                                FloatVector zeros) const {
+    const int shift = n % 4 * 8 + n / 4 * kBits;
+    const WordVector low = hn::ShiftRightSame(words, shift);
+#if HWY_TARGET == HWY_AVX3
+    if constexpr (kBits == 4) {
+      // The permutation reads only the low four bits of each lane.
+      using Indices = decltype(hn::IndicesFromVec(FloatTag(), low));
+      const FloatVector values = hn::TableLookupLanes(table, Indices{low.raw});
+      return kValues == Values::kLessMiddle ? values : hn::Sub(values, zeros);
+    }
+#endif
+    if constexpr (kValues == Values::kLessMiddle) {
+      // With its top bit flipped, a code is its value in two's complement.
+      constexpr auto kTops =
+          static_cast<int32_t>(UINT32_MAX / ((1U << kBits) - 1) << (kBits - 1));
+      const WordVector high = hn::ShiftLeftSame(
+          hn::Xor(words, hn::Set(WordTag(), kTops)), 32 - kBits - shift);
+      return hn::ConvertTo(FloatTag(), hn::ShiftRight<32 - kBits>(high));
+    }
+    const WordVector codes = hn::And(low, hn::Set(WordTag(), (1 << kBits) - 1));
+    return hn::Sub(kValues == Values::kFromCodebook
+                       ? hn::GatherIndex(FloatTag(), codebook, codes)
+                       : hn::ConvertTo(FloatTag(), codes),
+                   zeros);
+  }
 
   // Calls `use(k, n, value - zero)` for each row `k` of a block, where `n` is
   // its place in its word.
   template <typename Use>
-  static HWY_INLINE void ForEachRow(const Block& block, Use use) {
+  HWY_INLINE void ForEachRow(const Block& block, Use use) const {
     const CodeFormat& format = block.format;
-    const FloatVector zero = block.Zeros();
-    const auto centred = [&](WordVector word, int n) HWY_ATTR {
-      const WordVector code =
-          hn::And(hn::ShiftRightSame(word, n % 4 * 8 + n / 4 * kBits),
-                  hn::Set(WordTag(), (1 << kBits) - 1));
-      if constexpr (kHasCodebook) {
-        return hn::Sub(hn::GatherIndex(FloatTag(), format.codebook, code),
-                       zero);
-      } else {
-        return hn::Sub(hn::ConvertTo(FloatTag(), code), zero);
-      }
-    };
-    const std::byte* words = block.data + format.codes_offset();
+    const FloatVector zeros =
+        kValues == Values::kLessMiddle ? Splat(0) : block.Zeros();
+    const std::byte* row = block.data + format.codes_offset();
     const int64_t end =
         std::min(block.first + format.block_length, format.depth);
     int64_t k = block.first;
-    for (; k + kPerWord <= end; k += kPerWord, words += kWordRowBytes) {
-      const WordVector word = LoadWords(words, block.column);
+    PrefetchAhead(block.data);
+    for (; k + kPerWord <= end; k += kPerWord, row += kWordRowBytes) {
+      PrefetchAhead(row);
+      const WordVector words = LoadWords(row, block.column);
       HWY_UNROLL(16)
-      for (int n = 0; n < kPerWord; ++n) use(k + n, n, centred(word, n));
+      for (int n = 0; n < kPerWord; ++n) use(k + n, n, Decode(words, n, zeros));
     }
 #pragma nounroll
     for (int n = 0; k + n < end; ++n)
-      use(k + n, 0, centred(LoadWords(words, block.column), n));
+      use(k + n, 0, Decode(LoadWords(row, block.column), n, zeros));
   }
+
+  const float* codebook;
+  // The values of the first codes, which are all of 4 bits in 16 lanes.
+  FloatVector table =
+      kValues == Values::kFromCodebook
+          ? hn::LoadU(FloatTag(), codebook)
+          : hn::Iota(FloatTag(), kValues == Values::kLessMiddle ? -8 : 0);
 };
 
 template <typename Call>
 void WithCoding(const CodeFormat& format, Call call) {
-  if (format.codebook != nullptr) return call(Coding<4, true>());
-  if (format.bits == 2) return call(Coding<2, false>());
-  if (format.bits == 4) return call(Coding<4, false>());
-  call(Coding<8, false>());
+  using enum Values;
+  if (format.codebook != nullptr)
+    return call(Coding<4, kFromCodebook>{format.codebook});
+  if (format.bits == 2) return call(Coding<2, kLessZeros>{});
+  if (format.bits == 8) return call(Coding<8, kLessZeros>{});
+  if (format.zero_points == ZeroPoints::kMiddle)
+    return call(Coding<4, kLessMiddle>{});
+  call(Coding<4, kLessZeros>{});
 }
 
 void MultiplyRow(const CodeFormat& format, const float* row,
@@ -102,13 +145,14 @@ void MultiplyRow(const CodeFormat& format, const float* row,
     for (int64_t column = 0; column < kGroupColumns; column += kLanes) {
       FloatVector total = Splat(0);
       ForEachBlock(format, group, column, [&](const Block& block) HWY_ATTR {
-        // Two sums hide the latency of each.
-        FloatVector even = Splat(0), odd = even;
+        // Four sums hide the latency of each.
+        FloatVector parts[4] = {Splat(0), Splat(0), Splat(0), Splat(0)};
         coding.ForEachRow(block, [&](int64_t k, int n, auto value) HWY_ATTR {
-          FloatVector& sum = n % 2 == 0 ? even : odd;
-          sum = hn::MulAdd(Splat(row[k]), value, sum);
+          parts[n % 4] = hn::MulAdd(Splat(row[k]), value, parts[n % 4]);
         });
-        total = hn::MulAdd(hn::Add(even, odd), block.Scales(), total);
+        total = hn::MulAdd(
+            hn::Add(hn::Add(parts[0], parts[1]), hn::Add(parts[2], parts[3])),
+            block.Scales(), total);
       });
       hn::StoreU(total, FloatTag(), sums + column);
     }

@@ -35,42 +35,30 @@ HWY_INLINE float LargestMagnitude(const float* block, int64_t length) {
   return std::bit_cast<float>(hn::ReduceMax(IntTag(), largest));
 }
 
-// The integers are `x` times `inverse`, and stand for themselves times `scale`.
-template <int kDigits>
+// The bytes are `x` times `inverse`, and stand for themselves times `scale`.
 HWY_INLINE void RoundRun(const RowFormat& format, const float* x, float scale,
-                         float inverse, std::byte* run, int64_t row_bytes) {
+                         float inverse, std::byte* run) {
   const hn::Rebind<uint8_t, IntTag> bytes;
-  IntVector sums[kDigits];
-  for (IntVector& sum : sums) sum = hn::Zero(IntTag());
+  IntVector sum = hn::Zero(IntTag());
 #pragma nounroll
   for (int64_t k = 0; k < format.run_length; k += kLanes) {
-    IntVector rest =
+    const IntVector rounded =
         hn::NearestInt(hn::Mul(hn::LoadU(FloatTag(), x + k), Splat(inverse)));
-    for (int i = 0; i < kDigits; ++i) {
-      const IntVector digit =
-          i + 1 == kDigits ? rest : hn::ShiftRight<24>(hn::ShiftLeft<24>(rest));
-      rest = hn::ShiftRight<8>(hn::Sub(rest, digit));
-      sums[i] = hn::Add(sums[i], digit);
-      hn::StoreU(hn::TruncateTo(
-                     bytes, hn::BitCast(hn::RebindToUnsigned<IntTag>(), digit)),
-                 bytes,
-                 reinterpret_cast<uint8_t*>(run) + i * row_bytes +
-                     sizeof(RunHeader) + k);
-    }
+    sum = hn::Add(sum, rounded);
+    hn::StoreU(hn::TruncateTo(
+                   bytes, hn::BitCast(hn::RebindToUnsigned<IntTag>(), rounded)),
+               bytes, reinterpret_cast<uint8_t*>(run) + sizeof(RunHeader) + k);
   }
-  for (int i = 0; i < kDigits; ++i, scale *= 256) {
-    const RunHeader header = {
-        scale, hn::ReduceSum(IntTag(), sums[i]) * format.sum_factor};
-    std::memcpy(run + i * row_bytes, &header, sizeof header);
-  }
+  const RunHeader header = {scale,
+                            hn::ReduceSum(IntTag(), sum) * format.sum_factor};
+  std::memcpy(run, &header, sizeof header);
 }
 
-template <int kDigits>
-void RoundDigits(const RowFormat& given, const float* row, std::byte* run) {
-  // The highest digit stays within 127, whatever the others carry into it.
-  constexpr float kLargest = 127 << 8 * (kDigits - 1);
+void Round(const RowFormat& given, const float* row, std::byte* run) {
+  constexpr float kLargestByte = 127;
+  // A copy, which the stores of bytes cannot alias.
   const RowFormat format = given;
-  const int64_t length = format.block_length, row_bytes = format.row_bytes();
+  const int64_t length = format.block_length;
   float padded[kLongestRoundedBlock];
   for (int64_t first = 0; first < format.depth; first += length) {
     const float* block = row + first;
@@ -80,14 +68,7 @@ void RoundDigits(const RowFormat& given, const float* row, std::byte* run) {
       block = padded;
     }
     const float largest = LargestMagnitude(block, length);
-    float scale = largest / kLargest, inverse = kLargest / largest;
-    if constexpr (kDigits > 1) {
-      // With a power of two, an element that fits the digits stays exact.
-      constexpr uint32_t kExponent = 0x7F800000;
-      inverse =
-          std::bit_cast<float>(std::bit_cast<uint32_t>(inverse) & kExponent);
-      scale = 1 / inverse;
-    }
+    float scale = largest / kLargestByte, inverse = kLargestByte / largest;
     if (!std::isfinite(largest)) {
       // Zeros in their place keep the integers in range.
       std::fill_n(padded, length, 0);
@@ -97,39 +78,8 @@ void RoundDigits(const RowFormat& given, const float* row, std::byte* run) {
     if (!std::isfinite(inverse)) inverse = 0;
     for (int64_t k = 0; k < count;
          k += format.run_length, run += format.run_bytes())
-      RoundRun<kDigits>(format, block + k, scale, inverse, run, row_bytes);
+      RoundRun(format, block + k, scale, inverse, run);
   }
-}
-
-void Round(const RowFormat& format, const float* row, std::byte* rounded) {
-  if (format.digits == 1) return RoundDigits<1>(format, row, rounded);
-  if (format.digits == 3) return RoundDigits<3>(format, row, rounded);
-  RoundDigits<kMostDigits>(format, row, rounded);
-}
-
-int CountDigits(const float* row, int64_t depth) {
-  constexpr int kTooMany = kMostDigits + 1;
-  // Within so many powers of two of 1, no scale leaves float32's range.
-  constexpr int kWidestExponent = 60, kBias = 127;
-  // So many exponents cannot overflow their sum.
-  constexpr int64_t kDeepest = 1 << 22;
-  if (depth > kDeepest) return kTooMany;
-  const IntTag tag;
-  IntVector largest = hn::Zero(tag), sum = largest, count = largest;
-  ForEachVector(depth, [&](auto at) HWY_ATTR {
-    const IntVector bits = MagnitudeBits(at.Load(row));
-    const IntVector exponents = hn::ShiftRight<23>(bits);
-    largest = hn::Max(largest, exponents);
-    sum = hn::Add(sum, exponents);
-    count = hn::Add(count, hn::Min(bits, hn::Set(tag, 1)));
-  });
-  const int32_t top = hn::ReduceMax(tag, largest);
-  if (std::abs(top - kBias) > kWidestExponent) return kTooMany;
-  // An element as small as the geometric mean of those that are not zero keeps
-  // two digits. Only one block has the largest, so its errors weigh little.
-  const int32_t range =
-      top - hn::ReduceSum(tag, sum) / hn::ReduceSum(tag, count);
-  return 2 + std::max((range + 7) / 8, 1);
 }
 
 }  // namespace
@@ -141,10 +91,6 @@ namespace tenon::cpu {
 
 void RoundRow(const RowFormat& format, const float* row, std::byte* rounded) {
   TENON_DISPATCH(Round)(format, row, rounded);
-}
-
-int DigitsNeeded(const float* row, int64_t depth) {
-  return TENON_DISPATCH(CountDigits)(row, depth);
 }
 
 }  // namespace tenon::cpu
