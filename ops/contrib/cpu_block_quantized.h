@@ -9,6 +9,7 @@
 #include <span>
 
 #include "ops/contrib/block_quantized_shapes.h"
+#include "ops/core/constants_of.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/dense/block_quantized_weights.h"
 #include "ops/cpu/dense/dense_layer.h"
@@ -31,17 +32,14 @@ class BlockQuantizedMatMulCpu {
   Status Create(const Setup<O>& setup) {
     const O& op = setup.op;
     const SmallVector<const Fact*> facts = Format::SourcesOf(setup.in);
-    SmallVector<const Tensor*> constants;
-    for (const Fact* fact : facts) {
-      if (fact != nullptr && !fact->constant) return Ok();
-      constants.push_back(fact != nullptr ? &*fact->constant : nullptr);
-    }
-    TENON_TRY(Check(op, constants));
-    const cpu::BlockQuantizedWeights weights = WeightsOf(op, constants);
+    const auto constants = ConstantsOf(facts);
+    if (!constants) return Ok();
+    TENON_TRY(Check(op, *constants));
+    const cpu::BlockQuantizedWeights weights = WeightsOf(op, *constants);
     const auto fill = [&](std::byte* packed) {
-      Format::Pack(op, weights, constants, packed, setup.pool);
+      Format::Pack(op, weights, *constants, packed, setup.pool);
     };
-    // With these, the size of the codes gives their bits.
+    // The key also has the codes' size, and so their bits.
     const PackFormat format = {Format::kName, {op.block_size, op.k, op.n}};
     TENON_ASSIGN(packed_,
                  setup.Pack(facts, format, weights.packed_bytes(), fill));

@@ -11,6 +11,7 @@
 #include <span>
 
 #include "ops/contrib/expert_layers.h"
+#include "ops/core/constants_of.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/dense/dense_input.h"
 #include "ops/cpu/dense/dense_layer.h"
@@ -77,15 +78,11 @@ class ExpertGemm {
     if (facts.weights == nullptr) return Ok();
     const SmallVector<const Fact*> sources = {facts.weights, facts.scales,
                                               facts.zero_points};
-    const Tensor* constants[3] = {};
-    for (size_t i = 0; i < sources.size(); ++i) {
-      if (sources[i] == nullptr) continue;
-      if (!sources[i]->constant) return Ok();
-      constants[i] = &*sources[i]->constant;
-    }
-    const ExpertLayer<Tensor> layer = {.weights = constants[0],
-                                       .scales = constants[1],
-                                       .zero_points = constants[2],
+    const auto constants = ConstantsOf(sources);
+    if (!constants) return Ok();
+    const ExpertLayer<Tensor> layer = {.weights = (*constants)[0],
+                                       .scales = (*constants)[1],
+                                       .zero_points = (*constants)[2],
                                        .bits = facts.bits};
     if constexpr (requires { format_.Inspect(layer); }) format_.Inspect(layer);
     const int64_t experts = layer.weights->shape()[0];

@@ -12,13 +12,6 @@
 
 namespace tenon::ops {
 
-// Passes an input that is absent, or of unknown rank.
-inline Status ExpectShapeIfKnown(std::string_view name, const Fact* input,
-                                 const Dims& expected) {
-  if (input == nullptr || !input->shape) return Ok();
-  return ExpectShape(name, input, expected);
-}
-
 // The length of the rows that the layer takes.
 inline Dim InputsOf(const ExpertLayer<Fact>& layer) {
   return layer.weights->dims()[2] * layer.weights_per_element();

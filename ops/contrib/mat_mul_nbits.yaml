@@ -21,8 +21,8 @@ inputs:
     rank: 1
     optional: true
     doc: >
-      For each row, the block whose scale and zero point it takes, as in GPTQ's activation order. A
-      GPU takes only a constant one that fills each block.
+      For each row, the block whose scale and zero point it takes, as in GPTQ's activation order.
+      Unless it is a constant that fills each block, the CPU is slow and a GPU refuses it.
   bias: {type: T, rank: 1, optional: true}
 outputs: {Y: T}
 attributes:

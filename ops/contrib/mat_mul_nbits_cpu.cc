@@ -18,7 +18,7 @@ struct NBitsFormat {
                                         in.g_idx};
   }
 
-  static constexpr std::string_view kName = "blocks";
+  static constexpr std::string_view kName = "nbits";
 
   // With `g_idx`, each weight is a block of its own. That is large and slow,
   // and serves only what the pass undo_activation_order has left.

@@ -25,6 +25,13 @@ inline Status ExpectShape(std::string_view name, const Fact* input,
                  input->dims());
 }
 
+// Also passes one of unknown rank.
+inline Status ExpectShapeIfKnown(std::string_view name, const Fact* input,
+                                 const Dims& expected) {
+  if (input == nullptr || !input->shape) return Ok();
+  return ExpectShape(name, input, expected);
+}
+
 }  // namespace tenon::ops
 
 #endif  // TENON_OPS_CORE_EXPECTED_SHAPE_H_

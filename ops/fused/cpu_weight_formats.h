@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "ops/core/constants_of.h"
 #include "ops/core/kernel.h"
 #include "ops/cpu/dense/block_quantized_weights.h"
 #include "ops/cpu/dense/float_weights.h"
@@ -145,17 +146,14 @@ using CpuFormat = std::conditional_t<
 template <typename Format, typename O>
 Result<Buffer> PackIfConstant(const Format& format, const Setup<O>& setup,
                               const LinearBranch<const Fact>& branch) {
-  SmallVector<const Fact*> sources = {branch.w};
+  SmallVector<const Fact*> sources = {branch.w, nullptr, nullptr};
   if constexpr (Format::kPacksScales)
     sources = {branch.w, branch.w_scale, branch.w_zero_point};
-  const Tensor* constants[3] = {};
-  for (size_t i = 0; i < sources.size(); ++i) {
-    if (sources[i] == nullptr) continue;
-    if (!sources[i]->constant) return Buffer();
-    constants[i] = &*sources[i]->constant;
-  }
-  const TensorBranch known = {
-      .w = constants[0], .w_scale = constants[1], .w_zero_point = constants[2]};
+  const auto constants = ConstantsOf(sources);
+  if (!constants) return Buffer();
+  const TensorBranch known = {.w = (*constants)[0],
+                              .w_scale = (*constants)[1],
+                              .w_zero_point = (*constants)[2]};
   return setup.Pack(sources, Format::Packing(setup.op),
                     format.Weights(setup.op, known).packed_bytes(),
                     [&](std::byte* packed) {

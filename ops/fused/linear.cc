@@ -1,3 +1,4 @@
+#include "ops/core/expected_shape.h"
 #include "ops/fused/linear_branch.h"
 #include "ops/fused/linear_op.h"
 #include "ops/fused/linear_weights.h"
@@ -53,12 +54,12 @@ bool SuitsFormat(const Infer<LinearOp>& node, const Branch& branch,
 Status CheckWeights(const LinearOp& op, const Branch& branch) {
   const Dim columns = ColumnsOf(op, branch.w->dims());
   const Fact* const zeros = branch.w_zero_point;
-  TENON_TRY(ExpectIfRanked("B", branch.b, {columns}));
+  TENON_TRY(ExpectShapeIfKnown("B", branch.b, {columns}));
   if (op.bits) return CheckBlockShapes(op, *branch.w, branch.w_scale, zeros);
   for (const Fact* parameter : {branch.w_scale, zeros}) {
     if (!IsAbsentOrOne(parameter))
       TENON_TRY(
-          ExpectIfRanked("W_scale or W_zero_point", parameter, {columns}));
+          ExpectShapeIfKnown("W_scale or W_zero_point", parameter, {columns}));
   }
   return Ok();
 }
@@ -69,14 +70,14 @@ Result<Dims> InputShape(const Infer<LinearOp>& node) {
   for (const Fact& piece : node.in.x_more) {
     const Dim depth = shape.back();
     shape.back() = piece.rank() > 0 ? piece.dims().back() : 0;
-    TENON_TRY(ExpectIfRanked("X_more", &piece, shape));
+    TENON_TRY(ExpectShapeIfKnown("X_more", &piece, shape));
     shape.back() = shape.back() + depth;
   }
   if (IsFloat(node.in.x.type.element)) {
     Dims scales(shape.size(), 1);
     scales[0] = shape[0];
     scales.back() = shape.back();
-    TENON_TRY(ExpectIfRanked("X_scale", node.in.x_scale, scales));
+    TENON_TRY(ExpectShapeIfKnown("X_scale", node.in.x_scale, scales));
   }
   return shape;
 }
@@ -120,8 +121,8 @@ Status InferLinear(const Infer<LinearOp>& node) {
                      " columns meet ", w[0], " rows");
     if (outputs[i] != nullptr) outputs[i]->shape.emplace(x).back() = w[1];
   }
-  if (op.gated) TENON_TRY(ExpectIfRanked("W2", in.w2, in.w.dims()));
-  return ExpectIfRanked("residual", in.residual, node.out.y.dims());
+  if (op.gated) TENON_TRY(ExpectShapeIfKnown("W2", in.w2, in.w.dims()));
+  return ExpectShapeIfKnown("residual", in.residual, node.out.y.dims());
 }
 
 double LinearWork(const Sized<LinearOp>& node) {

@@ -4,20 +4,11 @@
 #ifndef TENON_OPS_FUSED_LINEAR_WEIGHTS_H_
 #define TENON_OPS_FUSED_LINEAR_WEIGHTS_H_
 
-#include <string_view>
-
 #include "ops/core/definition.h"
 #include "ops/core/expected_shape.h"
 #include "ops/fused/linear_branch.h"
 
 namespace tenon::ops {
-
-// Passes an input that is absent or has no rank yet.
-inline Status ExpectIfRanked(std::string_view name, const Fact* input,
-                             const Dims& shape) {
-  return ExpectShape(name, input != nullptr && input->shape ? input : nullptr,
-                     shape);
-}
 
 // Whether the attributes describe block-quantised weights in full.
 template <typename O>
@@ -34,10 +25,10 @@ Status CheckBlockShapes(const O& op, const Fact& w, const Fact* scales,
   const int64_t blocks = CeilDiv(*op.depth, *op.block_size);
   const bool are_codes =
       zeros != nullptr && zeros->type.element == ElementType::kUint8;
-  TENON_TRY(ExpectIfRanked("W", &w,
-                           {columns, blocks * *op.block_size * *op.bits / 32}));
-  TENON_TRY(ExpectIfRanked("W_scale", scales, {columns, blocks}));
-  return ExpectIfRanked(
+  TENON_TRY(ExpectShapeIfKnown(
+      "W", &w, {columns, blocks * *op.block_size * *op.bits / 32}));
+  TENON_TRY(ExpectShapeIfKnown("W_scale", scales, {columns, blocks}));
+  return ExpectShapeIfKnown(
       "W_zero_point", zeros,
       {columns, are_codes ? CeilDiv(blocks * *op.bits, 8) : blocks});
 }
