@@ -316,3 +316,17 @@ def test_accuracy_level_4_rounds_each_layers_input():
     fc1 = mixture.layers[0]
     x = rounded(mixture.x[0, :, None].repeat(EXPERTS, 1).astype(float))
     mixture.check(lambda _: rounded(fc1(x)))
+
+
+def test_scales_of_another_type_than_the_input():
+    mixture = Mixture("QMoE", block_size=16)
+    for layer in mixture.layers:
+        layer.scales = np.float32(np.float16(layer.scales))
+    expected = onnxruntime_outputs(mixture.case())
+    for layer in mixture.layers:
+        layer.scales = np.float16(layer.scales)
+    mixture.case().check(*expected, atol=2e-5)
+
+
+def test_weights_without_blocks_round_no_input():
+    Mixture("QMoE", accuracy_level=4).check(lambda x: np.maximum(x, 0))

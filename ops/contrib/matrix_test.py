@@ -182,7 +182,7 @@ def experts(cell):
             inputs.append(cell.tensor("W", (3, outputs, depth), -1, 1))
         else:
             inputs.append(cell.tensor("uint8", (3, outputs, depth // 2), 0, 255))
-            inputs.append(cell.tensor("T", (3, outputs), 0.01, 0.1))
+            inputs.append(cell.tensor("S", (3, outputs), 0.01, 0.1))
         inputs.append(cell.tensor("T", (3, outputs), -1, 1))
     yield cell.node(inputs, k=2, activation_type="swiglu", swiglu_fusion=1)
 

@@ -11,13 +11,13 @@ inputs:
     type: uint8
     rank: 3
     doc: "Of shape [experts, outputs, inputs * bits / 8]. A byte's first code is in its low bits."
-  fc1_scales: {type: T, rank: 2..3, doc: "Of shape [experts, outputs] or [experts, outputs, blocks]."}
+  fc1_scales: {type: S, rank: 2..3, doc: "Of shape [experts, outputs] or [experts, outputs, blocks]."}
   fc1_experts_bias: {type: T, rank: 2, optional: true}
   fc2_experts_weights: {type: uint8, rank: 3}
-  fc2_scales: {type: T, rank: 2..3}
+  fc2_scales: {type: S, rank: 2..3}
   fc2_experts_bias: {type: T, rank: 2, optional: true}
   fc3_experts_weights: {type: uint8, rank: 3, optional: true}
-  fc3_scales: {type: T, rank: 2..3, optional: true}
+  fc3_scales: {type: S, rank: 2..3, optional: true}
   fc3_experts_bias: {type: T, rank: 2, optional: true}
   fc1_zero_points:
     type: uint8
@@ -68,8 +68,10 @@ attributes:
     doc: A multiple of 16. If it is not positive, an output's weights are one block.
   quant_type: {type: string, default: int, doc: The formats of floats are refused.}
   weights_prepacked: {type: int, default: -1, min: -1, max: 1, doc: "1, a GPU's layout, is refused."}
-  accuracy_level: {type: int, default: 0, doc: As in MatMulNBits.}
-types: {T: [float16, bfloat16, float32]}
+  accuracy_level: {type: int, default: 0, doc: "As in MatMulNBits, if the weights have blocks."}
+types:
+  T: [float16, bfloat16, float32]
+  S: [float16, bfloat16, float32]
 relation: InferQMoE
 any_rank: true
 discontinuous: true

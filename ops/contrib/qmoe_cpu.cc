@@ -32,7 +32,7 @@ struct BlockQuantizedExperts {
              .scale_type = scale_type,
              .zero_points = cpu::KindOf(layer.zero_points)},
             layer.weights->shape()[1],
-            op.accuracy_level == kInt8AccuracyLevel};
+            op.accuracy_level == kInt8AccuracyLevel && op.block_size > 0};
   }
 
   void Pack(const QMoEOp& op, const ExpertLayer<Tensor>& layer, int64_t expert,
