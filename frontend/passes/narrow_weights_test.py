@@ -47,3 +47,22 @@ def test_so_do_the_scales_of_blocks(dtype):
     case = parse(graph, opset=1, x=np.eye(128, dtype=FP32), **weights)
     case.check(((FP32(codes) - 128) * scales[..., None]).reshape(1100, -1).T, rtol=0, atol=0)
     assert stored_types(case) == {"uint32", np.dtype(dtype).name}
+
+
+@pytest.mark.parametrize(("tail", "stored"), [("", "bfloat16"), (", table", "float32")])
+def test_so_does_a_table_that_only_a_lookup_reads(tail, stored):
+    table, ids = trained_in(BF16, 300, 200), np.array([7, -1])
+    graph = f"g (int64[2] ids) => (y{tail}) {{ y = Gather(table, ids) }}"
+    case = parse(graph, opset=18, ids=ids, table=constant(table))
+    case.check(table[ids], *[table] * bool(tail), rtol=0, atol=0)
+    assert stored_types(case) == {stored}
+
+
+def test_so_do_experts():
+    fc1, fc2 = trained_in(BF16, 2, 100, 100), np.stack([np.eye(100, dtype=FP32)] * 2)
+    graph = """g (float[100, 100] x, float[100, 2] logits) => (y) { y = com.microsoft.MoE
+        <activation_type = "identity", normalize_routing_weights = 1>(x, logits, fc1, , fc2) }"""
+    logits = np.tile(FP32([0, 1]), (100, 1))
+    case = parse(graph, opset=1, x=fc2[0], logits=logits, fc1=constant(fc1), fc2=constant(fc2))
+    case.check(fc1[1].T, rtol=0, atol=0)
+    assert stored_types(case) == {"bfloat16"}

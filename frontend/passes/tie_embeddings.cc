@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "frontend/passes/constants.h"
 #include "frontend/passes/rewrite.h"
 #include "ops/contrib/gather_block_quantized_op.h"
 #include "ops/cpu/convert/convert.h"
@@ -14,6 +15,7 @@
 #include "ops/fused/tied_embedding_op.h"
 #include "ops/tensor/cast_op.h"
 #include "ops/tensor/gather_op.h"
+#include "ops/tensor/slice_op.h"
 
 namespace tenon::passes {
 namespace {
@@ -21,7 +23,7 @@ namespace {
 using enum ElementType;
 
 // A lookup in packed weights is slower, which a smaller table would not repay.
-constexpr size_t kFewestTableBytes = 1 << 20;
+constexpr size_t kFewestTableBytes = 128 << 10;
 
 // A branch of a Linear, as the lookup that would read it.
 struct Layer {
@@ -90,6 +92,7 @@ bool HaveSameNumbers(const Tensor& a, const Tensor& b, bool turned) {
 }
 
 // Whether a Gather or a GatherBlockQuantized picks the layer's columns.
+// The latter gives whole blocks, which may be longer than a column.
 bool ReadsColumns(const ir::Graph& graph, const ir::Node& node,
                   const Layer& layer) {
   const auto constant = [&](ValueId id) -> const Tensor* {
@@ -104,9 +107,7 @@ bool ReadsColumns(const ir::Graph& graph, const ir::Node& node,
   const auto& op = *node.op.As<ops::GatherBlockQuantizedOp>();
   const auto in = InputIds<ops::GatherBlockQuantizedOp>::Of(node.inputs);
   if (table.type() != kUint8 || layer.op.bits != op.bits ||
-      layer.op.block_size != op.block_size ||
-      layer.op.depth != table.shape()[1] * 8 / op.bits ||
-      !HaveSameBytes(table, w))
+      layer.op.block_size != op.block_size || !HaveSameBytes(table, w))
     return false;
   const Tensor *scales = constant(in.scales), *zeros = constant(in.zero_points),
                *layer_scales = constant(layer.in.w_scale),
@@ -131,6 +132,26 @@ const Tensor* TableOf(const ir::Graph& graph, const ir::Node& node) {
              : nullptr;
 }
 
+// The value that is the first `depth` elements of each of `rows`: itself, or
+// the Slice that is its only reader. kNoValue if there is none.
+ValueId FirstElements(const ir::Graph& graph, ValueId rows, int64_t depth) {
+  const ir::Value& value = graph.value(rows);
+  Dims shape = value.fact.dims();
+  if (shape.back() == depth) return rows;
+  if (value.is_output || value.users.size() != 1) return kNoValue;
+  const ir::Node& slice = graph.node(*value.users.begin());
+  if (!slice.op.Is<ops::SliceOp>()) return kNoValue;
+  const auto in = InputIds<ops::SliceOp>::Of(slice.inputs);
+  const auto is = [&](ValueId id, double number) {
+    return id != kNoValue && SoleNumber(graph.fact(id)) == number;
+  };
+  shape.back() = depth;
+  return is(in.starts, 0) && (in.steps == kNoValue || is(in.steps, 1)) &&
+                 graph.fact(slice.outputs[0]).shape == shape
+             ? slice.outputs[0]
+             : kNoValue;
+}
+
 }  // namespace
 
 Status TieEmbeddings(ir::Graph& graph, const PassContext& context) {
@@ -144,12 +165,15 @@ Status TieEmbeddings(ir::Graph& graph, const PassContext& context) {
          ++each) {
       Layer layer = each->second;
       if (!ReadsColumns(graph, node, layer)) continue;
+      const ValueId replaced = FirstElements(
+          graph, node.outputs[0], layer.op.depth.value_or(table->shape()[1]));
+      if (replaced == kNoValue) continue;
       layer.in.indices = node.inputs[1];
-      const ValueId rows = builder.Emit(layer.op, layer.in);
-      const ElementType type = graph.fact(node.outputs[0]).type.element;
-      return Replacement{{type == kFloat32
-                              ? rows
-                              : builder.Emit(ops::CastOp{.to = type}, {rows})}};
+      ValueId rows = builder.Emit(layer.op, layer.in);
+      const ElementType type = graph.fact(replaced).type.element;
+      if (type != kFloat32)
+        rows = builder.Emit(ops::CastOp{.to = type}, {rows});
+      return Replacement{{rows}, {replaced}};
     }
     return Replacement();
   });

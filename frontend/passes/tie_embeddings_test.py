@@ -6,13 +6,13 @@ from testing.cases import constant, parse
 
 RANDOM = np.random.default_rng(0)
 TIED = "tenon.TiedEmbedding"
-WORDS, DEPTH = 8203, 256
-IDS = np.array([[0, WORDS - 1, -2], [4097, 15, 16]])
+WORDS, DEPTH = 1035, 256
+IDS = np.array([[0, WORDS - 1, -2], [513, 15, 16]])
 ZEROS = np.zeros((1, DEPTH), np.float32)
 
 
 def is_tied(case):
-    return TIED in [each["op"] for each in case.inspect("--optimized")["nodes"]]
+    return TIED in case.optimized_ops()
 
 
 def in_floats(table, head, ids=IDS, layer="MatMul(x, head)"):
@@ -76,3 +76,19 @@ def test_a_block_quantised_table(has_zeros, differs):
     case = parse(graph, opset=1, ids=ids, x=ZEROS, **weights)
     case.check(rows, np.zeros((1, WORDS), np.float32), rtol=0, atol=0)
     assert is_tied(case) == (differs is None)
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_table_whose_last_block_is_cut_off(start):
+    codes, depth = RANDOM.integers(0, 256, (WORDS, DEPTH), np.uint8), DEPTH - 24
+    graph = f"""g (int64[2, 3] ids, float[1, {depth}] x) => (rows, y)
+        <int64[1] starts = {{{start}}}, int64[1] ends = {{{start + depth}}}, int64[1] axes = {{2}}> {{
+        padded = com.microsoft.GatherBlockQuantized<bits = 8>(codes, ids, scales)
+        rows = Slice(padded, starts, ends, axes)
+        y = com.microsoft.MatMulNBits<K = {depth}, N = {WORDS}, bits = 8, block_size = 128>(
+            x, codes, scales) }}"""
+    weights = {"codes": constant(codes), "scales": constant(np.ones((WORDS, 2), np.float32))}
+    case = parse(graph, opset=1, ids=IDS, x=ZEROS[:, :depth], **weights)
+    rows = np.float32(codes[IDS, start : start + depth]) - 128
+    case.check(rows, np.zeros((1, WORDS), np.float32), rtol=0, atol=0)
+    assert is_tied(case) == (start == 0)

@@ -10,6 +10,7 @@
 
 #include "frontend/passes/rewrite.h"
 #include "ops/contrib/mat_mul_nbits_op.h"
+#include "ops/shape/reshape_op.h"
 #include "ops/tensor/gather_op.h"
 
 namespace tenon::passes {
@@ -51,8 +52,7 @@ Replacement InOrder(const ir::Graph& graph, const ir::Node& node,
   MatMulNBitsOp op = *node.op.As<MatMulNBitsOp>();
   auto in = InputIds<MatMulNBitsOp>::Of(node.inputs);
   if (in.g_idx == kNoValue || !graph.fact(in.g_idx).constant ||
-      !graph.fact(in.b).constant || !graph.fact(in.a).shape ||
-      graph.fact(in.a).dims().back() != op.k)
+      !graph.fact(in.b).constant || !graph.fact(in.a).shape)
     return {};
   const auto rows =
       SortedRows(graph.fact(in.g_idx).constant->values<int32_t>(), op);
@@ -68,6 +68,12 @@ Replacement InOrder(const ir::Graph& graph, const ir::Node& node,
     if (!sorted.ok()) return {};
     ledger.spare_bytes -= growth;
     in.b = builder.Constant(*sorted);
+    // A Gather alone would accept an input that is too wide.
+    if (const Fact& a = graph.fact(in.a); a.dims().back() != op.k) {
+      std::vector<int64_t> target(a.rank());
+      target.back() = op.k;
+      in.a = builder.Emit(ops::ReshapeOp{}, {in.a, builder.Integers(target)});
+    }
     in.a = builder.Emit(ops::GatherOp{-1}, {in.a, builder.Integers(*rows)});
   }
   // ONNX Runtime never rounds the input of a node with `g_idx`.

@@ -9,7 +9,7 @@ IN_ORDER = np.arange(DEPTH, dtype=np.int32) // BLOCK
 SHUFFLED = RANDOM.permutation(IN_ORDER)
 
 
-def product(g_idx, bits=4, rows=2, source=constant):
+def product(g_idx, bits=4, rows=2, source=constant, width=DEPTH):
     """Returns the case, and what it should give."""
     codes, zeros = (RANDOM.integers(0, 2**bits, (COLUMNS, each)) for each in (80, 8))
     scales = np.float32(RANDOM.normal(size=(COLUMNS, 5)))
@@ -18,7 +18,7 @@ def product(g_idx, bits=4, rows=2, source=constant):
     def packed(values):
         return np.uint8((values.reshape(COLUMNS, -1, 8 // bits) << np.arange(0, 8, bits)).sum(-1))
 
-    graph = f"""g (float[n, {DEPTH}] x{"" if source is constant else ", int32[k] g_idx"}) => (y) {{
+    graph = f"""g (float[n, {width}] x{"" if source is constant else ", int32[k] g_idx"}) => (y) {{
         y = com.microsoft.MatMulNBits<K = {DEPTH}, N = {COLUMNS}, bits = {bits},
             block_size = {BLOCK}, accuracy_level = 4>(x, codes, scales, zeros, g_idx) }}"""
     weights = {
@@ -45,7 +45,7 @@ def product(g_idx, bits=4, rows=2, source=constant):
 def test_each_row_takes_the_block_that_g_idx_names(g_idx, source, ops, bits, rows):
     case, y = product(g_idx, bits, rows, source)
     case.check(y, rtol=0, atol=1e-6 * np.abs(y).max())
-    assert [each["op"] for each in case.inspect("--optimized")["nodes"]] == ops
+    assert case.optimized_ops() == ops
 
 
 @pytest.mark.parametrize("source", [constant, np.asarray])
@@ -59,3 +59,11 @@ def test_each_row_takes_the_block_that_g_idx_names(g_idx, source, ops, bits, row
 )
 def test_a_bad_g_idx_is_refused(g_idx, message, source):
     product(g_idx, source=source)[0].refused(message)
+
+
+def test_an_input_of_open_width():
+    case, y = product(SHUFFLED, width="width")
+    case.check(y, rtol=0, atol=1e-6 * np.abs(y).max())
+    assert case.optimized_ops() == ["Reshape", "Gather", "tenon.Linear"]
+    case.feeds["x"] = np.ones((2, DEPTH + 1), np.float32)
+    case.refused(rf"\[2,{DEPTH + 1}\]")
