@@ -127,6 +127,12 @@ class Builder:
         self._graph.node.append(helper.make_node(op, inputs, names, doc_string=doc, **attributes))
         return results
 
+    def declared(self, term: Term, dtype: DTypeLike) -> Term:
+        """For the result of an operator whose type ONNX cannot infer."""
+        info = helper.make_tensor_value_info(term.name, element_code(dtype), None)
+        self._graph.value_info.append(info)
+        return term
+
     def output(self, term: Term) -> None:
         if all(each.name != term.name for each in self._graph.output):
             self._graph.output.append(helper.make_empty_tensor_value_info(term.name))
@@ -150,5 +156,5 @@ class Builder:
 
 
 def make_model(graph: onnx.GraphProto) -> onnx.ModelProto:
-    opsets = [helper.make_opsetid("", OPSET)]
+    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)

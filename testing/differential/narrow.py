@@ -74,6 +74,29 @@ def blocked_product(graph: Builder) -> Term:
     return _finish(graph, x @ (w.transpose(1, 0) if is_turned else w), width)
 
 
+def activation_order(graph: Builder) -> Term:
+    blocks, width = graph.pick(1, 3), graph.pick(1, 6, 37)
+    g_idx = graph.random.permutation(blocks * 16) // 16
+    if graph.spoils():
+        g_idx[0] = g_idx[1]
+    codes = graph.constant(graph.random.integers(0, 256, (width, blocks, 8)), np.uint8)
+    operands = codes, _scale(graph, -4, width, blocks), None, graph.constant(g_idx, np.int32)
+    x = graph.input(graph.random.integers(-4, 5, (2, 3, blocks * 16)).astype(np.float32))
+    sizes = {"K": blocks * 16, "N": width, "block_size": 16}
+    (y,) = graph.op_with_outputs("MatMulNBits", 1, x, *operands, domain="com.microsoft", **sizes)
+    return _finish(graph, graph.declared(y, np.float32).op("Identity"), width)
+
+
+def tied_table(graph: Builder) -> Term:
+    """Just large enough to be tied, and to be stored in 16 bits."""
+    words, depth = graph.pick((1030, 32), (470, 70))
+    table = graph.random.integers(-4, 5, (words, depth))
+    head = table.T.copy()
+    head[-1, -1] += graph.spoils()
+    ids = graph.input(graph.random.integers(-words, words, (2, graph.pick(1, 4))))
+    return _finish(graph, graph.constant(table).op("Gather", ids) @ graph.constant(head), words)
+
+
 def _window(graph: Builder) -> tuple[tuple[int, ...], int, dict[str, Any]]:
     """The shape of some filters, the channels that they read, and their attributes."""
     channels, size = graph.pick(3, 8, 18), graph.pick(1, 3)
@@ -125,6 +148,8 @@ def halves(graph: Builder) -> Term:
 BLOCKS: tuple[Callable[[Builder], Term], ...] = (
     product,
     blocked_product,
+    activation_order,
+    tied_table,
     convolution,
     integer_sums,
     between_layers,
