@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
 #include "ops/cpu/attention/exponentiate.h"
 #include "ops/cpu/attention/few_queries.h"
+#include "ops/cpu/attention/key_chunks.h"
 #include "ops/cpu/attention/many_queries.h"
 #include "ops/cpu/attention/masked_keys.h"
 #include "ops/cpu/attention/panel_kernels.h"
@@ -21,10 +23,8 @@ namespace {
 template <typename T>
 constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
 
-// A block's keys are summed in T a chunk at a time, and the chunks in double,
-// so that the error does not grow with the keys. Threads share the chunks of a
-// lone block, so those are short. Nothing here depends on the threads.
-constexpr int64_t kChunkStep = 16;
+// Threads share the chunks of a lone block, so those are short. But no length
+// depends on the threads, since it fixes the order of the sums.
 constexpr int64_t kShortChunk = kFewQueriesKeys / 3 * 2;
 constexpr int64_t kLoneBlockChunk = 512;
 constexpr int64_t kLongChunk = 4096;
@@ -36,74 +36,6 @@ bool CrowdsCache(const HeadLayout& layout) {
   return spacing > layout.size &&
          layout.length * spacing * sizeof(float) > CacheBytes() / 2;
 }
-
-// Keys in nearly equal parts of about `length`, and at most 1.5 times that. An
-// even number of them suits more threads.
-class Chunks {
- public:
-  Chunks(KeyRange keys, int64_t length)
-      : keys_(keys),
-        count_(keys.size() <= length
-                   ? 1
-                   : (keys.size() + length) / (2 * length) * 2) {}
-
-  int64_t count() const { return count_; }
-  KeyRange operator[](int64_t i) const { return {Start(i), Start(i + 1)}; }
-
- private:
-  [[gnu::noinline]] int64_t Start(int64_t i) const {
-    if (i == count_) return keys_.end;
-    const int64_t steps = CeilDiv(keys_.size(), kChunkStep);
-    return keys_.begin +
-           (steps / count_ * i + std::min(i, steps % count_)) * kChunkStep;
-  }
-
-  KeyRange keys_;
-  int64_t count_;
-};
-
-// The sum of a block's partial results, in the order that they are added.
-template <typename T>
-class Totals {
- public:
-  // `memory` has room for `size` + 2 numbers for each row.
-  Totals(double* memory, int64_t rows, int64_t size)
-      : memory_(memory), rows_(rows), size_(size) {
-    std::fill_n(memory, rows * (size + 2), 0);
-  }
-
-  [[gnu::noinline]] void Add(const PartialAttention<T>& part) const {
-    for (int64_t row = 0; row < rows_; ++row) {
-      double* const values = memory_ + row * (size_ + 2);
-      double &top = values[size_], &sum = values[size_ + 1];
-      // Without weights, the values are zeros, or NaN that must be kept.
-      double keep = 1, share = 1;
-      if (part.sums[row] != 0) {
-        const T rise = part.tops[row] - static_cast<T>(top);
-        if (sum != 0) (rise > 0 ? keep : share) = std::exp(-std::abs(rise));
-        if (sum == 0 || rise > 0) top = part.tops[row];
-      }
-      sum = sum * keep + part.sums[row] * share;
-      const T* const addends = part.values + row * part.stride;
-      for (int64_t i = 0; i < size_; ++i)
-        values[i] = values[i] * keep + addends[i] * share;
-    }
-  }
-
-  [[gnu::noinline]] void Store(const PartialAttention<T>& whole) const {
-    for (int64_t row = 0; row < rows_; ++row) {
-      const double* const values = memory_ + row * (size_ + 2);
-      std::copy_n(values, size_, whole.values + row * whole.stride);
-      whole.tops[row] = static_cast<T>(values[size_]);
-      whole.sums[row] = static_cast<T>(values[size_ + 1]);
-    }
-  }
-
- private:
-  double* memory_;
-  int64_t rows_;
-  int64_t size_;
-};
 
 }  // namespace
 
@@ -217,10 +149,10 @@ class AttentionPlan<T>::Group {
   void Prepare(int thread) const {
     const KeyRange keys = SeenKeys();
     for (int kind = 0; job_.packs && kind < 2; ++kind) {
-      const KvRows from = Given(kind), to = Packed(kind, thread);
+      const KvRows from = Given(kind);
+      T* const to = PackedData(kind, thread);
       for (int64_t key = keys.begin; key < keys.end; ++key)
-        std::copy_n(from.row(key), to.stride,
-                    const_cast<std::byte*>(to.row(key)));
+        std::memcpy(to + key * from.size, from.row(key), from.size * sizeof(T));
     }
     if (job_.trims) plan_.score_bounds_.In(job_.scratch)[thread] = ScoreBound();
   }
@@ -334,14 +266,14 @@ class AttentionPlan<T>::Group {
                 layout.Offset(sample_, head_, 0) * bytes,
             layout.length, layout.size, layout.per_token * bytes};
   }
+  T* PackedData(int kind, int thread) const {
+    return plan_.packed_.In(job_.scratch) + thread * plan_.packed_size_ +
+           kind * shape_.k.length * shape_.k.size;
+  }
   KvRows Packed(int kind, int thread) const {
-    const int64_t keys = shape_.k.length;
     const int64_t size = kind == 0 ? shape_.k.size : shape_.v.size;
-    const T* const data = plan_.packed_.In(job_.scratch) +
-                          thread * plan_.packed_size_ +
-                          kind * keys * shape_.k.size;
-    return {reinterpret_cast<const std::byte*>(data), keys, size,
-            size * int64_t{sizeof(T)}};
+    return {reinterpret_cast<const std::byte*>(PackedData(kind, thread)),
+            shape_.k.length, size, size * int64_t{sizeof(T)}};
   }
 
   Block Describe(int64_t number) const {
@@ -378,7 +310,9 @@ class AttentionPlan<T>::Group {
             ((sample_ * shape_.q.heads + head) * shape_.q.length + token) *
             shape_.k.length;
       }
-      if (++member == group_size_) member = 0, ++token;
+      if (++member < group_size_) continue;
+      member = 0;
+      ++token;
     }
     block.upcoming = head_ + 1 < shape_.k.heads
                          ? block.k.row(block.visible[0].begin) +
