@@ -1,7 +1,6 @@
 #include "runtime/executor/frame.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 
 #include "runtime/executor/context.h"
@@ -89,7 +88,6 @@ Frame::Frame(const Program& program, RunResources& resources)
   for (size_t i = 0; i < steps_.size(); ++i) {
     const Blueprint::Step& step = blueprint_.steps[i];
     steps_[i].kernel = program.kernel(i);
-    steps_[i].op = step.op.get();
     steps_[i].phase = schedule_.steps[i].phase;
     steps_[i].on_device = step.on_device;
     steps_[i].bodies.resize(step.bodies.size());
@@ -129,24 +127,6 @@ void Frame::ListOperands() {
     steps_[i].output_slots = present(blueprint_.steps[i].outputs);
     steps_[i].releases = present(schedule_.steps[i].releases);
   }
-}
-
-// Lets a step's cache misses overlap. The sizes of its objects are not known
-// here, and a prefetch may reach beyond them.
-void Frame::Prefetch(size_t index) const {
-  const auto prefetch = [](const void* object) {
-    for (uintptr_t offset = 0; object != nullptr && offset < 256;
-         offset += 64) {
-      __builtin_prefetch(reinterpret_cast<const void*>(
-          reinterpret_cast<uintptr_t>(object) + offset));
-    }
-  };
-  const Step& step = steps_[index];
-  prefetch(step.kernel);
-  prefetch(step.op);
-  prefetch(step.plan.get());
-  for (const SlotId slot : step.output_slots) prefetch(&slots_[slot]);
-  prefetch(&step + 1);
 }
 
 Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
@@ -199,7 +179,6 @@ Status Frame::RunSegments(std::vector<Value>& outputs) {
       if (steps_[i].on_device) {
         TENON_ASSIGN(next, device_->RunFrom(i));
       } else if (steps_[i].phase != Phase::kEarly) {
-        Prefetch(i);
         TENON_TRY(RunAlone(i));
       }
       for (; i < next; ++i) {

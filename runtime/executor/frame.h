@@ -88,7 +88,6 @@ class Frame final : private KernelServices {
     std::span<const SlotId> output_slots;  // Without those that are left out.
     std::span<const SlotId> releases;
     const Kernel* kernel = nullptr;
-    const void* op = nullptr;
     std::unique_ptr<KernelPlan> plan;
     Block scratch;
     Schedule::Phase phase = Schedule::Phase::kNormal;
@@ -105,7 +104,6 @@ class Frame final : private KernelServices {
 
   // Running, in frame.cc.
   void ListOperands();
-  void Prefetch(size_t index) const;
   Status Bind(std::span<const SlotId> slots, std::span<const Value> values);
   Status RunSegments(std::vector<Value>& outputs);
   // For a step outside a range. Its errors name it.

@@ -59,7 +59,6 @@ Status Frame::PlanSegment(size_t index) {
   const auto [begin, end] = schedule_.segments[index];
   for (size_t i = begin; i < end; ++i) {
     if (stale_[i] == 0) continue;
-    Prefetch(i);
     if (steps_[i].on_device) {
       segment.laid_out[1] = false;
       device_->BeforePlanning(i);
@@ -104,15 +103,16 @@ Status Frame::PlanStep(size_t index) {
 Status Frame::InferShapes(size_t index) {
   const Blueprint::Step& step = blueprint_.steps[index];
   const Behavior& behavior = *step.kernel->behavior;
+  const Step& state = steps_[index];
   // Other steps have only plain tensors.
-  const bool is_dynamic = steps_[index].phase == Phase::kDynamic;
+  const bool is_dynamic = state.phase == Phase::kDynamic;
 
   std::vector<Fact> facts(step.inputs.size() + step.outputs.size());
   SmallVector<const Fact*> inputs(step.inputs.size());
   SmallVector<Fact*> outputs(step.outputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (step.inputs[i] == kNoSlot) continue;
-    const Tensor& tensor = slots_[step.inputs[i]].value.tensor();
+    if (state.inputs[i] == nullptr) continue;
+    const Tensor& tensor = state.inputs[i]->tensor();
     facts[i].type = is_dynamic ? blueprint_.slots[step.inputs[i]].type
                                : ValueType{tensor.type()};
     if (facts[i].type.is_tensor()) facts[i].shape = ToDims(tensor.shape());
@@ -120,7 +120,7 @@ Status Frame::InferShapes(size_t index) {
     inputs[i] = &facts[i];
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (step.outputs[i] != kNoSlot) outputs[i] = &facts[inputs.size() + i];
+    if (state.outputs[i] != nullptr) outputs[i] = &facts[inputs.size() + i];
   }
   const auto infer_body = [&](Body body, std::span<const Fact> /*inputs*/) {
     return OutputTypes(program_.body(index, body).blueprint());
@@ -128,20 +128,21 @@ Status Frame::InferShapes(size_t index) {
   TENON_TRY(behavior.relation(step.op.get(), {inputs, outputs, infer_body}));
   if (is_dynamic) return Ok();
 
-  for (size_t i = 0; i < outputs.size(); ++i) {
+  for (size_t i = 0, present = 0; i < outputs.size(); ++i) {
     if (outputs[i] == nullptr) continue;
+    const SlotId id = state.output_slots[present++];
     const std::optional<Shape> shape =
         outputs[i]->shape ? ToNumbers(outputs[i]->dims()) : std::nullopt;
     if (!shape) {
       return Invalid("the size of output ", i, ", ", *outputs[i],
                      ", cannot be computed; an extent may be too large");
     }
-    const Blueprint::Slot& slot = blueprint_.slots[step.outputs[i]];
+    const Blueprint::Slot& slot = blueprint_.slots[id];
     TENON_TRY(CheckRankLimit(shape->size(), resources_.limits));
     TENON_TRY(CheckedBytes(slot.type.element, *shape).status());
-    slots_[step.outputs[i]].value = Tensor::Borrow(
-        slot.type.element, *shape, nullptr, program_.place(slot.on_device));
-    NoteShape(step.outputs[i]);
+    slots_[id].value = Tensor::Borrow(slot.type.element, *shape, nullptr,
+                                      program_.place(slot.on_device));
+    NoteShape(id);
   }
   return Ok();
 }
