@@ -95,6 +95,24 @@ def test_a_mask_that_where_applies(masking, ops, flags, fill):
         case.check(weights / weights.sum(-1, keepdims=True) @ v, rtol=1e-5, atol=2e-5)
 
 
+@pytest.mark.parametrize("bias_rows", [1, 300])
+def test_rows_of_padding_attend_to_every_key(bias_rows):
+    random = np.random.default_rng(0)
+    q, k, v = np.float32(random.normal(size=(3, 2, 2, 300, 8)))
+    is_real = np.arange(300) < [[20], [150]]
+    flags = (is_real[:, :, None] & is_real[:, None, :])[:, None]
+    bias = np.float32(random.integers(-2, 3, (bias_rows, 300)))
+    text = f"""g (float[2, 2, 300, 8] q, float[2, 2, 300, 8] k, float[2, 2, 300, 8] v,
+        bool[2, 1, 300, 300] flags, float[{bias_rows}, 300] bias) => (y) <float fill = {{-1e4}}> {{
+        t = Transpose<perm = [0, 1, 3, 2]>(k) s = MatMul(q, t) w = Where(flags, s, fill)
+        m = Add(w, bias) p = Softmax(m) y = MatMul(p, v) }}"""
+    case = parse(text, opset=18, q=q, k=k, v=v, flags=flags, bias=bias)
+    scores = np.where(flags, np.float64(q) @ k.swapaxes(2, 3), -1e4) + bias
+    weights = np.exp(scores - scores.max(-1, keepdims=True))
+    case.check(np.float32(weights / weights.sum(-1, keepdims=True) @ v), atol=1e-5)
+    assert "tenon.PermutedAttention" in case.optimized_ops()
+
+
 @pytest.mark.parametrize("fill", ["zero", "q"])
 def test_a_where_that_hides_nothing_stays(fill):
     body = f"{SCORES} c = Less(mask, zero) m = Where(c, s, {fill}) p = Softmax(m) y = MatMul(p, v)"

@@ -2,8 +2,8 @@
 // masked_fill(mask, -1e9), on top of one that gives them no weight.
 //
 // The two agree in a row that has one score far enough above the fill. So one
-// likely key is tried for each row, and the few rows that fail, such as those
-// of padding, are computed again by the formula.
+// likely key is tried for each row, and the rows that fail are computed again
+// by the formula. Those of padding, which may be most, repeat the one before.
 
 #ifndef TENON_OPS_FUSED_CPU_FILLED_SCORES_H_
 #define TENON_OPS_FUSED_CPU_FILLED_SCORES_H_
@@ -35,13 +35,18 @@ class FilledScores {
 
   void CorrectRows(ThreadPool& pool) const {
     if (shape_.k.length == 0) return;
-    const int64_t queries = shape_.y.length;
-    pool.ForEach(shape_.y.batch * queries, [&](int64_t task, int /*thread*/) {
-      CorrectQuery(task / queries, task % queries);
+    const int64_t queries = shape_.y.length, bands = CeilDiv(queries, kBand);
+    pool.ForEach(shape_.y.batch * bands, [&](int64_t task, int /*thread*/) {
+      const int64_t first = task % bands * kBand;
+      for (int64_t query = first; query < std::min(first + kBand, queries);
+           ++query)
+        CorrectQuery(task / bands, query);
     });
   }
 
  private:
+  // The queries that one thread takes in turn.
+  static constexpr int64_t kBand = 128;
   static constexpr T kHidden = -std::numeric_limits<T>::infinity();
   // The exponential of anything below minus this is 0.
   static constexpr T kUnderflow = sizeof(T) == sizeof(float) ? 104 : 746;
@@ -73,7 +78,16 @@ class FilledScores {
       const Row row = RowOf(sample, head, query);
       if (head == 0 || mask_.strides.per_head != 0) likely = LikelyKey(row);
       if (head == 0 || fill_strides_.per_head != 0) top_fill = TopFill(row);
-      if (!(Score(row, likely) - top_fill > kUnderflow)) Recompute(row);
+      if (Score(row, likely) - top_fill > kUnderflow) continue;
+      if (query % kBand > 0 && Bias(row, likely) == kHidden) {
+        const Row above = RowOf(sample, head, query - 1);
+        if (above.fill == row.fill &&
+            Bias(above, LikelyKey(above)) == kHidden) {
+          std::copy_n(above.y, shape_.v.size, row.y);
+          continue;
+        }
+      }
+      Recompute(row);
     }
   }
 
@@ -95,11 +109,14 @@ class FilledScores {
     return top;
   }
 
-  T Score(const Row& row, int64_t key) const {
+  T Bias(const Row& row, int64_t key) const {
     const int64_t at = row.mask + (mask_.row_length == 1 ? 0 : key);
-    const T bias = mask_.bias != nullptr ? mask_.bias[at]
-                   : mask_.allowed[at]   ? 0
-                                         : kHidden;
+    if (mask_.bias != nullptr) return mask_.bias[at];
+    return mask_.allowed[at] ? 0 : kHidden;
+  }
+
+  T Score(const Row& row, int64_t key) const {
+    const T bias = Bias(row, key);
     if (bias == kHidden) return row.fill[fill_length_ == 1 ? 0 : key];
     const T* const k = row.k + key * shape_.k.per_token;
     T dot = 0;
