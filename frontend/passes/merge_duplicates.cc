@@ -1,8 +1,10 @@
 #include "frontend/passes/merge_duplicates.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "frontend/passes/remove_dead_code.h"
@@ -64,13 +66,24 @@ class Merger {
 
   void MergeByOperands(ir::NodeId id) {
     const ir::Node& node = graph_.node(id);
-    std::string key = StrCat(node.op.def(), node.op.attributes());
+    std::string key = StrCat(node.op.def());
     for (const ValueId output : node.outputs)
       key += output == kNoValue ? '-' : '+';
     key += ':';
     AppendBytes(key, node.inputs.data(), node.inputs.size() * sizeof(ValueId));
+    // Attributes may be a whole forest, so they are printed only for nodes that
+    // are alike in all else.
+    const auto [entry, is_new] = by_operands_.try_emplace(key, id);
+    if (is_new) return;
+    const auto first_with_attributes = [&](ir::NodeId each) {
+      return by_attributes_
+          .try_emplace(StrCat(key, graph_.node(each).op.attributes()), each)
+          .first->second;
+    };
+    if (const auto earlier = std::exchange(entry->second, std::nullopt))
+      first_with_attributes(*earlier);
     // Attributes that print alike may still differ.
-    const ir::NodeId first = by_operands_.try_emplace(key, id).first->second;
+    const ir::NodeId first = first_with_attributes(id);
     if (first == id || graph_.node(first).op.attributes().entries() !=
                            node.op.attributes().entries())
       return;
@@ -82,7 +95,9 @@ class Merger {
 
   ir::Graph& graph_;
   std::unordered_map<std::string, ValueId> by_contents_;
-  std::unordered_map<std::string, ir::NodeId> by_operands_;
+  // The first node with such operands, until it is in `by_attributes_`.
+  std::unordered_map<std::string, std::optional<ir::NodeId>> by_operands_;
+  std::unordered_map<std::string, ir::NodeId> by_attributes_;
 };
 
 }  // namespace

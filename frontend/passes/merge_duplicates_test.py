@@ -13,6 +13,11 @@ from testing.cases import check_rewrite, parse
         ("c = Div(x, half) d = Div(x, deep)", "Div Div Add"),
         ("c = Elu<alpha = 1.0>(x) d = Elu(x)", "Elu Add"),
         ("c = Elu<alpha = 1.0>(x) d = Elu<alpha = 1.0000001>(x)", "Elu Elu Add"),
+        (
+            "a = Elu(x) b = Elu<alpha = 2.0>(x) c = Elu<alpha = 2.0>(x) "
+            "e = Elu(x) f = Sub(a, b) d = Sub(f, e)",
+            "Elu Elu Sub Sub Add",
+        ),
         ("a, d = Split<num_outputs = 2>(x) c, b = Split<num_outputs = 2>(x)", "Split Add"),
         (
             "e = Exp(x) s = Shape(x) t = Shape(e) a = Expand(half, s) b = Expand(half, t) "
