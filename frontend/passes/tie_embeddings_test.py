@@ -82,7 +82,8 @@ def test_a_block_quantised_table(has_zeros, differs):
 def test_a_table_whose_last_block_is_cut_off(start):
     codes, depth = RANDOM.integers(0, 256, (WORDS, DEPTH), np.uint8), DEPTH - 24
     graph = f"""g (int64[2, 3] ids, float[1, {depth}] x) => (rows, y)
-        <int64[1] starts = {{{start}}}, int64[1] ends = {{{start + depth}}}, int64[1] axes = {{2}}> {{
+        <int64[1] starts = {{{start}}}, int64[1] ends = {{{start + depth}}},
+         int64[1] axes = {{2}}> {{
         padded = com.microsoft.GatherBlockQuantized<bits = 8>(codes, ids, scales)
         rows = Slice(padded, starts, ends, axes)
         y = com.microsoft.MatMulNBits<K = {depth}, N = {WORDS}, bits = 8, block_size = 128>(
