@@ -21,6 +21,7 @@
 namespace tenon {
 namespace {
 
+// Tests pass `spans`, to see which steps a run takes.
 Value Run(DecoderRunner& runner, const std::vector<int64_t>& tokens,
           int64_t start, const std::optional<nb::list>& spans) {
   Interrupter interrupter(nullptr);

@@ -202,6 +202,27 @@ def test_a_sequence_whose_run_was_interrupted_is_not_reused(decoder, runs):
     assert runs.lengths == [8, 8, 1]
 
 
+@pytest.mark.parametrize("name", FORMS)
+def test_the_same_prompt_gives_the_same_bits(name, tmp_path):
+    decoder, seen = tenon.Decoder(FORMS[name].save(tmp_path)), []
+
+    def spoil(logits):
+        seen.append(logits.copy())
+        logits.fill(0)
+        return 1
+
+    for _ in range(3):
+        list(decoder.generate(PROMPT, 30, sampler=spoil))
+    np.testing.assert_array_equal(seen, seen[:30] * 3)
+
+
+def test_with_a_seed_no_other_prompt_is_continued(decoder, runs):
+    longer = [*PROMPT, 1, 2]
+    for prompt, seed in (PROMPT, None), (longer, None), (longer, 0), (longer, 1), (PROMPT, 0):
+        next(decoder.generate(prompt, top_p=0.9, seed=seed))
+    assert runs.lengths == [8, 2, 10, 8]
+
+
 def test_the_context_ends_generation(decoder):
     assert decoder.context_length == CONTEXT
     prompt = words(CONTEXT - 2)
@@ -242,6 +263,7 @@ CONFIG = {"config.json": {"n_positions": 7, "eos_token_id": 5}}
             7,
             (1, 2),
         ),
+        ("onnx/b.onnx", {"genai_config.json": {"model": BUILDER}}, "", 9, (4,)),
         ("onnx/model.onnx", CONFIG | {"onnx/model_q4.onnx": 0}, "", 7, (5,)),
         ("onnx/model_q4.onnx", CONFIG | {"onnx/model.onnx": 0}, "onnx/model_q4.onnx", 7, (5,)),
         ("decoder_model_merged.onnx", {"decoder_model.onnx": 0}, "", None, ()),
@@ -274,6 +296,14 @@ def test_bad_folders(files, error, message, tmp_path):
         (tmp_path / name).write_text(text)
     with pytest.raises(error, match=message):
         tenon.Decoder(tmp_path / "missing" if files is None else tmp_path)
+
+
+def test_a_folder_of_builds_names_them(tmp_path):
+    for build in "cpu/int4", "gpu":
+        (tmp_path / build).mkdir(parents=True)
+        (tmp_path / build / "model.onnx").touch()
+    with pytest.raises(tenon.FileError, match="one of its subfolders: cpu/int4, gpu"):
+        tenon.Decoder(tmp_path)
 
 
 IDS, PAST = "int64[b, n] input_ids", "float[b, p, 8] past"
@@ -336,6 +366,8 @@ def test_bad_arguments_are_refused_at_once(prompt, arguments, message, decoder):
 def test_a_sampler_must_keep_to_the_vocabulary(decoder):
     with pytest.raises(tenon.InvalidError, match="sampler's result has the id -1"):
         next(decoder.generate(PROMPT, sampler=lambda _: -1))
+    with pytest.raises(tenon.InvalidError, match="must give a token id, not 1"):
+        next(decoder.generate(PROMPT, sampler=lambda _: 1.0))
 
 
 def test_a_seed_repeats_its_draws(decoder):

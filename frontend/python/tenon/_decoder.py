@@ -72,7 +72,8 @@ class Decoder:
                 default, but with `top_p` or `top_k` it is 1.
             top_p: Draws from the fewest likeliest tokens that have this probability together.
             top_k: Draws from so many likeliest tokens. It applies before `top_p`.
-            seed: Makes the draws repeat.
+            seed: Makes the tokens repeat, whatever was generated before. So only the caches of the
+                very same prompt are reused.
             stop_ids: Tokens that end the sequence and are not yielded, in place of the model's.
             sampler: Picks each token from its logits, in place of the four arguments for that.
         """
@@ -85,7 +86,9 @@ class Decoder:
             raise InvalidError(f"sampler must be a function, not {type(sampler).__name__}")
         elif any(each is not None for each in (temperature, top_p, top_k, seed)):
             raise InvalidError("a sampler takes the place of temperature, top_p, top_k and seed")
-        return self._generate(prompt, max_tokens, sampler, stops, self.context_length)
+        return self._generate(
+            prompt, max_tokens, sampler, stops, self.context_length, repeatable=seed is not None
+        )
 
     def reset(self) -> None:
         """Frees the caches of the sequence that ended last, so that no prompt reuses them."""
@@ -112,6 +115,7 @@ class Decoder:
         sampler: Sampler,
         stops: set[int],
         context_length: int | None,
+        repeatable: bool,
     ) -> Generator[int, None, None]:
         if max_tokens == 0:
             return
@@ -120,11 +124,11 @@ class Decoder:
         except IndexError:
             sequence = TokenSequence(self._network)
         sequence.context_length = context_length
-        logits = sequence.restart(prompt)
+        logits = sequence.start(prompt, repeatable)
         # Only a sequence whose last run was complete is kept.
         with contextlib.suppress(GeneratorExit):
             for count in itertools.count(1):
-                token = operator.index(sampler(logits))
+                token = _index(sampler(logits))
                 _check_token("the sampler's result", token, len(logits))
                 if token in stops:
                     break
@@ -136,6 +140,13 @@ class Decoder:
                     break
                 logits = sequence.append(token)
         self._idle.append(sequence)
+
+
+def _index(token: int) -> int:
+    try:
+        return operator.index(token)
+    except TypeError:
+        raise InvalidError(f"the sampler must give a token id, not {reprlib.repr(token)}") from None
 
 
 def _integers(name: str, values: Iterable[int]) -> list[int]:

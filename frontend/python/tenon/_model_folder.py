@@ -73,13 +73,24 @@ def _token_ids(stated: object) -> tuple[int, ...]:
 
 def _find_file(folder: Path, builder: Json) -> Path:
     if isinstance(name := _section(builder, "decoder").get("filename"), str):
-        return folder / name
+        # The name is relative to the configuration, which may lie above the subfolder.
+        named = [folder / name, folder / _SUBFOLDER / name, folder / Path(name).name]
+        return next((each for each in named if each.exists()), named[0])
     files = sorted(folder.glob("*.onnx")) + sorted(folder.glob(f"{_SUBFOLDER}/*.onnx"))
     for usual in _USUAL_FILES:
         if found := next((each for each in files if each.name == usual), None):
             return found
     if not files:
-        raise FileError(f'"{folder}" holds no .onnx file')
+        # Publishers often put a folder for each device and precision in one repository.
+        builds = sorted(
+            {
+                str(each.parent.relative_to(folder))
+                for depth in (1, 2)
+                for each in folder.glob("*/" * depth + "*.onnx")
+            }
+        )
+        hint = f"; give one of its subfolders: {', '.join(builds)}" if builds else ""
+        raise FileError(f'"{folder}" holds no .onnx file{hint}')
     if len(files) > 1:
         names = ", ".join(str(each.relative_to(folder)) for each in files)
         raise InvalidError(f'"{folder}" holds several models, so give the path of one: {names}')

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,14 @@ class Network:
         return any(short <= length < long for length in self.switch_lengths)
 
 
+@dataclass(frozen=True)
+class _Prompt:
+    tokens: list[int]
+    logits: Floats
+    # Whether it was run from empty caches.
+    is_repeatable: bool
+
+
 class TokenSequence:
     """`tokens` are those that its caches hold. After an exception it is of no use."""
 
@@ -63,8 +72,45 @@ class TokenSequence:
         self._runner = _core.DecoderRunner(network.model)
         self._clear()
 
-    def restart(self, prompt: Sequence[int]) -> Floats:
-        """The logits after `prompt`, of which what the caches hold is not computed again."""
+    def _clear(self) -> None:
+        self.tokens: list[int] = []
+        self._prompt: _Prompt | None = None
+        self._caches = Caches(self._runner, self._network.caches, self._network.on_gpu)
+
+    def start(self, prompt: list[int], repeatable: bool) -> Floats:
+        """The logits after `prompt`. If `repeatable`, no earlier prompt can have changed them.
+
+        How tokens are split into runs changes the rounding, which quantised activations amplify.
+        """
+        last, held = self._prompt, len(self.tokens)
+        is_replay = (
+            last is not None
+            and last.tokens == prompt
+            and (last.is_repeatable or not repeatable)
+            and not self._network.switches_between(len(prompt), held)
+            and (held == len(prompt) or self._caches.rewind(held, len(prompt)))
+        )
+        if last is None or not is_replay:
+            self._keep_start_of([] if repeatable else prompt)
+            is_fresh = not self.tokens
+            last = _Prompt(prompt, self._run_all(prompt[len(self.tokens) :]), is_fresh)
+        self._prompt = last
+        del self.tokens[len(prompt) :]
+        # A sampler may write to them.
+        return last.logits.copy()
+
+    def append(self, token: int) -> Floats:
+        """The logits after one more token."""
+        held = len(self.tokens)
+        if held in self._network.switch_lengths:
+            tokens = [*self.tokens, token]
+            self._clear()
+            return self._run_all(tokens)
+        if held == self._caches.room:
+            self._reserve(held + 1)
+        return self._run([token])
+
+    def _keep_start_of(self, prompt: Sequence[int]) -> None:
         network, held = self._network, len(self.tokens)
         # The last token is always run, for its logits.
         kept = _common_length(self.tokens, prompt[:-1])
@@ -78,20 +124,6 @@ class TokenSequence:
             del self.tokens[kept:]
         elif held:
             self._clear()
-        return self._run_all(prompt[len(self.tokens) :])
-
-    def append(self, token: int) -> Floats:
-        """The logits after one more token."""
-        held = len(self.tokens)
-        if held in self._network.switch_lengths:
-            return self.restart([*self.tokens, token])
-        if held == self._caches.room:
-            self._reserve(held + 1)
-        return self._run([token])
-
-    def _clear(self) -> None:
-        self.tokens: list[int] = []
-        self._caches = Caches(self._runner, self._network.caches, self._network.on_gpu)
 
     def _reserve(self, length: int) -> None:
         if length > self._caches.room:
