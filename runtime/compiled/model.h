@@ -21,8 +21,8 @@ class Executable;
 struct CompiledProgram;
 
 struct ModelOptions {
-  // Threads for one run, the caller's included. 0 takes all that the process
-  // may use.
+  // Threads for one run, the caller's included. 0 takes one for each physical
+  // core that the process may use.
   int threads = 0;
   // For a model that was built with weights = "file", the file's path. By
   // default it is NAME.weights beside the program.

@@ -149,8 +149,8 @@ const char* tenon_info_dim_name(const tenon_info* info, size_t axis);
 tenon_error* tenon_options_create(tenon_options** options);
 void tenon_options_free(tenon_options* options);
 
-// Threads for one run, the caller's included. 0, the default, takes all that
-// the process may use.
+// Threads for one run, the caller's included. 0, the default, takes one for
+// each physical core that the process may use.
 tenon_error* tenon_options_set_threads(tenon_options* options, int threads);
 // With 0 the graph runs as written, with no folding or fusion.
 tenon_error* tenon_options_set_optimize(tenon_options* options, int optimize);
