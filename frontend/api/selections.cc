@@ -44,6 +44,31 @@ Selections::Selections(std::unique_ptr<Executable> whole) {
 
 Result<std::shared_ptr<const Selection>> Selections::Of(
     std::span<const std::string> names) {
+  TENON_ASSIGN(std::shared_ptr<const Selection> selection, Find(names));
+  NoteRun(*selection);
+  return selection;
+}
+
+void Selections::NoteRun(const Selection& chosen) {
+  // Runs may take turns among all the choices that are kept.
+  constexpr int64_t kMostIdleRuns = kRunsBeforeRelease * kMostKept;
+  std::shared_ptr<const Selection> idle;
+  {
+    const std::scoped_lock lock(ForkSafeMutex());
+    chosen.last_run = ++runs_;
+    for (size_t i = 0; i <= recent_.size() && idle == nullptr; ++i) {
+      const auto& each = i < recent_.size() ? recent_[i] : whole_;
+      if (each->last_run > 0 && runs_ - each->last_run > kMostIdleRuns)
+        idle = each;
+    }
+    if (idle == nullptr) return;
+    idle->last_run = 0;
+  }
+  idle->executable->DropIdleContexts();
+}
+
+Result<std::shared_ptr<const Selection>> Selections::Find(
+    std::span<const std::string> names) {
   if (names.empty()) return whole_;
   TENON_ASSIGN(const auto wanted,
                FindOutputs(names, whole().signature().outputs()));

@@ -4,6 +4,7 @@
 #define TENON_FRONTEND_API_SELECTIONS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,6 +23,9 @@ struct Selection {
   std::vector<size_t> outputs;  // Their positions among the model's.
   std::unique_ptr<Executable> executable;
   BufferRunner into_buffers;
+  // The last run that chose it, or 0 if it holds no memory. ForkSafeMutex
+  // guards it.
+  mutable int64_t last_run = 0;
 };
 
 // Any number of threads may use it at once.
@@ -36,9 +40,15 @@ class Selections {
       std::span<const std::string> names);
 
  private:
+  Result<std::shared_ptr<const Selection>> Find(
+      std::span<const std::string> names);
+  // Frees the memory of a choice that runs have stopped making.
+  void NoteRun(const Selection& chosen);
+
   std::shared_ptr<const Selection> whole_;
-  // The last one used is last. ForkSafeMutex guards it.
+  // The last one used is last. ForkSafeMutex guards both.
   std::vector<std::shared_ptr<const Selection>> recent_;
+  int64_t runs_ = 0;
 };
 
 }  // namespace tenon

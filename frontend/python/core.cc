@@ -288,6 +288,7 @@ void DefineSession(nb::module_& module) {
       .def_rw("device", &SessionOptions::device)
       .def_rw("cpu_fallback", &SessionOptions::cpu_fallback)
       .def_rw("tf32", &SessionOptions::tf32)
+      .def_rw("keep_memory", &SessionOptions::keep_memory)
       .def_rw("allow_newer_opsets", &SessionOptions::allow_newer_opsets)
       .def("set_limit", SetLimitOrRaise)
       .def("set_data_folder",

@@ -1,4 +1,4 @@
-"""Stopping a run, running after a fork, and exiting during a run."""
+"""Stopping a run, giving memory back, running after a fork, and exiting during a run."""
 
 import multiprocessing
 import os
@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,25 @@ def test_ctrl_c_stops_a_run():
     with pytest.raises(KeyboardInterrupt):
         session.run(None, ENDLESS)
     assert session.run(None, SHORT) == [1]
+
+
+@pytest.mark.parametrize("keeps", [False, True])
+def test_results_outlast_the_memory_that_is_given_back(keeps):
+    graph = """g (float[n] x) => (float[n] y, float[n] z) <int64 trips = {2}> {
+        a = Add(x, x) b = Mul(a, x) z = Add(a, b)
+        y = Loop(trips, , b) <body = h (int64 i, bool c, float[n] s) => (bool c, float[n] u) {
+            t = Add(s, a) u = Sub(t, x) }> }"""
+    session = load(graph, enable_cpu_mem_arena=keeps)
+    requests = [(400_000, None), (400_000, ["z"]), *[(3, ["y"])] * 300, *[(5, None)] * 40] * 2
+
+    def run(request):
+        size, names = request
+        x = np.arange(size, dtype=np.float32) % 7
+        return session.run(names, {"x": x}), 2 * x * x + 2 * x
+
+    with ThreadPoolExecutor(4) as callers:
+        results = [*callers.map(run, requests[:2] * 4), *map(run, requests)]
+    assert all((each == expected).all() for outputs, expected in results for each in outputs)
 
 
 def test_a_child_runs_and_frees_sessions_that_its_parent_is_running():

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "runtime/base/shape.h"
+#include "runtime/platform/pages.h"
 
 namespace tenon {
 
@@ -48,6 +49,12 @@ Status Arena::Reserve(const Device& device, size_t bytes) {
   TENON_ASSIGN(buffer_, device.Allocate(wanted));
   capacity_ = wanted;
   return Ok();
+}
+
+void Arena::Release() {
+  DiscardPages({buffer_.get(), capacity_});
+  buffer_ = nullptr;
+  capacity_ = 0;
 }
 
 }  // namespace tenon

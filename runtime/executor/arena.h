@@ -42,6 +42,10 @@ class Arena {
   // Makes room for `bytes`. Contents do not survive growth.
   Status Reserve(const Device& device, size_t bytes);
 
+  // Returns the pages of an arena on the host to the system. `free` alone may
+  // keep them for the thread that took them.
+  void Release();
+
   std::byte* at(size_t offset) const { return buffer_.get() + offset; }
 
  private:

@@ -1,5 +1,6 @@
 #include "runtime/executor/context.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/base/allocation_failure.h"
@@ -49,8 +50,20 @@ struct Context::State {
                : Ok();
   }
 
+  // Counts the run that has ended, and says whether enough in a row have left
+  // most of the memory unused.
+  bool HasShrunk() {
+    const size_t needed = std::exchange(resources.largest_bytes, 0);
+    largest_bytes = std::max(largest_bytes, needed);
+    small_runs = needed < largest_bytes / 2 ? small_runs + 1 : 0;
+    return small_runs >= kRunsBeforeRelease;
+  }
+
   RunResources resources;
   Frame frame;
+  // Since memory was last given back.
+  size_t largest_bytes = 0;
+  int64_t small_runs = 0;
 };
 
 Context::Context(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -78,9 +91,18 @@ Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
   state_->resources.stream->End();
   state_->resources.strings.kept.clear();
   state_->resources.strings.bytes = 0;
+  if (state_->HasShrunk()) ReleaseMemory();
   TENON_TRY(ran);
   TENON_TRY(drained);
   return outputs;
+}
+
+void Context::ReleaseMemory() {
+  constexpr size_t kFewestBytes = size_t{1} << 20;
+  if (state_->largest_bytes < kFewestBytes) return;
+  state_->frame.ReleaseMemory();
+  state_->largest_bytes = 0;
+  state_->small_runs = 0;
 }
 
 }  // namespace tenon

@@ -21,6 +21,10 @@ namespace tenon {
 // Whether a run failed because the shapes of a step did not fit.
 bool IsFromPlanning(const Status& failure);
 
+// Memory that so many runs in a row have not needed is given back. Taking it
+// again costs about a run, and so little in all.
+inline constexpr int kRunsBeforeRelease = 32;
+
 class Context {
  public:
   // The program and the pool outlive the context.
@@ -36,6 +40,10 @@ class Context {
                                  PreallocatedOutputs* preallocated = nullptr,
                                  StepObserver* observer = nullptr,
                                  OutputPlace place = OutputPlace::kHost);
+
+  // Gives back the host memory that is kept for the next run, unless it is
+  // little. The plans stay. Run does this itself once its requests have shrunk.
+  void ReleaseMemory();
 
  private:
   struct State;

@@ -39,6 +39,7 @@ std::unique_ptr<Executable> Executable::Select(
   std::unique_ptr<Executable> part(new Executable);
   part->pool_ = pool_;
   part->limits_ = limits_;
+  part->keeps_memory_ = keeps_memory_;
   for (const size_t output : outputs)
     part->signature_.AddOutput(signature_.outputs()[output]);
   part->program_ = program_->Select(outputs);
@@ -49,7 +50,7 @@ Result<std::unique_ptr<Context>> Executable::TakeContext() {
   {
     const std::scoped_lock lock(ForkSafeMutex());
     if (!idle_.empty()) {
-      std::unique_ptr<Context> context = std::move(idle_.back());
+      std::unique_ptr<Context> context = std::move(idle_.back().context);
       idle_.pop_back();
       return context;
     }
@@ -65,9 +66,30 @@ Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
   Result<std::vector<Value>> outputs =
       context->Run(arguments, preallocated, observer, place);
   if (outputs.status().code() == StatusCode::kOutOfMemory) return outputs;
-  const std::scoped_lock lock(ForkSafeMutex());
-  idle_.push_back(std::move(context));
+  if (!keeps_memory_) context->ReleaseMemory();
+  PutBack(std::move(context));
   return outputs;
+}
+
+void Executable::PutBack(std::unique_ptr<Context> context) {
+  std::unique_ptr<Context> spare;
+  {
+    const std::scoped_lock lock(ForkSafeMutex());
+    idle_.push_back({std::move(context), ++runs_});
+    if (runs_ - idle_.front().last_run < kRunsBeforeRelease) return;
+    spare = std::move(idle_.front().context);
+    idle_.erase(idle_.begin());
+  }
+  spare->ReleaseMemory();
+}
+
+void Executable::DropIdleContexts() {
+  std::vector<IdleContext> spare;
+  {
+    const std::scoped_lock lock(ForkSafeMutex());
+    spare.swap(idle_);
+  }
+  for (const IdleContext& each : spare) each.context->ReleaseMemory();
 }
 
 }  // namespace tenon

@@ -17,7 +17,8 @@
 
 namespace tenon {
 
-// `threads` counts the caller. 0 takes all that the process may use.
+// `threads` counts the caller. 0 takes a thread for each physical core that the
+// process may use.
 Result<std::unique_ptr<ThreadPool>> StartThreads(int threads);
 
 class Executable {
@@ -37,6 +38,12 @@ class Executable {
   const Limits& limits() const { return limits_; }
   int threads() const { return pool_->threads(); }
 
+  // Whether a run leaves its memory for the next. It is set before any run.
+  void set_keeps_memory(bool keeps_memory) { keeps_memory_ = keeps_memory; }
+
+  // Destroys the contexts that no run is using.
+  void DropIdleContexts();
+
   // The signature has bound or checked `arguments`.
   Result<std::vector<Value>> Run(std::span<const Value> arguments,
                                  PreallocatedOutputs* preallocated = nullptr,
@@ -44,19 +51,27 @@ class Executable {
                                  OutputPlace place = OutputPlace::kHost);
 
  private:
+  struct IdleContext {
+    std::unique_ptr<Context> context;
+    int64_t last_run;
+  };
+
   Executable() = default;
 
   Result<std::unique_ptr<Context>> TakeContext();
+  void PutBack(std::unique_ptr<Context> context);
 
   std::unique_ptr<ThreadPool> own_pool_;  // Null after Select.
   ThreadPool* pool_ = nullptr;
   Limits limits_;
   Signature signature_;
   std::unique_ptr<const Program> program_;
+  bool keeps_memory_ = true;
 
-  // As many as have ever run at once. The last one used is the next one taken,
-  // since its plans are the likeliest to fit. ForkSafeMutex guards it.
-  std::vector<std::unique_ptr<Context>> idle_;
+  // As many as have lately run at once. The last one used is the next one
+  // taken, since its plans are the likeliest to fit. ForkSafeMutex guards both.
+  std::vector<IdleContext> idle_;
+  int64_t runs_ = 0;
 };
 
 }  // namespace tenon

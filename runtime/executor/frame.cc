@@ -143,6 +143,19 @@ Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
   return status;
 }
 
+void Frame::ReleaseMemory() {
+  arenas_[0].Release();
+  for (size_t slot = 0; slot < slots_.size(); ++slot) {
+    if (slots_[slot].recycler != nullptr && !blueprint_.slots[slot].on_device)
+      *slots_[slot].recycler = {};
+  }
+  for (const Step& step : steps_) {
+    for (const std::unique_ptr<Frame>& body : step.bodies) {
+      if (body != nullptr) body->ReleaseMemory();
+    }
+  }
+}
+
 Status Frame::Bind(std::span<const SlotId> slots,
                    std::span<const Value> values) {
   if (values.size() != slots.size()) {
@@ -255,6 +268,9 @@ Status Frame::BindOutputs(size_t index) {
       tensor.Bind(preallocated);
     } else {
       Recycler* const recycler = slots_[slot].recycler.get();
+      if (!steps_[index].on_device)
+        resources_.largest_bytes =
+            std::max(resources_.largest_bytes, tensor.bytes());
       TENON_ASSIGN(const Buffer buffer,
                    recycler != nullptr
                        ? recycler->Allocate(tensor.bytes(), tensor.device())

@@ -46,6 +46,8 @@ struct RunResources {
   Limits limits;
   Strings strings;
   StepObserver* observer = nullptr;
+  // The largest host arena or output that this run has needed.
+  size_t largest_bytes = 0;
 };
 
 class Frame final : private KernelServices {
@@ -55,6 +57,9 @@ class Frame final : private KernelServices {
   // The outputs may share memory with the inputs and the program's constants.
   Status Run(std::span<const Value> inputs, std::vector<Value>& outputs,
              PreallocatedOutputs* preallocated = nullptr);
+
+  // Frees what is kept on the host for the next run, but for the plans.
+  void ReleaseMemory();
 
  private:
   friend class FrameOnDevice;

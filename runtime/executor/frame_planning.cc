@@ -74,6 +74,8 @@ Status Frame::PlanSegment(size_t index) {
   for (const bool on_device : {false, true}) {
     if (!segment.laid_out[on_device ? 1 : 0]) LayOut(index, on_device);
   }
+  resources_.largest_bytes =
+      std::max(resources_.largest_bytes, segment.bytes[0]);
   TENON_TRY(arenas_[0].Reserve(Host(), segment.bytes[0]));
   return arenas_[1].Reserve(program_.device(), segment.bytes[1]);
 }

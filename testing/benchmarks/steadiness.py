@@ -1,15 +1,17 @@
-"""Measures what a server meets over months: growth of memory, idle CPU time, and long graphs.
+"""Measures what a server meets over months: memory, idle CPU time, and long graphs.
 
 It exits with 1 if a figure is past its bound.
 """
 
 import json
+import mmap
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +67,34 @@ def _serving() -> Iterator[Figure]:
     yield "CPU time of 3 idle seconds, ms", 1000 * (time.process_time() - before), 1
 
 
+def _giving_back() -> Iterator[Figure]:
+    model = onnx.parser.parse_model("""<ir_version: 10, opset_import: ["": 21]>
+        g (int64[1] n) => (float[1] y, float[1] z) { a = ConstantOfShape(n) b = Exp(a)
+            y = ReduceSum(b) z = ReduceMax(b) }""").SerializeToString()
+    small, large = {"n": np.array([100])}, {"n": np.array([5_000_000])}
+
+    def in_a_burst(session: tenon.InferenceSession) -> None:
+        with ThreadPoolExecutor(16) as callers:
+            list(callers.map(lambda _: session.run(None, large), range(64)))
+
+    cases: list[tuple[str, Callable[[tenon.InferenceSession], object], int]] = [
+        ("a large request", lambda session: session.run(None, large), 100),
+        ("a burst of callers", in_a_burst, 100),
+        ("a large request for other outputs", lambda session: session.run(["z"], large), 300),
+        ("a large request without the arena", lambda session: session.run(None, large), 0),
+    ]
+    for what, spike, runs in cases:
+        options = tenon.SessionOptions(intra_op_num_threads=1, enable_cpu_mem_arena=runs > 0)
+        session = tenon.InferenceSession(model, options)
+        session.run(None, small)
+        before = _resident_pages()
+        spike(session)
+        for _ in range(runs):
+            session.run(None, small)
+        kept = (_resident_pages() - before) * mmap.PAGESIZE / 1e6
+        yield f"MB kept of {what}, each of 20 MB, after {runs} small runs", kept, 5
+
+
 def _load(path: Path) -> tuple[float, float]:
     command = [str(_TENON), "bench", str(path), "--runs=1", "--dim=n=2", "--json"]
     report = json.loads(subprocess.check_output(command))
@@ -88,7 +118,7 @@ def _chains(folder: Path) -> Iterator[Figure]:
 def main() -> int:
     failed = False
     with tempfile.TemporaryDirectory() as scratch:
-        for what, value, bound in (*_serving(), *_chains(Path(scratch))):
+        for what, value, bound in (*_serving(), *_giving_back(), *_chains(Path(scratch))):
             print(f"{value:8.2f}  {'under' if value < bound else 'PAST'} {bound:<3} {what}")
             failed |= value >= bound
     return 1 if failed else 0

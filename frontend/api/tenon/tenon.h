@@ -32,8 +32,8 @@ class Engine;
 class StepObserver;
 
 struct SessionOptions {
-  // Threads for one run, the caller's included. 0 takes all that the process
-  // may use.
+  // Threads for one run, the caller's included. 0 takes one for each physical
+  // core that the process may use.
   int threads = 0;
   // Off, the graph runs as written, with no folding or fusion.
   bool optimize = true;
@@ -53,6 +53,9 @@ struct SessionOptions {
   // Reads an opset that Tenon does not know as the newest that it does. The
   // results are wrong if an operator has changed its meaning since.
   bool allow_newer_opsets = false;
+  // Off, each run gives its host memory back, and the next takes it anew. On,
+  // that happens only once the requests have shrunk.
+  bool keep_memory = true;
 };
 
 // What the spans and pointers refer to outlives the run.

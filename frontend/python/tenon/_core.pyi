@@ -59,6 +59,7 @@ class Options:
     cpu_fallback: bool
     tf32: bool
     allow_newer_opsets: bool
+    keep_memory: bool
     dims: dict[str, int]
     extra_outputs: list[str]
     def set_limit(self, name: str, value: int, /) -> None: ...

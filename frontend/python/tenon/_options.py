@@ -88,13 +88,16 @@ class SessionOptions:
     """Settings for `InferenceSession`, which reads them once, as it loads.
 
     Attributes:
-        intra_op_num_threads: Threads for one run. 0 takes all that the process may use.
+        intra_op_num_threads: Threads for one run. 0 takes one for each physical core that the
+            process may use.
         graph_optimization_level: Whether constants are folded and operators fused.
         log_severity_level: From 3 (errors only) on, loading issues no Python warnings.
         extra_outputs: Values inside the graph to return after its own outputs.
         limits: Limits by name, such as {"run_milliseconds": 500}.
         allow_newer_opsets: Reads an opset that Tenon does not know as the newest that it does.
             The results are wrong if an operator has changed its meaning since.
+        enable_cpu_mem_arena: Whether a run leaves its memory for the next. If so, that is given
+            back once the requests have shrunk.
         enable_profiling: Times each step of each run, until `InferenceSession.end_profiling`.
         profile_file_prefix: How the name of that profile's file starts.
         optimized_model_filepath: Where to save the model. It is saved as it was loaded, since
@@ -159,6 +162,7 @@ def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     core.cpu_fallback = choice.falls_back and options._entries.get(_NO_FALLBACK) != "1"
     core.tf32 = choice.tf32
     core.allow_newer_opsets = bool(options.allow_newer_opsets)
+    core.keep_memory = bool(options.enable_cpu_mem_arena)
     core.dims = options._dims
     core.extra_outputs = list(options.extra_outputs)
     core.set_data_folder(os.fsencode(data_folder(options)))
