@@ -29,6 +29,8 @@ constexpr int64_t kShortChunk = kFewQueriesKeys / 3 * 2;
 constexpr int64_t kLoneBlockChunk = 512;
 constexpr int64_t kLongChunk = 4096;
 
+constexpr int64_t kMostCopiedElements = 1 << 20;
+
 // Rows that lie a power of two apart crowd into a few sets of the cache, and so
 // may not stay there from block to block.
 bool CrowdsCache(const HeadLayout& layout) {
@@ -51,7 +53,7 @@ class AttentionPlan<T>::Job {
         format(operands.kv_format ? *operands.kv_format : PlainKvFormat<T>()),
         blocks(CeilDiv(plan.rows_, kFewQueries)) {
     if constexpr (std::is_same_v<T, float>) {
-      if (blocks == 1 || operands.scores != nullptr) return;
+      if (blocks == 1) return;
       const PanelKernels& panels = ChoosePanelKernels();
       kernel = AttendManyQueries;
       row_step = panels.lanes;
@@ -59,10 +61,12 @@ class AttentionPlan<T>::Job {
       chunk_length = blocks == 1 ? kLoneBlockChunk : kLongChunk;
       // For a lone block, reading the magnitudes would cost about as much as
       // attending.
-      trims = blocks > 1 && format.widen == nullptr &&
-              operands.mask.row_length > 1 &&
+      trims = blocks > 1 && operands.scores == nullptr &&
+              format.widen == nullptr && operands.mask.row_length > 1 &&
               (operands.mask.bias || operands.mask.allowed);
-      packs = plan.packed_size_ > 0 && format.widen == nullptr;
+      // The copy lacks the hidden keys, whose scores may be asked for.
+      packs = plan.packed_size_ > 0 && format.widen == nullptr &&
+              operands.scores == nullptr;
     }
   }
 
@@ -451,7 +455,11 @@ template <typename T>
     TENON_ASSIGN(plan.score_bounds_, scratch.Add<T>({threads}));
   }
   TENON_ASSIGN(plan.prepared_, scratch.Add<int64_t>({threads}));
-  if (std::is_same_v<T, float> && plan.rows_ > kMostBlockRows &&
+  // Each thread has a copy of its own, so with few heads only a small one.
+  const bool has_room =
+      threads <= groups ||
+      k.length <= kMostCopiedElements / std::max<int64_t>(k.size + size, 1);
+  if (std::is_same_v<T, float> && plan.rows_ > kMostBlockRows && has_room &&
       (CrowdsCache(k) || CrowdsCache(shape.v))) {
     TENON_ASSIGN(plan.packed_,
                  scratch.Add<T>({threads, k.length, k.size + size}));

@@ -147,7 +147,6 @@ struct Kernels {
     }
   }
 
-  // Over the whole vectors of each row.
   template <int kCount>
   static HWY_NOINLINE void ScoreBand(const Pass& pass, T scale) {
     const Tag d;
@@ -182,6 +181,18 @@ struct Kernels {
                            Load(rows[i / kCount], j), sum);
         }
       }
+      if (whole < band.size) {
+        Vector tails[kTileWidth];
+#pragma unroll
+        for (int i = 0; i < kTileWidth; ++i)
+          tails[i] = LoadTail(rows[i], band.size);
+#pragma unroll
+        for (int i = 0; i < kCount * kTileWidth; ++i) {
+          sums[i] = hn::MulAdd(
+              hn::LoadN(d, vectors[i / kTileWidth] + whole, band.size - whole),
+              tails[i % kTileWidth], sums[i]);
+        }
+      }
 #pragma unroll
       for (int i = 0; i < kCount; ++i)
         StoreSums(sums + i * kTileWidth, scale, scores + i * result_stride);
@@ -189,7 +200,7 @@ struct Kernels {
   }
 
   // Adds kWidth vectors of each row, from `column` on, to the results.
-  template <int kCount, int kWidth>
+  template <int kCount, int kWidth, bool kIsTail = false>
   static HWY_INLINE void CombineColumns(const Pass& pass, int64_t column,
                                         Prefetcher& prefetcher) {
     const Tag d;
@@ -208,14 +219,15 @@ struct Kernels {
       for (int i = 0; i < kCount * kWidth; ++i) {
         sums[i] = hn::MulAdd(
             hn::Set(d, pass.vectors[i % kCount][pass.first_row + row]),
-            Load(pass.band.row(row), column + i / kCount * kLanes), sums[i]);
+            kIsTail ? LoadTail(pass.band.row(row), pass.band.size)
+                    : Load(pass.band.row(row), column + i / kCount * kLanes),
+            sums[i]);
       }
     }
 #pragma unroll
     for (int i = 0; i < kCount * kWidth; ++i) hn::StoreU(sums[i], d, result(i));
   }
 
-  // Over the whole vectors of each row.
   template <int kCount>
   static HWY_NOINLINE void CombineBand(const Pass& pass, T /*scale*/) {
     constexpr int64_t kTileColumns = kTileWidth * kLanes;
@@ -225,6 +237,8 @@ struct Kernels {
       CombineColumns<kCount, kTileWidth>(pass, column, prefetcher);
     for (; column + kLanes <= pass.band.size; column += kLanes)
       CombineColumns<kCount, 1>(pass, column, prefetcher);
+    if (column < pass.band.size)
+      CombineColumns<kCount, 1, /*kIsTail=*/true>(pass, column, prefetcher);
   }
 
   // `kernels` has an entry for each count of vectors that a tile can have.
@@ -270,38 +284,13 @@ struct Kernels {
         ScoreBand<1>, ScoreBand<std::min(2, kTileVectors)>,
         ScoreBand<kTileVectors>};
     RunBands(product, scale, kKernels);
-    const KvRows& matrix = product.matrix;
-    const int64_t tail = matrix.size % kLanes;
-    for (int64_t i = 0; tail > 0 && i < product.count; ++i) {
-      const Vector x =
-          hn::LoadN(Tag(), product.vectors[i] + matrix.size - tail, tail);
-      T* const scores = product.results + i * product.result_stride;
-#pragma nounroll
-      for (int64_t row = 0; row < matrix.rows; ++row) {
-        const Vector terms = hn::Mul(x, LoadTail(matrix.row(row), matrix.size));
-        scores[row] += scale * hn::ReduceSum(Tag(), terms);
-      }
-    }
   }
 
   static void Combine(const KvProduct<T>& product) {
     static constexpr BandKernel kKernels[] = {
         CombineBand<1>, CombineBand<std::min(2, kTileVectors)>,
         CombineBand<kTileVectors>};
-    const KvRows& matrix = product.matrix;
     RunBands(product, 1, kKernels);
-    const int64_t tail = matrix.size % kLanes;
-    for (int64_t i = 0; tail > 0 && i < product.count; ++i) {
-      T* const result =
-          product.results + i * product.result_stride + matrix.size - tail;
-      Vector sum = hn::LoadN(Tag(), result, tail);
-#pragma nounroll
-      for (int64_t row = 0; row < matrix.rows; ++row) {
-        sum = hn::MulAdd(hn::Set(Tag(), product.vectors[i][row]),
-                         LoadTail(matrix.row(row), matrix.size), sum);
-      }
-      hn::StoreN(sum, Tag(), result, tail);
-    }
   }
 
   static void Widen(const KvRows& rows, T* target) {

@@ -43,7 +43,7 @@ struct KvFormat {
   // Element i of a result is scale * dot(vector, row i). A result has room for
   // a multiple of four elements.
   void (*score)(const KvProduct<T>& product, T scale);
-  // Adds sum(vector[i] * row i) to a result.
+  // Adds sum(vector[i] * row i) to a result, which has room for whole vectors.
   void (*combine)(const KvProduct<T>& product);
   // Copies the rows side by side. Null if they are stored as T.
   void (*widen)(const KvRows& rows, T* target);

@@ -30,8 +30,20 @@ class BlockAttention {
         outputs_(queries_ + block.k.size * width_),
         widened_(outputs_ + RoundUp(block.v.size, kMostProductRows) * width_) {}
 
-  void Run(KeyRange keys) {
+  void Run(KeyRange scored) {
     Transpose(block_.queries, block_.rows, block_.k.size, queries_, width_);
+    const KeyRange keys = Within(
+        {block_.visible[0].begin, block_.visible[block_.rows - 1].end}, scored);
+    // These are hidden from every row, and so count only for their scores.
+    for (const auto [begin, end] :
+         {KeyRange{scored.begin, keys.begin}, {keys.end, scored.end}}) {
+      for (int64_t key = begin; key < end; key += kTileKeys)
+        ScoreUnmasked({key, std::min(key + kTileKeys, end)});
+    }
+    if (keys.size() == 0) {
+      std::fill(result_.tops, result_.values + block_.rows * result_.stride, 0);
+      return;
+    }
     std::ranges::fill(largest_, kHidden<float>);
     std::fill_n(result_.sums, width_, 0);
     const auto tile_at = [&](int64_t key) {
@@ -89,8 +101,20 @@ class BlockAttention {
     kernels_.multiply[width_ / kernels_.lanes - 1](product);
   }
 
-  void Score(KeyRange tile) {
-    const bool has_bias = block_.has_mask() && StageBias(tile);
+  [[gnu::noinline]] void Report(bool is_due, KeyRange tile) const {
+    if (block_.scores == nullptr || !is_due) return;
+    const float* keys[kTileKeys];
+    alignas(kMostLanes * sizeof(float)) float rows[kMostBlockRows * kTileKeys];
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (int64_t i = 0; i < tile.size(); ++i) keys[i] = scores_ + i * width_;
+    Transpose(keys, tile.size(), block_.rows, rows, kTileKeys);
+    for (int64_t i = 0; i < block_.rows; ++i) {
+      std::copy_n(rows + i * kTileKeys, tile.size(),
+                  block_.scores + block_.score_offsets[i] + tile.begin);
+    }
+  }
+
+  [[gnu::noinline]] void ScoreUnmasked(KeyRange tile) {
     const auto [keys, stride] = Read(block_.k, tile);
     Multiply({.a = keys,
               .row_stride = stride,
@@ -101,12 +125,20 @@ class BlockAttention {
               .c = scores_,
               .alpha = block_.scale,
               .upcoming = block_.v.Slice(tile)});
-    const int64_t count = tile.size() * width_;
-    if (block_.softcap != 0) Softcap(scores_, block_.softcap, count);
-    if (has_bias) AddBias(scores_, bias_, block_.hiding, count);
+    Report(block_.stage == ScoreStage::kScaled, tile);
+    if (block_.softcap != 0)
+      Softcap(scores_, block_.softcap, tile.size() * width_);
+    Report(block_.stage == ScoreStage::kCapped, tile);
+  }
+
+  void Score(KeyRange tile) {
+    const bool has_bias = block_.has_mask() && StageBias(tile);
+    ScoreUnmasked(tile);
+    if (has_bias) AddBias(scores_, bias_, block_.hiding, tile.size() * width_);
     if (tile.begin < block_.visible[block_.rows - 1].begin ||
         tile.end > block_.visible[0].end)
       HideOutsideWindows(tile);
+    Report(block_.stage >= ScoreStage::kMasked, tile);
   }
 
   // Fills the panel of bias, unless that would be all zeros. It overwrites the

@@ -12,8 +12,7 @@
 
 namespace tenon::cpu {
 
-// The block is no wider than the chosen panels, and reports no scores. `keys`
-// is not empty.
+// The block is no wider than the chosen panels. `keys` is not empty.
 void AttendManyQueries(const QueryBlock<float>& block, KeyRange keys,
                        float* scratch, const PartialAttention<float>& result);
 
