@@ -53,7 +53,8 @@ struct Context::State {
   // Counts the run that has ended, and says whether enough in a row have left
   // most of the memory unused.
   bool HasShrunk() {
-    const size_t needed = std::exchange(resources.largest_bytes, 0);
+    ++resources.finished_runs;
+    const size_t needed = std::exchange(resources.needed_bytes, 0);
     largest_bytes = std::max(largest_bytes, needed);
     small_runs = needed < largest_bytes / 2 ? small_runs + 1 : 0;
     return small_runs >= kRunsBeforeRelease;

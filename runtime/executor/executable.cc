@@ -76,7 +76,9 @@ void Executable::PutBack(std::unique_ptr<Context> context) {
   {
     const std::scoped_lock lock(ForkSafeMutex());
     idle_.push_back({std::move(context), ++runs_});
-    if (runs_ - idle_.front().last_run < kRunsBeforeRelease) return;
+    // The runs of the other contexts may have been of the same burst.
+    if (runs_ - idle_.front().last_run < kRunsBeforeRelease + std::ssize(idle_))
+      return;
     spare = std::move(idle_.front().context);
     idle_.erase(idle_.begin());
   }

@@ -134,6 +134,7 @@ Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
   preallocated_ = preallocated;
   Status status = Bind(blueprint_.inputs, inputs);
   if (status.ok()) status = RunSegments(outputs);
+  CountNeededBytes();
   if (status.ok()) {
     for (const SlotId slot : blueprint_.inputs) Release(slot);
     for (const SlotId slot : blueprint_.outputs) Release(slot);
@@ -141,6 +142,15 @@ Status Frame::Run(std::span<const Value> inputs, std::vector<Value>& outputs,
     for (SlotId slot = 0; slot < std::ssize(slots_); ++slot) Release(slot);
   }
   return status;
+}
+
+// A body may run many times, and counts with the most that it needed.
+void Frame::CountNeededBytes() {
+  const int64_t run = resources_.finished_runs;
+  if (std::exchange(counted_run_, run) != run) counted_bytes_ = 0;
+  const size_t bytes = std::max(counted_bytes_, arena_bytes_ + recycled_bytes_);
+  resources_.needed_bytes += bytes - std::exchange(counted_bytes_, bytes);
+  arena_bytes_ = recycled_bytes_ = 0;
 }
 
 void Frame::ReleaseMemory() {
@@ -268,9 +278,8 @@ Status Frame::BindOutputs(size_t index) {
       tensor.Bind(preallocated);
     } else {
       Recycler* const recycler = slots_[slot].recycler.get();
-      if (!steps_[index].on_device)
-        resources_.largest_bytes =
-            std::max(resources_.largest_bytes, tensor.bytes());
+      if (recycler != nullptr && !steps_[index].on_device)
+        recycled_bytes_ += tensor.bytes();
       TENON_ASSIGN(const Buffer buffer,
                    recycler != nullptr
                        ? recycler->Allocate(tensor.bytes(), tensor.device())

@@ -46,8 +46,9 @@ struct RunResources {
   Limits limits;
   Strings strings;
   StepObserver* observer = nullptr;
-  // The largest host arena or output that this run has needed.
-  size_t largest_bytes = 0;
+  int64_t finished_runs = 0;
+  // The host memory that this run has needed, of that which frames keep.
+  size_t needed_bytes = 0;
 };
 
 class Frame final : private KernelServices {
@@ -110,6 +111,7 @@ class Frame final : private KernelServices {
   // Running, in frame.cc.
   void ListOperands();
   Status Bind(std::span<const SlotId> slots, std::span<const Value> values);
+  void CountNeededBytes();
   Status RunSegments(std::vector<Value>& outputs);
   // For a step outside a range. Its errors name it.
   Status RunAlone(size_t index);
@@ -155,6 +157,12 @@ class Frame final : private KernelServices {
   Arena arenas_[2];                       // The host's and the device's.
   std::unique_ptr<DeviceRunner> device_;  // Null for a program on the host.
   PreallocatedOutputs* preallocated_ = nullptr;  // Of the run in progress.
+  // What the call of Run in progress needs of the host's arena and recyclers.
+  size_t arena_bytes_ = 0;
+  size_t recycled_bytes_ = 0;
+  // This frame's share of `needed_bytes`, in the context's run of that number.
+  size_t counted_bytes_ = 0;
+  int64_t counted_run_ = 0;
   size_t running_ = 0;  // The step that a service is for.
 };
 

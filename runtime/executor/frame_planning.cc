@@ -10,7 +10,7 @@ namespace {
 
 using Phase = Schedule::Phase;
 
-// A block whose size changes by a little, as a decoder's mask does with each
+// A block that grows by a little, as a decoder's mask does with each
 // token, gets so many spare bytes. The arena is then seldom laid out again.
 constexpr size_t kSlack = 4096;
 
@@ -74,8 +74,7 @@ Status Frame::PlanSegment(size_t index) {
   for (const bool on_device : {false, true}) {
     if (!segment.laid_out[on_device ? 1 : 0]) LayOut(index, on_device);
   }
-  resources_.largest_bytes =
-      std::max(resources_.largest_bytes, segment.bytes[0]);
+  arena_bytes_ = std::max(arena_bytes_, segment.bytes[0]);
   TENON_TRY(arenas_[0].Reserve(Host(), segment.bytes[0]));
   return arenas_[1].Reserve(program_.device(), segment.bytes[1]);
 }

@@ -15,7 +15,7 @@ namespace {
 std::string Head(const std::string& path) {
   std::FILE* file = std::fopen(path.c_str(), "re");
   if (file == nullptr) return "";
-  std::string text(4096, '\0');
+  std::string text(16384, '\0');
   text.resize(std::fread(text.data(), 1, text.size(), file));
   std::fclose(file);
   return text;

@@ -68,9 +68,10 @@ def _serving() -> Iterator[Figure]:
 
 
 def _giving_back() -> Iterator[Figure]:
-    model = onnx.parser.parse_model("""<ir_version: 10, opset_import: ["": 21]>
-        g (int64[1] n) => (float[1] y, float[1] z) { a = ConstantOfShape(n) b = Exp(a)
-            y = ReduceSum(b) z = ReduceMax(b) }""").SerializeToString()
+    parts = ", ".join(f"part{i}" for i in range(25))
+    model = onnx.parser.parse_model(f"""<ir_version: 10, opset_import: ["": 21]>
+        g (int64[1] n) => (z, {parts}) {{ a = ConstantOfShape(n) b = Exp(a) z = ReduceMax(b)
+            {parts} = Split<num_outputs = 25>(b) }}""").SerializeToString()
     small, large = {"n": np.array([100])}, {"n": np.array([5_000_000])}
 
     def in_a_burst(session: tenon.InferenceSession) -> None:
@@ -92,7 +93,7 @@ def _giving_back() -> Iterator[Figure]:
         for _ in range(runs):
             session.run(None, small)
         kept = (_resident_pages() - before) * mmap.PAGESIZE / 1e6
-        yield f"MB kept of {what}, each of 20 MB, after {runs} small runs", kept, 5
+        yield f"MB kept of {what}, each of 20 MB or more, after {runs} small runs", kept, 5
 
 
 def _load(path: Path) -> tuple[float, float]:
