@@ -5,6 +5,7 @@
 
 #include "runtime/base/allocation_failure.h"
 #include "runtime/executor/frame.h"
+#include "runtime/platform/pages.h"
 
 namespace tenon {
 namespace {
@@ -92,18 +93,19 @@ Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
   state_->resources.stream->End();
   state_->resources.strings.kept.clear();
   state_->resources.strings.bytes = 0;
-  if (state_->HasShrunk()) ReleaseMemory();
+  if (state_->HasShrunk() && ReleaseMemory()) TrimHeap();
   TENON_TRY(ran);
   TENON_TRY(drained);
   return outputs;
 }
 
-void Context::ReleaseMemory() {
+bool Context::ReleaseMemory() {
   constexpr size_t kFewestBytes = size_t{1} << 20;
-  if (state_->largest_bytes < kFewestBytes) return;
+  if (state_->largest_bytes < kFewestBytes) return false;
   state_->frame.ReleaseMemory();
   state_->largest_bytes = 0;
   state_->small_runs = 0;
+  return true;
 }
 
 }  // namespace tenon

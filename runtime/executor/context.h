@@ -43,7 +43,8 @@ class Context {
 
   // Gives back the host memory that is kept for the next run, unless it is
   // little. The plans stay. Run does this itself once its requests have shrunk.
-  void ReleaseMemory();
+  // Returns whether there was any.
+  bool ReleaseMemory();
 
  private:
   struct State;

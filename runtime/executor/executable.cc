@@ -4,6 +4,7 @@
 
 #include "runtime/platform/cpu_count.h"
 #include "runtime/platform/fork.h"
+#include "runtime/platform/pages.h"
 
 namespace tenon {
 
@@ -82,7 +83,7 @@ void Executable::PutBack(std::unique_ptr<Context> context) {
     spare = std::move(idle_.front().context);
     idle_.erase(idle_.begin());
   }
-  spare->ReleaseMemory();
+  if (spare->ReleaseMemory()) TrimHeap();
 }
 
 void Executable::DropIdleContexts() {
@@ -91,7 +92,9 @@ void Executable::DropIdleContexts() {
     const std::scoped_lock lock(ForkSafeMutex());
     spare.swap(idle_);
   }
-  for (const IdleContext& each : spare) each.context->ReleaseMemory();
+  for (const IdleContext& each : spare) {
+    if (each.context->ReleaseMemory()) TrimHeap();
+  }
 }
 
 }  // namespace tenon

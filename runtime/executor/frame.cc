@@ -157,7 +157,7 @@ void Frame::ReleaseMemory() {
   arenas_[0].Release();
   for (size_t slot = 0; slot < slots_.size(); ++slot) {
     if (slots_[slot].recycler != nullptr && !blueprint_.slots[slot].on_device)
-      *slots_[slot].recycler = {};
+      slots_[slot].recycler->Release();
   }
   for (const Step& step : steps_) {
     for (const std::unique_ptr<Frame>& body : step.bodies) {

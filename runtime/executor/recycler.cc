@@ -1,10 +1,21 @@
 #include "runtime/executor/recycler.h"
-#include "runtime/memory_budget.h"
 
 #include <cstdint>
 #include <utility>
 
+#include "runtime/memory_budget.h"
+#include "runtime/platform/pages.h"
+
 namespace tenon {
+
+namespace {
+
+// Dropping a copy orders what follows after the last user's accesses.
+bool IsFree(const Buffer& memory) {
+  return memory.use_count() == 1 && Buffer(memory) != nullptr;
+}
+
+}  // namespace
 
 Result<Buffer> Recycler::Allocate(size_t bytes, const Device& device) {
   constexpr size_t kFewestBytes = size_t{64} << 10;
@@ -14,9 +25,7 @@ Result<Buffer> Recycler::Allocate(size_t bytes, const Device& device) {
   // The second is the one that was handed out last.
   if (blocks_[1].memory.use_count() != 1) std::swap(blocks_[0], blocks_[1]);
   Block& block = blocks_[1];
-  // Dropping a copy orders what follows after the last user's accesses.
-  const bool is_free =
-      block.memory.use_count() == 1 && Buffer(block.memory) != nullptr;
+  const bool is_free = IsFree(block.memory);
   if (!is_free || bytes > block.bytes || bytes < block.bytes / 2) {
     // An output that grows, as a cache does, is likely to go on.
     const size_t room =
@@ -27,6 +36,13 @@ Result<Buffer> Recycler::Allocate(size_t bytes, const Device& device) {
   }
   return Buffer(block.memory.get(),
                 [held = block.memory](std::byte* /*start*/) {});
+}
+
+void Recycler::Release() {
+  for (Block& block : blocks_) {
+    if (IsFree(block.memory)) DiscardPages({block.memory.get(), block.bytes});
+    block = {};
+  }
 }
 
 }  // namespace tenon

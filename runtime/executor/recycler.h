@@ -18,6 +18,10 @@ class Recycler {
   // same in every call.
   Result<Buffer> Allocate(size_t bytes, const Device& device = Host());
 
+  // As Arena::Release, for blocks on the host. One that a caller still holds is
+  // freed when it lets go.
+  void Release();
+
  private:
   struct Block {
     Buffer memory;

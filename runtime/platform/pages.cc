@@ -1,5 +1,6 @@
 #include "runtime/platform/pages.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -56,5 +57,7 @@ void PreferHugePages(std::span<std::byte> memory) {
 void DiscardPages(std::span<std::byte> memory) {
   Advise(memory, PageSize(), MADV_DONTNEED);
 }
+
+void TrimHeap() { malloc_trim(0); }
 
 }  // namespace tenon

@@ -32,6 +32,9 @@ void PreferHugePages(std::span<std::byte> memory);
 // The contents are not needed any more.
 void DiscardPages(std::span<std::byte> memory);
 
+// Returns the pages that malloc holds free. It walks the whole heap.
+void TrimHeap();
+
 }  // namespace tenon
 
 #endif  // TENON_RUNTIME_PLATFORM_PAGES_H_

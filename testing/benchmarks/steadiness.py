@@ -76,13 +76,13 @@ def _giving_back() -> Iterator[Figure]:
 
     def in_a_burst(session: tenon.InferenceSession) -> None:
         with ThreadPoolExecutor(16) as callers:
-            list(callers.map(lambda _: session.run(None, large), range(64)))
+            list(callers.map(lambda _: len(session.run(None, large)), range(64)))
 
     cases: list[tuple[str, Callable[[tenon.InferenceSession], object], int]] = [
         ("a large request", lambda session: session.run(None, large), 100),
         ("a burst of callers", in_a_burst, 100),
         ("a large request for other outputs", lambda session: session.run(["z"], large), 300),
-        ("a large request without the arena", lambda session: session.run(None, large), 0),
+        ("a large request without the arena", lambda session: session.run(["z"], large), 0),
     ]
     for what, spike, runs in cases:
         options = tenon.SessionOptions(intra_op_num_threads=1, enable_cpu_mem_arena=runs > 0)
