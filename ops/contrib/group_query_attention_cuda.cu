@@ -55,8 +55,8 @@ class GroupQueryAttentionCuda {
                                                 plan.cache.length}));
     }
     plan.cached = {scratch.AddBytes(y.batch * sizeof(cuda::CachedKeys)).offset};
-    plan.splits = cuda::KeySplits::Plan({y, plan.cache, plan.cache, y},
-                                        call.stream, scratch);
+    const AttentionShape shape = {y, plan.cache, plan.cache, y};
+    plan.splits = cuda::KeySplits::Plan(shape, call.stream, scratch);
     plan.scratch_bytes = scratch.bytes();
     return plan;
   }
