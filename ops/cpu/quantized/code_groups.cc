@@ -119,12 +119,15 @@ struct Coding {
       use(k + n, 0, Decode(LoadWords(row, block.column), n, zeros));
   }
 
-  const float* codebook;
   // The values of the first codes, which are all of 4 bits in 16 lanes.
-  FloatVector table =
-      kValues == Values::kFromCodebook
-          ? hn::LoadU(FloatTag(), codebook)
-          : hn::Iota(FloatTag(), kValues == Values::kLessMiddle ? -8 : 0);
+  static FloatVector Table(const float* codebook) {
+    if (kValues == Values::kFromCodebook)
+      return hn::LoadU(FloatTag(), codebook);
+    return hn::Iota(FloatTag(), kValues == Values::kLessMiddle ? -8 : 0);
+  }
+
+  const float* codebook;
+  FloatVector table = Table(codebook);
 };
 
 template <typename Call>
