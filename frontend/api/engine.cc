@@ -142,7 +142,7 @@ Result<std::unique_ptr<Engine>> Engine::Create(
       std::unique_ptr<Executable> executable,
       Executable::Create(std::move(blueprint), SignatureOf(prepared), device,
                          std::move(pool), options.limits, allocator));
-  executable->set_keeps_memory(options.keep_memory);
+  executable->ReleaseUnusedMemory(/*after_each_run=*/!options.keep_memory);
   engine->selections_.emplace(std::move(executable));
   return engine;
 }

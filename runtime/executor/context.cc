@@ -5,7 +5,6 @@
 
 #include "runtime/base/allocation_failure.h"
 #include "runtime/executor/frame.h"
-#include "runtime/platform/pages.h"
 
 namespace tenon {
 namespace {
@@ -51,16 +50,6 @@ struct Context::State {
                : Ok();
   }
 
-  // Counts the run that has ended, and says whether enough in a row have left
-  // most of the memory unused.
-  bool HasShrunk() {
-    ++resources.finished_runs;
-    const size_t needed = std::exchange(resources.needed_bytes, 0);
-    largest_bytes = std::max(largest_bytes, needed);
-    small_runs = needed < largest_bytes / 2 ? small_runs + 1 : 0;
-    return small_runs >= kRunsBeforeRelease;
-  }
-
   RunResources resources;
   Frame frame;
   // Since memory was last given back.
@@ -93,10 +82,19 @@ Result<std::vector<Value>> Context::Run(std::span<const Value> inputs,
   state_->resources.stream->End();
   state_->resources.strings.kept.clear();
   state_->resources.strings.bytes = 0;
-  if (state_->HasShrunk() && ReleaseMemory()) TrimHeap();
   TENON_TRY(ran);
   TENON_TRY(drained);
   return outputs;
+}
+
+bool Context::HasShrunk() {
+  State& state = *state_;
+  ++state.resources.finished_runs;
+  const size_t needed = std::exchange(state.resources.needed_bytes, 0);
+  state.largest_bytes = std::max(state.largest_bytes, needed);
+  state.small_runs =
+      needed < state.largest_bytes / 2 ? state.small_runs + 1 : 0;
+  return state.small_runs >= kRunsBeforeRelease;
 }
 
 bool Context::ReleaseMemory() {

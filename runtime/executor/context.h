@@ -41,9 +41,12 @@ class Context {
                                  StepObserver* observer = nullptr,
                                  OutputPlace place = OutputPlace::kHost);
 
-  // Gives back the host memory that is kept for the next run, unless it is
-  // little. The plans stay. Run does this itself once its requests have shrunk.
-  // Returns whether there was any.
+  // Counts the run that has just ended, and says whether enough in a row have
+  // left most of the memory unused.
+  bool HasShrunk();
+
+  // Gives back the host memory that is kept for the next run, unless the runs
+  // counted have needed little. The plans stay. Returns whether it did.
   bool ReleaseMemory();
 
  private:

@@ -40,7 +40,8 @@ std::unique_ptr<Executable> Executable::Select(
   std::unique_ptr<Executable> part(new Executable);
   part->pool_ = pool_;
   part->limits_ = limits_;
-  part->keeps_memory_ = keeps_memory_;
+  part->after_run_ = after_run_;
+  part->releases_after_each_run_ = releases_after_each_run_;
   for (const size_t output : outputs)
     part->signature_.AddOutput(signature_.outputs()[output]);
   part->program_ = program_->Select(outputs);
@@ -67,21 +68,30 @@ Result<std::vector<Value>> Executable::Run(std::span<const Value> arguments,
   Result<std::vector<Value>> outputs =
       context->Run(arguments, preallocated, observer, place);
   if (outputs.status().code() == StatusCode::kOutOfMemory) return outputs;
-  if (!keeps_memory_) context->ReleaseMemory();
-  PutBack(std::move(context));
+  if (after_run_ != nullptr) after_run_(*this, *context);
+  const std::scoped_lock lock(ForkSafeMutex());
+  idle_.push_back({std::move(context), ++runs_});
   return outputs;
 }
 
-void Executable::PutBack(std::unique_ptr<Context> context) {
+void Executable::ReleaseUnusedMemory(bool after_each_run) {
+  after_run_ = ReleaseAfterRun;
+  releases_after_each_run_ = after_each_run;
+}
+
+void Executable::ReleaseAfterRun(Executable& self, Context& context) {
+  if (context.HasShrunk() && context.ReleaseMemory()) TrimHeap();
+  if (self.releases_after_each_run_) context.ReleaseMemory();
   std::unique_ptr<Context> spare;
   {
     const std::scoped_lock lock(ForkSafeMutex());
-    idle_.push_back({std::move(context), ++runs_});
+    std::vector<IdleContext>& idle = self.idle_;
     // The runs of the other contexts may have been of the same burst.
-    if (runs_ - idle_.front().last_run < kRunsBeforeRelease + std::ssize(idle_))
+    if (idle.empty() || self.runs_ - idle.front().last_run <
+                            kRunsBeforeRelease + std::ssize(idle))
       return;
-    spare = std::move(idle_.front().context);
-    idle_.erase(idle_.begin());
+    spare = std::move(idle.front().context);
+    idle.erase(idle.begin());
   }
   if (spare->ReleaseMemory()) TrimHeap();
 }

@@ -38,8 +38,10 @@ class Executable {
   const Limits& limits() const { return limits_; }
   int threads() const { return pool_->threads(); }
 
-  // Whether a run leaves its memory for the next. It is set before any run.
-  void set_keeps_memory(bool keeps_memory) { keeps_memory_ = keeps_memory; }
+  // Gives memory back once requests have shrunk, or after each run. It is
+  // called before any run. A compiled model does not, and so links none of that
+  // code.
+  void ReleaseUnusedMemory(bool after_each_run);
 
   // Destroys the contexts that no run is using.
   void DropIdleContexts();
@@ -59,14 +61,16 @@ class Executable {
   Executable() = default;
 
   Result<std::unique_ptr<Context>> TakeContext();
-  void PutBack(std::unique_ptr<Context> context);
+  // What follows a run of `context`, before that is idle again.
+  static void ReleaseAfterRun(Executable& self, Context& context);
 
   std::unique_ptr<ThreadPool> own_pool_;  // Null after Select.
   ThreadPool* pool_ = nullptr;
   Limits limits_;
   Signature signature_;
   std::unique_ptr<const Program> program_;
-  bool keeps_memory_ = true;
+  decltype(&ReleaseAfterRun) after_run_ = nullptr;
+  bool releases_after_each_run_ = false;
 
   // As many as have lately run at once. The last one used is the next one
   // taken, since its plans are the likeliest to fit. ForkSafeMutex guards both.
