@@ -38,16 +38,25 @@ class Value {
   // A sequence's items; a map's keys and then its values; otherwise nothing.
   std::span<const Value> items() const;
 
+  // This sequence with one more item at its end, in amortised constant time.
+  Value Appended(Tensor item) const;
+
+  // The device on which all of its tensors lie and own their memory, in
+  // constant time. Null if there is no such device, or no tensor.
+  const Device* owning_device() const;
+
   // The same value with each of its tensors replaced.
   Result<Value> Transform(
       FunctionRef<Result<Tensor>(const Tensor&)> replace) const;
 
  private:
+  struct Items;
+
   Value(Kind kind, std::vector<Value> items);
 
   Kind kind_ = Kind::kNone;
   Tensor tensor_;
-  std::shared_ptr<const std::vector<Value>> items_;
+  std::shared_ptr<Items> items_;
 };
 
 // Prints as float32[2,3], "a sequence of 4", "a map of 2" or "nothing".

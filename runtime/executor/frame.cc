@@ -57,7 +57,8 @@ Result<Tensor> RunResources::CopyTo(const Device& device,
 
 Status RunResources::CopyUnless(FunctionRef<bool(const Tensor&)> may_stay,
                                 Value& value, const Device& place) const {
-  if (AllTensors(value, may_stay)) return Ok();
+  if (value.owning_device() == &place || AllTensors(value, may_stay))
+    return Ok();
   TENON_ASSIGN(value, value.Transform([&](const Tensor& tensor) {
     return may_stay(tensor) ? tensor : CopyTo(place, tensor);
   }));
@@ -177,7 +178,8 @@ Status Frame::Bind(std::span<const SlotId> slots,
     slots_[slots[i]].value = values[i];
     if (device_ != nullptr) {
       TENON_TRY(device_->PlaceInput(slots[i]));
-    } else if (!AllTensors(values[i], [](const Tensor& tensor) {
+    } else if (values[i].owning_device() != &Host() &&
+               !AllTensors(values[i], [](const Tensor& tensor) {
                  return &tensor.device() == &Host();
                })) {
       return Invalid(

@@ -37,7 +37,7 @@ struct RunResources {
   Result<Tensor> CopyTo(const Device& device, const Tensor& tensor) const;
 
   // Replaces each tensor that may not stay with a copy on `place`. A sequence
-  // whose tensors may all stay is not rebuilt.
+  // whose tensors may all stay, as any that `place` owns may, is not rebuilt.
   Status CopyUnless(FunctionRef<bool(const Tensor&)> may_stay, Value& value,
                     const Device& place) const;
 
