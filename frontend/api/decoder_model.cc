@@ -6,6 +6,7 @@
 
 #include "frontend/api/decoder_ports.h"
 #include "frontend/api/session_loader.h"
+#include "frontend/cache/archive.h"
 #include "frontend/onnx/reader.h"
 #include "frontend/passes/grow_caches_in_place.h"
 #include "frontend/passes/keep_last_row.h"
@@ -119,6 +120,16 @@ Result<DecoderLayout> Specialize(ir::Graph& graph,
 
 }  // namespace
 
+void Transfer(cache::Archive& archive, DecoderCache& cache) {
+  auto& [input, shape, axis, in_place, window] = cache;
+  archive(input, shape, axis, in_place, window);
+}
+
+void Transfer(cache::Archive& archive, DecoderLayout& layout) {
+  auto& [caches, vocabulary, switch_lengths] = layout;
+  archive(caches, vocabulary, switch_lengths);
+}
+
 Result<DecoderModel> DecoderModel::Load(const std::string& path,
                                         SessionOptions options) {
   options.extra_outputs.clear();
@@ -128,13 +139,20 @@ Result<DecoderModel> DecoderModel::Load(const std::string& path,
     TENON_ASSIGN(pasts, ArrangeDecoderPorts(model.graph, options.dims));
     return model;
   };
-  DecoderLayout layout;
+  std::string findings;
   const auto specialize = [&](ir::Graph& graph,
                               const passes::PassContext& context) -> Status {
-    TENON_ASSIGN(layout, Specialize(graph, pasts, context));
+    TENON_ASSIGN(DecoderLayout layout, Specialize(graph, pasts, context));
+    findings = cache::Encode(layout);
     return Ok();
   };
-  TENON_ASSIGN(Session session, SessionLoader::Load(read, options, specialize));
+  TENON_ASSIGN(Session session, SessionLoader::Load({.path = path,
+                                                     .read = read,
+                                                     .variant = "decoder",
+                                                     .specialize = specialize,
+                                                     .findings = &findings},
+                                                    options));
+  TENON_ASSIGN(DecoderLayout layout, cache::Decode<DecoderLayout>(findings));
   return DecoderModel{std::move(session), std::move(layout)};
 }
 

@@ -63,6 +63,19 @@ void TakeTypesFromGraph(onnx::ImportedModel& model) {
     model.outputs[i].type = graph.fact(graph.outputs()[i]).type;
 }
 
+Signature MakeSignature(std::span<const onnx::ImportedModel::Input> inputs,
+                        std::span<const onnx::ValueInfo> outputs) {
+  Signature signature;
+  for (const auto& [declared, default_value] : inputs) {
+    signature.AddInput(ToValueInfo(declared),
+                       default_value ? *default_value : Value());
+  }
+  for (const onnx::ValueInfo& declared : outputs) {
+    signature.AddOutput(ToValueInfo(declared));
+  }
+  return signature;
+}
+
 }  // namespace
 
 Result<onnx::ImportedModel> PrepareModel(
@@ -108,15 +121,28 @@ ValueInfo ToValueInfo(const onnx::ValueInfo& declared) {
 }
 
 Signature SignatureOf(const onnx::ImportedModel& model) {
-  Signature signature;
-  for (const auto& [declared, default_value] : model.inputs) {
-    signature.AddInput(ToValueInfo(declared),
-                       default_value ? *default_value : Value());
-  }
-  for (const onnx::ValueInfo& declared : model.outputs) {
-    signature.AddOutput(ToValueInfo(declared));
-  }
-  return signature;
+  return MakeSignature(model.inputs, model.outputs);
+}
+
+Result<LoweredModel> LowerModel(onnx::Model model,
+                                const SessionOptions& options,
+                                const OpTable& table, const Device& device,
+                                ThreadPool& pool, const Allocator& allocator,
+                                const passes::Specialization& specialize) {
+  const ir::Target target{.table = table,
+                          .backend = device.backend(),
+                          .falls_back = options.cpu_fallback};
+  LoweredModel lowered = {.metadata = ToMetadata(model.metadata)};
+  TENON_ASSIGN(onnx::ImportedModel prepared,
+               PrepareModel(std::move(model), options, target, pool, allocator,
+                            nullptr, specialize));
+  TENON_ASSIGN(lowered.blueprint,
+               lower::Lower(*prepared.graph, target, &prepared.warnings));
+  lowered.inputs = std::move(prepared.inputs);
+  lowered.outputs = std::move(prepared.outputs);
+  lowered.warnings = std::move(prepared.warnings);
+  if (!specialize) lowered.as_written = std::move(prepared.as_written);
+  return lowered;
 }
 
 Result<std::unique_ptr<Engine>> Engine::Create(
@@ -124,24 +150,28 @@ Result<std::unique_ptr<Engine>> Engine::Create(
     const Device& device, const Allocator& allocator,
     const passes::Specialization& specialize) {
   TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
-  std::unique_ptr<Engine> engine(new Engine);
-  const ir::Target target{.table = table,
-                          .backend = device.backend(),
-                          .falls_back = options.cpu_fallback};
-  engine->metadata_ = ToMetadata(model.metadata);
+  TENON_ASSIGN(LoweredModel lowered,
+               LowerModel(std::move(model), options, table, device, *pool,
+                          allocator, specialize));
+  return Create(std::move(lowered), options, device, std::move(pool),
+                allocator);
+}
 
-  TENON_ASSIGN(onnx::ImportedModel prepared,
-               PrepareModel(std::move(model), options, target, *pool, allocator,
-                            nullptr, specialize));
-  TENON_ASSIGN(Blueprint blueprint,
-               lower::Lower(*prepared.graph, target, &prepared.warnings));
-  prepared.graph.reset();
-  engine->warnings_ = std::move(prepared.warnings);
-  if (!specialize) engine->as_written_ = std::move(prepared.as_written);
+Result<std::unique_ptr<Engine>> Engine::Create(LoweredModel model,
+                                               const SessionOptions& options,
+                                               const Device& device,
+                                               std::unique_ptr<ThreadPool> pool,
+                                               const Allocator& allocator,
+                                               WeightPacker* store) {
+  std::unique_ptr<Engine> engine(new Engine);
+  engine->metadata_ = std::move(model.metadata);
+  engine->warnings_ = std::move(model.warnings);
+  engine->as_written_ = std::move(model.as_written);
   TENON_ASSIGN(
       std::unique_ptr<Executable> executable,
-      Executable::Create(std::move(blueprint), SignatureOf(prepared), device,
-                         std::move(pool), options.limits, allocator));
+      Executable::Create(std::move(model.blueprint),
+                         MakeSignature(model.inputs, model.outputs), device,
+                         std::move(pool), options.limits, allocator, store));
   executable->ReleaseUnusedMemory(/*after_each_run=*/!options.keep_memory);
   engine->selections_.emplace(std::move(executable));
   return engine;

@@ -36,13 +36,36 @@ Result<onnx::ImportedModel> PrepareModel(
 ValueInfo ToValueInfo(const onnx::ValueInfo& declared);
 Signature SignatureOf(const onnx::ImportedModel& model);
 
+// All that an engine is made from, but for its kernels' packing.
+struct LoweredModel {
+  Blueprint blueprint;
+  std::vector<onnx::ImportedModel::Input> inputs;
+  std::vector<onnx::ValueInfo> outputs;
+  ModelMetadata metadata;
+  std::vector<std::string> warnings;
+  // Absent if a specialisation has changed what the inputs mean.
+  std::optional<ir::WrittenGraph> as_written;
+};
+
+// `options.device` is not read. `allocator` gives host memory for weights.
+Result<LoweredModel> LowerModel(onnx::Model model,
+                                const SessionOptions& options,
+                                const OpTable& table, const Device& device,
+                                ThreadPool& pool, const Allocator& allocator,
+                                const passes::Specialization& specialize);
+
 class Engine {
  public:
-  // `options.device` is not read. `allocator` gives host memory for weights.
+  // The arguments are those of LowerModel.
   static Result<std::unique_ptr<Engine>> Create(
       onnx::Model model, const SessionOptions& options, const OpTable& table,
       const Device& device, const Allocator& allocator = Host(),
       const passes::Specialization& specialize = {});
+  // `store` may have packed weights ready.
+  static Result<std::unique_ptr<Engine>> Create(
+      LoweredModel model, const SessionOptions& options, const Device& device,
+      std::unique_ptr<ThreadPool> pool, const Allocator& allocator,
+      WeightPacker* store = nullptr);
 
   const Signature& signature() const {
     return selections_->whole().signature();
@@ -60,7 +83,6 @@ class Engine {
 
   ModelMetadata metadata_;
   std::vector<std::string> warnings_;
-  // Absent if a specialisation has changed what the inputs mean.
   std::optional<ir::WrittenGraph> as_written_;
   std::optional<Selections> selections_;
 };

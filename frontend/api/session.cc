@@ -2,40 +2,45 @@
 
 #include "frontend/api/engine.h"
 #include "frontend/api/session_loader.h"
+#include "frontend/cache/weight_cache.h"
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cpu/features.h"
 #include "runtime/base/allocation_failure.h"
+#include "runtime/platform/process.h"
 #include "runtime/weight_heap.h"
 #include "tenon/tenon.h"
 
 namespace tenon {
 namespace {
 
-Result<std::unique_ptr<Engine>> CreateEngine(
-    SessionLoader::Read read, const SessionOptions& options,
-    const passes::Specialization& specialize) {
+Result<std::unique_ptr<Engine>> CreateEngine(const ModelSource& source,
+                                             const SessionOptions& options) {
+  const std::string cache_folder(options.weight_cache.empty()
+                                     ? EnvironmentVariable("TENON_WEIGHT_CACHE")
+                                     : options.weight_cache);
+  TENON_TRY(cpu::CheckIsaVariable());
+  if (!cache_folder.empty() && options.device == Host().backend())
+    return cache::LoadEngine(cache_folder, source, options, LinkedOps());
   const WeightHeap heap;
   TENON_ASSIGN(onnx::Model model,
-               read({options.limits, options.data_folder, &heap}));
+               source.read({options.limits, options.data_folder, &heap}));
   if (options.device != "cpu" && options.device != "cuda")
     return Unsupported("device \"", options.device,
                        "\" is neither \"cpu\" nor \"cuda\"");
-  TENON_TRY(cpu::CheckIsaVariable());
   TENON_ASSIGN(const Device* device, options.device == Host().backend()
                                          ? &Host()
                                          : OpenLinkedGpu(options.tf32));
   return Engine::Create(std::move(model), options, LinkedOps(), *device, heap,
-                        specialize);
+                        source.specialize);
 }
 
 }  // namespace
 
-Result<Session> SessionLoader::Load(Read read, const SessionOptions& options,
-                                    const passes::Specialization& specialize) {
-  TENON_ASSIGN(auto engine, OrOutOfMemory([&] {
-                 return CreateEngine(read, options, specialize);
-               }));
+Result<Session> SessionLoader::Load(const ModelSource& source,
+                                    const SessionOptions& options) {
+  TENON_ASSIGN(auto engine,
+               OrOutOfMemory([&] { return CreateEngine(source, options); }));
   return Session(std::move(engine));
 }
 
@@ -47,7 +52,7 @@ Session::~Session() = default;
 Result<Session> Session::Load(const std::string& path,
                               const SessionOptions& options) {
   const auto read = [&](const auto& how) { return onnx::ReadModel(path, how); };
-  return SessionLoader::Load(read, options);
+  return SessionLoader::Load({.path = path, .read = read}, options);
 }
 
 Result<Session> Session::LoadBytes(std::span<const std::byte> model,
@@ -55,7 +60,7 @@ Result<Session> Session::LoadBytes(std::span<const std::byte> model,
   const auto read = [&](const auto& how) {
     return onnx::ParseModel(model, how);
   };
-  return SessionLoader::Load(read, options);
+  return SessionLoader::Load({.bytes = model, .read = read}, options);
 }
 
 const std::vector<ValueInfo>& Session::inputs() const {

@@ -275,6 +275,13 @@ def test_a_bad_run_is_an_error(x):
         run(None)
 
 
+def test_weight_cache(tmp_path):
+    options = make("options_create")
+    call("options_set_weight_cache", options, bytes(tmp_path))
+    load("g (float[1] x) => (y) { y = Neg(x) }", options)
+    assert len(list(tmp_path.glob("*.weights"))) == 1
+
+
 def test_limits_and_cancelling():
     options = make("options_create")
     with pytest.raises(Refused, match="there is no limit"):

@@ -75,6 +75,15 @@ tenon_error* tenon_options_set_data_folder(tenon_options* options,
   });
 }
 
+tenon_error* tenon_options_set_weight_cache(tenon_options* options,
+                                            const char* path) {
+  return Set(options, [&](SessionOptions& set) {
+    TENON_TRY(Require(path, "path"));
+    set.weight_cache = path;
+    return Ok();
+  });
+}
+
 tenon_error* tenon_options_set_allow_newer_opsets(tenon_options* options,
                                                   int allow) {
   return Set(options, [&](SessionOptions& set) {

@@ -31,6 +31,9 @@ class WrittenGraph {
                  std::span<const size_t> outputs) const;
 
  private:
+  // Stores it in a weight cache.
+  friend struct WrittenGraphFormat;
+
   using Facts = std::vector<std::pair<ValueId, Fact>>;
 
   struct WrittenNode {

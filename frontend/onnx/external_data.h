@@ -27,6 +27,10 @@ class FileVersions {
   // Fails unless each path still leads to the version that was noted.
   Status CheckUnchanged() const;
 
+  const std::map<std::string, InputFile::Version>& by_path() const {
+    return by_path_;
+  }
+
  private:
   std::map<std::string, InputFile::Version> by_path_;
 };

@@ -241,7 +241,8 @@ class ModelReader {
 };
 
 Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
-                    ReadState state) {
+                    ReadState state,
+                    std::map<std::string, InputFile::Version>* files) {
   TENON_TRY(CheckLimits(state.limits));
   state.stored_bytes = std::ssize(bytes);
   if (bytes.empty()) return Invalid(source, " is empty");
@@ -264,6 +265,11 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
   if (state.file != nullptr && !state.data_files.empty())
     TENON_TRY(state.versions.Note(state.path, state.file->version()));
   TENON_TRY(state.versions.CheckUnchanged());
+  if (files != nullptr) {
+    *files = state.versions.by_path();
+    if (state.file != nullptr)
+      files->emplace(state.path, state.file->version());
+  }
   return model;
 }
 
@@ -274,7 +280,8 @@ Result<Model> ReadModel(const std::string& path, const ReadOptions& options) {
                MessageFile::Open(path, onnx__ModelProto_msg_init));
   return Parse(
       file.bytes(), path,
-      {path, &file, options.data_folder, options.limits, options.allocator});
+      {path, &file, options.data_folder, options.limits, options.allocator},
+      options.files);
 }
 
 Result<Model> ParseModel(std::span<const std::byte> bytes,
@@ -282,7 +289,8 @@ Result<Model> ParseModel(std::span<const std::byte> bytes,
   return Parse(bytes, "the model's data",
                {.data_folder = options.data_folder,
                 .limits = options.limits,
-                .allocator = options.allocator});
+                .allocator = options.allocator},
+               options.files);
 }
 
 }  // namespace tenon::onnx

@@ -5,6 +5,7 @@
 #define TENON_FRONTEND_ONNX_READER_H_
 
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 
@@ -12,6 +13,7 @@
 #include "runtime/base/limits.h"
 #include "runtime/base/status.h"
 #include "runtime/device.h"
+#include "runtime/platform/input_file.h"
 
 namespace tenon::onnx {
 
@@ -21,6 +23,8 @@ struct ReadOptions {
   std::string data_folder;
   // For the weights.
   const Allocator* allocator = &Host();
+  // If not null, it gets each file that was read, by its path.
+  std::map<std::string, InputFile::Version>* files = nullptr;
 };
 
 // Every error names the file.

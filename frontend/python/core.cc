@@ -295,6 +295,10 @@ void DefineSession(nb::module_& module) {
            [](SessionOptions& options, const nb::bytes& path) {
              options.data_folder = View(path);
            })
+      .def("set_weight_cache",
+           [](SessionOptions& options, const nb::bytes& path) {
+             options.weight_cache = View(path);
+           })
       .def_rw("dims", &SessionOptions::dims)
       .def_rw("extra_outputs", &SessionOptions::extra_outputs);
 

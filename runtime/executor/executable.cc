@@ -22,7 +22,7 @@ Result<std::unique_ptr<ThreadPool>> StartThreads(int threads) {
 Result<std::unique_ptr<Executable>> Executable::Create(
     Blueprint blueprint, Signature signature, const Device& device,
     std::unique_ptr<ThreadPool> pool, const Limits& limits,
-    const Allocator& allocator) {
+    const Allocator& allocator, WeightPacker* store) {
   std::unique_ptr<Executable> executable(new Executable);
   executable->pool_ = pool.get();
   executable->own_pool_ = std::move(pool);
@@ -31,7 +31,7 @@ Result<std::unique_ptr<Executable>> Executable::Create(
   const ThreadPool::KeepAwake awake(*executable->pool_);
   TENON_ASSIGN(executable->program_,
                Program::Create(std::move(blueprint), device, *executable->pool_,
-                               limits, allocator));
+                               limits, allocator, store));
   return executable;
 }
 

@@ -26,7 +26,7 @@ class Executable {
   static Result<std::unique_ptr<Executable>> Create(
       Blueprint blueprint, Signature signature, const Device& device,
       std::unique_ptr<ThreadPool> pool, const Limits& limits = {},
-      const Allocator& allocator = Host());
+      const Allocator& allocator = Host(), WeightPacker* store = nullptr);
 
   // One that gives only the outputs at these positions, and runs only the steps
   // that they need. It borrows this one's kernels and threads, and takes the

@@ -29,7 +29,8 @@ Result<Buffer> PackedWeights::Pack(Operands<const Fact> sources,
   if (buffer != nullptr) {
     ++reuses_;
   } else {
-    TENON_ASSIGN(buffer, pack());
+    TENON_ASSIGN(buffer, store_ != nullptr ? store_->Pack(sources, format, pack)
+                                           : pack());
   }
   return buffer;
 }

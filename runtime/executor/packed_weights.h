@@ -16,6 +16,9 @@ namespace tenon {
 // meanwhile, since all of them are older than it is.
 class PackedWeights final : public WeightPacker {
  public:
+  // If there is a `store`, all that has not been packed yet goes through it.
+  explicit PackedWeights(WeightPacker* store) : store_(store) {}
+
   Result<Buffer> Pack(Operands<const Fact> sources, const PackFormat& format,
                       FunctionRef<Result<Buffer>()> pack) override;
 
@@ -31,6 +34,7 @@ class PackedWeights final : public WeightPacker {
     std::unique_ptr<Entry> children[2];
   };
 
+  WeightPacker* store_;
   std::unique_ptr<Entry> root_;
   int64_t reuses_ = 0;
 };

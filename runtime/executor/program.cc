@@ -41,8 +41,9 @@ Program::Program(Blueprint blueprint, const Device& device)
 
 Result<std::unique_ptr<const Program>> Program::Create(
     Blueprint blueprint, const Device& device, ThreadPool& pool,
-    const Limits& limits, const Allocator& allocator) {
-  Loading loading = {pool, allocator, limits.constant_bytes};
+    const Limits& limits, const Allocator& allocator, WeightPacker* store) {
+  Loading loading = {pool, allocator, limits.constant_bytes,
+                     PackedWeights(store)};
   return Create(std::move(blueprint), device, loading);
 }
 

@@ -24,9 +24,11 @@ class Program {
   // reads it has packed it, so weights are never held twice over. Steps that
   // pack a constant in one format share the result. Other packed copies of it
   // may add up to `constant_bytes`. `allocator` gives host memory for them all.
+  // A `store`, such as a weight cache, may have packed forms ready.
   static Result<std::unique_ptr<const Program>> Create(
       Blueprint blueprint, const Device& device, ThreadPool& pool,
-      const Limits& limits = {}, const Allocator& allocator = Host());
+      const Limits& limits = {}, const Allocator& allocator = Host(),
+      WeightPacker* store = nullptr);
 
   // A program of only the steps that the outputs at these positions need. It
   // borrows this one's kernels.

@@ -137,6 +137,14 @@ def test_run_summarises():
     )
 
 
+def test_run_fills_and_reads_a_weight_cache():
+    line = "run model.onnx --input x=x.npy z=x.npy"
+    expected = tenon(line).stdout
+    assert [tenon(f"{line} --weight-cache cache").stdout for _ in range(2)] == [expected] * 2
+    assert len(list(Path("cache").glob("*.weights"))) == 1
+    assert "weight cache: cannot create x.npy" in error_of(f"{line} --weight-cache x.npy")
+
+
 def test_run_lists_the_largest_entries():
     line = "run --input x=x.npy model.onnx --input z=x.npy --top 2"
     assert tenon(line).stdout.endswith("  [1,1]  26\n  [0,1]  24\n")

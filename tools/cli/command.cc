@@ -136,6 +136,9 @@ void AddSessionOptions(CLI::App& app, SessionOptions& options) {
       ->transform(AtLeast(0));
   app.add_flag("--tf32", options.tf32,
                "Lets the GPU round the factors of float32 products");
+  app.add_option("--weight-cache", options.weight_cache,
+                 "Keeps the packed weights there, for later loads to map")
+      ->type_name("DIR");
   AddGraphOptions(app, options);
 }
 

@@ -62,6 +62,8 @@ class OnTenon final : public Contender {
       const std::vector<std::string>& inner) const override {
     SessionOptions options = arguments_.session;
     options.extra_outputs = inner;
+    // Each choice of values would leave an entry that no one loads again.
+    options.weight_cache.clear();
     TENON_ASSIGN(const Session session,
                  Session::Load(arguments_.model, options));
     TENON_ASSIGN(const auto outputs, session.Run(inputs));

@@ -56,6 +56,10 @@ struct SessionOptions {
   // Off, each run gives its host memory back, and the next takes it anew. On,
   // that happens only once the requests have shrunk.
   bool keep_memory = true;
+  // A folder in which a load for the CPU leaves the model optimised and packed.
+  // Later loads map that, and so are quick and share one copy of the weights.
+  // If empty, the variable TENON_WEIGHT_CACHE may name one.
+  std::string weight_cache;
 };
 
 // What the spans and pointers refer to outlives the run.
@@ -101,7 +105,7 @@ class Session {
  public:
   static Result<Session> Load(const std::string& path,
                               const SessionOptions& options = {});
-  // Unless the options name a data folder, it reads no file.
+  // Without a data folder or a weight cache, it reads no file.
   static Result<Session> LoadBytes(std::span<const std::byte> model,
                                    const SessionOptions& options = {});
 

@@ -165,6 +165,9 @@ tenon_error* tenon_options_set_limit(tenon_options* options, const char* name,
 // Where external data lies, if not beside the model's file.
 tenon_error* tenon_options_set_data_folder(tenon_options* options,
                                            const char* path);
+// A folder that keeps the model optimised and packed, for later loads to map.
+tenon_error* tenon_options_set_weight_cache(tenon_options* options,
+                                            const char* path);
 // Unless it is 0, an opset that Tenon does not know is read as the newest that
 // it does. The results are wrong if an operator has changed its meaning since.
 tenon_error* tenon_options_set_allow_newer_opsets(tenon_options* options,

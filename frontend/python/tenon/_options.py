@@ -96,6 +96,9 @@ class SessionOptions:
         limits: Limits by name, such as {"run_milliseconds": 500}.
         allow_newer_opsets: Reads an opset that Tenon does not know as the newest that it does.
             The results are wrong if an operator has changed its meaning since.
+        weight_cache: A folder in which a load for the CPU leaves the model optimised and packed.
+            Later loads map that, and so are quick and share one copy of the weights. Without
+            one, the variable TENON_WEIGHT_CACHE may name it.
         enable_cpu_mem_arena: Whether a run leaves its memory for the next. If so, that is given
             back once the requests have shrunk.
         enable_profiling: Times each step of each run, until `InferenceSession.end_profiling`.
@@ -113,6 +116,7 @@ class SessionOptions:
     extra_outputs: list[str] = field(default_factory=list)
     limits: dict[str, int] = field(default_factory=dict)
     allow_newer_opsets: bool = False
+    weight_cache: str | os.PathLike[str] | None = None
     enable_profiling: bool = False
     profile_file_prefix: str = "onnxruntime_profile_"
     optimized_model_filepath: str = ""
@@ -166,6 +170,9 @@ def to_core(options: SessionOptions, choice: Choice) -> _core.Options:
     core.dims = options._dims
     core.extra_outputs = list(options.extra_outputs)
     core.set_data_folder(os.fsencode(data_folder(options)))
+    if not isinstance(options.weight_cache, str | os.PathLike | None):
+        raise InvalidError(f"weight_cache must be a folder's path, not {options.weight_cache!r}")
+    core.set_weight_cache(os.fsencode(options.weight_cache or ""))
     if not isinstance(options.limits, dict):
         raise InvalidError(f"limits must be a dict, not {type(options.limits).__name__}")
     for name, value in options.limits.items():

@@ -1,0 +1,88 @@
+#include "frontend/cache/validation.h"
+
+#include <algorithm>
+#include <tuple>
+#include <type_traits>
+
+#include "runtime/platform/cache_file.h"
+#include "runtime/platform/identity.h"
+
+namespace tenon::cache {
+namespace {
+
+using enum CacheFile::Mode;
+
+// Of a file that has this version, and keeps it meanwhile.
+Result<Digest> DigestOfVersion(const std::string& path,
+                               const InputFile::Version& version) {
+  TENON_ASSIGN(const CacheFile file, CacheFile::Open(path, kRead));
+  const Result<Digest> digest = DigestOf(file, version.size);
+  TENON_ASSIGN(const FileStamp after, file.Stamp());
+  if (after.version != version) return InputFile::Changed(path);
+  return digest;
+}
+
+// Of the files, and then of the entry.
+Result<std::vector<FileStamp>> StampsOf(const EntryReader& entry) {
+  std::vector<FileStamp> stamps;
+  for (const SourceFile& source : entry.index().provenance.files) {
+    TENON_ASSIGN(const CacheFile file, CacheFile::Open(source.path, kRead));
+    TENON_ASSIGN(stamps.emplace_back(), file.Stamp());
+  }
+  stamps.push_back(entry.stamp());
+  return stamps;
+}
+
+Status CheckContents(const EntryReader& entry,
+                     std::span<const FileStamp> stamps) {
+  const std::vector<SourceFile>& files = entry.index().provenance.files;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const auto& [path, size, stored] = files[i];
+    if (stamps[i].version.size != size) return InputFile::Changed(path);
+    TENON_ASSIGN(const Digest digest, DigestOfVersion(path, stamps[i].version));
+    if (digest != stored) return InputFile::Changed(path);
+  }
+  return entry.CheckWeights();
+}
+
+bool HasReceipt(const std::string& path, const Digest& receipt) {
+  const Result<CacheFile> file = CacheFile::Open(path, kRead);
+  Digest stored;
+  return file.ok() &&
+         file->ReadInto(std::as_writable_bytes(std::span(stored)), 0).ok() &&
+         stored == receipt;
+}
+
+// A receipt that is missing or torn only costs another check.
+void LeaveReceipt(const std::string& path, const Digest& receipt) {
+  if (const Result<CacheFile> file = CacheFile::Open(path, kUpdate); file.ok())
+    std::ignore = file->Write(std::as_bytes(std::span(receipt)), 0);
+}
+
+}  // namespace
+
+Result<std::vector<SourceFile>> DescribeFiles(
+    const std::map<std::string, InputFile::Version>& files) {
+  std::vector<SourceFile> described;
+  for (const auto& [path, version] : files) {
+    TENON_ASSIGN(const Digest digest, DigestOfVersion(path, version));
+    described.push_back({path, version.size, digest});
+  }
+  return described;
+}
+
+Status Validate(const EntryReader& entry, const std::string& receipt_path) {
+  static_assert(std::has_unique_object_representations_v<FileStamp>);
+  TENON_ASSIGN(const std::vector<FileStamp> stamps, StampsOf(entry));
+  const std::string boot = BootId();
+  const Digest receipt =
+      DigestOf(std::as_bytes(std::span(stamps)), DigestOf(boot));
+  if (HasReceipt(receipt_path, receipt)) return Ok();
+  const bool stamps_tell =
+      !boot.empty() && std::ranges::all_of(stamps, &FileStamp::AwaitNextTick);
+  TENON_TRY(CheckContents(entry, stamps));
+  if (stamps_tell) LeaveReceipt(receipt_path, receipt);
+  return Ok();
+}
+
+}  // namespace tenon::cache

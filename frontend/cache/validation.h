@@ -1,0 +1,30 @@
+// Whether an entry is whole, and was made from the files as they are now.
+//
+// Only the contents can tell, and reading them takes as long as a load. So a
+// check that passes leaves a receipt: a digest of the stamps of all those files
+// and of the entry. While it fits, none has been written since. It is void once
+// the machine restarts, since a crash may have lost part of the entry.
+
+#ifndef TENON_FRONTEND_CACHE_VALIDATION_H_
+#define TENON_FRONTEND_CACHE_VALIDATION_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "frontend/cache/entry.h"
+#include "frontend/cache/entry_reader.h"
+#include "runtime/platform/input_file.h"
+
+namespace tenon::cache {
+
+// Fails if a file is no longer the version that was read.
+Result<std::vector<SourceFile>> DescribeFiles(
+    const std::map<std::string, InputFile::Version>& files);
+
+// The receipt need not exist, nor be writable.
+Status Validate(const EntryReader& entry, const std::string& receipt_path);
+
+}  // namespace tenon::cache
+
+#endif  // TENON_FRONTEND_CACHE_VALIDATION_H_

@@ -1,0 +1,178 @@
+#include "frontend/cache/weight_cache.h"
+
+#include <cinttypes>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "frontend/cache/archive.h"
+#include "frontend/cache/entry_reader.h"
+#include "frontend/cache/entry_writer.h"
+#include "frontend/cache/validation.h"
+#include "ops/cpu/features.h"
+#include "runtime/platform/identity.h"
+#include "runtime/platform/pages.h"
+#include "runtime/platform/process.h"
+#include "runtime/weight_heap.h"
+
+namespace tenon::cache {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Links and ".." stay, since they decide where external data is looked for.
+Result<std::string> Absolute(std::string_view path) {
+  if (path.empty()) return std::string();
+  std::error_code error;
+  fs::path absolute;
+  for (const fs::path& part : fs::absolute(path, error)) {
+    if (part != ".") absolute /= part;
+  }
+  if (error) return IoError("cannot find ", path, ": ", error.message());
+  return absolute.native();
+}
+
+// All that decides what an entry holds, but for the contents of files.
+Result<std::string> KeyOf(const ModelSource& source,
+                          const SessionOptions& options) {
+  // Each option is named here, so that a new one cannot be overlooked.
+  const auto& [threads, optimize, device, dims, extra_outputs, cpu_fallback,
+               tf32, limits, data_folder, allow_newer_opsets, keep_memory,
+               weight_cache] = options;
+  const auto& [nesting, rank, nodes, constant_bytes, run_bytes,
+               run_milliseconds] = limits;
+  Digest build = {};
+  for (const auto part : BuildIdentity()) build = DigestOf(part, build);
+  TENON_ASSIGN(const std::string path, Absolute(source.path));
+  TENON_ASSIGN(const std::string data_path, Absolute(data_folder));
+  return Encode(build, cpu::ActiveFeatures().bits, cpu::CacheBytes(), path,
+                DigestOf(source.bytes), data_path, std::string(source.variant),
+                optimize, dims, extra_outputs, allow_newer_opsets, nesting,
+                rank, nodes, constant_bytes);
+}
+
+std::string Hexadecimal(uint64_t number) {
+  char digits[17];
+  std::snprintf(digits, sizeof digits, "%016" PRIx64, number);
+  return digits;
+}
+
+// The place of one key in the folder. A model that is exported again takes that
+// of the old one.
+class Place {
+ public:
+  Place(const std::string& folder, std::string key)
+      : folder_(folder), key_(std::move(key)) {
+    const Digest name = DigestOf(key_);
+    stem_ = folder_ / (Hexadecimal(name[0]) + Hexadecimal(name[1]));
+  }
+
+  const std::string& key() const { return key_; }
+
+  Result<EntryReader> Find() const {
+    TENON_ASSIGN(EntryReader entry, EntryReader::Open(entry_path()));
+    if (entry.index().provenance.key != key_)
+      return IoError(entry_path(), " is the entry of another model");
+    TENON_TRY(Validate(entry, receipt_path()));
+    return entry;
+  }
+
+  // Of the loads that miss at once, one writes and the others wait.
+  Result<EntryReader> FindOrWrite(
+      FunctionRef<Status(const CacheFile&)> write) const {
+    if (Result<EntryReader> entry = Find(); entry.ok()) return entry;
+    Result<CacheFile> lock = OpenLock();
+    TENON_TRY(lock.status().At(kName));
+    // Under the lock, the next writer replaces what a killed one has left.
+    const std::string partial = StrCat(
+        stem_, lock->Lock() ? "" : "." + Hexadecimal(RandomSeed().value_or(0)),
+        ".partial");
+    if (Result<EntryReader> entry = Find(); entry.ok()) return entry;
+    const Status written = Publish(partial, write);
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    TENON_TRY(written);
+    Result<EntryReader> entry = Find();
+    TENON_TRY(entry.status().At(kName));
+    return entry;
+  }
+
+ private:
+  static constexpr std::string_view kName = "weight cache";
+
+  std::string entry_path() const { return stem_ + ".weights"; }
+  std::string receipt_path() const { return stem_ + ".receipt"; }
+
+  // The receipt serves as the lock, since it is never replaced.
+  Result<CacheFile> OpenLock() const {
+    if (stem_.find('\0') != std::string::npos)
+      return Invalid("a path cannot hold a null character");
+    std::error_code error;
+    fs::create_directories(folder_, error);
+    if (error)
+      return IoError("cannot create ", folder_.native(), ": ", error.message());
+    return CacheFile::Open(receipt_path(), CacheFile::Mode::kUpdate);
+  }
+
+  Status Publish(const std::string& partial,
+                 FunctionRef<Status(const CacheFile&)> write) const {
+    const Result<CacheFile> file =
+        CacheFile::Open(partial, CacheFile::Mode::kReplace);
+    TENON_TRY(file.status().At(kName));
+    TENON_TRY(write(*file));
+    std::error_code error;
+    fs::rename(partial, entry_path(), error);
+    if (!error) return Ok();
+    return IoError(kName, ": cannot write ", entry_path(), ": ",
+                   error.message());
+  }
+
+  fs::path folder_;
+  std::string key_;
+  std::string stem_;
+};
+
+Status LoadInto(const CacheFile& file, const std::string& key,
+                const ModelSource& source, const SessionOptions& options,
+                const OpTable& table) {
+  TENON_ASSIGN(const auto pool, StartThreads(options.threads));
+  const WeightHeap heap;
+  std::map<std::string, InputFile::Version> files;
+  TENON_ASSIGN(
+      onnx::Model model,
+      source.read({options.limits, options.data_folder, &heap, &files}));
+  Index index = {{key}};
+  TENON_ASSIGN(index.provenance.files, DescribeFiles(files));
+  for (SourceFile& each : index.provenance.files) {
+    TENON_ASSIGN(each.path, Absolute(each.path));
+  }
+  TENON_ASSIGN(LoweredModel lowered,
+               LowerModel(std::move(model), options, table, Host(), *pool, heap,
+                          source.specialize));
+  if (source.findings != nullptr) index.findings = *source.findings;
+  return WriteEntry(file, std::move(index), std::move(lowered),
+                    {table, *pool, options.limits, heap});
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Engine>> LoadEngine(const std::string& folder,
+                                           const ModelSource& source,
+                                           const SessionOptions& options,
+                                           const OpTable& table) {
+  TENON_TRY(CheckLimits(options.limits));
+  TENON_ASSIGN(std::string key, KeyOf(source, options));
+  const Place place(folder, std::move(key));
+  const auto write = [&](const CacheFile& file) {
+    const Status status = LoadInto(file, place.key(), source, options, table);
+    // The writer too goes on from the entry, and so shares its weights.
+    TrimHeap();
+    return status;
+  };
+  TENON_ASSIGN(const EntryReader entry, place.FindOrWrite(write));
+  if (source.findings != nullptr) *source.findings = entry.index().findings;
+  return entry.CreateEngine(options, table);
+}
+
+}  // namespace tenon::cache
