@@ -27,6 +27,7 @@ class Worker:
             stdout=subprocess.PIPE,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # NumPy's pool spins too.
         )
+        self.pid = self._process.pid
         self.version: str = self._receive_and_freeze()
 
     def load(self, job: Job | Generation) -> Loaded:
