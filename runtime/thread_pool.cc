@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "runtime/base/allocation_failure.h"
@@ -51,8 +53,37 @@ class alignas(kAlignment) Share {
     }
   }
 
+  bool is_empty() const {
+    const uint64_t bounds = bounds_;
+    return (bounds & UINT32_MAX) == bounds >> 32;
+  }
+
  private:
   std::atomic<uint64_t> bounds_ = 0;
+};
+
+constexpr size_t kMostThreads = 1024;
+
+// The shares that may have tasks left, a bit for each. A thread that has run
+// out reads these few words, and not the cache line of every other's share.
+class OpenShares {
+ public:
+  void Add(size_t share) { words_[share / 64] |= Bit(share); }
+  void Remove(size_t share) { words_[share / 64] &= ~Bit(share); }
+
+  // The first in [begin, end), or else `end` or more.
+  size_t Find(size_t begin, size_t end) const {
+    for (; begin < end; begin = (begin | 63) + 1) {
+      if (const uint64_t rest = words_[begin / 64] >> begin % 64; rest != 0)
+        return begin + std::countr_zero(rest);
+    }
+    return begin;
+  }
+
+ private:
+  static uint64_t Bit(size_t share) { return uint64_t{1} << share % 64; }
+
+  std::atomic<uint64_t> words_[kMostThreads / 64] = {};
 };
 
 }  // namespace
@@ -82,14 +113,18 @@ struct ThreadPool::Workers {
     }
   }
 
-  void RunTasks(int thread) {
+  // Its own share, then those after it, and then those before.
+  void RunTasks(size_t thread) {
     int64_t done = 0;
-    for (size_t i = 0; i < shares.size(); ++i) {
-      Share& share = shares[(thread + i) % shares.size()];
-      for (int64_t index; (index = share.Claim(i == 0)) >= 0; ++done) {
+    for (size_t at = thread, end = shares.size(); at < end;) {
+      for (int64_t index; (index = shares[at].Claim(at == thread)) >= 0;
+           ++done) {
+        if (shares[at].is_empty()) open.Remove(at);
         if (!FindsMemory([&] { (*task)(first + index, thread); }))
           out_of_memory = true;
       }
+      at = open.Find(at + 1, end);
+      if (at >= end && end > thread) at = open.Find(0, end = thread);
     }
     if (done > 0) unfinished -= done;
   }
@@ -107,6 +142,7 @@ struct ThreadPool::Workers {
   alignas(kAlignment) std::atomic<int64_t> unfinished = 0;
   std::atomic<bool> taken = false;
   std::atomic<bool> out_of_memory = false;
+  OpenShares open;
   alignas(kAlignment) std::atomic<int> runs = 0;
   std::atomic<int> sleeping = 0;
   std::atomic<int> started = 0;
@@ -119,7 +155,8 @@ ThreadPool::ThreadPool(int threads) { threads_ = StartWorkers(threads); }
 
 [[gnu::cold, gnu::noinline]] int ThreadPool::StartWorkers(int threads) {
   auto workers = std::make_unique<Workers>();
-  workers->shares = std::vector<Share>(std::max(threads, 1));
+  threads = std::clamp<int>(threads, 1, kMostThreads);
+  workers->shares = std::vector<Share>(threads);
   workers->threads.reserve(workers->shares.size());
   // A parent's workers do not exist here, and may have held their lock.
   std::ignore = workers_.release();
@@ -154,9 +191,12 @@ void ThreadPool::ForEach(int64_t count, FunctionRef<void(int64_t, int)> task) {
     const uint64_t tasks = std::min<int64_t>(count - first, INT32_MAX);
     workers.first = first;
     workers.unfinished = tasks;
-    for (uint64_t i = 0; i < shares; ++i)
-      workers.shares[i].Assign((tasks * i + shares - 1) / shares,
-                               (tasks * (i + 1) + shares - 1) / shares);
+    for (uint64_t i = 0, begin = 0; i < shares; ++i) {
+      const uint64_t end = (tasks * (i + 1) + shares - 1) / shares;
+      if (begin == end) continue;
+      workers.open.Add(i);
+      workers.shares[i].Assign(std::exchange(begin, end), end);
+    }
     ++workers.jobs;
     if (workers.sleeping > 0) workers.doorbell.Ring();
     workers.RunTasks(0);

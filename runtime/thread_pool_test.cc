@@ -13,7 +13,7 @@ namespace {
 using testing::Each;
 
 TEST(ThreadPool, RunsEachTaskOnceAndNeverSharesAThreadNumber) {
-  for (const int threads : {1, 2, 5}) {
+  for (const int threads : {1, 2, 5, 70}) {
     ThreadPool pool(threads);
     std::vector<std::atomic<bool>> busy(threads);
     for (const int64_t count : {0, 1, 2, 1000}) {
@@ -24,6 +24,22 @@ TEST(ThreadPool, RunsEachTaskOnceAndNeverSharesAThreadNumber) {
         busy[thread] = false;
       });
       EXPECT_THAT(calls, Each(1));
+    }
+  }
+}
+
+TEST(ThreadPool, OthersTakeOverTheTasksOfAThreadThatIsHeldUp) {
+  // The shares of 130 threads take three words to list.
+  for (const int threads : {2, 130}) {
+    ThreadPool pool(threads);
+    const int count = 4 * threads;
+    for (const int held : {0, count / 2, count - 4}) {
+      std::atomic<int> done = 0;
+      pool.ForEach(count, [&](int64_t index, int /*thread*/) {
+        while (index == held && done < count - 1) std::this_thread::yield();
+        ++done;
+      });
+      EXPECT_EQ(done, count);
     }
   }
 }
