@@ -15,6 +15,13 @@ namespace {
 // Only the pages that are written count against the process.
 constexpr size_t kRegionBytes = 32 * kHugePage;
 
+// A huge page takes a tenth of a millisecond, and as many small ones half of
+// one. But it takes several if the system must compact its memory first, or if
+// a virtual machine has lent its free huge pages back to its host. Runs gain
+// only a percent or two from huge pages, so small ones then serve for a while.
+constexpr int64_t kSlowMicroseconds = 1500;
+constexpr size_t kSmallAfterSlow = 31 * kHugePage;
+
 #if __has_feature(address_sanitizer)
 // The sanitizer watches only the bounds of what malloc gives.
 constexpr size_t kFewestBytes = SIZE_MAX;
@@ -44,9 +51,13 @@ class WeightHeap::Regions {
     if (bytes >= kRegionBytes / 4) UnmapSpare();
     if (fresh_.size() < bytes) {
       UnmapPages(fresh_);
-      fresh_ = MapHugePages(RoundUp(bytes, kRegionBytes));
+      untouched_ = fresh_ = MapHugePages(RoundUp(bytes, kRegionBytes));
     }
-    return fresh_.empty() ? Pages() : CutFront(fresh_, bytes);
+    if (fresh_.empty()) return {};
+    const Pages range = CutFront(fresh_, bytes);
+    while (untouched_.size() > fresh_.size())
+      FaultIn(CutFront(untouched_, kHugePage));
+    return range;
   }
 
   void Give(Pages range) {
@@ -69,12 +80,23 @@ class WeightHeap::Regions {
   }
 
  private:
+  void FaultIn(Pages huge_page) {
+    if (small_bytes_left_ > 0) {
+      FaultInSmallPages(huge_page);
+      small_bytes_left_ -= huge_page.size();
+    } else if (FaultInHugePage(huge_page.data()) > kSlowMicroseconds) {
+      small_bytes_left_ = kSmallAfterSlow;
+    }
+  }
+
   void UnmapSpare() {
     std::ranges::for_each(std::exchange(spare_, {}), UnmapPages);
   }
 
   std::vector<Pages> spare_;
   Pages fresh_;
+  Pages untouched_;  // The whole huge pages at the end of `fresh_`.
+  size_t small_bytes_left_ = 0;
 };
 
 WeightHeap::WeightHeap() : regions_(std::make_shared<Regions>()) {}

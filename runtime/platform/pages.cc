@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <ctime>
 #include <memory>
 
 namespace tenon {
@@ -21,6 +22,16 @@ void Advise(std::span<std::byte> memory, size_t page, int advice) {
   size_t bytes = memory.size();
   if (std::align(page, page, start, bytes) != nullptr)
     madvise(start, bytes / page * page, advice);
+}
+
+int64_t ThreadMicroseconds() {
+  timespec time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * 1'000'000 + time.tv_nsec / 1000;
+}
+
+void Touch(std::byte* untouched) {
+  *static_cast<volatile std::byte*>(untouched) = std::byte{0};
 }
 
 }  // namespace
@@ -44,6 +55,22 @@ Pages MapSparsePages(size_t bytes) {
   const Pages pages = Map(bytes, MAP_NORESERVE);
   if (!pages.empty()) madvise(pages.data(), bytes, MADV_NOHUGEPAGE);
   return pages;
+}
+
+int64_t FaultInHugePage(std::byte* start) {
+  const int64_t before = ThreadMicroseconds();
+  Touch(start);
+  return ThreadMicroseconds() - before;
+}
+
+void FaultInSmallPages(Pages pages) {
+  // MADV_POPULATE_WRITE, from Linux 5.14, which older headers lack.
+  constexpr int kPopulate = 23;
+  madvise(pages.data(), pages.size(), MADV_NOHUGEPAGE);
+  if (madvise(pages.data(), pages.size(), kPopulate) != 0) {
+    for (size_t at = 0; at < pages.size(); at += PageSize()) Touch(&pages[at]);
+  }
+  PreferHugePages(pages);
 }
 
 void UnmapPages(Pages pages) {

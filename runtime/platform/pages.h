@@ -4,6 +4,7 @@
 #define TENON_RUNTIME_PLATFORM_PAGES_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace tenon {
@@ -21,6 +22,13 @@ size_t PageSize();
 Pages MapHugePages(size_t bytes);
 // For memory that will keep holes, which huge pages would fill.
 Pages MapSparsePages(size_t bytes);
+
+// Both take the faults of untouched memory from MapHugePages at once.
+//
+// Returns the microseconds of processor time that it took.
+int64_t FaultInHugePage(std::byte* start);
+// The system may join these into huge pages later.
+void FaultInSmallPages(Pages pages);
 
 // Any whole pages of a mapping, or none.
 void UnmapPages(Pages pages);
