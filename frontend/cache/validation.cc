@@ -16,7 +16,7 @@ using enum CacheFile::Mode;
 Result<Digest> DigestOfVersion(const std::string& path,
                                const InputFile::Version& version) {
   TENON_ASSIGN(const CacheFile file, CacheFile::Open(path, kRead));
-  const Result<Digest> digest = DigestOf(file, version.size);
+  Result<Digest> digest = DigestOf(file, version.size);
   TENON_ASSIGN(const FileStamp after, file.Stamp());
   if (after.version != version) return InputFile::Changed(path);
   return digest;

@@ -165,7 +165,7 @@ Result<std::unique_ptr<Engine>> LoadEngine(const std::string& folder,
   TENON_ASSIGN(std::string key, KeyOf(source, options));
   const Place place(folder, std::move(key));
   const auto write = [&](const CacheFile& file) {
-    const Status status = LoadInto(file, place.key(), source, options, table);
+    Status status = LoadInto(file, place.key(), source, options, table);
     // The writer too goes on from the entry, and so shares its weights.
     TrimHeap();
     return status;

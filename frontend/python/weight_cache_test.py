@@ -15,7 +15,7 @@ from onnx import numpy_helper
 import tenon
 from frontend.python.tiny_decoders import FORMS, check_logits
 
-HEADER = '<ir_version: 10, opset_import: ["": 21, "ai.onnx.ml": 4], producer_name: "test">'
+HEADER = '<ir_version: 10, opset_import: ["": 21, "ai.onnx.ml": 4, "com.microsoft": 1]>'
 # Whole numbers keep every sum exact.
 X = np.arange(3 * 256, dtype=np.float32).reshape(3, 256) % 2
 DENSE = "g (float[n, 256] x) => (y) { y = MatMul(x, w) }"
@@ -27,6 +27,7 @@ def whole(*shape, seed=0):
 
 def make(graph, **weights):
     model = onnx.parser.parse_model(HEADER + graph)
+    onnx.helper.set_model_props(model, {"author": "test"})
     model.graph.initializer.extend(numpy_helper.from_array(v, k) for k, v in weights.items())
     return model
 
@@ -99,6 +100,12 @@ KINDS = {
             q, scale, zero = DynamicQuantizeLinear(x) y = MatMulInteger(q, w, zero) }""",
         w=whole(256, 24).astype(np.int8),
     ),
+    "blocks": make(
+        """g (float[n, 256] x) => (y) {
+            y = com.microsoft.MatMulNBits<K = 256, N = 24, bits = 4, block_size = 32>(x, w, s) }""",
+        w=RNG.integers(0, 256, (24, 8, 16), np.uint8),
+        s=whole(24, 8),
+    ),
     "a recurrence": make(
         """g (float[n, 256] x) => (y) <int64[1] axes = {1}> {
             a = Unsqueeze(x, axes) y = GRU<hidden_size = 4>(a, w, r) }""",
@@ -158,11 +165,20 @@ def test_an_error_names_the_node_as_it_was_written(cache):
         load(model, cache).run(None, {"x": X, "b": whole(5)})
 
 
-def test_runs_read_the_packed_weights_from_the_entry(path, cache):
+def test_only_what_a_run_reads_takes_memory(cache):
+    table, weights = whole(16384, 256) % 2 * 4099, whole(256, 8192) % 8 + 1 / 4096
+    graph = "g (int64[n] i) => (y) { x = Gather(table, i) y = MatMul(x, w) }"
+    session = load(make(graph, table=table, w=weights).SerializeToString(), cache)
+    # A page may be huge. The entry has 16 MB of the table, and twice 8 of the matrix.
+    assert mapped_kilobytes(cache) < 5 * 1024
+    (output,) = session.run(None, {"i": np.array([9000])})
+    np.testing.assert_allclose(output, table[[9000]] @ weights, rtol=1e-5)
+    assert 8 * 1024 <= mapped_kilobytes(cache) < 16 * 1024
+
+
+def test_a_session_outlasts_its_files(path, cache):
     expected = export(path)
     session = load(path, cache)
-    np.testing.assert_array_equal(session.run(None, {"x": X})[0], expected)
-    assert mapped_kilobytes(cache) >= 512
     shutil.rmtree(cache)
     path.with_suffix(".data").write_bytes(b"")
     np.testing.assert_array_equal(session.run(None, {"x": X})[0], expected)
