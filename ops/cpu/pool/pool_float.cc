@@ -79,21 +79,37 @@ HWY_INLINE int64_t PoolChannels(D d, Reduction reduction,
   return channel;
 }
 
+// Pools all channels from `channel` on, in the widest vectors that a pixel
+// fills. The last one overlaps those before it.
+template <typename D, typename Reduction>
+HWY_INLINE void PoolRest(D d, Reduction reduction, std::span<const Tap> taps,
+                         int64_t channels, const float* input, int64_t shift,
+                         int64_t channel, float* results) {
+  constexpr int64_t kLanes = hn::MaxLanes(D());
+  if constexpr (kLanes > 1) {
+    if (channels < kLanes) {
+      return PoolRest(hn::CappedTag<float, (kLanes > 4 ? kLanes / 2 : 1)>(),
+                      reduction, taps, channels, input, shift, channel,
+                      results);
+    }
+  }
+  while (channel < channels) {
+    channel = PoolChannels<1>(d, reduction, taps, channels, input, shift,
+                              HWY_MIN(channel, channels - kLanes), results);
+  }
+}
+
 template <typename Reduction>
 void PoolWindowSpan(Reduction reduction, const WindowSpan& span,
                     int64_t channels, const float* input, float* output) {
   const hn::ScalableTag<float> whole;
-  const hn::CappedTag<float, 1> single;
   const std::span<const Tap> taps = span.taps;
   for (int64_t i = 0; i < span.count; ++i) {
     const int64_t shift = i * span.step;
     float* results = output + (span.output + i) * channels;
-    int64_t channel = PoolChannels<4>(whole, reduction, taps, channels, input,
-                                      shift, 0, results);
-    channel = PoolChannels<1>(whole, reduction, taps, channels, input, shift,
-                              channel, results);
-    PoolChannels<1>(single, reduction, taps, channels, input, shift, channel,
-                    results);
+    const int64_t channel = PoolChannels<4>(whole, reduction, taps, channels,
+                                            input, shift, 0, results);
+    PoolRest(whole, reduction, taps, channels, input, shift, channel, results);
   }
 }
 
