@@ -24,8 +24,10 @@ void MoveFewRows(const TransposeTile tile, const uint32_t* source,
                  uint32_t* target) {
   const hn::ScalableTag<uint32_t> d;
   const int64_t lanes = hn::Lanes(d);
-  int64_t i = 0;
-  for (; i + lanes <= tile.columns; i += lanes) {
+  if (tile.columns < lanes) return MoveElements<4>(tile, 0, 0);
+  for (int64_t next = 0; next < tile.columns; next += lanes) {
+    // The last vector overlaps the one before it.
+    const int64_t i = std::min(next, tile.columns - lanes);
     const auto first = hn::LoadU(d, source + i);
     const auto second = hn::LoadU(d, source + tile.source_stride + i);
     if constexpr (kRows == 2) {
@@ -35,7 +37,6 @@ void MoveFewRows(const TransposeTile tile, const uint32_t* source,
       hn::StoreInterleaved3(first, second, third, d, target + 3 * i);
     }
   }
-  MoveElements<4>(tile, 0, i);
 }
 
 template <int kColumns>
