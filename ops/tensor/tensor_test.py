@@ -59,6 +59,14 @@ def test_concat_skips_empty_parts():
     node("Concat", [none, none], opset=13, axis=0).check(numbers(4, 0))
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_concat_of_many_short_rows(dtype):
+    random = np.random.default_rng(0)
+    widths = [3, 0, 1, 4, 7, 8, 21, 32, 130]
+    parts = [random.integers(0, 256, (3, 150, each)).astype(dtype) for each in widths]
+    node("Concat", parts, opset=13, axis=2).check(np.concatenate(parts, 2))
+
+
 def test_first_concat_joins_along_axis_one():
     node("Concat", [X, X], opset=1).check(np.hstack([X, X]))
 
