@@ -19,6 +19,47 @@ struct Candidate {
   int64_t index;
 };
 
+// The boxes that have been kept, laid out to be compared in vectors.
+class TakenBoxes {
+ public:
+  void Add(const Box& box) {
+    const size_t lane = count_++ % kLanes;
+    if (lane == 0) blocks_.emplace_back();
+    Block& block = blocks_.back();
+    block.left[lane] = box.left;
+    block.top[lane] = box.top;
+    block.right[lane] = box.right;
+    block.bottom[lane] = box.bottom;
+  }
+
+  bool Hide(const Box& box, const SuppressionRules& rules) const {
+    return std::ranges::any_of(blocks_, [&](const Block& block) {
+      int hits = 0;
+#pragma clang loop unroll(disable)
+      for (size_t i = 0; i < kLanes; ++i) {
+        hits += rules.Hides(
+            {block.left[i], block.top[i], block.right[i], block.bottom[i]},
+            box);
+      }
+      return hits > 0;
+    });
+  }
+
+ private:
+  static constexpr size_t kLanes = 16;
+
+  // A lane that is not in use holds an empty box, which hides nothing.
+  struct Block {
+    float left[kLanes] = {};
+    float top[kLanes] = {};
+    float right[kLanes] = {};
+    float bottom[kLanes] = {};
+  };
+
+  std::vector<Block> blocks_;
+  size_t count_ = 0;
+};
+
 // The boxes of one image and class. A heap orders only as many as are needed.
 std::vector<int64_t> Select(const float* boxes, std::span<const float> scores,
                             const SuppressionRules& rules) {
@@ -29,16 +70,13 @@ std::vector<int64_t> Select(const float* boxes, std::span<const float> scores,
   std::make_heap(heap.begin(), heap.end());
 
   std::vector<int64_t> indices;
-  std::vector<Box> taken;
-  for (; !heap.empty() && std::ssize(taken) < rules.most_boxes;
+  TakenBoxes taken;
+  for (; !heap.empty() && std::ssize(indices) < rules.most_boxes;
        heap.pop_back()) {
     std::pop_heap(heap.begin(), heap.end());
     const Box box = rules.BoxOf(boxes + 4 * heap.back().index);
-    const auto hides = [&](const Box& better) {
-      return rules.Hides(better, box);
-    };
-    if (std::any_of(taken.begin(), taken.end(), hides)) continue;
-    taken.push_back(box);
+    if (taken.Hide(box, rules)) continue;
+    taken.Add(box);
     indices.push_back(heap.back().index);
   }
   return indices;

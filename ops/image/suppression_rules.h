@@ -58,9 +58,11 @@ struct SuppressionRules {
     const Box common = {std::max(a.left, b.left), std::max(a.top, b.top),
                         std::min(a.right, b.right),
                         std::min(a.bottom, b.bottom)};
-    if (common.right <= common.left || common.bottom <= common.top)
-      return false;
-    return common.area() / (a.area() + b.area() - common.area()) > most_overlap;
+    // With no branch, a loop over boxes is vectorised.
+    const bool meet =
+        !(common.right <= common.left) & !(common.bottom <= common.top);
+    const float overlap = common.area() / (a.area() + b.area() - common.area());
+    return meet & (overlap > most_overlap);
   }
 
   bool centered;
