@@ -1,26 +1,68 @@
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
 #include "ops/core/kernel.h"
-#include "ops/cpu/copy/take.h"
+#include "ops/cpu/elementwise/element_size.h"
+#include "ops/cpu/elementwise/loop_nest.h"
 #include "ops/index/gather_elements_op.h"
 #include "ops/index/positions.h"
 
 namespace tenon::ops {
+namespace {
+
+// Distances in the data, in elements.
+struct ElementWalk {
+  int64_t extent;  // Of the axis that the indices choose along.
+  int64_t stride;  // Along that axis.
+  int64_t step;    // From one index of a run to the next.
+};
+
+// Returns false at an index that is out of range.
+template <int64_t kSize, typename Index>
+bool GatherRun(const ElementWalk walk, const std::byte* data,
+               const Index* indices, int64_t count, std::byte* output) {
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t index = indices[i];
+    const int64_t position = index < 0 ? index + walk.extent : index;
+    if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(walk.extent))
+      return false;
+    std::memcpy(output + i * kSize,
+                data + (position * walk.stride + i * walk.step) * kSize, kSize);
+  }
+  return true;
+}
+
+}  // namespace
 
 struct GatherElementsCpu {
-  using Plan = ScratchPlan;
-
-  Result<Plan> Reshape(const Call<GatherElementsOp>& call) const {
-    return Plan{call.in.indices.size() * sizeof(int64_t)};
-  }
-
-  Status Run(const Call<GatherElementsOp>& call, const Plan& plan) const {
-    const Tensor& data = call.in.data;
-    TENON_ASSIGN(const Positions positions,
-                 ElementPositions(call.in.indices, data.shape(),
-                                  call.op.axis.In(data.rank()), call.scratch,
-                                  call.pool));
-    cpu::Take(data.raw(), {1, data.size(), 1}, SizeOf(data.type()), positions,
-              call.out.output.mutable_raw(), call.pool);
-    return Ok();
+  Status Run(const Call<GatherElementsOp>& call) const {
+    const Tensor &data = call.in.data, &indices = call.in.indices;
+    const size_t axis = call.op.axis.In(data.rank());
+    const cpu::LoopNest nest = OtherAxes(indices.shape(), data.shape(), axis);
+    const AxisSplit split = SplitAt(data.shape(), axis);
+    const ElementWalk walk = {split.extent, split.inner,
+                              nest.loop(0).strides[0]};
+    std::atomic<bool> failed = false;
+    const auto gather = [&](int64_t first, int64_t count, cpu::Offsets at) {
+      cpu::WithElementSize(SizeOf(data.type()), [&](auto size) {
+        const auto run = [&](const auto* all) {
+          return GatherRun<decltype(size)::value>(
+              walk, data.raw() + at[0] * size, all + first, count,
+              call.out.output.mutable_raw() + first * size);
+        };
+        if (!(indices.type() == ElementType::kInt32
+                  ? run(indices.data<int32_t>())
+                  : run(indices.data<int64_t>())))
+          failed = true;
+      });
+    };
+    call.pool.ForEachRange(nest.steps(), cpu::kCheapGrain,
+                           [&](int64_t begin, int64_t end) {
+                             nest.ForEachRun(begin, end, gather);
+                           });
+    return failed ? FirstBadIndex(indices, data.shape(), axis) : Ok();
   }
 };
 

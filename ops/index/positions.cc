@@ -14,6 +14,15 @@ Status OutOfRange(int64_t index, size_t axis, const Shape& data) {
 }
 
 template <typename Index>
+Status FirstOutside(std::span<const Index> indices, const Shape& data,
+                    size_t axis) {
+  const auto is_outside = [extent = data[axis]](int64_t index) {
+    return index < -extent || index >= extent;
+  };
+  return OutOfRange(*std::ranges::find_if(indices, is_outside), axis, data);
+}
+
+template <typename Index>
 Status Resolve(std::span<const Index> indices, const Shape& data, size_t axis,
                int64_t* positions) {
   const int64_t extent = data[axis];
@@ -29,11 +38,7 @@ Status Resolve(std::span<const Index> indices, const Shape& data, size_t axis,
     }
     faults = signs;
   });
-  if (faults >> 63 == 0) return Ok();
-  const auto is_outside = [&](int64_t index) {
-    return index < -extent || index >= extent;
-  };
-  return OutOfRange(*std::ranges::find_if(indices, is_outside), axis, data);
+  return faults >> 63 == 0 ? Ok() : FirstOutside(indices, data, axis);
 }
 
 // For `count` of the indices and their positions, from `first` on.
@@ -60,13 +65,9 @@ Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
                                    size_t axis, std::byte* scratch,
                                    ThreadPool& pool) {
   auto* const positions = reinterpret_cast<int64_t*>(scratch);
-  const Shape strides = Strides(data);
-  cpu::LoopNest nest;
-  for (size_t i = 0; i < data.size(); ++i) {
-    nest.Append({indices.shape()[i], {i == axis ? 0 : strides[i]}});
-  }
+  const cpu::LoopNest nest = OtherAxes(indices.shape(), data, axis);
   const auto add_other_axes =
-      [positions, stride = strides[axis], step = nest.loop(0).strides[0]](
+      [positions, stride = Strides(data)[axis], step = nest.loop(0).strides[0]](
           int64_t first, int64_t count, cpu::Offsets at) {
         const int64_t scale = stride, advance = step;
         int64_t offset = at[0];
@@ -85,9 +86,23 @@ Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
           failed = true;
         }
       });
-  // Again in order, so that the error is about the first bad index.
-  if (failed) return AxisPositions(indices, data, axis, scratch);
+  if (failed) return FirstBadIndex(indices, data, axis);
   return Positions(positions, indices.size());
+}
+
+cpu::LoopNest OtherAxes(const Shape& indices, const Shape& data, size_t axis) {
+  const Shape strides = Strides(data);
+  cpu::LoopNest nest;
+  for (size_t i = 0; i < data.size(); ++i) {
+    nest.Append({indices[i], {i == axis ? 0 : strides[i]}});
+  }
+  return nest;
+}
+
+Status FirstBadIndex(const Tensor& indices, const Shape& data, size_t axis) {
+  return indices.type() == ElementType::kInt32
+             ? FirstOutside(indices.values<int32_t>(), data, axis)
+             : FirstOutside(indices.values<int64_t>(), data, axis);
 }
 
 int64_t CountTuples(const Tensor& indices) {

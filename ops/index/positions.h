@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 
+#include "ops/cpu/elementwise/loop_nest.h"
 #include "runtime/base/shape.h"
 #include "runtime/base/status.h"
 #include "runtime/tensor.h"
@@ -28,6 +29,13 @@ Result<Positions> AxisPositions(const Tensor& indices, const Shape& data,
 Result<Positions> ElementPositions(const Tensor& indices, const Shape& data,
                                    size_t axis, std::byte* scratch,
                                    ThreadPool& pool);
+
+// Walks the indices, with the offset in the data of their coordinates along all
+// axes but `axis`.
+cpu::LoopNest OtherAxes(const Shape& indices, const Shape& data, size_t axis);
+
+// The error for the first index that is out of range, of which there is one.
+Status FirstBadIndex(const Tensor& indices, const Shape& data, size_t axis);
 
 // The number of tuples along the last axis of `indices`.
 int64_t CountTuples(const Tensor& indices);
