@@ -5,18 +5,16 @@
 
 #include <cstdint>
 
-#include "ops/image/grid_sample_op.h"
 #include "ops/shared/host_device.h"
 #include "ops/shared/rounded_product.h"
 #include "ops/shared/sampling/axis_pixels.h"
 
 namespace tenon::ops {
 
-inline Border BorderOf(const GridSampleOp& op) {
-  if (op.padding_mode == GridSampleOp::PaddingMode::kZeros)
-    return Border::kZeros;
-  if (op.padding_mode == GridSampleOp::PaddingMode::kBorder)
-    return Border::kRepeat;
+template <typename O>
+Border BorderOf(const O& op) {
+  if (op.padding_mode == O::PaddingMode::kZeros) return Border::kZeros;
+  if (op.padding_mode == O::PaddingMode::kBorder) return Border::kRepeat;
   return op.align_corners ? Border::kMirrorAtCenters : Border::kMirrorAtEdges;
 }
 

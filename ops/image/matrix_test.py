@@ -61,6 +61,14 @@ def grid_sample(cell):
         yield cell.node([rows[..., ::2], grid], align_corners=1, expected=[rows[..., None, :, 1]])
 
 
+@matrix.recipe("ChannelLastGridSample")
+def channel_last_grid_sample(cell):
+    x = cell.tensor("T", (1, 2, 2, 3))
+    grid = np.array([[[[1, -1], [0, 0]]]], x.dtype)
+    y = np.stack([x[:, 0, 1], x.mean((1, 2))], 1)[:, None]
+    yield cell.node([x, grid], align_corners=1, expected=[y])
+
+
 @matrix.recipe("AffineGrid")
 def affine_grid(cell):
     # Extents that are powers of two keep every coordinate exact in an engine that uses float32.
