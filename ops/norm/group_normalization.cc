@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "ops/core/expected_shape.h"
 #include "ops/math/div_op.h"
+#include "ops/norm/channel_groups.h"
 #include "ops/norm/group_normalization_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
@@ -10,15 +10,7 @@
 namespace tenon::ops {
 
 Status InferGroupNormalization(const Infer<GroupNormalizationOp>& node) {
-  const Dim channels = node.in.x.dims()[1];
-  if (channels.is_number() && channels.number() % node.op.num_groups != 0) {
-    return Invalid("cannot divide ", channels, " channels into ",
-                   node.op.num_groups, " equal groups");
-  }
-  TENON_TRY(ExpectShape("scale", &node.in.scale, {channels}));
-  TENON_TRY(ExpectShape("bias", &node.in.bias, {channels}));
-  node.out.y.shape = node.in.x.shape;
-  return Ok();
+  return InferGroupedChannels(node, node.in.x.dims()[1]);
 }
 
 Result<ValueIds> RepeatForEachChannel(Draft node, Rewriter& rewriter) {

@@ -35,6 +35,23 @@ def add_layer_normalization(cell):
         yield cell.node(inputs[:3], expected=expected, epsilon=EPSILON, subtracts_mean=0)
 
 
+@matrix.recipe("ChannelLastGroupNorm")
+def channel_last_group_norm(cell):
+    inputs = [cell.tensor("T", each) for each in [(2, 5, 6), (6,), (6,)]]
+    x, scale, bias = wide(*inputs)
+    y = standardized(x.reshape(2, 5, 2, 3), (1, 3)).reshape(x.shape) * scale + bias
+    expected = [np.maximum(y, 0).astype(cell.dtype("T"))]
+    yield cell.node(inputs, expected=expected, num_groups=2, epsilon=EPSILON, min=0.0)
+
+
+@matrix.recipe("ScaledConcat")
+def scaled_concat(cell):
+    inputs = [cell.tensor("T", each) for each in [(21,), (21,), (2, 400, 3), (2, 400, 18)]]
+    scale, shift, *parts = wide(*inputs)
+    y = np.clip(np.concatenate(parts, -1) * scale + shift, 0, 1).astype(cell.dtype("T"))
+    yield cell.node(inputs, expected=[y], min=0.0, max=1.0)
+
+
 @matrix.recipe("BatchNormalization")
 def batch_normalization(cell):
     # The engines do not mix types, so this is worked out here.

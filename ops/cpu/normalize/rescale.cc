@@ -70,15 +70,8 @@ void Rescaling::RunWith(void (*kernel)(const Broadcast::Run&, const T*, T*),
   T* factors = centers + count_;
   T* shifts = factors + count_;
   pool.ForEachRange(count_, kCostlyGrain, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
-      const auto [mean, factor, bias] = source(i);
-      centers[i] = static_cast<T>(mean);
-      factors[i] = static_cast<T>(factor);
-      // The shift makes up for what the mean lost in rounding. If that is
-      // nothing, an infinite mean or factor must not turn it into NaN.
-      shifts[i] = static_cast<T>(
-          centers[i] == mean ? bias : bias + (centers[i] - mean) * factor);
-    }
+    for (int64_t i = begin; i < end; ++i)
+      source(i).Round(centers[i], factors[i], shifts[i]);
   });
   broadcast_.ForEachRun({centers, factors, shifts}, kCheapGrain, pool,
                         [&](const Broadcast::Run& run) {

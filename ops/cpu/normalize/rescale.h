@@ -16,6 +16,17 @@
 namespace tenon::cpu {
 
 struct Coefficients {
+  // Their form in T: (x - center) * scale + shift.
+  template <typename T>
+  void Round(T& center, T& scale, T& shift) const {
+    center = static_cast<T>(mean);
+    scale = static_cast<T>(factor);
+    // The shift makes up for what the mean lost in rounding. If that is
+    // nothing, an infinite mean or factor must not turn it into NaN.
+    shift =
+        static_cast<T>(center == mean ? bias : bias + (center - mean) * factor);
+  }
+
   double mean;
   double factor;
   double bias;
