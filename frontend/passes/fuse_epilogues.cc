@@ -14,8 +14,12 @@
 #include "ops/fused/linear_op.h"
 #include "ops/math/add_op.h"
 #include "ops/math/mul_op.h"
+#include "ops/norm/channel_last_group_norm_op.h"
+#include "ops/norm/scaled_concat_op.h"
 #include "ops/quant/channel_last_scaled_conv_op.h"
 #include "ops/quant/quantize_linear_op.h"
+#include "ops/shape/reshape_op.h"
+#include "ops/tensor/concat_op.h"
 
 namespace tenon::passes {
 namespace {
@@ -149,6 +153,49 @@ Rule Activation(const ir::Target& target) {
           }};
 }
 
+// A flattened image is often activated only then, as in SegFormer's blocks.
+Rule ActivationBehindView(const ir::Target& target) {
+  const Pattern source = Is<ChannelLastConvOp>();
+  const Pattern view = Is<ops::ReshapeOp>(source);
+  const Pattern result = AnyOp(view);
+  return {result, [=, &target](const Match& match, Rewriter& rewriter) {
+            Layer<ChannelLastConvOp> layer(match, source);
+            const auto activation =
+                ActivationOf(match.node(result), target, rewriter);
+            if (!layer.is_linear() || !activation) return kNoValue;
+            layer.op.activation = *activation;
+            return rewriter.Emit(match.node(view).op,
+                                 {rewriter.Emit(layer.op, layer.in),
+                                  match.node(view).inputs[1]});
+          }};
+}
+
+// A batch norm after a Concat of channels.
+Rule ScaleOfConcat() {
+  const Pattern concat = Is<ops::ConcatOp>();
+  const Pattern scale = AnyConstant(), shift = AnyConstant();
+  return {concat * scale + shift, [=](const Match& match, Rewriter& rewriter) {
+            const Fact& joined = match.fact(concat);
+            const ValueIds& parts = match.node(concat).inputs;
+            // A part without channels need not fit the others.
+            const auto is_empty = [&](ValueId part) {
+              return !Conflict(rewriter.fact(part).dims().back(), 0);
+            };
+            if (joined.type.element != ElementType::kFloat32 ||
+                !IsPerChannel(match.fact(scale), joined) ||
+                !IsPerChannel(match.fact(shift), joined) ||
+                match.op<ops::ConcatOp>(concat).axis.In(joined.rank()) + 1 !=
+                    joined.rank() ||
+                std::ranges::any_of(parts, is_empty))
+              return kNoValue;
+            return rewriter.Emit(ops::ScaledConcatOp{},
+                                 InputIds<ops::ScaledConcatOp>{
+                                     .scale = AsVector(rewriter, match[scale]),
+                                     .shift = AsVector(rewriter, match[shift]),
+                                     .parts = parts});
+          }};
+}
+
 template <typename O>
 Rule Quantization() {
   const Pattern source = Is<O>();
@@ -177,6 +224,9 @@ Status FuseEpilogues(ir::Graph& graph, const PassContext& context) {
        BiasOrResidual<ChannelLastScaledConvOp>(),
        Activation<ChannelLastConvOp>(target), Activation<LinearOp>(target),
        Activation<ChannelLastScaledConvOp>(target),
+       Activation<ops::ChannelLastGroupNormOp>(target),
+       ActivationBehindView(target), ScaleOfConcat(),
+       Activation<ops::ScaledConcatOp>(target),
        Quantization<ChannelLastScaledConvOp>(), Quantization<LinearOp>()});
 }
 

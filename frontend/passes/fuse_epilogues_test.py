@@ -61,7 +61,7 @@ def test_other_gemms_stay(attribute):
             f"{CONV} tenon.ChannelLastConv Transpose",
         ),
         ("s = Mul(c, channels) t = Add(s, channels) y = Clip(t, low, high)", f"{CONV} Transpose"),
-        (f"r = Relu(c) y = {NORM.replace('(c', '(r')}", f"{CONV} Transpose BatchNormalization"),
+        (f"r = Relu(c) y = {NORM.replace('(c', '(r')}", f"{CONV} Mul Add Transpose"),
         # A vector broadcasts along the width, though it is as long as the channels.
         ("y = Add(c, b)", f"{CONV} Add Transpose"),
     ],
@@ -122,3 +122,21 @@ def test_a_factor_stays_outside_a_bias_that_it_would_overflow():
     one, large = np.float32([[1]]), np.float32([2.0**120])
     weights = {"w": constant(one), "b": constant(large), "s": constant(1024, np.float32)}
     parse(graph, opset=18, x=-large[None], **weights).check(0 * one)
+
+
+def test_activation_of_a_flattened_image():
+    graph = """g (float[n, 2, 4, 4] x) => (float[] y) <int64[3] flat = {0, 3, -1}> {
+        c = Conv(x, w) f = Reshape(c, flat) r = Relu(f) y = Transpose<perm = [0, 2, 1]>(r) }"""
+    check_rewrite(graph, "Transpose tenon.ChannelLastConv Reshape", w=[3, 2, 3, 3])
+
+
+@pytest.mark.parametrize(
+    ("axis", "channels", "ops"), [(1, 8, "tenon.ScaledConcat"), (2, 4, "Concat Mul Add Relu")]
+)
+def test_batch_norm_of_a_concat(axis, channels, ops):
+    graph = f"""g (float[n, 3, 4] x, float[n, 3, 4] z) => (float[] y) {{
+        a = Transpose<perm = [0, 2, 1]>(x) b = Transpose<perm = [0, 2, 1]>(z)
+        c = Concat<axis = {axis}>(a, b) m = BatchNormalization(c, scale, shift, mean, variance)
+        r = Relu(m) y = Transpose<perm = [0, 2, 1]>(r) }}"""
+    vectors = {name: [channels] for name in ("scale", "shift", "mean", "variance")}
+    check_rewrite(graph, ops, **vectors)

@@ -35,7 +35,7 @@ def test_mat_mul(body, ops):
     [
         ("-1, 4, 5", "2, 3, 5, 4", "tenon.PermutedMatMul"),
         ("-1, 5, 4", "2, 3, 5, 4", "Reshape Transpose Reshape tenon.PermutedMatMul"),
-        ("-1, 4, 5", "6, 1, 5, 4", "Reshape Transpose Reshape tenon.PermutedMatMul"),
+        ("-1, 4, 5", "6, 1, 5, 4", "Reshape tenon.PermutedMatMul"),
     ],
 )
 def test_keys_that_are_transposed_as_a_stack(merged, restored, ops):

@@ -7,6 +7,7 @@
 #include "frontend/passes/allow_winograd.h"
 #include "frontend/passes/cast_before_softmax.h"
 #include "frontend/passes/expand.h"
+#include "frontend/passes/expose_transposes.h"
 #include "frontend/passes/fold_constants.h"
 #include "frontend/passes/fold_cost.h"
 #include "frontend/passes/form_dense_layers.h"
@@ -16,6 +17,7 @@
 #include "frontend/passes/fuse_dense_inputs.h"
 #include "frontend/passes/fuse_dense_splits.h"
 #include "frontend/passes/fuse_epilogues.h"
+#include "frontend/passes/fuse_group_norm.h"
 #include "frontend/passes/fuse_layer_norm.h"
 #include "frontend/passes/fuse_log_softmax.h"
 #include "frontend/passes/fuse_mat_mul.h"
@@ -65,6 +67,8 @@ constexpr Stage kStages[] = {
     // Before, so that transposes stop at a normalisation of the last axes, and
     // after, for one of the channels, which are last by then.
     {"LayerNormalization fusion", FuseLayerNorm},
+    {"GroupNormalization fusion", FuseGroupNorm},
+    {"exposing transposes", ExposeTransposes},
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},
     {"LayerNormalization fusion", FuseLayerNorm},

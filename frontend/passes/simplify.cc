@@ -4,13 +4,20 @@
 #include <optional>
 #include <vector>
 
+#include "frontend/passes/constants.h"
 #include "frontend/passes/rewrite.h"
 #include "ops/core/permutation.h"
+#include "ops/image/resample_op.h"
+#include "ops/math/leaky_relu_op.h"
+#include "ops/math/prelu_op.h"
 #include "ops/shape/identity_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/tensor/cast_op.h"
 #include "ops/tensor/concat_op.h"
 #include "ops/tensor/move_axis_op.h"
+#include "ops/tensor/pad_op.h"
+#include "ops/tensor/slice_op.h"
+#include "ops/tensor/split_op.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {
@@ -32,6 +39,45 @@ ValueId SkipIfSame(const ir::Node& node, Rewriter& rewriter) {
 ValueId SkipLoneConcat(const ir::Node& node, Rewriter& /*rewriter*/) {
   const bool is_lone = node.op.Is<ops::ConcatOp>() && node.inputs.size() == 1;
   return is_lone ? node.inputs[0] : kNoValue;
+}
+
+bool AllAre(const Fact& list, int64_t number) {
+  const std::optional<Shape> numbers = KnownIntegers(list);
+  return numbers &&
+         std::ranges::count(*numbers, number) == std::ssize(*numbers);
+}
+
+// Whether the node, given that it keeps its input's shape, only copies it.
+bool CopiesIfShapeStays(const ir::Node& node, const Rewriter& rewriter) {
+  if (node.op.Is<ops::SliceOp>()) {
+    const ValueId steps = InputIds<ops::SliceOp>::Of(node.inputs).steps;
+    return steps == kNoValue || AllAre(rewriter.fact(steps), 1);
+  }
+  if (node.op.Is<ops::PadOp>()) return AllAre(rewriter.fact(node.inputs[1]), 0);
+  if (const auto* resample = node.op.As<ops::ResampleOp>()) {
+    return resample->mode == ops::ResampleOp::Mode::kLinear &&
+           resample->coordinate_transformation_mode !=
+               ops::ResampleOp::CoordinateTransformationMode::kTfCropAndResize;
+  }
+  return node.op.Is<ops::SplitOp>() && node.outputs.size() == 1;
+}
+
+ValueId SkipCopy(const ir::Node& node, Rewriter& rewriter) {
+  if (!CopiesIfShapeStays(node, rewriter)) return kNoValue;
+  const std::optional<Dims>& shape = rewriter.fact(node.inputs[0]).shape;
+  return shape && shape == rewriter.fact(node.outputs[0]).shape ? node.inputs[0]
+                                                                : kNoValue;
+}
+
+// With a single slope, it can join an epilogue.
+ValueId UseLeakyRelu(const ir::Node& node, Rewriter& rewriter) {
+  if (!node.op.Is<ops::PReluOp>()) return kNoValue;
+  const Fact& x = rewriter.fact(node.inputs[0]);
+  const std::optional<double> slope = SoleNumber(rewriter.fact(node.inputs[1]));
+  if (!slope || x.type.element != ElementType::kFloat32 || !x.shape)
+    return kNoValue;
+  return rewriter.Emit(ops::LeakyReluOp{.alpha = static_cast<float>(*slope)},
+                       {node.inputs[0]});
 }
 
 // Every reordering of axes becomes a Transpose that spells out its `perm`.
@@ -108,8 +154,8 @@ ValueId UseScalars(const ir::Node& node, Rewriter& rewriter) {
 Status Simplify(ir::Graph& graph, const PassContext& context) {
   return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
     for (const Simplification simplify :
-         {SkipIfSame, SkipLoneConcat, StatePermutation, CopyExtents,
-          UseScalars}) {
+         {SkipIfSame, SkipLoneConcat, SkipCopy, UseLeakyRelu, StatePermutation,
+          CopyExtents, UseScalars}) {
       const ValueId result = simplify(graph.node(id), builder);
       if (result != kNoValue) return Replacement{{result}};
     }

@@ -2,46 +2,34 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <numeric>
+#include <map>
 #include <optional>
-#include <ranges>
-#include <set>
 #include <vector>
 
+#include "frontend/passes/regrouping.h"
+#include "frontend/passes/reshape_to.h"
 #include "frontend/passes/rewrite.h"
+#include "frontend/passes/transpose_outlook.h"
 #include "ops/core/permutation.h"
+#include "ops/shape/reshape_op.h"
+#include "ops/shape/shape_op.h"
+#include "ops/shape/shape_range.h"
+#include "ops/tensor/gather_op.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {
 namespace {
-
-bool LetsPass(const Op& op) {
-  const Traits& traits = op.traits();
-  return traits.elementwise || traits.reduces || traits.permute != nullptr;
-}
 
 // Otherwise the layout of the first input says nothing of the others'.
 bool PermutesAllInputs(const Op& op) {
   return op.traits().elementwise || op.def().versions.back().inputs[0].variadic;
 }
 
-// The nodes past which a Transpose may go on to meet another.
-std::set<ir::NodeId> NodesOnTheWayToTransposes(const ir::Graph& graph) {
-  std::set<ir::NodeId> found;
-  const auto is_on_the_way = [&](ir::NodeId user) {
-    return found.contains(user) || graph.node(user).op.Is<ops::TransposeOp>();
-  };
-  const auto leads_on = [&](ValueId output) {
-    return output != kNoValue &&
-           std::ranges::any_of(graph.value(output).users, is_on_the_way);
-  };
-  for (const ir::NodeId id : graph.nodes() | std::views::reverse) {
-    const ir::Node& node = graph.node(id);
-    if (LetsPass(node.op) && std::ranges::any_of(node.outputs, leads_on)) {
-      found.insert(id);
-    }
-  }
-  return found;
+// Whether the operand is known to be repeated along some axis of the result.
+bool IsBroadcast(const Fact& operand, const Fact& result) {
+  return result.shape &&
+         !std::ranges::equal(operand.dims(), result.dims(),
+                             [](Dim a, Dim b) { return a != 1 || b == 1; });
 }
 
 // Rewrites one node to work on what its inputs were before they were
@@ -49,12 +37,14 @@ std::set<ir::NodeId> NodesOnTheWayToTransposes(const ir::Graph& graph) {
 class Sinker {
  public:
   Sinker(const ir::Graph& graph, ir::NodeId id, ir::Builder& builder,
-         bool may_cancel)
+         const Outlook& outlook)
       : graph_(graph),
         id_(id),
         node_(graph.node(id)),
         builder_(builder),
-        may_cancel_(may_cancel) {}
+        outlook_(outlook),
+        may_cancel_(outlook.may_meet_transpose ||
+                    outlook.fate == Outlook::Fate::kMerges) {}
 
   // What replaces the node's outputs, if anything.
   ValueIds Sink() {
@@ -64,7 +54,8 @@ class Sinker {
                                        std::ranges::is_sorted(*perm));
       return {simplifies ? Transposed(node_.inputs[0], *perm) : kNoValue};
     }
-    if (!LetsPass(node_.op)) return {};
+    if (node_.op.behavior().view) return {PastView()};
+    if (!LetsTransposesPass(node_.op)) return {};
     const bool reduces = node_.op.traits().reduces;
     if (!reduces && !PermutesAllInputs(node_.op)) return PastFirstInput();
     const auto source = std::ranges::find_if(node_.inputs, [&](ValueId input) {
@@ -76,6 +67,41 @@ class Sinker {
   }
 
  private:
+  // If the view joins axes that lie apart, a copy remains. It is made in the
+  // order that a later Transpose wants, so that one copy serves for both.
+  ValueId PastView() {
+    const std::optional<Shape> perm = PermutationOf(node_.inputs[0]);
+    if (!perm || outlook_.fate == Outlook::Fate::kStops) return kNoValue;
+    const Fact& output = graph_.fact(node_.outputs[0]);
+    const auto axes = Regrouping::Of(graph_.fact(node_.inputs[0]), output);
+    if (!axes) return kNoValue;
+
+    ValueId value = graph_.producer(node_.inputs[0])->inputs[0];
+    const Shape stored = axes->FactorsOfInput(ops::Inverse(*perm));
+    const std::optional<Shape>& wanted = outlook_.order;
+    std::optional<Shape> order =
+        wanted && axes->FactorsOfOutput(*wanted) == stored
+            ? wanted
+            : axes->OutputOrder(ops::Inverse(*perm));
+    if (!order) {
+      if (!wanted || outlook_.fate != Outlook::Fate::kMerges) return kNoValue;
+      order = wanted;
+      value = Viewed(value, ops::Permuted(axes->factors(), stored));
+      if (value == kNoValue) return kNoValue;
+      value = Transposed(value, ops::Permuted(ops::Inverse(stored),
+                                              axes->FactorsOfOutput(*order)));
+    }
+    value = Viewed(value, ops::Permuted(output.dims(), *order));
+    return value == kNoValue ? kNoValue
+                             : Transposed(value, ops::Inverse(*order));
+  }
+
+  ValueId Viewed(ValueId value, const Dims& dims) {
+    const bool has_target = node_.op.Is<ops::ReshapeOp>();
+    return ReshapeTo(graph_, builder_, value, dims,
+                     has_target ? node_.inputs[1] : kNoValue);
+  }
+
   ValueIds PastFirstInput() {
     const ValueId input = node_.inputs[0];
     const std::optional<Shape> perm = PermutationOf(input);
@@ -138,13 +164,21 @@ class Sinker {
   }
 
   ValueIds PastAllInputs(const Shape& perm) {
+    // A small operand, such as a bias, is no reason to transpose a large one.
+    const bool may_spread =
+        may_cancel_ && std::ranges::any_of(node_.inputs, [&](ValueId input) {
+          return PermutationOf(input) == perm &&
+                 !(node_.op.traits().elementwise &&
+                   IsBroadcast(graph_.fact(input),
+                               graph_.fact(node_.outputs[0])));
+        });
     const auto can_follow = [&](ValueId input) {
       if (input == kNoValue) return true;
       const Fact& fact = graph_.fact(input);
       if (!fact.shape || fact.rank() > perm.size()) return false;
       return fact.rank() == 0 || fact.constant ||
              PermutationOf(input) == perm ||
-             (may_cancel_ && fact.rank() == perm.size());
+             (may_spread && fact.rank() == perm.size());
     };
     // A cache that grows stays as it is, since it would be transposed whole.
     const bool is_cache =
@@ -211,17 +245,44 @@ class Sinker {
   ir::NodeId id_;
   const ir::Node& node_;
   ir::Builder& builder_;
+  const Outlook& outlook_;
   // If not, the rewrite must not add to the number of transposes.
   bool may_cancel_;
 };
 
+// A Transpose that is left with only Shapes to read it need not run.
+ValueId ShapeBeforeTranspose(const ir::Graph& graph, const ir::Node& node,
+                             Rewriter& rewriter) {
+  const auto is_shape = [&](ir::NodeId user) {
+    return graph.node(user).op.Is<ops::ShapeOp>();
+  };
+  const auto* shape = node.op.As<ops::ShapeOp>();
+  if (shape == nullptr) return kNoValue;
+  const ir::Node* source = graph.producer(node.inputs[0]);
+  const auto* transpose =
+      source != nullptr ? source->op.As<ops::TransposeOp>() : nullptr;
+  const ir::Value& input = graph.value(node.inputs[0]);
+  if (transpose == nullptr || !input.fact.shape ||
+      input.fact.rank() != transpose->perm.size() || input.is_output ||
+      !std::ranges::all_of(input.users, is_shape))
+    return kNoValue;
+  const Shape perm(transpose->perm);
+  const auto axes = ops::ShapeRange(perm, shape->start, shape->end);
+  return rewriter.Emit(ops::GatherOp{},
+                       {rewriter.Emit(ops::ShapeOp{}, source->inputs),
+                        rewriter.Integers({axes.begin(), axes.end()})});
+}
+
 }  // namespace
 
 Status SinkTransposes(ir::Graph& graph, const PassContext& context) {
-  const std::set<ir::NodeId> on_the_way = NodesOnTheWayToTransposes(graph);
+  const std::map<ir::NodeId, Outlook> outlooks = FindOutlooks(graph);
+  TENON_TRY(
+      RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
+        return Replacement{Sinker(graph, id, builder, outlooks.at(id)).Sink()};
+      }));
   return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
-    return Replacement{
-        Sinker(graph, id, builder, on_the_way.contains(id)).Sink()};
+    return Replacement{{ShapeBeforeTranspose(graph, graph.node(id), builder)}};
   });
 }
 

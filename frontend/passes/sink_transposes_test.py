@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from testing.cases import check_rewrite
+from testing.cases import check_rewrite, parse
 
 THERE = "Transpose<perm = [2, 0, 1]>"
 BACK = "Transpose<perm = [1, 2, 0]>"
@@ -89,3 +90,71 @@ def test_a_growing_cache_is_not_transposed():
         f"g (float[3, 4, 1] x, float[n, 3, 4] past) => (float[] y, float[] present) {{ {body} }}"
     )
     check_rewrite(graph, "Transpose Concat Transpose")
+
+
+FIRST = "Transpose<perm = [0, 3, 1, 2]>"
+LAST = "Transpose<perm = [0, 2, 3, 1]>"
+MOVED = "Reshape Transpose Reshape"
+SWAP = "Transpose<perm = [0, 2, 1]>"
+
+
+def reshape(name, source, *extents):
+    listed = ", ".join(map(str, extents))
+    return f"{name}_to = Constant<value_ints = [{listed}]>() {name} = Reshape({source}, {name}_to)"
+
+
+FLAT = reshape("f", "t", 0, 6, -1)
+SHUFFLED = f"""{reshape("a", "t", 0, 2, 3, 4, 2)} b = Transpose<perm = [0, 2, 1, 3, 4]>(a)
+    {reshape("c", "b", 0, 6, 4, 2)}"""
+
+
+@pytest.mark.parametrize("batch", ["n", "1"])
+@pytest.mark.parametrize(
+    ("body", "ops"),
+    [
+        (f"{FLAT} y = {SWAP}(f)", "Reshape"),
+        (
+            f"{FLAT} g = Relu(f) {reshape('h', 'g', 0, 6, 2, 4)} y = {LAST}(h)",
+            "Reshape Relu Reshape",
+        ),
+        (f"{FLAT} {reshape('h', 'f', 0, 6, 4, 2)} y = {LAST}(h)", ""),
+        (f"{SHUFFLED} y = {LAST}(c)", MOVED),
+        (f"{SHUFFLED} d = Relu(c) y = {LAST}(d)", "Reshape Transpose Reshape Relu"),
+        (f"{reshape('h', 't', 0, 6, 1, 8)} y = {LAST}(h)", "Reshape"),
+        (f"{FLAT} g = {SWAP}(f) y = MatMul(g, f)", "Reshape tenon.PermutedMatMul"),
+        # [6,4] and [4,6] have no factors in common.
+        (f"{reshape('h', 't', 0, 4, 6, 2)} y = {LAST}(h)", "Transpose Reshape Transpose"),
+        # It would be needed for the Softmax all the same.
+        (
+            f"{FLAT} s = Softmax(f) g = Add(f, s) y = {SWAP}(g)",
+            "Transpose Reshape Softmax Add Transpose",
+        ),
+        ("y = Flatten(t)", "Transpose Flatten"),
+    ],
+)
+def test_passes_views(body, ops, batch):
+    check_rewrite(f"g (float[{batch}, 4, 2, 6] x) => (float[] y) {{ t = {FIRST}(x) {body} }}", ops)
+
+
+def test_heads_become_a_part_of_the_batch():
+    body = f"t = {FIRST}(x) {reshape('h', 't', -1, 3, 4, 2)} y = {LAST}(h)"
+    check_rewrite(f"g (float[n, 4, 2, 6] x) => (float[] y) {{ {body} }}", MOVED)
+
+
+TOKENS_AND_BACK = f"""g (float[n, h, w, 6] x) => (float[] y) {{
+    t = {FIRST}(x) whole = Shape(t) {FLAT} tokens = {SWAP}(f) s = Softmax(tokens)
+    g = {SWAP}(s) image = Reshape(g, whole) y = {LAST}(image) }}"""
+
+
+@pytest.mark.parametrize("shape", [(2, 3, 5, 6), (1, 1, 4, 6), (0, 3, 5, 6)])
+def test_open_extents_come_from_shapes(shape):
+    x = np.random.default_rng(0).random(shape, np.float32)
+    case = parse(TOKENS_AND_BACK, opset=18, x=x)
+    assert "Transpose" not in case.optimized_ops()
+    case.check(np.exp(x) / np.exp(x).sum(-1, keepdims=True))
+
+
+def test_a_small_operand_does_not_transpose_a_large_one():
+    body = f"t = {THERE}(row) m = Add(t, x) r = Add(m, x) y = {BACK}(r)"
+    graph = f"g (float[3, 4, 5] x, float[1, 5, 3] row) => (float[] y) {{ {body} }}"
+    check_rewrite(graph, "Transpose Add Add Transpose")

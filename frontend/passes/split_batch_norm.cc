@@ -5,12 +5,12 @@
 
 #include "frontend/passes/constants.h"
 #include "frontend/passes/pattern.h"
+#include "frontend/passes/transpose_outlook.h"
 #include "ops/linalg/gemm_op.h"
 #include "ops/linalg/mat_mul_op.h"
 #include "ops/math/add_op.h"
 #include "ops/math/mul_op.h"
 #include "ops/norm/batch_normalization_op.h"
-#include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {
 
@@ -26,11 +26,10 @@ Status SplitBatchNorm(ir::Graph& graph, const PassContext& context) {
   const auto split = [&](const Match& match, Rewriter& rewriter) {
     const auto& op = match.op<ops::BatchNormalizationOp>(norm);
     const Fact& input = match.fact(x);
-    // A convolution has been expanded, and so ends in a Transpose.
     const ir::Node* source = graph.producer(match[x]);
     if (op.training_mode || input.type.element != ElementType::kFloat32 ||
         !input.shape || input.rank() < 2 || source == nullptr ||
-        !(source->op.Is<ops::TransposeOp>() || source->op.Is<ops::GemmOp>() ||
+        !(FollowsTranspose(graph, match[x]) || source->op.Is<ops::GemmOp>() ||
           source->op.Is<ops::MatMulOp>()) ||
         !match.fact(norm).shape) {
       return kNoValue;

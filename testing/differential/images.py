@@ -71,7 +71,8 @@ def excite(x: Term, shape: Shape) -> tuple[Term, Shape]:
     mean = x.op("GlobalAveragePool") if graph.chance(0.5) else x.op("ReduceMean", [2, 3])
     narrow, squeezed = _convolve(mean, (*shape[:2], 1, 1), 4)
     gate, _ = _convolve(narrow.op("Relu"), squeezed, 1 if graph.spoils() else shape[1])
-    return x * gate.op(graph.pick("Sigmoid", "HardSigmoid")), shape
+    gate = gate.op(graph.pick("Sigmoid", "HardSigmoid"))
+    return x * (gate.op("Expand", x.op("Shape")) if graph.chance(0.3) else gate), shape
 
 
 def branches(x: Term, shape: Shape) -> tuple[Term, Shape]:
@@ -109,4 +110,75 @@ def normalize_channels(x: Term, shape: Shape) -> tuple[Term, Shape]:
     return y.transpose(0, 3, 1, 2), result
 
 
-BLOCKS = (layer, layer, wide, bottleneck, excite, branches, resample, normalize_channels)
+def normalize_groups(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    graph = x.graph
+    y, result = _convolve(x, shape, 12, 3)
+    if graph.chance(0.3):
+        return activate(y.op("InstanceNormalization", graph.weights(12), graph.weights(12))), result
+    groups = graph.pick(1, 3)
+    ones, zeros = graph.constant(np.ones(groups)), graph.constant(np.zeros(groups))
+    y = y.reshape(0, groups, -1).op("InstanceNormalization", ones, zeros).reshape(0, *result[1:])
+    return activate(y * graph.weights(12, 1, 1) + graph.weights(12, 1, 1)), result
+
+
+def rearrange(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    graph = x.graph
+    y, (batch, _, height, width) = _convolve(x, shape, 12)
+    result = (batch, 12, height, width)
+    match graph.pick("tokens", "shuffle", "blocks", "pad"):
+        case "tokens":
+            tokens = activate(y.reshape(0, 12, -1)).transpose(0, 2, 1)
+            y = (tokens @ graph.weights(12, 12)).transpose(0, 2, 1).reshape(0, *result[1:])
+        case "shuffle":
+            y = y.reshape(0, 3, 4, height, width).transpose(0, 2, 1, 3, 4).reshape(0, *result[1:])
+        case "blocks":
+            y, result = _convolve(y, result, 32)
+            y = y.op("DepthToSpace", blocksize=2, mode=graph.pick("DCR", "CRD", "CRD"))
+            y = y.op("SpaceToDepth", blocksize=2)
+        case "pad":
+            y, result = y.op("Pad", [0, 0, 0, 1, 0, 0, 2, 0]), (batch, 12, height + 2, width + 1)
+    return _convolve(y, result, 8, graph.pick(1, 3))
+
+
+def dense(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    """A layer of a DenseNet."""
+    graph = x.graph
+    channels = shape[1] + 8
+    y = graph.op("Concat", x, _convolve(x, shape, 8, 3)[0], axis=1)
+    scale, bias, mean = (graph.weights(channels) for _ in range(3))
+    variance = graph.constant(graph.uniform([channels], 0.5, 2))
+    y = activate(y.op("BatchNormalization", scale, bias, mean, variance))
+    return _convolve(y, (shape[0], channels, *shape[2:]), 8)
+
+
+def enlarge(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    """A level of a feature pyramid."""
+    graph = x.graph
+    y, (batch, _, height, width) = _convolve(x, shape, 8)
+    scales = graph.constant([1, 1, 2, 2], np.float32)
+    y = y.op("Resize", None, scales, mode="nearest")
+    if graph.chance(0.3):
+        return _convolve(y, (batch, 8, 2 * height, 2 * width), 8)
+    lateral = graph.input(graph.uniform((batch, 3, 2 * height, 2 * width)))
+    y = graph.op("Concat", *graph.shuffled(y, lateral), axis=1)
+    return _convolve(y, (batch, 11, 2 * height, 2 * width), 8)
+
+
+def sample(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    """Regions of an image, collected into the rows of a larger batch."""
+    graph = x.graph
+    y, (batch, *_) = _convolve(x, shape, 8)
+    # ONNX Runtime multiplies an infinity by a weight of zero, and has no such kernel for halves.
+    if graph.has_infinities or graph.dtype != np.float32:
+        return y, (batch, 8, *shape[2:])
+    y = y.op("GridSample", graph.constant(graph.uniform((batch, 3, 5, 2), -1.2, 1.2)))
+    rows = graph.input(np.arange(batch)[::-1].reshape(-1, 1, 1, 1))
+    indices = rows.reshape(batch, 1, 1, 1).op("Expand", [batch, 8, 3, 5])
+    zeros = graph.constant(np.zeros((batch + 1, 8, 3, 5)))
+    return zeros.op("ScatterElements", indices, y), (batch + 1, 8, 3, 5)
+
+
+BLOCKS = (
+    *(layer, layer, wide, bottleneck, bottleneck, excite, branches, resample, normalize_channels),
+    *(normalize_groups, rearrange, rearrange, dense, enlarge, sample),
+)

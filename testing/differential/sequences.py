@@ -115,6 +115,9 @@ def attend(x: Term, shape: Shape) -> tuple[Term, Shape]:
         k, v = (_repeat(each, axis, repeats, heads) for each in (k, v))
     if graph.chance(0.3):
         keys = k.reshape(-1, length, size).transpose(0, 2, 1).reshape(-1, heads, size, length)
+        # Otherwise transpose sinking passes the second Reshape, before the fusion sees it.
+        if graph.chance(0.3):
+            graph.output(keys)
     else:
         keys = k.transpose(0, 1, 3, 2)
     scores = (q * size**-0.25) @ (keys * size**-0.25) if graph.chance(0.5) else q @ keys / size**0.5
