@@ -10,6 +10,7 @@
 #include "frontend/passes/expose_transposes.h"
 #include "frontend/passes/fold_constants.h"
 #include "frontend/passes/fold_cost.h"
+#include "frontend/passes/fold_pads.h"
 #include "frontend/passes/form_dense_layers.h"
 #include "frontend/passes/fuse_activations.h"
 #include "frontend/passes/fuse_attention.h"
@@ -71,6 +72,7 @@ constexpr Stage kStages[] = {
     {"exposing transposes", ExposeTransposes},
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},
+    {"folding Pads", FoldPads},
     {"LayerNormalization fusion", FuseLayerNorm},
     {"forming dense layers", FormDenseLayers},
     {"epilogue fusion", FuseEpilogues},
