@@ -6,6 +6,7 @@
 #include "frontend/ir/verify.h"
 #include "frontend/passes/allow_winograd.h"
 #include "frontend/passes/cast_before_softmax.h"
+#include "frontend/passes/convolve_before_resize.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/expose_transposes.h"
 #include "frontend/passes/fold_constants.h"
@@ -73,6 +74,7 @@ constexpr Stage kStages[] = {
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},
     {"folding Pads", FoldPads},
+    {"convolving before Resize", ConvolveBeforeResize},
     {"LayerNormalization fusion", FuseLayerNorm},
     {"forming dense layers", FormDenseLayers},
     {"epilogue fusion", FuseEpilogues},
