@@ -7,6 +7,7 @@
 #include "frontend/passes/allow_winograd.h"
 #include "frontend/passes/cast_before_softmax.h"
 #include "frontend/passes/convolve_before_resize.h"
+#include "frontend/passes/drop_expands.h"
 #include "frontend/passes/expand.h"
 #include "frontend/passes/expose_transposes.h"
 #include "frontend/passes/fold_constants.h"
@@ -64,6 +65,7 @@ constexpr Stage kStages[] = {
     {"branch inlining", InlineBranches},
     {"simplification", Simplify},
     {"merging", MergeDuplicates},
+    {"dropping Expands", DropExpands},
     {"activation fusion", FuseActivations},
     {"rotary fusion", FuseRotary},
     // Before, so that transposes stop at a normalisation of the last axes, and
