@@ -38,6 +38,7 @@
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
 #include "frontend/passes/split_batch_norm.h"
+#include "frontend/passes/stack_loop_outputs.h"
 #include "frontend/passes/tie_embeddings.h"
 #include "frontend/passes/undo_activation_order.h"
 #include "frontend/passes/widen_narrow_floats.h"
@@ -66,6 +67,7 @@ constexpr Stage kStages[] = {
     {"simplification", Simplify},
     {"merging", MergeDuplicates},
     {"dropping Expands", DropExpands},
+    {"stacking loop outputs", StackLoopOutputs},
     {"activation fusion", FuseActivations},
     {"rotary fusion", FuseRotary},
     // Before, so that transposes stop at a normalisation of the last axes, and
