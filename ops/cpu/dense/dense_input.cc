@@ -50,7 +50,8 @@ size_t DenseInput::ScratchBytes() const {
 }
 
 void DenseInput::Multiply(const GemmConfig& config, const float* panels,
-                          const DenseTile& tile, std::byte* scratch) const {
+                          const DenseTile& tile, std::byte* scratch,
+                          bool weights_are_finite) const {
   // Pieces that are not scaled are read in place, as runs of one length.
   const bool has_runs = !is_plain() && rows_per_scale == 0;
   int64_t run_length = depth, most_rows = kBlockRows;
@@ -92,7 +93,8 @@ void DenseInput::Multiply(const GemmConfig& config, const float* panels,
          .b = panels,
          .c = reinterpret_cast<float*>(tile.output) + above * tile.stride,
          .c_stride = tile.stride,
-         .epilogue = tile.epilogue.From(above, 0)});
+         .epilogue = tile.epilogue.From(above, 0),
+         .b_is_finite = weights_are_finite});
   };
   ForEachRowBlock(tile.part, multiply, most_rows);
 }

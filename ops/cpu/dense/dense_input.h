@@ -34,7 +34,8 @@ struct DenseInput {
 
   // Fills in a tile from its columns of packed float32 weights.
   void Multiply(const GemmConfig& config, const float* panels,
-                const DenseTile& tile, std::byte* scratch) const;
+                const DenseTile& tile, std::byte* scratch,
+                bool weights_are_finite = false) const;
 
   int64_t rows;
   int64_t depth;  // Of all the pieces.

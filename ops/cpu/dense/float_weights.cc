@@ -7,6 +7,7 @@
 #include "ops/cpu/gemm/narrow_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
+#include "ops/cpu/gemm/weight_panels.h"
 #include "runtime/element_type.h"
 
 namespace tenon::cpu {
@@ -25,13 +26,21 @@ template <typename T>
 void FloatWeights<T>::Pack(const T* source, bool transposed, std::byte* packed,
                            ThreadPool& pool) const {
   using Bits = std::conditional_t<kIsNarrow<T>, uint16_t, T>;
+  const PackSource<Bits> matrix = {
+      .data = reinterpret_cast<const Bits*>(source),
+      .columns = columns,
+      .run_length = depth,
+      .row_stride = transposed ? 1 : columns,
+      .column_stride = transposed ? depth : 1};
+  auto* const panels = reinterpret_cast<Bits*>(packed);
+  std::fill_n(packed + panel_bytes(), kAlignment, std::byte());
   if (depth == 0) return;
-  PackPanels<Bits>({.data = reinterpret_cast<const Bits*>(source),
-                    .columns = columns,
-                    .run_length = depth,
-                    .row_stride = transposed ? 1 : columns,
-                    .column_stride = transposed ? depth : 1},
-                   reinterpret_cast<Bits*>(packed), pool, config.panel);
+  if constexpr (kIsNarrow<T>) {
+    PackPanels(matrix, panels, pool, config.panel);
+  } else {
+    packed[panel_bytes()] =
+        std::byte{PackWeightPanels(matrix, panels, pool, config.panel)};
+  }
 }
 
 template <typename T>
@@ -105,7 +114,8 @@ void FloatWeights<T>::Multiply(const std::byte* packed, const DenseInput& input,
           depth * RoundUp(rest.part.columns, config.panel.lanes));
     input.Multiply(config, wide, rest, scratch);
   } else {
-    input.Multiply(config, panels, tile, scratch);
+    input.Multiply(config, panels, tile, scratch,
+                   packed[panel_bytes()] != std::byte());
   }
 }
 

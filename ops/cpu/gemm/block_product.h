@@ -9,8 +9,9 @@
 // through a table of pointers: a matrix has one run a row, and a convolution
 // one for each tap of its window.
 //
-// The order of each sum depends on `runs`, `run_length` and whether C is one
-// column alone, so any split of the rows and columns gives the same bits.
+// The order of each sum depends on `runs`, `run_length` and whether C has only
+// a few columns in all, so any split of the rows and columns gives the same
+// bits.
 
 #ifndef TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_
 #define TENON_OPS_CPU_GEMM_BLOCK_PRODUCT_H_
@@ -40,9 +41,14 @@ inline constexpr int64_t kSlabDepth = 512;
 // networks, which so never pay for it.
 inline constexpr int64_t kDeepestInFloat = int64_t{1} << 16;
 
-// The length of each of the fewest equal slabs that make up a run.
+// The size of each of the fewest equal parts that are no larger than `limit`.
+constexpr int64_t EvenPart(int64_t total, int64_t limit) {
+  return CeilDiv(total, CeilDiv(total, limit));
+}
+
+// The length of the slabs that make up a run.
 constexpr int64_t SlabLength(int64_t run_length) {
-  return CeilDiv(run_length, CeilDiv(run_length, kSlabDepth));
+  return EvenPart(run_length, kSlabDepth);
 }
 
 // In elements. For float32 it is that of the chosen GemmConfig.
@@ -66,6 +72,12 @@ struct BlockProduct {
   int64_t c_stride;
   T alpha = 1;
   Epilogue<T> epilogue;
+  // If B is known to have no infinity or NaN, the zeros of A add nothing and
+  // may be skipped. That changes no bit.
+  bool b_is_finite = false;
+  // Says that no other call computes further columns of C, where a `c_stride`
+  // of `columns` does not show that.
+  bool has_all_columns = false;
 };
 
 // The float32 GEMM for one kind of CPU: a packing, and the microkernels that

@@ -21,6 +21,8 @@
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_loop-inl.h"
+#include "ops/cpu/gemm/few_columns-inl.h"
+#include "ops/cpu/gemm/live_steps-inl.h"
 #include "ops/cpu/gemm/microkernel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -63,7 +65,8 @@ class SlabProduct {
         depth_(product.runs * product.run_length),
         depth_begin_(slab.run * product.run_length + slab.offset),
         depth_end_(depth_begin_ + slab.runs * slab.length),
-        strips_(CeilDiv(product.rows, kTileRows)) {}
+        strips_(CeilDiv(product.rows, kTileRows)),
+        step_share_(CeilDiv(kPanelWidth * sizeof(float), strips_)) {}
 
   void Run() const {
     Tile tile = {
@@ -72,8 +75,6 @@ class SlabProduct {
         .runs = slab_.runs,
         .run_length = slab_.length,
         .panel_stride = depth_ * kPanelWidth,
-        .upcoming_step =
-            CeilDiv(kStepsPerPrefetch * kPanelWidth * sizeof(float), strips_),
         .c_stride = product_.c_stride,
         .alpha = product_.alpha,
         .addend_stride = depth_begin_ == 0 ? 0 : product_.c_stride,
@@ -94,18 +95,27 @@ class SlabProduct {
 
  private:
   void RunStrip(int64_t strip, int64_t row, int64_t rows, Tile& tile) const {
-    const int64_t share = (depth_end_ - depth_begin_) / kStepsPerPrefetch *
-                          tile.upcoming_step * strip;
     const int64_t end = slab_.column + slab_.columns;
     float* const c = product_.c + row * product_.c_stride;
     tile.a = product_.a + row * product_.runs + slab_.run;
+
+    // Each strip prefetches an equal share of the next slab.
+    const auto steps = static_cast<int>(depth_end_ - depth_begin_);
+    const int64_t share = steps * step_share_;
+    tile.upcoming_step = kStepsPerPrefetch * step_share_;
+    tile.live_steps = nullptr;
+    LiveSteps live;
+    if (product_.b_is_finite && live.Find(rows, tile)) {
+      tile.live_steps = live.list;
+      tile.upcoming_step = static_cast<int>(share) / std::max(live.count, 1);
+    }
     for (int64_t column = slab_.column; column < end; column += tile.columns) {
       const bool wide = rows == 1 && end - column >= kRowWidth;
       tile.columns = wide ? kRowWidth : std::min(kPanelWidth, end - column);
       const int64_t width =
           std::min(kPanelWidth, RoundUp(tile.columns, kLanes));
       tile.b = product_.b + column * depth_ + depth_begin_ * width;
-      tile.upcoming = UpcomingPanel(column) + share;
+      tile.upcoming = UpcomingPanel(column) + strip * share;
       tile.c = c + column;
       if (depth_begin_ == 0) {
         // The residual goes in first, because it may be C itself.
@@ -141,39 +151,9 @@ class SlabProduct {
   const int64_t depth_begin_;
   const int64_t depth_end_;
   const int64_t strips_;
+  // The bytes of a panel's row that each strip prefetches.
+  const int64_t step_share_;
 };
-
-constexpr int64_t kDeepestColumn = 2048;
-
-// With one column, a tile would fill one lane of each vector. Here the lanes
-// run along the depth.
-void MultiplyByColumn(const BlockProduct<float>& product) {
-  const int64_t length = product.run_length;
-  float weights[kDeepestColumn];
-  for (int64_t k = 0; k < product.runs * length; ++k)
-    weights[k] = product.b[k * kLanes];
-  const Epilogue<float>& epilogue = product.epilogue;
-  for (int64_t row = 0; row < product.rows; ++row) {
-    FloatVector sums = Splat(0);
-    for (int64_t run = 0; run < product.runs; ++run) {
-      const float* const a =
-          product.a[row * product.runs + run] + product.a_offset;
-      ForEachVector(length, [&](auto at) HWY_ATTR {
-        sums = hn::MulAdd(at.Load(a), at.Load(weights + run * length), sums);
-      });
-    }
-    float sum = product.alpha * hn::ReduceSum(FloatTag(), sums);
-    if (epilogue.bias != nullptr) sum += *epilogue.bias;
-    if (epilogue.residual != nullptr)
-      sum += epilogue.residual[row * epilogue.residual_stride];
-    product.c[row] = sum;
-  }
-}
-
-// The size of each of the fewest equal parts that are no larger than `limit`.
-int64_t EvenPart(int64_t total, int64_t limit) {
-  return CeilDiv(total, CeilDiv(total, limit));
-}
 
 }  // namespace
 
@@ -184,12 +164,7 @@ void microkernel::MultiplyAnyTile(int64_t rows, const Tile& tile) {
 }
 
 void MultiplyFloatBlock(const BlockProduct<float>& product) {
-  if (product.c_stride == 1 && product.columns == 1 &&
-      product.run_length >= 8 &&
-      product.runs * product.run_length <= kDeepestColumn &&
-      product.epilogue.activation.kind == Activation::Kind::kNone) {
-    return MultiplyByColumn(product);
-  }
+  if (HasFewColumns(product)) return MultiplyFewColumns(product);
   // With no depth at all, one empty slab still applies the epilogue.
   const int64_t run_length = std::max<int64_t>(product.run_length, 1);
   const int64_t length = SlabLength(run_length);

@@ -31,6 +31,9 @@ inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 // reach every cache line of a panel.
 inline constexpr int kStepsPerPrefetch = kLanes == 16 ? 2 : 4;
 
+// So many entries beyond a list of live steps are read, to prefetch by them.
+inline constexpr int kLiveLookahead = 3;
+
 // c = clamp(alpha * a * b + addend + residual)
 struct Tile {
   // Run `r` of row `i` starts at a[i * a_stride + r] + a_offset.
@@ -39,11 +42,15 @@ struct Tile {
   int64_t a_offset;
   int64_t runs;
   int64_t run_length;
+  // Null, or the only steps to take: for each run their count, and then their
+  // places in it. See live_steps-inl.h.
+  const int32_t* live_steps;
 
   const float* b;
   int64_t panel_stride;
 
   // Memory that a later tile will read, and the bytes between two prefetches.
+  // Each of `live_steps` makes one.
   uintptr_t upcoming;
   int64_t upcoming_step;
 
@@ -65,9 +72,21 @@ HWY_INLINE void Prefetch(uintptr_t address) {
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
 }
 
+inline constexpr int64_t kLineElements = 16;
+
+// Into the first-level cache. The hardware does not follow a list of steps.
+template <int64_t kWidth>
+HWY_INLINE void PrefetchRow(const float* panel, int64_t row) {
+#pragma unroll
+  for (int64_t j = 0; j < kWidth; j += kLineElements) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(panel) +
+                                      (row * kWidth + j) * sizeof(float)));
+  }
+}
+
 template <int kRows, int kVectors>
 HWY_INLINE void PrefetchTileBelow(const float* tile, int64_t stride) {
-  constexpr int64_t kLineElements = 16;
 #pragma unroll
   for (int row = kRows; row < 2 * kRows; ++row) {
 #pragma unroll
@@ -125,37 +144,63 @@ void MultiplyTile(const Tile& tile) {
     PrefetchTileBelow<kRows, kVectors>(tile.residual, tile.residual_stride);
   }
 
+  const float* a[kRows];
+  const auto start_run = [&](int64_t run) HWY_ATTR
+      __attribute__((always_inline)) {
+#pragma unroll
+        for (int row = 0; row < kRows; ++row)
+          a[row] = tile.a[row * tile.a_stride + run] + tile.a_offset;
+      };
+  const int64_t panel_stride = tile.panel_stride,
+                upcoming_step = tile.upcoming_step;
+  const auto step = [&](int64_t k, const float* b) HWY_ATTR
+      __attribute__((always_inline)) {
+        Vector weights[kVectors];
+#pragma unroll
+        for (int v = 0; v < kVectors; ++v)
+          weights[v] = hn::Load(d, b + v / kPanelVectors * panel_stride +
+                                       v % kPanelVectors * kLanes);
+#pragma unroll
+        for (int row = 0; row < kRows; ++row) {
+          const Vector x = hn::Set(d, a[row][k]);
+#pragma unroll
+          for (int v = 0; v < kVectors; ++v)
+            sums[row * kVectors + v] =
+                hn::MulAdd(x, weights[v], sums[row * kVectors + v]);
+          // Or the compiler may load all rows first, and run out of registers.
+          HWY_FENCE;
+        }
+      };
+
   const float* b = tile.b;
   uintptr_t upcoming = tile.upcoming;
-  for (int64_t run = 0; run < tile.runs; ++run) {
-    const float* a[kRows];
-#pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      a[row] = tile.a[row * tile.a_stride + run];
-    }
-    const auto step = [&](int64_t k) HWY_ATTR __attribute__((always_inline)) {
-#pragma unroll
-      for (int i = 0; i < kSums; ++i) {
-        const int v = i % kVectors;
-        const Vector weights =
-            hn::Load(d, b + v / kPanelVectors * tile.panel_stride +
-                            v % kPanelVectors * kLanes);
-        sums[i] = hn::MulAdd(hn::Set(d, a[i / kVectors][k]), weights, sums[i]);
+  if (const int32_t* live = tile.live_steps) {
+    for (int64_t run = 0; run < tile.runs;
+         ++run, b += tile.run_length * kStep) {
+      start_run(run);
+      const int32_t* const end = live + 1 + *live;
+#pragma nounroll
+      for (++live; live != end; ++live) {
+        Prefetch(upcoming);
+        upcoming += upcoming_step;
+        PrefetchRow<kStep>(b, live[kLiveLookahead]);
+        step(*live, b + *live * kStep);
       }
-      b += kStep;
-    };
-
-    int64_t k = tile.a_offset;
-    const int64_t end = k + tile.run_length;
-#pragma nounroll
-    for (; k + kStepsPerPrefetch <= end; k += kStepsPerPrefetch) {
-      Prefetch(upcoming);
-      upcoming += tile.upcoming_step;
-#pragma unroll
-      for (int i = 0; i < kStepsPerPrefetch; ++i) step(k + i);
     }
+  } else {
+    for (int64_t run = 0; run < tile.runs; ++run) {
+      start_run(run);
+      int64_t k = 0;
 #pragma nounroll
-    for (; k < end; ++k) step(k);
+      for (; k + kStepsPerPrefetch <= tile.run_length; k += kStepsPerPrefetch) {
+        Prefetch(upcoming);
+        upcoming += upcoming_step;
+#pragma unroll
+        for (int i = 0; i < kStepsPerPrefetch; ++i, b += kStep) step(k + i, b);
+      }
+#pragma nounroll
+      for (; k < tile.run_length; ++k, b += kStep) step(k, b);
+    }
   }
 
   if (tile.columns < kVectors * kLanes) {
