@@ -19,6 +19,12 @@ FilterShape Pointwise(const FilterShape& shape) {
           .channels = shape.channels};
 }
 
+// Such a convolution needs no product: each term is an input times a weight.
+// Its weights are packed as [taps, groups].
+bool IsDepthwise(const FilterShape& shape) {
+  return shape.groups > 1 && shape.channels == 1 && shape.filters == 1;
+}
+
 // How many windows start before `position`.
 int64_t WindowsBefore(const WindowAxis& axis, int64_t position) {
   return CeilDiv(std::max<int64_t>(position + axis.pad_begin, 0), axis.stride);
@@ -61,6 +67,19 @@ void AddWindowSpan(const WindowSpan& span, const FilterShape& shape,
 }
 
 template <typename T>
+void AddDepthwiseSpan(const WindowSpan& span, int64_t channels, const T* input,
+                      const T* weights, T* output) {
+  for (int64_t i = 0; i < span.count; ++i, input += channels) {
+    for (const Tap& tap : span.taps) {
+      const T* const factors = weights + tap.index * channels;
+      T* __restrict sums = output + (tap.pixel + i * span.step) * channels;
+#pragma clang loop interleave_count(2)
+      for (int64_t c = 0; c < channels; ++c) sums[c] += input[c] * factors[c];
+    }
+  }
+}
+
+template <typename T>
 void FillWithBias(const T* bias, int64_t pixels, int64_t channels, T* output,
                   ThreadPool& pool) {
   pool.ForEachRange(pixels, GrainFor(channels),
@@ -87,6 +106,11 @@ void TransposedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
                                     T* packed, std::byte* scratch,
                                     ThreadPool& pool) {
   if (shape.channels == 0 || shape.filters == 0) return;
+  if (IsDepthwise(shape)) {
+    return Transposition(Shape{shape.groups, shape.taps}, Shape{1, 0},
+                         sizeof(T))
+        .Run(weights, packed, pool);
+  }
   Transposition(Shape{shape.groups, shape.channels, shape.filters, shape.taps},
                 Shape{0, 3, 2, 1}, sizeof(T))
       .Run(weights, scratch, pool);
@@ -100,12 +124,16 @@ ConvTransposePlan<T>::ConvTransposePlan(const Window& window,
     : window_(window),
       shape_(shape),
       threads_(threads),
-      pixel_terms_(
-          shape.channels > 0 ? shape.groups * shape.taps * shape.filters : 0),
+      pixel_terms_(IsDepthwise(shape) ? shape.groups
+                   : shape.channels > 0
+                       ? shape.groups * shape.taps * shape.filters
+                       : 0),
       block_pixels_(
           BlockPixels(window.images * window.output_pixels(), pixel_terms_)),
       terms_bytes_(
-          RoundUp(block_pixels_ * pixel_terms_ * sizeof(T), kAlignment)),
+          IsDepthwise(shape)
+              ? 0
+              : RoundUp(block_pixels_ * pixel_terms_ * sizeof(T), kAlignment)),
       work_bytes_(std::max(ProductOf(block_pixels_).scratch_bytes(),
                            WindowSpanScratchBytes(window, threads))) {}
 
@@ -136,16 +164,21 @@ void ConvTransposePlan<T>::Run(const T* input, const T* packed_filters,
   const int64_t total = shape_.channels > 0 ? window_.images * input_pixels : 0;
   for (int64_t begin = 0; begin < total; begin += block_pixels_) {
     const int64_t end = std::min(total, begin + block_pixels_);
-    ProductOf(end - begin)
-        .Run({.input = input + begin * shape_.groups * shape_.channels,
-              .packed_filters = packed_filters,
-              .output = terms},
-             work, pool);
+    const T* values = input + begin * shape_.groups * shape_.channels;
+    if (!IsDepthwise(shape_)) {
+      ProductOf(end - begin)
+          .Run({.input = values,
+                .packed_filters = packed_filters,
+                .output = terms},
+               work, pool);
+      values = terms;
+    }
     for (int64_t image = begin / input_pixels; image * input_pixels < end;
          ++image) {
       const int64_t origin = image * input_pixels;
       const int64_t first = std::max(begin, origin);
-      const Terms own = {.values = terms + (first - begin) * pixel_terms_,
+      const Terms own = {.values = values + (first - begin) * pixel_terms_,
+                         .weights = packed_filters,
                          .begin = first - origin,
                          .end = std::min(end - origin, input_pixels)};
       const auto [top, bottom] = LinesReached(window_, own.begin, own.end);
@@ -195,10 +228,13 @@ void ConvTransposePlan<T>::SpreadOnLines(Terms terms, int64_t top,
   ForEachWindowSpan(
       band, pixels_before(1 - axis.span()), pixels_before(axis.input), taps,
       [&](const WindowSpan& span) {
-        const int64_t pixel = span.output - terms.begin;
+        const T* const values =
+            terms.values + (span.output - terms.begin) * pixel_terms_;
+        T* const lines = image + top * line_elements;
         RunWide([&] {
-          AddWindowSpan(span, shape_, terms.values + pixel * pixel_terms_,
-                        image + top * line_elements);
+          IsDepthwise(shape_) ? AddDepthwiseSpan(span, shape_.groups, values,
+                                                 terms.weights, lines)
+                              : AddWindowSpan(span, shape_, values, lines);
         });
       });
 }

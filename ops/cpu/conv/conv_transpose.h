@@ -43,9 +43,11 @@ class ConvTransposePlan {
 
  private:
   // The contributions of input pixels [begin, end) of one image, as [pixels,
-  // groups, taps, filters].
+  // groups, taps, filters]. A depthwise convolution has the pixels themselves,
+  // and its weights.
   struct Terms {
     const T* values;
+    const T* weights;
     int64_t begin;
     int64_t end;
   };
