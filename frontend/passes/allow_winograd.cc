@@ -1,10 +1,13 @@
 #include "frontend/passes/allow_winograd.h"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
+#include <vector>
 
 #include "frontend/passes/pattern.h"
 #include "ops/fused/channel_last_conv_op.h"
+#include "ops/fused/winograd_conv_op.h"
 
 namespace tenon::passes {
 namespace {
@@ -21,17 +24,28 @@ bool LookTrained(const Tensor& filters) {
   return false;
 }
 
+// The kernel decides by the images' size. This spares the programs in which no
+// size could pay from linking the method.
+bool MayPay(const ops::ChannelLastConvOp& op, const Shape& filters) {
+  constexpr int64_t kFewestChannels = 16;
+  const std::vector<int64_t>& strides = op.window.strides;
+  return op.group == 1 && (strides.empty() || strides.back() == 1) &&
+         filters.size() >= 3 && filters.back() >= 3 &&
+         std::min(filters[0], filters[1]) >= kFewestChannels;
+}
+
 }  // namespace
 
 Status AllowWinograd(ir::Graph& graph, const PassContext& context) {
   const Pattern filters = AnyConstant();
   const Pattern conv = Is<ops::ChannelLastConvOp>(Any(), filters);
   const auto rewrite = [=](const Match& match, Rewriter& rewriter) {
-    ops::ChannelLastConvOp op = match.op<ops::ChannelLastConvOp>(conv);
-    if (op.winograd || !LookTrained(*match.fact(filters).constant))
-      return kNoValue;
-    op.winograd = true;
-    return rewriter.Emit(op, match.node(conv).inputs);
+    const auto& op = match.op<ops::ChannelLastConvOp>(conv);
+    const Tensor& weights = *match.fact(filters).constant;
+    if (!MayPay(op, weights.shape()) || !LookTrained(weights)) return kNoValue;
+    return rewriter.Emit(
+        ops::WinogradConvOp{.window = op.window, .activation = op.activation},
+        match.node(conv).inputs);
   };
   return ApplyRules(graph, context, {{conv, rewrite}});
 }

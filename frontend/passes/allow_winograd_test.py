@@ -26,7 +26,7 @@ def test_a_huge_fill_stays_out_of_other_windows():
     x, w = np.float32(RANDOM.normal(size=IMAGE)), np.float32(RANDOM.uniform(0, 1, FILTERS))
     x[..., 11:] = -1e9
     case = node("Conv", [x, constant(w)], opset=18)
-    assert "winograd=1" in str(case.inspect("--optimized"))
+    assert "WinogradConv" in str(case.inspect("--optimized"))
     case.check(convolved(x, w), atol=1e-4)
 
 

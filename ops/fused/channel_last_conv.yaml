@@ -10,7 +10,6 @@ inputs:
 outputs: {Y: T}
 attributes:
   group: {type: int, min: 1, default: 1}
-  winograd: {type: bool, default: false, doc: "Allows Winograd's method, which rounds more."}
 groups: [window, activation]
 types: {T: floats}
 relation: InferChannelLastConv

@@ -20,6 +20,15 @@ inline cpu::FilterShape FilterShapeOf(const Tensor& w, int64_t groups) {
           .taps = Product(w.shape().slice(2))};
 }
 
+template <typename O>
+int64_t GroupsOf(const O& op) {
+  if constexpr (requires { op.group; }) {
+    return op.group;
+  } else {
+    return 1;
+  }
+}
+
 template <typename T>
 class CpuFilters {
  public:
@@ -41,7 +50,8 @@ class CpuFilters {
 
   template <typename O>
   size_t ScratchBytes(const Call<O>& call) const {
-    return packed_ ? 0 : Packed::Bytes(FilterShapeOf(call.in.w, call.op.group));
+    return packed_ ? 0
+                   : Packed::Bytes(FilterShapeOf(call.in.w, GroupsOf(call.op)));
   }
 
   // `scratch` starts on a multiple of kAlignment.
@@ -50,7 +60,7 @@ class CpuFilters {
     if (packed_) return this->packed();
     T* const packed = reinterpret_cast<T*>(scratch);
     Packed::PackInto(call.in.w.template data<T>(),
-                     FilterShapeOf(call.in.w, call.op.group), packed,
+                     FilterShapeOf(call.in.w, GroupsOf(call.op)), packed,
                      call.pool);
     return packed;
   }

@@ -19,14 +19,15 @@ def halves(cell, *shapes):
 
 def channel_last(cell, inputs, *, images=(0,), **attributes):
     """`inputs` are those of the channel-first operator, and `images` the ones to move."""
-    plain = node(cell.op.removeprefix("ChannelLast"), inputs, opset=22, **attributes)
+    op = cell.op.removeprefix("ChannelLast").removeprefix("Winograd")
+    plain = node(op, inputs, opset=22, **attributes)
     outputs, _ = ask(plain, None)
     outputs[0] = outputs[0].astype(cell.dtype("T"))
     moved = [np.moveaxis(each, 1, -1) if i in images else each for i, each in enumerate(inputs)]
     return cell.node(moved, expected=[np.moveaxis(each, 1, -1) for each in outputs], **attributes)
 
 
-@matrix.recipe("ChannelLastConv", "ChannelLastConvTranspose")
+@matrix.recipe("ChannelLastConv", "ChannelLastConvTranspose", "WinogradConv")
 def convolution(cell):
     x, w, bias = (cell.tensor("T", shape, -1, 1) for shape in (IMAGES, (3, 3, 3, 2), (3,)))
     yield channel_last(cell, [x, w, bias], **WINDOW)

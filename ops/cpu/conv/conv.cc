@@ -5,9 +5,11 @@
 
 #include "ops/cpu/conv/depthwise.h"
 #include "ops/cpu/conv/depthwise_strips.h"
+#include "ops/cpu/conv/small_groups.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
+#include "ops/cpu/gemm/weight_panels.h"
 #include "runtime/base/shape.h"
 
 namespace tenon::cpu {
@@ -15,12 +17,23 @@ namespace {
 
 constexpr int64_t kListedRows = 16 * kTileRows;
 
-template <typename T>
-bool IsDepthwise(const FilterShape& shape) {
-  return std::is_same_v<T, float> && shape.groups > 1 && shape.filters == 1 &&
-         shape.channels == 1;
+enum class Method : uint8_t { kGemm, kDepthwise, kSmallGroups };
+
+SmallGroups SmallGroupsOf(const FilterShape& shape) {
+  return {shape, PanelFormatOf<float>().lanes};
 }
 
+template <typename T>
+Method MethodFor(const FilterShape& shape) {
+  if (!std::is_same_v<T, float> || shape.groups <= 1 || shape.filters == 0)
+    return Method::kGemm;
+  if (shape.filters == 1 && shape.channels == 1) return Method::kDepthwise;
+  return SmallGroupsOf(shape).groups_per_vector() > 1 ? Method::kSmallGroups
+                                                      : Method::kGemm;
+}
+
+// The panels of all groups are followed by one element, which is 1 if the
+// weights are known to be finite.
 template <typename T>
 int64_t GroupElements(const FilterShape& shape) {
   return PackedElements<T>(shape.taps * shape.channels, shape.filters);
@@ -77,8 +90,11 @@ class PatchTable {
 
  private:
   static bool JoinsTaps(const Window& window, const FilterShape& shape) {
-    constexpr int64_t kFewChannels = 16;
-    return shape.groups == 1 && shape.channels <= kFewChannels &&
+    constexpr int64_t kFewChannels = 16, kFewFilters = 8;
+    // With few filters, a step takes a whole vector of channels.
+    const int64_t most_channels =
+        shape.filters <= kFewFilters ? 4 * kFewChannels : kFewChannels;
+    return shape.groups == 1 && shape.channels <= most_channels &&
            window.axes.back().dilation == 1;
   }
 
@@ -123,35 +139,52 @@ Result<PackedFilters<T>> PackedFilters<T>::Pack(const T* weights,
 
 template <typename T>
 size_t PackedFilters<T>::Bytes(const FilterShape& shape) {
-  return shape.groups * sizeof(T) *
-         (IsDepthwise<T>(shape) ? shape.taps : GroupElements<T>(shape));
+  const Method method = MethodFor<T>(shape);
+  return sizeof(T) * (method == Method::kDepthwise ? shape.groups * shape.taps
+                      : method == Method::kSmallGroups
+                          ? SmallGroupsOf(shape).packed_elements()
+                          : shape.groups * GroupElements<T>(shape) + 1);
 }
 
 template <typename T>
 void PackedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
                                 T* packed, ThreadPool& pool) {
-  if (IsDepthwise<T>(shape)) {
-    return CopyToRows(weights, 1, shape.taps, shape.taps, shape.groups, packed,
-                      shape.groups);
+  constexpr bool kIsFloat = std::is_same_v<T, float>;
+  if constexpr (kIsFloat) {
+    const Method method = MethodFor<T>(shape);
+    if (method == Method::kSmallGroups)
+      return SmallGroupsOf(shape).Pack(weights, packed);
+    if (method == Method::kDepthwise) {
+      return CopyToRows(weights, 1, shape.taps, shape.taps, shape.groups,
+                        packed, shape.groups);
+    }
   }
   const int64_t depth = shape.channels * shape.taps;
+  bool is_finite = kIsFloat;
   for (int64_t group = 0; group < shape.groups; ++group) {
-    PackPanels<T>({.data = weights + group * shape.filters * depth,
-                   .columns = shape.filters,
-                   .runs = shape.taps,
-                   .run_length = shape.channels,
-                   .run_stride = 1,
-                   .row_stride = shape.taps,
-                   .column_stride = depth},
-                  packed + group * GroupElements<T>(shape), pool);
+    const PackSource<T> source = {
+        .data = weights + group * shape.filters * depth,
+        .columns = shape.filters,
+        .runs = shape.taps,
+        .run_length = shape.channels,
+        .run_stride = 1,
+        .row_stride = shape.taps,
+        .column_stride = depth};
+    if constexpr (kIsFloat) {
+      is_finite &= PackWeightPanels(source, packed, pool);
+    } else {
+      PackPanels(source, packed, pool);
+    }
+    packed += GroupElements<T>(shape);
   }
+  *packed = is_finite ? 1 : 0;
 }
 
 template <typename T>
 ConvPlan<T>::ConvPlan(const Window& window, const FilterShape& shape,
                       int threads)
     : window_(window), shape_(shape) {
-  if (IsDepthwise<T>(shape)) {
+  if (MethodFor<T>(shape) != Method::kGemm) {
     scratch_bytes_ = WindowSpanScratchBytes(window, threads);
   } else {
     thread_bytes_ = PatchTable<T>(window, shape).bytes();
@@ -163,7 +196,17 @@ template <typename T>
 void ConvPlan<T>::Run(const ConvOperands<T>& operands, std::byte* scratch,
                       ThreadPool& pool) const {
   if constexpr (std::is_same_v<T, float>) {
-    if (IsDepthwise<T>(shape_)) {
+    const Method method = MethodFor<T>(shape_);
+    if (method == Method::kSmallGroups) {
+      const SmallGroups groups = SmallGroupsOf(shape_);
+      return ForEachWindowSpan(window_,
+                               shape_.groups * shape_.filters *
+                                   std::max<int64_t>(shape_.channels, 1),
+                               scratch, pool, [&](const WindowSpan& span) {
+                                 groups.Convolve(operands, span);
+                               });
+    }
+    if (method == Method::kDepthwise) {
       const Depthwise depthwise = {shape_.groups, operands.input,
                                    operands.packed_filters, operands.output,
                                    operands.epilogue};
@@ -191,6 +234,8 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
   const int64_t group_elements = GroupElements<T>(shape_);
   const T* const panels =
       operands.packed_filters + part.column * shape_.channels * shape_.taps;
+  const bool is_finite =
+      operands.packed_filters[shape_.groups * group_elements] != 0;
   ForEachRowBlock(part, [&](int64_t row, int64_t rows) {
     const T* const* table = patches.Fill(operands.input, row, rows, scratch);
     for (int64_t group = 0; group < shape_.groups; ++group) {
@@ -204,7 +249,9 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
                    .b = panels + group * group_elements,
                    .c = operands.output + row * output_channels + column,
                    .c_stride = output_channels,
-                   .epilogue = operands.epilogue.From(row, column)});
+                   .epilogue = operands.epilogue.From(row, column),
+                   .b_is_finite = is_finite,
+                   .has_all_columns = part.columns == shape_.filters});
     }
   });
 }
@@ -212,7 +259,7 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
 template <typename T>
 size_t ConvPlan<T>::listed_thread_bytes() const {
   return thread_bytes_ +
-         RoundUp(kListedRows * shape_.filters * sizeof(T), kAlignment);
+         kListedRows * RoundUp(shape_.filters * sizeof(T), kAlignment);
 }
 
 template <typename T>
@@ -223,16 +270,18 @@ void ConvPlan<T>::RunListed(const ConvOperands<T>& operands,
   const int64_t depth = shape_.channels * shape_.taps;
   const auto run_part = [&](const ProductPart& part, int thread) {
     std::byte* const own = scratch + thread * listed_thread_bytes();
-    // The rows of a product are evenly spaced, so it is made here.
+    // The rows of a product are evenly spaced, so it is made here. They are
+    // padded, or a narrow part would pass for a C of few columns.
+    const int64_t stride = RoundUp(part.columns, kAlignment / sizeof(T));
     T* const sums = reinterpret_cast<T*>(own + thread_bytes_);
     const auto run_block = [&](int64_t row, int64_t rows) {
       Epilogue<T> epilogue = operands.epilogue.From(0, part.column);
       if (epilogue.residual != nullptr) {
         for (int64_t i = 0; i < rows; ++i)
           std::copy_n(epilogue.From(pixels[row + i], 0).residual, part.columns,
-                      sums + i * part.columns);
+                      sums + i * stride);
         epilogue.residual = sums;
-        epilogue.residual_stride = part.columns;
+        epilogue.residual_stride = stride;
       }
       Multiply<T>(
           {.rows = rows,
@@ -242,11 +291,11 @@ void ConvPlan<T>::RunListed(const ConvOperands<T>& operands,
            .a = patches.Fill(operands.input, row, rows, own, pixels.data()),
            .b = operands.packed_filters + part.column * depth,
            .c = sums,
-           .c_stride = part.columns,
+           .c_stride = stride,
            .epilogue = epilogue});
       for (int64_t i = 0; i < rows; ++i)
         std::copy_n(
-            sums + i * part.columns, part.columns,
+            sums + i * stride, part.columns,
             operands.output + pixels[row + i] * shape_.filters + part.column);
     };
     ForEachRowBlock(part, run_block, kListedRows);

@@ -4,7 +4,8 @@
 // It is a product whose rows are output pixels and whose columns are filters.
 // The rows are read where they lie in the input, through a table of pointers
 // that is filled for a block of pixels at a time. For a 1x1 kernel that is
-// exactly a GEMM. In float, depthwise convolution has kernels of its own.
+// exactly a GEMM. In float, depthwise convolutions and other small groups have
+// kernels of their own.
 
 #ifndef TENON_OPS_CPU_CONV_CONV_H_
 #define TENON_OPS_CPU_CONV_CONV_H_
@@ -14,8 +15,8 @@
 #include <span>
 #include <utility>
 
+#include "ops/cpu/conv/conv_operands.h"
 #include "ops/cpu/conv/window.h"
-#include "ops/shared/epilogue.h"
 #include "runtime/base/status.h"
 #include "runtime/device.h"
 #include "runtime/thread_pool.h"
@@ -23,16 +24,6 @@
 namespace tenon::cpu {
 
 struct ProductPart;
-
-// Weights of shape [groups * filters, channels, kernel...].
-struct FilterShape {
-  int64_t groups = 1;
-  // Both of one group.
-  int64_t filters = 0;
-  int64_t channels = 0;
-  // The product of the kernel's extents, which is positive.
-  int64_t taps = 1;
-};
 
 template <typename T>
 class PackedFilters {
@@ -51,15 +42,6 @@ class PackedFilters {
   explicit PackedFilters(Buffer data) : data_(std::move(data)) {}
 
   Buffer data_;
-};
-
-template <typename T>
-struct ConvOperands {
-  const T* input = nullptr;
-  const T* packed_filters = nullptr;
-  T* output = nullptr;
-  // Its rows are output pixels and its columns output channels.
-  Epilogue<T> epilogue;
 };
 
 template <typename T>

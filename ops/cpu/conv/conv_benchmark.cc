@@ -45,7 +45,7 @@ void Measure(benchmark::State& state, FilterShape shape) {
   const auto copies = ColdFilters(shape);
 
   ThreadPool pool(1);
-  const auto profile = FilterProfile::Of(copies[0].data(), shape, pool);
+  const auto profile = FilterProfile::Of(copies[0].data(), shape, window, pool);
   const GuardedConvPlan plan(window, shape, 1, profile);
   const Buffer scratch = *Host().Allocate(plan.scratch_bytes());
   size_t turn = 0;

@@ -1,5 +1,6 @@
 #include "ops/cpu/conv/conv.h"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -50,6 +51,36 @@ std::vector<Case> Cases() {
        2},
       {"grouped", SquareWindow(12, 3, 1), 3, 19, 9},
       {"channel multiplier", SquareWindow(6, 3, 2), 5, 2, 1},
+      {"groups of four", SquareWindow(16, 3, 1), 9, 4, 4},
+      {"groups of three",
+       {2, {Axis(5, 3, 2, 1, 1), Axis(29, 3, 2, 2, 2, 2)}},
+       7,
+       3,
+       3},
+      {"groups that halve", {1, {Axis(20, 2)}}, 21, 1, 2},
+      {"groups without channels", SquareWindow(3, 1, 1), 3, 2, 0},
+      {"deep groups of few filters", SquareWindow(5, 3, 1), 3, 2, 21},
+      {"three filters", SquareWindow(10, 9, 1), 1, 3, 37},
+      {"seven filters", SquareWindow(5, 1, 1), 1, 7, 2100},
+      {"13x13 depthwise", SquareWindow(15, 13, 1), 17, 1, 1},
+      {"strided 7x7 depthwise", SquareWindow(21, 7, 2), 16, 1, 1},
+      {"long dilated depthwise", {2, {Axis(50, 31, 1, 60, 0, 2)}}, 16, 1, 1},
+      {"3-D depthwise",
+       {2, {Axis(5, 3, 2, 4, 1, 2), Axis(4, 3, 1, 1, 1), Axis(11, 3, 1, 1, 1)}},
+       20,
+       1,
+       1},
+      {"depthwise column", {1, {Axis(9, 5, 1, 2, 2), Axis(9, 1)}}, 16, 1, 1},
+      {"dilated depthwise",
+       {1, {Axis(6, 5, 1, 4, 4, 2), Axis(37, 5, 1, 7, 3, 3)}},
+       18,
+       1,
+       1},
+      {"depthwise dilated beyond the image",
+       {1, {Axis(5, 3, 1, 9, 9, 9)}},
+       16,
+       1,
+       1},
       {"depthwise", SquareWindow(15, 3, 1), 157, 1, 1},
       {"strided depthwise",
        {2, {Axis(9, 5, 2, 2, 1), Axis(23, 3, 2, 1, 0, 2)}},
@@ -92,12 +123,29 @@ std::vector<Case> WinogradCases() {
       {"three taps", {2, {Axis(401, 3, 1, 1, 1)}}, 1, 64, 64},
       {"four taps", {1, {Axis(203, 4, 1, 0, 3)}}, 1, 64, 64},
       {"five taps on many lines",
-       {1, {Axis(5, 1, 1, 1, 1), Axis(40, 5, 1, 2, 2)}},
+       {1, {Axis(9, 1, 1, 1, 1), Axis(40, 5, 1, 2, 2)}},
        1,
        32,
        48},
       {"two runs", {2, {Axis(301, 7, 1, 9, 9, 3)}}, 1, 48, 64},
       {"three runs", {1, {Axis(499, 11, 1, 25, 25, 5)}}, 1, 32, 32},
+      {"ragged channels and filters", SquareWindow(20, 3, 1), 1, 69, 37},
+      {"5x5", {2, {Axis(9, 5, 1, 2, 2), Axis(28, 5, 1, 2, 2)}}, 1, 24, 20},
+      {"strided and dilated layers of two runs",
+       {2, {Axis(17, 3, 2, 1, 0, 2), Axis(80, 9, 1, 4, 4)}},
+       1,
+       32,
+       16},
+      {"3x3x3",
+       {2, {Axis(3, 3, 1, 1, 1), Axis(8, 3, 1, 1, 1), Axis(12, 3, 1, 1, 1)}},
+       1,
+       32,
+       17},
+      {"1x3x3 with an image of padding",
+       {1, {Axis(6, 1, 1, 1, 0), Axis(8, 3, 1, 1, 1), Axis(8, 3, 1, 1, 1)}},
+       1,
+       32,
+       32},
   };
 }
 
@@ -151,7 +199,8 @@ void Check(const Case& test, Extras extras, const Activation& activation,
                Host().Allocate(plan.scratch_bytes())->get(), pool);
     };
     if constexpr (std::is_same_v<T, float>) {
-      const auto profile = FilterProfile::Of(packed.data(), shape, pool);
+      const auto profile =
+          FilterProfile::Of(packed.data(), shape, window, pool);
       follow(GuardedConvPlan(window, shape, threads, profile));
     } else {
       follow(ConvPlan<T>(window, shape, threads));
@@ -198,6 +247,55 @@ TEST_P(ConvTest, WinogradMatchesPlainLoop) {
 TEST_P(ConvTest, AnInfinityReachesOnlyItsOwnWindows) {
   for (const Case& test : WinogradCases())
     Check<float>(test, Extras::kBiasAndResidual, {}, INFINITY);
+}
+
+// Of an image whose first channel is zero, but for one input. Its other zeros
+// lie in patches as a ReLU's do.
+std::vector<float> ConvolveSparse(const Window& window,
+                                  const FilterShape& shape,
+                                  const std::vector<float>& weights,
+                                  float odd_input) {
+  auto input = RandomValues<float>(window.input_pixels() * shape.channels, 1);
+  for (int64_t i = 0; i < std::ssize(input); ++i) {
+    const int64_t patch = i / shape.channels / 17, channel = i % shape.channels;
+    if (channel == 0 || (patch + channel * channel) % 3 != 0)
+      input[i] = i % 2 == 0 ? 0.F : -0.F;
+  }
+  input[shape.channels] = odd_input;
+  ThreadPool pool(1);
+  const ConvPlan<float> plan(window, shape, 1);
+  std::vector<float> output(window.output_pixels() * shape.filters);
+  plan.Run({input.data(),
+            PackedFilters<float>::Pack(weights.data(), shape, pool)->data(),
+            output.data()},
+           Host().Allocate(plan.scratch_bytes())->get(), pool);
+  return output;
+}
+
+// An infinite weight in the last filter keeps all of them from skipping.
+TEST_P(ConvTest, SkippingZerosChangesNoBit) {
+  for (const auto [kernel, channels] :
+       {std::pair(1, 16), {1, 1101}, {3, 75}, {5, 7}}) {
+    const Window window = SquareWindow(11, kernel, 1);
+    const FilterShape shape = {1, 150, channels, KernelTaps(window)};
+    auto weights =
+        RandomValues<float>(shape.filters * channels * shape.taps, 2);
+    const std::vector<float> skipped =
+        ConvolveSparse(window, shape, weights, 0);
+    EXPECT_TRUE(
+        std::isnan(ConvolveSparse(window, shape, weights, NAN)[shape.filters]));
+    weights[(shape.filters - 1) * channels * shape.taps] = INFINITY;
+    const std::vector<float> whole = ConvolveSparse(window, shape, weights, 0);
+    for (size_t i = 0; i < whole.size(); ++i) {
+      if ((i + 1) % shape.filters == 0) {
+        ASSERT_TRUE(std::isnan(whole[i])) << "zero times infinity, at " << i;
+      } else {
+        ASSERT_EQ(std::bit_cast<uint32_t>(skipped[i]),
+                  std::bit_cast<uint32_t>(whole[i]))
+            << "at " << i;
+      }
+    }
+  }
 }
 
 TEST(DoubleConvTest, MatchesPlainLoop) {

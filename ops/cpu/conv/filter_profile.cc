@@ -33,10 +33,9 @@ struct KernelSums {
   Band peak;
 };
 
-// What is known of a band of filters, besides its kernels.
-struct FilterSums {
-  // See SetInverseScales.
-  Band inverse_scale;
+// Of one layer of a band of filters. A loud pixel is in one layer only, so no
+// other can make up for a weak tap.
+struct LayerSums {
   // The taps that are nearly zero in kernels that are not.
   Band near_zeros;
   TapSums taps[kMostWinogradTaps];
@@ -46,7 +45,7 @@ struct FilterSums {
 [[gnu::always_inline]] inline void AddKernel(const float* weights,
                                              int64_t stride, int64_t taps,
                                              KernelSums& kernel,
-                                             FilterSums& filter) {
+                                             LayerSums& layer) {
   constexpr int64_t kPrefetchDistance = 128;
   const auto count = static_cast<float>(taps);
   // The stride is often a large power of two, at which the taps would evict
@@ -68,27 +67,31 @@ struct FilterSums {
     const Band magnitude = __builtin_elementwise_abs(share);
     squares += share * share;
     small_count -= magnitude < 1.0F / 64;
-    filter.taps[t].magnitude += magnitude;
-    filter.taps[t].sum += share;
+    layer.taps[t].magnitude += magnitude;
+    layer.taps[t].sum += share;
   }
   const Band small = __builtin_convertvector(small_count, Band);
   kernel = {average, 2 * small > count ? Band{} : average,
             squares * (1 / count)};
-  filter.near_zeros += average > 0 ? small : Band{};
+  layer.near_zeros += average > 0 ? small : Band{};
 }
 
-// The sums of a whole layer, in memory that the caller owns.
-struct LayerSums {
-  static size_t Bytes(const FilterShape& shape) {
+// The sums of a whole convolution, in memory that the caller owns.
+struct ConvSums {
+  static size_t Bytes(const FilterShape& shape, int64_t layer_count) {
     return shape.filters / kBand *
-           (sizeof(FilterSums) + shape.channels * sizeof(KernelSums));
+           (sizeof(Band) + layer_count * sizeof(LayerSums) +
+            shape.channels * sizeof(KernelSums));
   }
 
-  LayerSums(const float* panels, const FilterShape& shape, std::byte* memory,
-            ThreadPool& pool)
-      : filters(reinterpret_cast<FilterSums*>(memory), shape.filters / kBand),
-        kernels(reinterpret_cast<KernelSums*>(memory + filters.size_bytes())) {
-    std::memset(memory, 0, filters.size_bytes());
+  ConvSums(const float* panels, const FilterShape& shape, int64_t layer_count,
+           std::byte* memory, ThreadPool& pool)
+      : layer_channels(shape.channels / layer_count),
+        inverse_scales(reinterpret_cast<Band*>(memory), shape.filters / kBand),
+        layers(reinterpret_cast<LayerSums*>(inverse_scales.data() + bands()),
+               layer_count * bands()),
+        kernels(reinterpret_cast<KernelSums*>(layers.data() + layers.size())) {
+    std::memset(layers.data(), 0, layers.size_bytes());
     const int64_t width = PanelFormatOf<float>().width;
     pool.ForEach(CeilDiv(shape.filters, width), [&](int64_t panel, int) {
       const int64_t first = panel * width;
@@ -101,19 +104,27 @@ struct LayerSums {
 
   [[gnu::always_inline]] void AddPanel(const float* weights, FilterShape shape,
                                        int64_t first_band,
-                                       int64_t bands) const {
-    const int64_t stride = shape.channels * bands * kBand;
+                                       int64_t count) const {
+    const int64_t stride = layer_channels * count * kBand;
     for (int64_t c = 0; c < shape.channels; ++c) {
-      for (int64_t b = first_band; b < first_band + bands; ++b) {
-        AddKernel(weights, stride, shape.taps, kernels[c * filters.size() + b],
-                  filters[b]);
+      if (c > 0 && c % layer_channels == 0)
+        weights += (shape.taps - 1) * stride;
+      LayerSums* const layer = &layers[c / layer_channels * bands()];
+      for (int64_t b = first_band; b < first_band + count; ++b) {
+        AddKernel(weights, stride, shape.taps, kernels[c * bands() + b],
+                  layer[b]);
         weights += kBand;
       }
     }
   }
 
-  std::span<FilterSums> filters;
-  // In [channels, bands].
+  size_t bands() const { return inverse_scales.size(); }
+
+  int64_t layer_channels;
+  // See SetInverseScales.
+  std::span<Band> inverse_scales;
+  // In [layers, bands] and [channels, bands].
+  std::span<LayerSums> layers;
   KernelSums* kernels;
 };
 
@@ -122,38 +133,38 @@ constexpr float kDeadChannel = 0x1p-24F;
 
 // For each filter, the inverse of its kernels' mean, with each channel's taken
 // relative to `typical`. Zero for a filter too small to have any precision.
-void SetInverseScales(const LayerSums& sums, std::span<const float> typical) {
+void SetInverseScales(const ConvSums& sums, std::span<const float> typical) {
   // Until the end, these hold the sums.
-  for (FilterSums& filter : sums.filters) filter.inverse_scale = Band{};
+  for (Band& inverse_scale : sums.inverse_scales) inverse_scale = Band{};
   float channels = 0;
   for (size_t c = 0; c < typical.size(); ++c) {
     if (typical[c] < kDeadChannel) continue;
-    const KernelSums* kernel = &sums.kernels[c * sums.filters.size()];
+    const KernelSums* kernel = &sums.kernels[c * sums.bands()];
     const float inverse = 1 / typical[c];
-    for (FilterSums& filter : sums.filters)
-      filter.inverse_scale += kernel++->mean_magnitude * inverse;
+    for (Band& inverse_scale : sums.inverse_scales)
+      inverse_scale += kernel++->mean_magnitude * inverse;
     ++channels;
   }
-  for (FilterSums& filter : sums.filters) {
-    const Band sum = filter.inverse_scale;
-    filter.inverse_scale = sum > channels * 0x1p-110F ? channels / sum : Band{};
+  for (Band& inverse_scale : sums.inverse_scales) {
+    const Band sum = inverse_scale;
+    inverse_scale = sum > channels * 0x1p-110F ? channels / sum : Band{};
   }
 }
 
 // Each channel's mean magnitude, relative to the filters' scales. Returns false
 // if a kernel could overflow, times an input that the guard lets pass.
-bool FindTypical(const LayerSums& sums, std::span<float> typical) {
+bool FindTypical(const ConvSums& sums, std::span<float> typical) {
   decltype(Band{} < 0) live_count = {}, in_range = ~live_count;
-  for (const FilterSums& filter : sums.filters)
-    live_count -= filter.inverse_scale != 0;
+  for (const Band& inverse_scale : sums.inverse_scales)
+    live_count -= inverse_scale != 0;
   const auto live =
       static_cast<float>(std::max(1, __builtin_reduce_add(live_count)));
   const KernelSums* kernel = sums.kernels;
   for (float& mean : typical) {
     Band sum = {};
-    for (const FilterSums& filter : sums.filters) {
+    for (const Band& inverse_scale : sums.inverse_scales) {
       in_range &= kernel->mean_magnitude <= 0x1p32F;
-      sum += kernel++->mean_magnitude * filter.inverse_scale;
+      sum += kernel++->mean_magnitude * inverse_scale;
     }
     mean = 0;
     for (int i = 0; i < kBand; ++i) mean += sum[i] / live;
@@ -162,7 +173,7 @@ bool FindTypical(const LayerSums& sums, std::span<float> typical) {
 }
 
 // Returns false if too little of the typical magnitudes is left in `lower`.
-bool ProfileChannels(const LayerSums& sums, std::span<const float> typical,
+bool ProfileChannels(const ConvSums& sums, std::span<const float> typical,
                      FilterProfile& profile) {
   // The terms of other channels make up for a kernel that is so much weaker.
   constexpr float kWeakestKernel = 8;
@@ -170,8 +181,7 @@ bool ProfileChannels(const LayerSums& sums, std::span<const float> typical,
   const KernelSums* kernel = sums.kernels;
   for (size_t c = 0; c < typical.size(); ++c) {
     Band least = Band{} + typical[c], most = {};
-    for (const FilterSums& filter : sums.filters) {
-      const Band inverse = filter.inverse_scale;
+    for (const Band& inverse : sums.inverse_scales) {
       const Band mean = kernel->mean_magnitude * inverse;
       const Band solid = kernel->solid_mean * (kWeakestKernel * inverse);
       const Band square = mean * mean * kernel->peak;
@@ -193,18 +203,25 @@ bool ProfileChannels(const LayerSums& sums, std::span<const float> typical,
 
 // Returns false if a filter is pruned. Its sum over a window then depends on
 // where exactly the inputs lie. Trained filters have about 1% of such taps.
-bool ProfileTaps(const LayerSums& sums, const FilterShape& shape,
+bool ProfileTaps(const ConvSums& sums, const FilterShape& shape,
                  FilterProfile& profile) {
   constexpr float kWeakestTap = 1.5F;
-  const auto channels = static_cast<float>(shape.channels);
+  const auto channels = static_cast<float>(sums.layer_channels);
   const auto taps = static_cast<float>(shape.taps);
-  for (const FilterSums& filter : sums.filters) {
+  for (size_t index = 0; index < sums.layers.size(); ++index) {
+    const LayerSums& layer = sums.layers[index];
     for (int i = 0; i < kBand; ++i) {
-      if (filter.inverse_scale[i] == 0) continue;
-      if (filter.near_zeros[i] > channels * taps / 16) return false;
+      // `lower` already counts on nothing from a layer of zeros.
+      const auto is_zero = [&](const TapSums& tap) {
+        return tap.magnitude[i] == 0;
+      };
+      if (sums.inverse_scales[index % sums.bands()][i] == 0 ||
+          std::all_of(layer.taps, layer.taps + shape.taps, is_zero))
+        continue;
+      if (layer.near_zeros[i] > channels * taps / 16) return false;
       float squares = 0;
       for (int64_t t = 0; t < shape.taps; ++t) {
-        const TapSums& tap = filter.taps[t];
+        const TapSums& tap = layer.taps[t];
         profile.tap_shares[t] = std::min(
             profile.tap_shares[t], kWeakestTap * tap.magnitude[i] / channels);
         squares += tap.sum[i] * tap.sum[i];
@@ -219,17 +236,24 @@ bool ProfileTaps(const LayerSums& sums, const FilterShape& shape,
 }  // namespace
 
 std::optional<FilterProfile> FilterProfile::Of(const float* panels,
-                                               const FilterShape& shape,
+                                               const FilterShape& packed,
+                                               const Window& window,
                                                ThreadPool& pool,
                                                const Allocator& allocator) {
-  if (shape.groups != 1 ||
-      !WinogradPlan::MaySuit(shape.taps, shape.channels, shape.filters))
-    return std::nullopt;
+  const auto axes = WinogradAxes::Of(window, packed.channels, packed.filters);
+  if (packed.groups != 1 || !axes) return std::nullopt;
+  // The zeros that fill the last panel count as filters that are too small.
+  const int64_t layers = axes->deep.kernel;
+  const FilterShape shape = {
+      .filters = RoundUp(packed.filters, PanelFormatOf<float>().lanes),
+      .channels = layers * packed.channels,
+      .taps = packed.taps / layers};
   // During a load, these are pages that an earlier layer's weights have left.
   // Without memory the convolution is direct, which needs no profile.
-  const Result<Buffer> memory = allocator.Allocate(LayerSums::Bytes(shape));
+  const Result<Buffer> memory =
+      allocator.Allocate(ConvSums::Bytes(shape, layers));
   if (!memory.ok()) return std::nullopt;
-  const LayerSums sums(panels, shape, memory->get(), pool);
+  const ConvSums sums(panels, shape, layers, memory->get(), pool);
 
   std::vector<float> typical(shape.channels, 1);
   SetInverseScales(sums, typical);

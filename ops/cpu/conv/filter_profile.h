@@ -1,7 +1,8 @@
 // How the magnitudes of a convolution's weights are spread, which is all that
 // the guard of Winograd's method knows of them.
 //
-// A kernel is one filter's weights for one channel. Each filter is measured
+// A kernel is one filter's weights for one channel, and the channels of all
+// layers count as one list (see winograd_plan.h). Each filter is measured
 // against its own scale, since that changes no relative error.
 
 #ifndef TENON_OPS_CPU_CONV_FILTER_PROFILE_H_
@@ -19,10 +20,11 @@ namespace tenon::cpu {
 struct FilterProfile {
   // From filters as PackedFilters holds them. Nothing if Winograd's method does
   // not suit them: by their shape, by weights that are huge or not finite, or
-  // because so many are nearly zero that the guard could trust little.
+  // because so many are nearly zero that the guard could trust little. The
+  // extents of the images in `window` do not matter.
   static std::optional<FilterProfile> Of(const float* panels,
-                                         const FilterShape& shape,
-                                         ThreadPool& pool,
+                                         const FilterShape& packed,
+                                         const Window& window, ThreadPool& pool,
                                          const Allocator& allocator = Host());
 
   // For each channel, a mean magnitude that every filter's kernel comes near,

@@ -46,6 +46,7 @@ class Block {
         input_plane_(plan.input_plane()),
         product_plane_(plan.product_plane()),
         filter_plane_(plan.filter_plane()),
+        layer_stride_(plan.layer_stride()),
         zeros_(reinterpret_cast<float*>(scratch)),
         inputs_(zeros_ + plan.zero_elements()),
         products_(inputs_ + plan.planes() * input_plane_),
@@ -57,25 +58,26 @@ class Block {
   void Convolve(int64_t begin, int64_t end) const {
     std::fill_n(zeros_, plan_.channels, 0);
     for (Place place = PlaceOf(0); place.tile < tiles_ + plan_.extra_tiles();
-         Advance(place))
-      TransformInputs(place);
+         Advance(place)) {
+      for (int64_t layer = 0; layer < plan_.deep.kernel; ++layer)
+        TransformInputs(place, layer);
+    }
 #pragma nounroll
     for (int64_t tile = 0; tile < tiles_; ++tile) {
 #pragma clang loop vectorize(disable) unroll(disable)
       for (int64_t run = 0; run < plan_.runs; ++run)
         rows_[tile * plan_.runs + run] =
-            inputs_ + (tile + run * plan_.across.dilation) * plan_.channels;
+            inputs_ + (tile + run * plan_.across.dilation) * plan_.deep.kernel *
+                          layer_stride_;
     }
-    for (int64_t filter = begin; filter < end; filter += kPanelWidth) {
-      Slice slice = {.filter = filter,
-                     .width = std::min(kPanelWidth, end - filter)};
-      for (; slice.channel < plan_.channels; slice.channel += slice.channels) {
-        slice.channels =
-            std::min(plan_.block_channels, plan_.channels - slice.channel);
-        MultiplySlice(slice);
+    for (Slice slice = SliceAt(begin, 0, 0); slice.filter < end;) {
+      const Slice next = After(slice);
+      MultiplySlice(slice, LookaheadFor(slice, next));
+      if (next.filter != slice.filter) {
+        for (Place place = PlaceOf(0); place.tile < tiles_; Advance(place))
+          TransformProducts(place, slice);
       }
-      for (Place place = PlaceOf(0); place.tile < tiles_; Advance(place))
-        TransformProducts(place, slice);
+      slice = next;
     }
   }
 
@@ -84,13 +86,32 @@ class Block {
   static constexpr int kInputRows = kSquare ? kPoints : 1;
   static constexpr int kOutputRows = kSquare ? kTileOutputs : 1;
 
-  // Some channels of one panel of filters.
+  // Some channels of one layer of one panel of filters.
   struct Slice {
+    bool is_first() const { return layer == 0 && channel == 0; }
+
     int64_t filter;
+    // In whole vectors.
     int64_t width;
-    int64_t channel = 0;
-    int64_t channels = 0;
+    int64_t layer;
+    int64_t channel;
+    int64_t channels;
   };
+
+  Slice SliceAt(int64_t filter, int64_t layer, int64_t channel) const {
+    return {filter,
+            std::min(kPanelWidth, RoundUp(plan_.filters, kLanes) - filter),
+            layer, channel,
+            std::min(plan_.block_channels, plan_.channels - channel)};
+  }
+
+  Slice After(const Slice& slice) const {
+    if (slice.channel + slice.channels < plan_.channels)
+      return SliceAt(slice.filter, slice.layer, slice.channel + slice.channels);
+    if (slice.layer + 1 < plan_.deep.kernel)
+      return SliceAt(slice.filter, slice.layer + 1, 0);
+    return SliceAt(slice.filter + kPanelWidth, 0, 0);
+  }
 
   struct Place {
     // Within the block, and within its line.
@@ -102,6 +123,7 @@ class Block {
     int64_t image;
     int64_t y;
     int64_t x;
+    WinogradPlan::Layers layers;
   };
 
   HWY_NOINLINE Place PlaceOf(int64_t tile) const {
@@ -113,7 +135,8 @@ class Block {
             along % plan_.across.dilation,
             line / plan_.down.tiles,
             kSquare ? plan_.down.Start(row) : row,
-            plan_.across.Start(along)};
+            plan_.across.Start(along),
+            plan_.LayersOf(line / plan_.down.tiles)};
   }
 
   // Without the divisions of PlaceOf, which would take as long as a narrow
@@ -129,25 +152,30 @@ class Block {
     }
   }
 
-  HWY_NOINLINE void TransformInputs(const Place& place) const {
+  HWY_NOINLINE void TransformInputs(const Place& place, int64_t layer) const {
     const TileAxis &down = plan_.down, &across = plan_.across;
     const int64_t channels = plan_.channels, plane = input_plane_;
+    const auto [first, end, source] = place.layers;
+    const int64_t image = source + (layer - first) * plan_.deep.dilation;
     const float* pixels[kInputRows][kPoints];
 #pragma nounroll
     for (int i = 0; i < kInputRows; ++i) {
       const int64_t y = place.y + i * down.dilation - down.pad_begin;
       const bool has_line =
-          place.image < plan_.images && y >= 0 && y < down.input;
+          layer >= first && layer < end && y >= 0 && y < down.input;
       for (int j = 0; j < kPoints; ++j) {
         const int64_t x = place.x + j * across.dilation - across.pad_begin;
-        const int64_t pixel = (place.image * down.input + y) * across.input + x;
+        const int64_t pixel = (image * down.input + y) * across.input + x;
         pixels[i][j] = has_line && x >= 0 && x < across.input
                            ? operands_.input + pixel * channels
                            : zeros_;
       }
     }
-    float* const target = inputs_ + place.tile * channels;
-    for (WholeVector at = {0}; at.index < channels; at.index += kLanes) {
+    float* const target =
+        inputs_ + (place.tile * plan_.deep.kernel + layer) * layer_stride_;
+    for (int64_t next = 0; next < channels; next += kLanes) {
+      // The last vector may overlap the one before it.
+      const WholeVector at = {std::min(next, channels - kLanes)};
       Vectors<kPoints> lines[kInputRows];
 #pragma unroll
       for (int i = 0; i < kInputRows; ++i)
@@ -169,8 +197,9 @@ class Block {
   // TapStride.
   const float* Weights(const Slice& slice) const {
     const int64_t taps = plan_.down.kernel * plan_.across.kernel;
-    return operands_.packed_filters + slice.filter * taps * plan_.channels +
-           slice.channel * slice.width;
+    return operands_.packed_filters +
+           slice.filter * plan_.deep.kernel * taps * plan_.channels +
+           (slice.layer * taps * plan_.channels + slice.channel) * slice.width;
   }
   int64_t TapStride(const Slice& slice) const {
     return plan_.channels * slice.width;
@@ -228,26 +257,27 @@ class Block {
   }
 
   // What the work after this slice will read and write.
-  Lookahead After(const Slice& slice) const {
+  Lookahead LookaheadFor(const Slice& slice, const Slice& next) const {
     Lookahead lookahead;
-    const int64_t taps = plan_.down.kernel * plan_.across.kernel;
-    const int64_t size = slice.channels * slice.width,
-                  stride = TapStride(slice);
-    const bool is_last = slice.channel + slice.channels == plan_.channels;
-    if (!is_last || slice.filter + slice.width < plan_.filters) {
+    if (next.filter < plan_.filters) {
 #pragma nounroll
-      for (int64_t tap = 0; tap < taps; ++tap)
-        lookahead.Add(Weights(slice),
-                      size + (tap + (is_last ? taps - 1 : 0)) * stride, size);
+      for (int64_t tap = 0; tap < plan_.down.kernel * plan_.across.kernel;
+           ++tap)
+        lookahead.Add(Weights(next), tap * TapStride(next),
+                      next.channels * next.width);
     }
-    if (!kSquare && slice.filter == 0 && slice.channel == 0) {
+    if (!kSquare && slice.filter == 0 && slice.is_first()) {
       const Place place = PlaceOf(0);
       const int64_t pixels = tiles_ * kTileOutputs,
                     line = place.image * plan_.down.output + place.y;
       const int64_t output =
           (line * plan_.across.output + place.x) * plan_.filters;
+      // Of the last layer, since earlier lines have read the others.
+      const auto [first, end, source] = place.layers;
+      const int64_t image = source + (end - 1 - first) * plan_.deep.dilation;
       const int64_t input =
-          line * plan_.across.input + place.x + plan_.across.pad_end;
+          (image * plan_.down.input + place.y) * plan_.across.input + place.x +
+          plan_.across.pad_end;
       lookahead.Add(operands_.epilogue.residual, output,
                     pixels * plan_.filters);
       lookahead.Add(operands_.output, output, pixels * plan_.filters);
@@ -258,8 +288,7 @@ class Block {
     return lookahead;
   }
 
-  void MultiplySlice(const Slice& slice) const {
-    Lookahead lookahead = After(slice);
+  void MultiplySlice(const Slice& slice, Lookahead lookahead) const {
     if constexpr (kSquare) {
       for (int pair = 0; pair < kPoints / 2; ++pair) {
         TransformSquares(slice, pair);
@@ -281,17 +310,18 @@ class Block {
                               .alpha = 1,
                               .addend_stride = slice.width};
     const int64_t slots =
-        plan_.runs * slice.channels / microkernel::kStepsPerPrefetch;
+        CeilDiv(plan_.runs * slice.channels, microkernel::kStepsPerPrefetch);
     const int64_t strips = CeilDiv(tiles_, kTileRows);
     const int64_t shortest = tiles_ / strips, longer_strips = tiles_ % strips;
     for (int64_t i = 0; i < plan_.filter_planes(); ++i) {
       tile.a = rows_;
-      tile.a_offset = (first_plane + i) * input_plane_ + slice.channel;
+      tile.a_offset = (first_plane + i) * input_plane_ +
+                      slice.layer * layer_stride_ + slice.channel;
       tile.b = filters_ + i * filter_plane_;
       tile.c = products_ + (first_plane + i) * product_plane_;
       for (int64_t strip = 0; strip < strips; ++strip) {
         const int64_t rows = shortest + (strip < longer_strips ? 1 : 0);
-        tile.addend = slice.channel > 0 ? tile.c : nullptr;
+        tile.addend = slice.is_first() ? nullptr : tile.c;
         tile.upcoming = reinterpret_cast<uintptr_t>(tile.b);
         tile.upcoming_step = 0;
         lookahead.Step(slots, tile.upcoming, tile.upcoming_step);
@@ -358,19 +388,21 @@ class Block {
     const int64_t stride = step * plan_.filters;
     float* const output =
         operands_.output + pixel * plan_.filters + slice.filter;
+    const int64_t columns = std::min(slice.width, plan_.filters - slice.filter);
     for (int64_t i = 0; i < count; ++i) {
-#pragma nounroll
-      for (WholeVector at = {0}; at.index < slice.width; at.index += kLanes) {
-        FloatVector x = at.Load(sums + i * kPanelWidth);
-        if (epilogue.bias != nullptr) x = hn::Add(x, at.Load(epilogue.bias));
-        if (epilogue.residual != nullptr)
-          x = hn::Add(x, at.Load(epilogue.residual +
-                                 i * step * epilogue.residual_stride));
-        at.Store(ClampKeepingNan(x, min, max), output + i * stride);
-      }
+      ForEachVector(
+          columns, [&](auto at) HWY_ATTR __attribute__((always_inline)) {
+            FloatVector x = at.Load(sums + i * kPanelWidth);
+            if (epilogue.bias != nullptr)
+              x = hn::Add(x, at.Load(epilogue.bias));
+            if (epilogue.residual != nullptr)
+              x = hn::Add(x, at.Load(epilogue.residual +
+                                     i * step * epilogue.residual_stride));
+            at.Store(ClampKeepingNan(x, min, max), output + i * stride);
+          });
     }
     if (epilogue.activation.needs_pass())
-      epilogue.activation.RunPass(output, count, slice.width, stride);
+      epilogue.activation.RunPass(output, count, columns, stride);
   }
 
   const WinogradPlan& plan_;
@@ -380,6 +412,7 @@ class Block {
   const int64_t input_plane_;
   const int64_t product_plane_;
   const int64_t filter_plane_;
+  const int64_t layer_stride_;
   float* const zeros_;
   float* const inputs_;
   float* const products_;

@@ -71,39 +71,55 @@ HWY_INLINE Sums AddPairs(const Sums& a, const Sums& b) {
           add(a.noise, b.noise)};
 }
 
-// Of four pixels, each in a quarter of the lanes. Past `last`, that is
-// repeated.
-HWY_INLINE Sums SumChannels(const FilterProfile& filters, int64_t channels,
-                            const float* first, const float* last) {
+// Neighbouring pixels of one line, in the layers that lie on the input.
+struct Pixels {
+  const float* first;
+  int64_t count;
+  int64_t channels;
+  WinogradPlan::Layers layers;
+  int64_t layer_stride;
+};
+
+// Of four pixels from `pixel` on, each in a quarter of the lanes. The last
+// stands in for any that are missing.
+HWY_INLINE Sums SumChannels(const FilterProfile& filters, const Pixels& line,
+                            int64_t pixel) {
   // With these floors no square vanishes, and none is slow for being subnormal.
   const FloatVector least_square = Splat(0x1p-80F);
   const float* pixels[4];
   Sums sums[4];
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
-    pixels[i] = first + std::min<int64_t>(i * channels, last - first);
+    pixels[i] =
+        line.first + std::min(pixel + i, line.count - 1) * line.channels;
     sums[i] = {Splat(0), Splat(0x1p-100F), Splat(0x1p-100F)};
   }
-#pragma nounroll
-  for (WholeVector at = {0}; at.index < channels; at.index += kLanes) {
-    const Sums weights = {at.Load(filters.lower.data()),
-                          at.Load(filters.lower_squared.data()),
-                          at.Load(filters.upper_squared.data())};
+  for (int64_t layer = line.layers.first; layer < line.layers.end; ++layer) {
+    const int64_t channel = layer * line.channels,
+                  element = (layer - line.layers.first) * line.layer_stride;
+    ForEachVector(
+        line.channels, [&](auto at) HWY_ATTR __attribute__((always_inline)) {
+          const Sums weights = {at.Load(&filters.lower[channel]),
+                                at.Load(&filters.lower_squared[channel]),
+                                at.Load(&filters.upper_squared[channel])};
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const FloatVector x = at.Load(pixels[i]);
-      const FloatVector square = hn::MulAdd(x, x, least_square);
-      sums[i] = {hn::MulAdd(hn::Abs(x), weights.mass, sums[i].mass),
-                 hn::MulAdd(square, weights.mass_squares, sums[i].mass_squares),
-                 hn::MulAdd(square, weights.noise, sums[i].noise)};
-    }
+          for (int i = 0; i < 4; ++i) {
+            const FloatVector x = at.Load(pixels[i] + element);
+            const FloatVector square = hn::MulAdd(x, x, least_square);
+            sums[i] = {
+                hn::MulAdd(hn::Abs(x), weights.mass, sums[i].mass),
+                hn::MulAdd(square, weights.mass_squares, sums[i].mass_squares),
+                hn::MulAdd(square, weights.noise, sums[i].noise)};
+          }
+        });
   }
   return AddPairs(AddPairs(sums[0], sums[1]), AddPairs(sums[2], sums[3]));
 }
 
-HWY_NOINLINE void MeasurePixels(const FilterProfile& filters, int64_t channels,
-                                const float* pixels, int64_t count, float* maps,
+HWY_NOINLINE void MeasurePixels(const FilterProfile& filters,
+                                const Pixels& line, float* maps,
                                 int64_t map_size) {
+  const int64_t count = line.count;
   for (int64_t first = 0; first < count; first += kLanes) {
     const PartialVector at = {
         first, static_cast<size_t>(std::min<int64_t>(kLanes, count - first))};
@@ -111,9 +127,7 @@ HWY_NOINLINE void MeasurePixels(const FilterProfile& filters, int64_t channels,
 #pragma unroll
     for (int i = 0; i < kLanes / 4; ++i) {
       parts[i] = first + 4 * i < count
-                     ? SumChannels(filters, channels,
-                                   pixels + (first + 4 * i) * channels,
-                                   pixels + (count - 1) * channels)
+                     ? SumChannels(filters, line, first + 4 * i)
                      : Sums{Splat(0), Splat(0), Splat(0)};
     }
 #pragma unroll
@@ -149,12 +163,18 @@ void MeasureShare(const WinogradGuard& guard, const float* input, int64_t share,
         line * maps.width + maps.margin + plan.across.pad_begin;
     const int64_t first = std::max(begin, origin),
                   count = std::min(end, origin + plan.across.input) - first;
-    if (y < 0 || y >= plan.down.input || count <= 0) continue;
+    const WinogradPlan::Layers layers = plan.LayersOf(line / maps.height);
+    if (y < 0 || y >= plan.down.input || count <= 0 ||
+        layers.first == layers.end)
+      continue;
     const int64_t pixel =
-        (line / maps.height * plan.down.input + y) * plan.across.input + first -
+        (layers.source * plan.down.input + y) * plan.across.input + first -
         origin;
-    MeasurePixels(guard.filters, plan.channels, input + pixel * plan.channels,
-                  count, cells + first, maps.size);
+    MeasurePixels(guard.filters,
+                  {input + pixel * plan.channels, count, plan.channels, layers,
+                   plan.deep.dilation * plan.down.input * plan.across.input *
+                       plan.channels},
+                  cells + first, maps.size);
   }
 }
 
@@ -172,8 +192,9 @@ class Judge {
     // A sum of n terms rounds n times, and the transforms as 16 more would. The
     // factor takes a deviation to the largest error seen in sweeps of outliers
     // over random and trained filters, in units of the bound.
-    const int64_t roundings = 16 + plan_.runs * plan_.block_channels +
-                              plan_.channels / plan_.block_channels;
+    const int64_t roundings =
+        16 + plan_.runs * plan_.block_channels +
+        plan_.deep.kernel * CeilDiv(plan_.channels, plan_.block_channels);
     noise_factor_ = std::sqrt(static_cast<float>(roundings)) / 115;
     for (int64_t run = 0; run < plan_.runs; ++run) {
       for (int64_t i = 0; i < plan_.points; ++i) {

@@ -50,6 +50,10 @@ std::vector<Layer> Layers() {
       {"three taps", {2, {Axis(401, 3, 1, 1, 1)}}, 64},
       {"five taps", {1, {Axis(9, 1, 1, 1, 1), Axis(60, 5, 1, 2, 2)}}, 32},
       {"eleven taps", {1, {Axis(1100, 11, 1, 15, 15, 3)}}, 32},
+      {"5x5", {1, {Axis(9, 5, 1, 2, 2), Axis(36, 5, 1, 2, 2)}}, 20},
+      {"3x3x3",
+       {1, {Axis(4, 3, 1, 1, 1), Axis(8, 3, 1, 1, 1), Axis(12, 3, 1, 1, 1)}},
+       24},
   };
 }
 
@@ -74,6 +78,10 @@ constexpr Filters kFilters[] = {
      }},
     {"causal", [](Draws& draws, int64_t, int64_t,
                   int64_t tap) { return tap == 2 ? 0 : draws.Normal(); }},
+    {"with a first layer of zeros",
+     [](Draws& draws, int64_t, int64_t, int64_t tap) {
+       return tap < 5 ? 0 : draws.Normal();
+     }},
     {"in blocks",
      [](Draws& draws, int64_t filter, int64_t channel, int64_t) {
        return filter % 2 == 0 && channel % 4 == 0 ? 0 : draws.Normal();
@@ -166,7 +174,8 @@ class Convolution {
     ThreadPool pool(threads);
     const auto packed =
         *PackedFilters<float>::Pack(weights_.data(), shape_, pool);
-    const auto profile = FilterProfile::Of(packed.data(), shape_, pool);
+    const auto profile =
+        FilterProfile::Of(packed.data(), shape_, window_, pool);
     const GuardedConvPlan plan(window_, shape_, threads, profile);
     const Buffer scratch = *Host().Allocate(plan.scratch_bytes());
     std::fill_n(scratch.get(), plan.scratch_bytes(), std::byte{0x7F});

@@ -4,6 +4,10 @@
 // A tile is four outputs along a line, or four by four. Its inputs and the
 // filters are taken to some points, multiplied there, and interpolated. That
 // takes half to a quarter of the multiplications.
+//
+// A window may have one more axis, ahead of those that are tiled, as 3x3x3 and
+// 5x5 do. Its taps are layers, which are summed as further channels would be,
+// and each of its outputs is an image of its own.
 
 #ifndef TENON_OPS_CPU_CONV_WINOGRAD_PLAN_H_
 #define TENON_OPS_CPU_CONV_WINOGRAD_PLAN_H_
@@ -29,21 +33,42 @@ struct TileAxis : WindowAxis {
   int64_t tiles = 1;
 };
 
-struct WinogradPlan {
-  // Whether filters of this shape can have a plan, for some window.
-  static bool MaySuit(int64_t taps, int64_t channels, int64_t filters);
+// The parts that a window's axes play. One that is missing has an extent of 1.
+struct WinogradAxes {
+  // Nothing if no extents of the images would give these filters a plan.
+  static std::optional<WinogradAxes> Of(const Window& window, int64_t channels,
+                                        int64_t filters);
 
+  WindowAxis deep;
+  WindowAxis down;
+  WindowAxis across;
+};
+
+struct WinogradPlan {
   // Nothing where the direct convolution is as fast.
   static std::optional<WinogradPlan> For(const Window& window, int64_t channels,
                                          int64_t filters);
 
   // One thread's scratch space holds these arrays of floats, in this order, and
   // then the table of rows. A plane has the values of one point.
-  int64_t zero_elements() const { return channels; }
+  int64_t zero_elements() const { return layer_stride(); }
   int64_t input_plane() const;
   int64_t product_plane() const;
   int64_t filter_plane() const;
   size_t thread_bytes() const;
+
+  // In a plane, a tile has each layer's channels so far apart.
+  int64_t layer_stride() const;
+  int64_t tile_stride() const { return deep.kernel * layer_stride(); }
+
+  // The layers of an image that lie on the input are [first, end). The first is
+  // the input's image `source`, and the others follow at the dilation.
+  struct Layers {
+    int64_t first;
+    int64_t end;
+    int64_t source;
+  };
+  Layers LayersOf(int64_t image) const;
 
   int64_t tiles() const { return images * down.tiles * across.tiles; }
   // The tiles after a block's last that its later runs read.
@@ -53,6 +78,7 @@ struct WinogradPlan {
   int64_t filter_planes() const { return is_square ? 2 * points : points; }
 
   int64_t images;
+  WindowAxis deep;
   TileAxis down;
   TileAxis across;
   int64_t channels;
