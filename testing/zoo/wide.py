@@ -14,6 +14,10 @@ from testing.zoo.models import Model
 Inputs = Mapping[str, tuple[int, ...]]
 
 
+# At full size the others are exported with PyTorch's defaults. These need the older exporter.
+_TRACED = ("fasterrcnn", "maskrcnn", "fcos")
+
+
 @dataclass(frozen=True)
 class Size:
     inputs: Inputs
@@ -35,7 +39,8 @@ class Architecture:
 
     def model(self, tiny: bool) -> Model:
         name, size = (f"{self.name}_tiny", self.tiny) if tiny else (self.name, self.full)
-        return Model(f"wide_{name}", "wide.untrained", (self.library, self.network, size), ((1,),))
+        recipe = "untrained" if tiny or self.name in _TRACED else "untrained_by_default"
+        return Model(f"wide_{name}", f"wide.{recipe}", (self.library, self.network, size), ((1,),))
 
 
 def _image(side: int, *frames: int, name: str = "pixel_values") -> Inputs:

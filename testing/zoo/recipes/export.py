@@ -49,5 +49,14 @@ def export(
         )
 
 
+def export_by_default(
+    network: torch.nn.Module, call: Callable[..., Any], path: Path, sample: Tensors
+) -> None:
+    """That is with dynamo, fixed shapes, and the weights in a file of their own."""
+    torch.onnx.export(
+        _Wrapper(network, call).eval(), tuple(sample.values()), path, input_names=list(sample)
+    )
+
+
 def arrays(tensors: Tensors) -> Feeds:
     return {name: tensor.detach().numpy() for name, tensor in tensors.items()}

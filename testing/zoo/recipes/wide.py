@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from testing.zoo.models import Feeds, Model
-from testing.zoo.recipes.export import Tensors, arrays, export
+from testing.zoo.recipes.export import Tensors, arrays, export, export_by_default
 from testing.zoo.wide import Size
 
 # Ids below the first are special to some model, and the tiny vocabularies end at the last.
@@ -134,3 +134,12 @@ def untrained(model: Model, path: Path, library: str, name: str, size: Size) -> 
     network = Untrained(library, name, size)
     network.export(path, network.inputs(*model.cases[0]))
     return [arrays(network.inputs(*case)) for case in model.cases]
+
+
+def untrained_by_default(
+    model: Model, path: Path, library: str, name: str, size: Size
+) -> list[Feeds]:
+    network = Untrained(library, name, size)
+    (sample,) = (network.inputs(*case) for case in model.cases)
+    export_by_default(network.network, network, path, sample)
+    return [arrays(sample)]
