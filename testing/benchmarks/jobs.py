@@ -13,8 +13,8 @@ from testing.benchmarks.engines import Engine
 from testing.benchmarks.generators import Generate, Setup, Tokens, load_generator
 from testing.zoo.models import Feeds
 
-# A turn of a Job is at least this many runs.
-TURN_RUNS = 2
+# A turn of a Job is at least this many runs, but for a run so long that cold caches do not matter.
+TURN_RUNS, LONG_SECONDS = 2, 0.2
 # A Generation times so many tokens in a turn, and takes a new prompt after so many turns.
 TURN_TOKENS, SEQUENCE_TURNS = 15, 7
 # The most that it generates after a prompt.
@@ -50,7 +50,10 @@ def _watch_memory() -> Callable[[], int]:
 
 
 def _median_seconds(work: Callable[[], object], seconds: float) -> float:
+    begin = time.perf_counter()
     work()  # It refills the caches.
+    if (first := time.perf_counter() - begin) > LONG_SECONDS:
+        return first
     times: list[float] = []
     end = time.perf_counter() + seconds
     while (begin := time.perf_counter()) < end or len(times) < TURN_RUNS:

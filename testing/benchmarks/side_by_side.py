@@ -1,16 +1,14 @@
-"""Times the zoo's models on Tenon and its peers, and prints Markdown tables.
+"""Times whole models on Tenon and its peers, and prints Markdown tables.
 
 Each figure is Tenon's over the peer's, so below 1 Tenon is ahead. Nothing is timed until the
 outputs agree.
 """
 
 import argparse
-import json
 import statistics
 import subprocess
 import sys
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +18,8 @@ import numpy as np
 from testing.benchmarks.chart import draw_chart
 from testing.benchmarks.engines import ONNX_RUNTIME, OPENVINO, TENON, TITLES
 from testing.benchmarks.jobs import Job, Loaded, RefusedError
+from testing.benchmarks.model_sets import KNOWN, SETS
+from testing.benchmarks.peak import measure_peak
 from testing.benchmarks.rounds import (
     Ratio,
     argument_parser,
@@ -29,14 +29,8 @@ from testing.benchmarks.rounds import (
     print_row,
 )
 from testing.benchmarks.worker import Worker
-from testing.zoo.models import MODELS, Model, input_options, largest_error
+from testing.zoo.models import Model, largest_error
 
-RUNFILES = Path(__file__).parents[2]
-
-HEADLINE = (
-    *("resnet18", "resnet50", "mobilenetv2", "mobilenetv3", "efficientnet_b0", "convnext_tiny"),
-    *("minilm", "bert", "vit", "whisper_encoder", "piper"),
-)
 TURN_SECONDS = 0.15
 # This keeps a wrong answer from being timed. //testing/zoo:agreement is the strict check.
 MOST_ERROR = {"float32": 1e-3, "reduced": 0.2}
@@ -52,6 +46,10 @@ class Result:
 
     def latency(self, peer: str) -> Ratio | None:
         return Ratio.of(self.seconds[TENON], self.seconds[peer]) if peer in self.seconds else None
+
+    def over_faster_peer(self) -> Ratio:
+        peers = (each for engine, each in self.seconds.items() if engine != TENON)
+        return Ratio.of(self.seconds[TENON], min(peers, key=statistics.median))
 
     def load(self, engine: str) -> float:
         return statistics.median(each.load_seconds for each in self.loads[engine])
@@ -76,7 +74,8 @@ def measure(model: Model, job: Job, options: argparse.Namespace) -> Result:
         for _ in range(options.loads):
             stack.close()
             for engine in list(engines):
-                job.path.read_bytes()  # It is then in the page cache.
+                for file in job.path.parent.glob(f"{job.path.name}*"):
+                    file.read_bytes()  # It is then in the page cache.
                 python = sys.executable if engine == TENON else options.peer_python
                 worker = stack.enter_context(closing(Worker(python, engine)))
                 try:
@@ -94,71 +93,78 @@ def measure(model: Model, job: Job, options: argparse.Namespace) -> Result:
         return Result(in_turns(turns, options.rounds), loads, versions)
 
 
-def operations(job: Job) -> float:
-    """In the products and convolutions of one run, as they are written."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [f"{RUNFILES}/tools/cli/tenon", "profile", str(job.path), "--runs=1", "--json"]
-        report = json.loads(subprocess.check_output([*command, *input_options(job.feeds, folder)]))
-    return float(sum(each.get("operations", 0) for each in report["operators"]))
-
-
-def geometric_mean(ratios: Sequence[Ratio | float | None]) -> str:
+def geometric_mean(ratios: Iterable[Ratio | float | None]) -> str:
     known = [each.median if isinstance(each, Ratio) else each for each in ratios if each]
     return f"{statistics.geometric_mean(known):.2f}" if known else ""
 
 
-def print_table(threads: int, peak: float, options: argparse.Namespace) -> dict[str, Result]:
+def print_table(threads: int, options: argparse.Namespace) -> dict[str, Result]:
     print(f"\nOn {threads} thread(s), at batch {options.batch}:\n")
     print_header(
-        *("model", "ms", "of FMA peak", "over ONNX Runtime", "over OpenVINO"),
+        *("model", "ms", "over the faster peer", "over ONNX Runtime", "over OpenVINO"),
         *("load, ms", "over ONNX Runtime", "memory, MB", "over ONNX Runtime"),
     )
     results, ratios = {}, []
-    for model in (MODELS[name] for name in options.models):
+    for model in (KNOWN[name] for name in options.models):
         job = job_for(model, options.batch, threads)
         results[model.name] = result = measure(model, job, options)
-        seconds = statistics.median(result.seconds[TENON])
-        share = 0 if model.original else operations(job) / seconds / peak / threads
-        latencies = [result.latency(ONNX_RUNTIME), result.latency(OPENVINO)]
+        latencies = [result.over_faster_peer(), *map(result.latency, (ONNX_RUNTIME, OPENVINO))]
         load, memory = (each(TENON) / each(ONNX_RUNTIME) for each in (result.load, result.memory))
         ratios.append([*latencies, load, memory])
         print_row(
-            *(model.name, f"{seconds * 1e3:.3g}"),
-            *(f"{share:.0%}" if share else "", *(each or "" for each in latencies)),
+            *(model.name, f"{statistics.median(result.seconds[TENON]) * 1e3:.4g}"),
+            *(each or "" for each in latencies),
             *(f"{result.load(TENON) * 1e3:.0f}", f"{load:.2f}"),
             *(f"{result.memory(TENON) / 1e6:.0f}", f"{memory:.2f}"),
         )
     means = [geometric_mean(column) for column in zip(*ratios, strict=True)]
-    print_row("geometric mean", "", "", *means[:2], "", means[2], "", means[3])
+    print_row("geometric mean", "", *means[:3], "", means[3], "", means[4])
     return results
+
+
+def print_summary(ratios: dict[str, float]) -> None:
+    """For each set that was timed whole."""
+    print()
+    for name, models in SETS.items():
+        if ratios.keys() >= set(models):
+            worst = max(models, key=ratios.__getitem__)
+            print(
+                f"- {name}: {geometric_mean(ratios[each] for each in models)} of the faster peer's"
+                f" time over {len(models)} models. The worst is {worst}, at {ratios[worst]:.2f}."
+            )
 
 
 def main() -> None:
     parser = argument_parser("", __doc__, rounds=7)
-    parser.add_argument("--models", nargs="+", choices=MODELS, default=HEADLINE, metavar="NAME")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--set", choices=SETS, default="float32", help="see model_sets.py")
+    choice.add_argument("--models", nargs="+", choices=KNOWN, metavar="NAME")
     parser.add_argument("--batch", type=int, default=1, help="repeats each input so many times")
     parser.add_argument("--loads", type=int, default=3, help="how many loads are timed")
     parser.add_argument("--no-openvino", action="store_true")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the first table in")
     options = parser.parse_args()
+    options.models = options.models or SETS[options.set]
+    subprocess.check_call(["testing/zoo/fetch", "--models", *options.models])
 
-    # A neighbour on the machine can only lower these.
-    probes = [subprocess.check_output(RUNFILES / "ops/cpu/gemm/peak").split() for _ in range(5)]
-    peak, gemm = (max(map(float, rates)) for rates in zip(*probes, strict=True))
-    tables = [print_table(threads, peak, options) for threads in options.threads]
-    versions = {name: text for each in tables[0].values() for name, text in each.versions.items()}
+    for threads in options.threads:
+        results = print_table(threads, options)
+        ratios = {name: each.over_faster_peer().median for name, each in results.items()}
+        print_summary(ratios)
+        if options.chart and threads == options.threads[0]:
+            title = (
+                f"Tenon's time over the faster of ONNX Runtime and OpenVINO, on {threads} thread(s)"
+            )
+            bars = {name.removeprefix("wide_"): ratio for name, ratio in ratios.items()}
+            options.chart.write_text(draw_chart(title, bars))
+    peak, gemm = measure_peak()
+    versions = {name: text for each in results.values() for name, text in each.versions.items()}
     print(
         f"\nMedians of {options.rounds} rounds, with half the distance between their quartiles."
         f"\nThe FMA peak of a core is {peak / 1e9:.0f} GFLOP/s."
-        f" A product of 1024³ reaches {gemm / peak:.0%} of it."
+        f" A GEMM of 1024³ reaches {gemm / peak:.0%} of it."
         f"\n{', '.join(f'{TITLES[name]} {text}' for name, text in versions.items())}. {hardware()}."
     )
-    if options.chart:
-        seconds = {
-            name: {TITLES[engine]: statistics.median(each) for engine, each in row.seconds.items()}
-            for name, row in tables[0].items()
-        }
-        options.chart.write_text(draw_chart(seconds, TITLES[ONNX_RUNTIME]))
 
 
 if __name__ == "__main__":
