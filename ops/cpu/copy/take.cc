@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <ranges>
 #include <type_traits>
 
 #include "ops/cpu/copy/dense_copy.h"
@@ -16,6 +17,9 @@ void Take(const std::byte* source, AxisSplit split, size_t element_size,
   const int64_t count = std::ssize(positions);
   const size_t slice_bytes = split.inner * element_size;
   if (count == 0 || slice_bytes == 0) return;
+  // PyTorch's `unfold` takes all of an axis that its window does not move on.
+  if (std::ranges::equal(positions, std::views::iota(int64_t{0}, split.extent)))
+    return DenseCopy(source, target, split.outer * count * slice_bytes, pool);
 
   const auto copy_slices = [=](auto bytes, int64_t begin, int64_t end) {
     const std::byte* block = source + begin / count * split.extent * bytes;
