@@ -5,9 +5,11 @@
 #include "frontend/passes/pattern.h"
 #include "frontend/passes/reshape_to.h"
 #include "ops/index/scatter_elements_op.h"
+#include "ops/index/scatter_grid_op.h"
 #include "ops/index/scatter_nd_op.h"
 #include "ops/math/div_op.h"
 #include "ops/math/mul_op.h"
+#include "ops/tensor/concat_op.h"
 #include "ops/tensor/expand_op.h"
 
 namespace tenon::passes {
@@ -57,10 +59,53 @@ Rule ScatterRows(const ir::Graph& graph) {
           }};
 }
 
+// The Expand that gives one column of ScatterND's tuples, or null.
+const ir::Node* ExpansionOf(const ir::Graph& graph, ValueId column,
+                            const Dims& grid) {
+  const ir::Node* view = graph.producer(column);
+  if (view == nullptr || !view->op.behavior().view) return nullptr;
+  const ir::Node* node = graph.producer(view->inputs[0]);
+  const bool fits = node != nullptr && node->op.Is<ops::ExpandOp>() &&
+                    graph.fact(view->inputs[0]).shape == grid &&
+                    graph.fact(node->inputs[1]).Integers() == grid;
+  return fits ? node : nullptr;
+}
+
+// An assignment to a slice, for which PyTorch builds a tuple of coordinates for
+// every element. Other nodes may share the tuples, as layers do.
+Rule ScatterOverGrid(const ir::Graph& graph) {
+  const Pattern data = Any(), tuples = Any(), updates = Any();
+  const Pattern scatter = Is<ops::ScatterNDOp>(data, tuples, updates);
+  return {scatter, [=, &graph](const Match& match, Rewriter& rewriter) {
+            const Fact& indices = match.fact(tuples);
+            const ir::Node* concat = match.producer(match[tuples]);
+            if (match.op<ops::ScatterNDOp>(scatter).reduction !=
+                    ops::ScatterNDOp::Reduction::kNone ||
+                indices.type.element != ElementType::kInt64 || !indices.shape ||
+                indices.rank() < 2 || concat == nullptr ||
+                !concat->op.Is<ops::ConcatOp>() ||
+                concat->op.As<ops::ConcatOp>()->axis.In(indices.rank()) + 1 !=
+                    indices.rank())
+              return kNoValue;
+            const Dims grid(indices.dims().slice(0, indices.rank() - 1));
+            InputIds<ops::ScatterGridOp> in = {.data = match[data],
+                                               .updates = match[updates]};
+            for (const ValueId column : concat->inputs) {
+              const ir::Node* expand = ExpansionOf(graph, column, grid);
+              if (expand == nullptr) return kNoValue;
+              in.coordinates.push_back(expand->inputs[0]);
+              in.grid = expand->inputs[1];
+            }
+            return rewriter.Emit(ops::ScatterGridOp{}, in);
+          }};
+}
+
 }  // namespace
 
 Status DropExpands(ir::Graph& graph, const PassContext& context) {
-  return ApplyRules(graph, context, {BroadcastFactor(), ScatterRows(graph)});
+  return ApplyRules(
+      graph, context,
+      {BroadcastFactor(), ScatterRows(graph), ScatterOverGrid(graph)});
 }
 
 }  // namespace tenon::passes

@@ -33,6 +33,7 @@
 #include "frontend/passes/multiply_blocks.h"
 #include "frontend/passes/multiply_integers.h"
 #include "frontend/passes/narrow_weights.h"
+#include "frontend/passes/read_shapes_early.h"
 #include "frontend/passes/remove_dead_code.h"
 #include "frontend/passes/round_up_total_length.h"
 #include "frontend/passes/simplify.h"
@@ -77,6 +78,7 @@ constexpr Stage kStages[] = {
     {"exposing transposes", ExposeTransposes},
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},
+    {"reading shapes early", ReadShapesEarly},
     {"folding Pads", FoldPads},
     {"convolving before Resize", ConvolveBeforeResize},
     {"LayerNormalization fusion", FuseLayerNorm},

@@ -54,26 +54,17 @@ std::optional<Multiple> FindMultiple(const Dims& known, Dim dim) {
   return std::nullopt;
 }
 
-// A vector of that one extent, or kNoValue.
-ValueId EmitExtent(Rewriter& rewriter, Dim dim, ValueId value,
-                   ValueId extents) {
-  if (dim.is_number()) return rewriter.Integers({dim.number()});
-  const std::optional<Dims>& listed = rewriter.fact(extents).elements;
-  std::optional<Multiple> found = FindMultiple(listed.value_or(Dims()), dim);
-  if (!found) {
-    found = FindMultiple(rewriter.fact(value).dims(), dim);
-    if (!found) return kNoValue;
-    extents = rewriter.Emit(ops::ShapeOp{}, {value});
-  }
+// A vector of that one extent.
+ValueId EmitMultiple(Rewriter& rewriter, ValueId extents, Multiple multiple) {
   const ValueId extent = rewriter.Emit(
-      ops::GatherOp{}, {extents, rewriter.Integers({found->position})});
-  if (found->factor == 1) return extent;
+      ops::GatherOp{}, {extents, rewriter.Integers({multiple.position})});
+  if (multiple.factor == 1) return extent;
   return rewriter.Emit(ops::MulOp{},
-                       {extent, rewriter.Integers({found->factor})});
+                       {extent, rewriter.Integers({multiple.factor})});
 }
 
 ValueId EmitReshape(Rewriter& rewriter, ValueId viewed, ValueId value,
-                    const Dims& dims, ValueId extents) {
+                    const Dims& dims, ValueId listed) {
   for (const ValueId source : {viewed, value}) {
     const Dims& from = rewriter.fact(source).dims();
     if (from == dims) return source;
@@ -82,26 +73,50 @@ ValueId EmitReshape(Rewriter& rewriter, ValueId viewed, ValueId value,
                            {source, rewriter.Integers(*target)});
     }
   }
-  ValueIds pieces;
-  for (const Dim dim : dims) {
-    pieces.push_back(EmitExtent(rewriter, dim, value, extents));
-    if (pieces.back() == kNoValue) return kNoValue;
-  }
-  return rewriter.Emit(
-      ops::ReshapeOp{.allowzero = true},
-      {viewed, rewriter.Emit(ops::ConcatOp{.axis = 0}, pieces)});
+  const ValueId target = EmitExtents(rewriter, dims, value, listed);
+  if (target == kNoValue) return kNoValue;
+  return rewriter.Emit(ops::ReshapeOp{.allowzero = true}, {viewed, target});
 }
 
 }  // namespace
 
+bool FollowFromShape(const Dims& dims, const Fact& value) {
+  return value.type.is_tensor() && value.shape &&
+         std::ranges::all_of(dims, [&](Dim dim) {
+           return dim.is_number() || FindMultiple(value.dims(), dim);
+         });
+}
+
+ValueId EmitExtents(Rewriter& rewriter, const Dims& dims, ValueId value,
+                    ValueId listed) {
+  const Dims elements = rewriter.fact(listed).elements.value_or(Dims());
+  ValueId shape = kNoValue;
+  ValueIds pieces;
+  for (const Dim dim : dims) {
+    if (dim.is_number()) {
+      pieces.push_back(rewriter.Integers({dim.number()}));
+    } else if (const auto given = FindMultiple(elements, dim)) {
+      pieces.push_back(EmitMultiple(rewriter, listed, *given));
+    } else if (const auto own =
+                   FindMultiple(rewriter.fact(value).dims(), dim)) {
+      if (shape == kNoValue) shape = rewriter.Emit(ops::ShapeOp{}, {value});
+      pieces.push_back(EmitMultiple(rewriter, shape, *own));
+    } else {
+      return kNoValue;
+    }
+  }
+  return pieces.size() == 1 ? pieces[0]
+                            : rewriter.Emit(ops::ConcatOp{.axis = 0}, pieces);
+}
+
 ValueId ReshapeTo(const ir::Graph& graph, Rewriter& rewriter, ValueId value,
-                  const Dims& dims, ValueId extents) {
+                  const Dims& dims, ValueId listed) {
   // In a target, an extent of 0 would copy another.
   if (!rewriter.fact(value).shape || std::ranges::count(dims, Dim(0)) > 0 ||
       std::ssize(dims) > graph.limits().rank)
     return kNoValue;
   const ValueId result =
-      EmitReshape(rewriter, Viewed(graph, value), value, dims, extents);
+      EmitReshape(rewriter, Viewed(graph, value), value, dims, listed);
   return rewriter.fact(result).shape == dims ? result : kNoValue;
 }
 

@@ -12,9 +12,6 @@
 #include "frontend/passes/transpose_outlook.h"
 #include "ops/core/permutation.h"
 #include "ops/shape/reshape_op.h"
-#include "ops/shape/shape_op.h"
-#include "ops/shape/shape_range.h"
-#include "ops/tensor/gather_op.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {
@@ -250,39 +247,12 @@ class Sinker {
   bool may_cancel_;
 };
 
-// A Transpose that is left with only Shapes to read it need not run.
-ValueId ShapeBeforeTranspose(const ir::Graph& graph, const ir::Node& node,
-                             Rewriter& rewriter) {
-  const auto is_shape = [&](ir::NodeId user) {
-    return graph.node(user).op.Is<ops::ShapeOp>();
-  };
-  const auto* shape = node.op.As<ops::ShapeOp>();
-  if (shape == nullptr) return kNoValue;
-  const ir::Node* source = graph.producer(node.inputs[0]);
-  const auto* transpose =
-      source != nullptr ? source->op.As<ops::TransposeOp>() : nullptr;
-  const ir::Value& input = graph.value(node.inputs[0]);
-  if (transpose == nullptr || !input.fact.shape ||
-      input.fact.rank() != transpose->perm.size() || input.is_output ||
-      !std::ranges::all_of(input.users, is_shape))
-    return kNoValue;
-  const Shape perm(transpose->perm);
-  const auto axes = ops::ShapeRange(perm, shape->start, shape->end);
-  return rewriter.Emit(ops::GatherOp{},
-                       {rewriter.Emit(ops::ShapeOp{}, source->inputs),
-                        rewriter.Integers({axes.begin(), axes.end()})});
-}
-
 }  // namespace
 
 Status SinkTransposes(ir::Graph& graph, const PassContext& context) {
   const std::map<ir::NodeId, Outlook> outlooks = FindOutlooks(graph);
-  TENON_TRY(
-      RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
-        return Replacement{Sinker(graph, id, builder, outlooks.at(id)).Sink()};
-      }));
   return RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
-    return Replacement{{ShapeBeforeTranspose(graph, graph.node(id), builder)}};
+    return Replacement{Sinker(graph, id, builder, outlooks.at(id)).Sink()};
   });
 }
 

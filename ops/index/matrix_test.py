@@ -86,6 +86,15 @@ def scatter_elements(cell):
     yield from scatters(cell, inputs, ([[0], [1]], indices), axis=1)
 
 
+@matrix.recipe("ScatterGrid")
+def scatter_grid(cell):
+    data, updates = cell.tensor("T", (2, 4, 3)), cell.tensor("T", (2, 3, 3))
+    rows, columns = np.int64([[1], [0]]), np.int64([2, -1, 0])
+    expected = data.copy()
+    expected[rows, columns] = updates
+    yield cell.node([data, updates, np.int64([2, 3]), rows, columns], expected=[expected])
+
+
 @matrix.recipe("ScatterND")
 def scatter_nd(cell):
     inputs = [cell.tensor("T", (2, 4, 3)), tuples(cell), cell.tensor("T", (2, 3))]

@@ -164,6 +164,21 @@ def enlarge(x: Term, shape: Shape) -> tuple[Term, Shape]:
     return _convolve(y, (batch, 11, 2 * height, 2 * width), 8)
 
 
+def assign(x: Term, shape: Shape) -> tuple[Term, Shape]:
+    """x[:, :2] = -x[:, -2:], as PyTorch exports it."""
+    graph = x.graph
+    grid = [shape[0], 2]
+    coordinates = (np.arange(shape[0]).reshape(-1, 1), np.arange(2))
+    columns = [
+        graph.input(each).reshape(*each.shape).op("Expand", grid).op("Unsqueeze", [-1])
+        for each in coordinates
+    ]
+    updates = x.op("Slice", [-2], [999], [1]).op("Neg")
+    # The exporter computes the slice that is assigned to, only to measure it.
+    graph.output(x.op("Slice", [0], [2], [1]).op("Shape").cast(np.float32))
+    return x.op("ScatterND", graph.op("Concat", *columns, axis=-1), updates), shape
+
+
 def sample(x: Term, shape: Shape) -> tuple[Term, Shape]:
     """Regions of an image, collected into the rows of a larger batch."""
     graph = x.graph
@@ -180,5 +195,5 @@ def sample(x: Term, shape: Shape) -> tuple[Term, Shape]:
 
 BLOCKS = (
     *(layer, layer, wide, bottleneck, bottleneck, excite, branches, resample, normalize_channels),
-    *(normalize_groups, rearrange, rearrange, dense, enlarge, sample),
+    *(normalize_groups, rearrange, rearrange, dense, enlarge, assign, sample),
 )
