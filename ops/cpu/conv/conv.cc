@@ -32,11 +32,16 @@ Method MethodFor(const FilterShape& shape) {
                                                       : Method::kGemm;
 }
 
-// The panels of all groups are followed by one element, which is 1 if the
-// weights are known to be finite.
 template <typename T>
 int64_t GroupElements(const FilterShape& shape) {
   return PackedElements<T>(shape.taps * shape.channels, shape.filters);
+}
+
+// The panels of all groups are followed by one element, which is 1 if the
+// weights are known to be finite.
+template <typename T>
+bool AreFinite(const T* panels, const FilterShape& shape) {
+  return panels[shape.groups * GroupElements<T>(shape)] != 0;
 }
 
 // The rows of the product for a block of output pixels, in one thread's scratch
@@ -234,8 +239,7 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
   const int64_t group_elements = GroupElements<T>(shape_);
   const T* const panels =
       operands.packed_filters + part.column * shape_.channels * shape_.taps;
-  const bool is_finite =
-      operands.packed_filters[shape_.groups * group_elements] != 0;
+  const bool is_finite = AreFinite(operands.packed_filters, shape_);
   ForEachRowBlock(part, [&](int64_t row, int64_t rows) {
     const T* const* table = patches.Fill(operands.input, row, rows, scratch);
     for (int64_t group = 0; group < shape_.groups; ++group) {
@@ -292,7 +296,8 @@ void ConvPlan<T>::RunListed(const ConvOperands<T>& operands,
            .b = operands.packed_filters + part.column * depth,
            .c = sums,
            .c_stride = stride,
-           .epilogue = epilogue});
+           .epilogue = epilogue,
+           .b_is_finite = AreFinite(operands.packed_filters, shape_)});
       for (int64_t i = 0; i < rows; ++i)
         std::copy_n(
             sums + i * stride, part.columns,

@@ -275,7 +275,7 @@ std::vector<float> ConvolveSparse(const Window& window,
 // An infinite weight in the last filter keeps all of them from skipping.
 TEST_P(ConvTest, SkippingZerosChangesNoBit) {
   for (const auto [kernel, channels] :
-       {std::pair(1, 16), {1, 1101}, {3, 75}, {5, 7}}) {
+       {std::pair(1, 16), {1, 1101}, {3, 75}, {5, 7}, {1, 40}}) {
     const Window window = SquareWindow(11, kernel, 1);
     const FilterShape shape = {1, 150, channels, KernelTaps(window)};
     auto weights =

@@ -322,9 +322,9 @@ class Block {
       for (int64_t strip = 0; strip < strips; ++strip) {
         const int64_t rows = shortest + (strip < longer_strips ? 1 : 0);
         tile.addend = slice.is_first() ? nullptr : tile.c;
-        tile.upcoming = reinterpret_cast<uintptr_t>(tile.b);
-        tile.upcoming_step = 0;
-        lookahead.Step(slots, tile.upcoming, tile.upcoming_step);
+        auto& [upcoming, unused] = tile.upcoming;
+        upcoming = unused = {reinterpret_cast<uintptr_t>(tile.b), 0};
+        lookahead.Step(slots, upcoming.address, upcoming.step_bytes);
         microkernel::MultiplyAnyTile(rows, tile);
         tile.a += rows * plan_.runs;
         tile.c += rows * slice.width;

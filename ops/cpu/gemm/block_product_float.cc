@@ -3,7 +3,8 @@
 // B is cut into slabs that fit the second-level cache. Each strip of six rows
 // crosses a whole slab, so it is read from the first-level cache, and C is
 // written in long lines. Meanwhile the tiles prefetch the next slab, which lets
-// weights stream from memory at no cost once there are a few strips.
+// weights stream from memory at no cost once there are a few strips, and the
+// next strip, for inputs that are larger than the cache.
 
 #include <algorithm>
 #include <array>
@@ -66,9 +67,15 @@ class SlabProduct {
         depth_begin_(slab.run * product.run_length + slab.offset),
         depth_end_(depth_begin_ + slab.runs * slab.length),
         strips_(CeilDiv(product.rows, kTileRows)),
-        step_share_(CeilDiv(kPanelWidth * sizeof(float), strips_)) {}
+        step_share_(CeilDiv(kPanelWidth * sizeof(float), strips_)),
+        strip_share_(slab.column == 0 && slab.length == product.run_length
+                         ? kTileRows * RowBytes() /
+                               CeilDiv(slab.columns, kPanelWidth)
+                         : 0),
+        may_skip_(product.b_is_finite &&
+                  LiveSteps::MayPay(slab.columns, slab.length)) {}
 
-  void Run() const {
+  void Run() {
     Tile tile = {
         .a_stride = product_.runs,
         .a_offset = product_.a_offset + slab_.offset,
@@ -94,28 +101,31 @@ class SlabProduct {
   }
 
  private:
-  void RunStrip(int64_t strip, int64_t row, int64_t rows, Tile& tile) const {
+  void RunStrip(int64_t strip, int64_t row, int64_t rows, Tile& tile) {
     const int64_t end = slab_.column + slab_.columns;
     float* const c = product_.c + row * product_.c_stride;
     tile.a = product_.a + row * product_.runs + slab_.run;
 
-    // Each strip prefetches an equal share of the next slab.
     const auto steps = static_cast<int>(depth_end_ - depth_begin_);
-    const int64_t share = steps * step_share_;
-    tile.upcoming_step = kStepsPerPrefetch * step_share_;
-    tile.live_steps = nullptr;
-    LiveSteps live;
-    if (product_.b_is_finite && live.Find(rows, tile)) {
-      tile.live_steps = live.list;
-      tile.upcoming_step = static_cast<int>(share) / std::max(live.count, 1);
-    }
+    const bool skips = may_skip_ && live_.Find(rows, tile);
+    tile.live_steps = skips ? live_.list() : nullptr;
+    const int prefetches = skips ? live_.count() : steps / kStepsPerPrefetch;
+    const auto pace = [&](int64_t bytes) {
+      return static_cast<int>(bytes) / std::max(prefetches, 1) + 1;
+    };
+    // Each strip prefetches an equal share of the next slab, and each tile of
+    // the next strip.
+    auto& [next_slab, next_strip] = tile.upcoming;
+    const int64_t slab_share = steps * step_share_;
+    next_slab.step_bytes = pace(slab_share);
+    next_strip = {UpcomingStrip(tile, rows), pace(strip_share_)};
     for (int64_t column = slab_.column; column < end; column += tile.columns) {
       const bool wide = rows == 1 && end - column >= kRowWidth;
       tile.columns = wide ? kRowWidth : std::min(kPanelWidth, end - column);
       const int64_t width =
           std::min(kPanelWidth, RoundUp(tile.columns, kLanes));
       tile.b = product_.b + column * depth_ + depth_begin_ * width;
-      tile.upcoming = UpcomingPanel(column) + strip * share;
+      next_slab.address = UpcomingPanel(column) + strip * slab_share;
       tile.c = c + column;
       if (depth_begin_ == 0) {
         // The residual goes in first, because it may be C itself.
@@ -126,11 +136,33 @@ class SlabProduct {
         tile.addend = tile.c;
       }
       wide ? MultiplyTile<1, kRowVectors>(tile) : MultiplyAnyTile(rows, tile);
+      next_strip.address += strip_share_;
     }
     if (tile.activation.needs_pass()) {
       tile.activation.RunPass(c + slab_.column, rows, slab_.columns,
                               product_.c_stride);
     }
+  }
+
+  // From one row of A to the next, unless they lie so far apart that most of
+  // the memory between them is not read.
+  int64_t RowBytes() const {
+    if (strips_ == 1) return 0;
+    const float* const* const last = product_.a +
+                                     product_.rows / 2 * product_.runs +
+                                     slab_.run + slab_.runs - 1;
+    const uintptr_t bytes = reinterpret_cast<uintptr_t>(last[product_.runs]) -
+                            reinterpret_cast<uintptr_t>(*last);
+    return bytes <= 2 * slab_.length * sizeof(float) ? bytes : 0;
+  }
+
+  // Where the last run of the next strip starts, if rows follow each other. The
+  // earlier runs of a convolution were the last of earlier pixels.
+  uintptr_t UpcomingStrip(const Tile& tile, int64_t rows) const {
+    const float* const last =
+        tile.a[(rows - 1) * tile.a_stride + tile.runs - 1];
+    return reinterpret_cast<uintptr_t>(last) +
+           (tile.a_offset + tile.run_length) * sizeof(float);
   }
 
   // The address of the panel that takes this one's place in the next slab.
@@ -153,6 +185,10 @@ class SlabProduct {
   const int64_t strips_;
   // The bytes of a panel's row that each strip prefetches.
   const int64_t step_share_;
+  // The bytes of the next strip that each tile prefetches.
+  const int64_t strip_share_;
+  const bool may_skip_;
+  LiveSteps live_;
 };
 
 }  // namespace

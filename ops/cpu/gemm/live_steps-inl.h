@@ -26,37 +26,33 @@ namespace tenon::cpu::HWY_NAMESPACE {
 
 class LiveSteps {
  public:
-  // For a tile of one slab. Returns whether the list is worth following.
-  HWY_NOINLINE bool Find(int64_t rows, const microkernel::Tile& tile) {
-    if (tile.run_length < kProbe || !ProbesFindZeros(rows, tile)) return false;
-    const hn::RebindToSigned<FloatTag> d;
-    int32_t* next = list;
-    for (int64_t run = 0; run < tile.runs; ++run) {
-      const Strip strip(rows, tile, run);
-      int32_t* const head = next++;
-      ForEachVector(
-          tile.run_length,
-          [&](auto at) HWY_ATTR __attribute__((always_inline)) {
-            const auto live = hn::RebindMask(d, hn::Not(strip.Zeros(at)));
-            // A compressing store is slow on Zen 4.
-            hn::StoreU(hn::Compress(hn::Iota(d, at.index), live), d, next);
-            next += hn::CountTrue(d, live);
-          });
-      *head = next - head - 1;
-    }
-    std::fill_n(next, microkernel::kLiveLookahead, 0);
-    count = next - list - tile.runs;
-    return count < tile.runs * tile.run_length * 7 / 8;
+  // Whether a run's share of a slab is enough work to pay for the search.
+  static bool MayPay(int64_t columns, int64_t run_length) {
+    using microkernel::kLanes;
+    return run_length >= kProbe && columns > kLanes &&
+           columns * run_length >= 64 * kLanes;
   }
 
+  // For the strips of one slab, in turn. Returns whether the list is worth
+  // following.
+  HWY_NOINLINE bool Find(int64_t rows, const microkernel::Tile& tile) {
+    if (--strips_to_pass_ >= 0) return false;
+    if (ProbesFindZeros(rows, tile) &&
+        List(rows, tile) < tile.runs * tile.run_length * 7 / 8)
+      return true;
+    // The next strips are likely to be alike, unless they reach a border.
+    if (tile.a_stride == 1) strips_to_pass_ = 3;
+    return false;
+  }
+
+  // As Tile::live_steps.
+  const int32_t* list() const { return list_; }
+  int count() const { return count_; }
+
+ private:
   // So many steps of each run show whether to look at the others.
   static constexpr int64_t kProbe = 16;
 
-  // As Tile::live_steps, with room for a vector after it.
-  int32_t list[kSlabDepth + kSlabDepth / kProbe + microkernel::kLanes];
-  int count;
-
- private:
   // One run of each row. The last stands in for any that are missing.
   struct Strip {
     HWY_INLINE Strip(int64_t count, const microkernel::Tile& tile,
@@ -89,6 +85,31 @@ class LiveSteps {
     }
     return false;
   }
+
+  HWY_INLINE int List(int64_t rows, const microkernel::Tile& tile) {
+    const hn::RebindToSigned<FloatTag> d;
+    int32_t* next = list_;
+    for (int64_t run = 0; run < tile.runs; ++run) {
+      const Strip strip(rows, tile, run);
+      int32_t* const head = next++;
+      ForEachVector(
+          tile.run_length,
+          [&](auto at) HWY_ATTR __attribute__((always_inline)) {
+            const auto live = hn::RebindMask(d, hn::Not(strip.Zeros(at)));
+            // A compressing store is slow on Zen 4.
+            hn::StoreU(hn::Compress(hn::Iota(d, at.index), live), d, next);
+            next += hn::CountTrue(d, live);
+          });
+      *head = static_cast<int32_t>(next - head - 1);
+    }
+    std::fill_n(next, microkernel::kLiveLookahead, 0);
+    return count_ = static_cast<int>(next - list_ - tile.runs);
+  }
+
+  // With room for a vector after the last entry.
+  int32_t list_[kSlabDepth + kSlabDepth / kProbe + microkernel::kLanes];
+  int count_ = 0;
+  int strips_to_pass_ = 0;
 };
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

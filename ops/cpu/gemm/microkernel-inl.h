@@ -34,6 +34,14 @@ inline constexpr int kStepsPerPrefetch = kLanes == 16 ? 2 : 4;
 // So many entries beyond a list of live steps are read, to prefetch by them.
 inline constexpr int kLiveLookahead = 3;
 
+// Each of a tile's live steps, or else each kStepsPerPrefetch steps, makes one
+// prefetch. Addresses are integers because they may lie outside any array,
+// which a prefetch allows and a pointer does not.
+struct Upcoming {
+  uintptr_t address;
+  int64_t step_bytes;
+};
+
 // c = clamp(alpha * a * b + addend + residual)
 struct Tile {
   // Run `r` of row `i` starts at a[i * a_stride + r] + a_offset.
@@ -49,10 +57,8 @@ struct Tile {
   const float* b;
   int64_t panel_stride;
 
-  // Memory that a later tile will read, and the bytes between two prefetches.
-  // Each of `live_steps` makes one.
-  uintptr_t upcoming;
-  int64_t upcoming_step;
+  // Memory that later tiles will read, of B and of A.
+  Upcoming upcoming[2];
 
   float* c;
   int64_t c_stride;
@@ -66,10 +72,17 @@ struct Tile {
   Activation activation;
 };
 
-// Into the second-level cache. Addresses are integers here because they may lie
-// outside any array, which a prefetch allows and a pointer does not.
+// Into the second-level cache.
 HWY_INLINE void Prefetch(uintptr_t address) {
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+
+// Has `sum` computed before anything more is loaded. Clang may otherwise load
+// an element of every row first, and then spill sums for want of registers.
+HWY_INLINE void KeepInOrder(Vector& sum) {
+#if HWY_ARCH_X86
+  asm volatile("" : "+v"(sum.raw) : : "memory");
+#endif
 }
 
 inline constexpr int64_t kLineElements = 16;
@@ -151,8 +164,7 @@ void MultiplyTile(const Tile& tile) {
         for (int row = 0; row < kRows; ++row)
           a[row] = tile.a[row * tile.a_stride + run] + tile.a_offset;
       };
-  const int64_t panel_stride = tile.panel_stride,
-                upcoming_step = tile.upcoming_step;
+  const int64_t panel_stride = tile.panel_stride;
   const auto step = [&](int64_t k, const float* b) HWY_ATTR
       __attribute__((always_inline)) {
         Vector weights[kVectors];
@@ -164,16 +176,20 @@ void MultiplyTile(const Tile& tile) {
         for (int row = 0; row < kRows; ++row) {
           const Vector x = hn::Set(d, a[row][k]);
 #pragma unroll
-          for (int v = 0; v < kVectors; ++v)
-            sums[row * kVectors + v] =
-                hn::MulAdd(x, weights[v], sums[row * kVectors + v]);
-          // Or the compiler may load all rows first, and run out of registers.
-          HWY_FENCE;
+          for (int v = 0; v < kVectors; ++v) {
+            Vector& sum = sums[row * kVectors + v];
+            sum = hn::MulAdd(x, weights[v], sum);
+            KeepInOrder(sum);
+          }
         }
       };
 
   const float* b = tile.b;
-  uintptr_t upcoming = tile.upcoming;
+  uintptr_t upcoming[] = {tile.upcoming[0].address, tile.upcoming[1].address};
+  const auto prefetch = [&](int i) {
+    Prefetch(upcoming[i]);
+    upcoming[i] += tile.upcoming[i].step_bytes;
+  };
   if (const int32_t* live = tile.live_steps) {
     for (int64_t run = 0; run < tile.runs;
          ++run, b += tile.run_length * kStep) {
@@ -181,8 +197,8 @@ void MultiplyTile(const Tile& tile) {
       const int32_t* const end = live + 1 + *live;
 #pragma nounroll
       for (++live; live != end; ++live) {
-        Prefetch(upcoming);
-        upcoming += upcoming_step;
+        prefetch(0);
+        prefetch(1);
         PrefetchRow<kStep>(b, live[kLiveLookahead]);
         step(*live, b + *live * kStep);
       }
@@ -193,8 +209,8 @@ void MultiplyTile(const Tile& tile) {
       int64_t k = 0;
 #pragma nounroll
       for (; k + kStepsPerPrefetch <= tile.run_length; k += kStepsPerPrefetch) {
-        Prefetch(upcoming);
-        upcoming += upcoming_step;
+        prefetch(0);
+        prefetch(1);
 #pragma unroll
         for (int i = 0; i < kStepsPerPrefetch; ++i, b += kStep) step(k + i, b);
       }

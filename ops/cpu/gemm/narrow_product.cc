@@ -126,14 +126,15 @@ void MultiplyOtherStrips(const NarrowProduct<T>& product, const Slab& slab) {
       .a_offset = slab.begin,
       .runs = 1,
       .run_length = length,
-      .upcoming_step =
-          CeilDiv(kStepsPerPrefetch * kPanelWidth * sizeof(T), strips),
+
       .c_stride = product.c_stride,
       .columns = kPanelWidth,
       .alpha = 1,
       .addend_stride = is_first ? 0 : product.c_stride,
       .residual_stride = product.epilogue.residual_stride};
   if (is_last) tile.activation = product.epilogue.activation;
+  const int64_t step_bytes =
+      CeilDiv(kStepsPerPrefetch * kPanelWidth * sizeof(T), strips);
   const int64_t next =
       is_last ? kNarrowColumns * depth : slab.end * kPanelWidth;
   for (int64_t strip = 0, row = kTileRows; strip < strips; ++strip) {
@@ -144,9 +145,11 @@ void MultiplyOtherStrips(const NarrowProduct<T>& product, const Slab& slab) {
       const int64_t column = slab.column + j;
       const Epilogue<float> epilogue = product.epilogue.From(row, column);
       tile.b = product.scratch + j * length;
-      tile.upcoming = reinterpret_cast<uintptr_t>(product.b) +
-                      (column * depth + next) * sizeof(T) +
-                      length / kStepsPerPrefetch * tile.upcoming_step * strip;
+      tile.upcoming[0] = tile.upcoming[1] = {
+          reinterpret_cast<uintptr_t>(product.b) +
+              (column * depth + next) * sizeof(T) +
+              length / kStepsPerPrefetch * step_bytes * strip,
+          step_bytes};
       tile.c = product.c + row * product.c_stride + column;
       tile.addend = is_first ? epilogue.bias : tile.c;
       tile.residual = is_first ? epilogue.residual : nullptr;
