@@ -15,7 +15,7 @@ Inputs = Mapping[str, tuple[int, ...]]
 
 
 # At full size the others are exported with PyTorch's defaults. These need the older exporter.
-_TRACED = ("fasterrcnn", "maskrcnn", "fcos")
+_TRACED = ("fasterrcnn", "maskrcnn", "fcos", "encodec", "longformer")
 
 
 @dataclass(frozen=True)
