@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "ops/shape/reshape_op.h"
+
 namespace tenon::passes {
 namespace {
 
@@ -22,6 +24,19 @@ struct FactorCursor {
   int64_t axis = -1;
   Dim rest = 1;
 };
+
+// Where one open extent stands against several, and all others agree, a Reshape
+// succeeds only if it is their product. This writes it as that.
+void EquateRemainders(Dims& a, Dims& b) {
+  Dims& shorter = a.size() < b.size() ? a : b;
+  const Dims& longer = a.size() < b.size() ? b : a;
+  const size_t axis =
+      std::ranges::mismatch(shorter, longer).in1 - shorter.begin();
+  if (axis == shorter.size() || shorter[axis].is_number()) return;
+  const size_t end = axis + 1 + longer.size() - shorter.size();
+  if (std::ranges::equal(shorter.slice(axis + 1), longer.slice(end)))
+    shorter[axis] = Product(longer.slice(axis, end));
+}
 
 Shape FactorsInOrder(const Shape& axes, const Shape& order) {
   Shape factors;
@@ -63,13 +78,20 @@ std::optional<Shape> OrderOfFactors(const Shape& factors, const Shape& axes,
 
 }  // namespace
 
-std::optional<Regrouping> Regrouping::Of(const Fact& input,
-                                         const Fact& output) {
+std::optional<Regrouping> Regrouping::Of(const ir::Graph& graph,
+                                         const ir::Node& view) {
+  const Fact& input = graph.fact(view.inputs[0]);
+  const Fact& output = graph.fact(view.outputs[0]);
   if (!input.shape || !output.shape) return std::nullopt;
   Regrouping result;
   result.input_rank_ = input.rank();
   result.output_rank_ = output.rank();
-  FactorCursor from = {input.dims()}, to = {output.dims()};
+  Dims input_dims = input.dims(), output_dims = output.dims();
+  const auto* reshape = view.op.As<ops::ReshapeOp>();
+  result.rests_on_target_ =
+      reshape != nullptr && reshape->allowzero && input.size() != output.size();
+  if (result.rests_on_target_) EquateRemainders(input_dims, output_dims);
+  FactorCursor from = {input_dims}, to = {output_dims};
   while (from.FindFactor()) {
     if (!to.FindFactor() || from.rest == 0 || to.rest == 0) return std::nullopt;
     const Dim factor = to.HasFactor(from.rest) ? from.rest : to.rest;

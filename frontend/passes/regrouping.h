@@ -11,8 +11,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "runtime/base/shape.h"
-#include "runtime/fact.h"
+#include "frontend/passes/pass.h"
 
 namespace tenon::passes {
 
@@ -20,7 +19,12 @@ class Regrouping {
  public:
   // Nothing if the shapes are not known to have such factors, as [6,4] and
   // [4,6] have none.
-  static std::optional<Regrouping> Of(const Fact& input, const Fact& output);
+  static std::optional<Regrouping> Of(const ir::Graph& graph,
+                                      const ir::Node& view);
+
+  // Whether only the run's check of a Reshape's target proves them. That target
+  // has `allowzero`, so its elements mean the same in any order.
+  bool rests_on_target() const { return rests_on_target_; }
 
   const Dims& factors() const { return factors_; }
 
@@ -40,6 +44,7 @@ class Regrouping {
   Shape output_axes_;
   size_t input_rank_ = 0;
   size_t output_rank_ = 0;
+  bool rests_on_target_ = false;
 };
 
 }  // namespace tenon::passes

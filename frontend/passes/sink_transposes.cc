@@ -12,6 +12,7 @@
 #include "frontend/passes/transpose_outlook.h"
 #include "ops/core/permutation.h"
 #include "ops/shape/reshape_op.h"
+#include "ops/tensor/gather_op.h"
 #include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {
@@ -69,8 +70,7 @@ class Sinker {
   ValueId PastView() {
     const std::optional<Shape> perm = PermutationOf(node_.inputs[0]);
     if (!perm || outlook_.fate == Outlook::Fate::kStops) return kNoValue;
-    const Fact& output = graph_.fact(node_.outputs[0]);
-    const auto axes = Regrouping::Of(graph_.fact(node_.inputs[0]), output);
+    const auto axes = Regrouping::Of(graph_, node_);
     if (!axes) return kNoValue;
 
     ValueId value = graph_.producer(node_.inputs[0])->inputs[0];
@@ -81,16 +81,28 @@ class Sinker {
             ? wanted
             : axes->OutputOrder(ops::Inverse(*perm));
     if (!order) {
-      if (!wanted || outlook_.fate != Outlook::Fate::kMerges) return kNoValue;
+      if (!wanted || outlook_.fate != Outlook::Fate::kMerges ||
+          axes->rests_on_target())
+        return kNoValue;
       order = wanted;
       value = Viewed(value, ops::Permuted(axes->factors(), stored));
       if (value == kNoValue) return kNoValue;
       value = Transposed(value, ops::Permuted(ops::Inverse(stored),
                                               axes->FactorsOfOutput(*order)));
     }
-    value = Viewed(value, ops::Permuted(output.dims(), *order));
+    const Dims& dims = graph_.fact(node_.outputs[0]).dims();
+    value = axes->rests_on_target()
+                ? WithPermutedTarget(value, *order)
+                : Viewed(value, ops::Permuted(dims, *order));
     return value == kNoValue ? kNoValue
                              : Transposed(value, ops::Inverse(*order));
+  }
+
+  ValueId WithPermutedTarget(ValueId value, const Shape& order) {
+    const ValueId target = builder_.Emit(
+        ops::GatherOp{},
+        {node_.inputs[1], builder_.Integers({order.begin(), order.end()})});
+    return builder_.Emit(node_.op, {value, target});
   }
 
   ValueId Viewed(ValueId value, const Dims& dims) {

@@ -154,6 +154,20 @@ def test_open_extents_come_from_shapes(shape):
     case.check(np.exp(x) / np.exp(x).sum(-1, keepdims=True))
 
 
+COMPUTED_EXTENTS = f"""g (float[n, h, w, 6] x, int64[1] pixels) => (float[] y)
+    <int64[1] six = {{6}}> {{
+    t = {FIRST}(x) batch = Shape<end = 1>(x) target = Concat<axis = 0>(batch, six, pixels)
+    f = Reshape<allowzero = 1>(t, target) y = {SWAP}(f) }}"""
+
+
+def test_an_extent_that_only_the_run_knows():
+    x = np.random.default_rng(0).random((2, 3, 5, 6), np.float32)
+    case = parse(COMPUTED_EXTENTS, opset=18, x=x, pixels=np.int64([15]))
+    assert "Transpose" not in case.optimized_ops()
+    case.check(x.reshape(2, 15, 6))
+    parse(COMPUTED_EXTENTS, opset=18, x=x, pixels=np.int64([14])).refused("cannot reshape")
+
+
 def test_a_small_operand_does_not_transpose_a_large_one():
     body = f"t = {THERE}(row) m = Add(t, x) r = Add(m, x) y = {BACK}(r)"
     graph = f"g (float[3, 4, 5] x, float[1, 5, 3] row) => (float[] y) {{ {body} }}"

@@ -30,8 +30,7 @@ Outlook BeforeTranspose(const ops::TransposeOp& op, const Outlook& after) {
 Outlook BeforeView(const ir::Graph& graph, const ir::Node& node,
                    const Outlook& after) {
   if (after.fate != kMerges) return {.fate = after.fate};
-  const auto regrouping =
-      Regrouping::Of(graph.fact(node.inputs[0]), graph.fact(node.outputs[0]));
+  const auto regrouping = Regrouping::Of(graph, node);
   if (!regrouping) return {.fate = kStops};
   return {.order = after.order ? regrouping->InputOrder(*after.order)
                                : std::nullopt};
