@@ -30,6 +30,7 @@
 #include "frontend/passes/join_sibling_layers.h"
 #include "frontend/passes/keep_quantized.h"
 #include "frontend/passes/merge_duplicates.h"
+#include "frontend/passes/merge_slices.h"
 #include "frontend/passes/multiply_blocks.h"
 #include "frontend/passes/multiply_integers.h"
 #include "frontend/passes/narrow_weights.h"
@@ -79,6 +80,7 @@ constexpr Stage kStages[] = {
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},
     {"reading shapes early", ReadShapesEarly},
+    {"merging Slices", MergeSlices},
     {"folding Pads", FoldPads},
     {"convolving before Resize", ConvolveBeforeResize},
     {"LayerNormalization fusion", FuseLayerNorm},

@@ -165,7 +165,7 @@ def enlarge(x: Term, shape: Shape) -> tuple[Term, Shape]:
 
 
 def assign(x: Term, shape: Shape) -> tuple[Term, Shape]:
-    """x[:, :2] = -x[:, -2:], as PyTorch exports it."""
+    """x[:, :2] = x[:, -2:, :, ::-1], as PyTorch exports it."""
     graph = x.graph
     grid = [shape[0], 2]
     coordinates = (np.arange(shape[0]).reshape(-1, 1), np.arange(2))
@@ -173,7 +173,7 @@ def assign(x: Term, shape: Shape) -> tuple[Term, Shape]:
         graph.input(each).reshape(*each.shape).op("Expand", grid).op("Unsqueeze", [-1])
         for each in coordinates
     ]
-    updates = x.op("Slice", [-2], [999], [1]).op("Neg")
+    updates = x.op("Slice", [-2], [999], [1]).op("Slice", [-1], [-999], [3], [-1])
     # The exporter computes the slice that is assigned to, only to measure it.
     graph.output(x.op("Slice", [0], [2], [1]).op("Shape").cast(np.float32))
     return x.op("ScatterND", graph.op("Concat", *columns, axis=-1), updates), shape
