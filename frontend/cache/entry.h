@@ -21,7 +21,7 @@ namespace tenon::cache {
 // A file that the model was read from.
 struct SourceFile {
   std::string path;
-  int64_t size = 0;
+  int64_t size = 0;  // Negative if the contents are not known.
   Digest digest = {};
 };
 

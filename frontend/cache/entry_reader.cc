@@ -36,8 +36,7 @@ class MappedWeights final : public WeightPacker {
 
 }  // namespace
 
-Result<EntryReader> EntryReader::Open(const std::string& path) {
-  TENON_ASSIGN(CacheFile file, CacheFile::Open(path, CacheFile::Mode::kRead));
+Result<EntryReader> EntryReader::Open(CacheFile file) {
   EntryReader entry(std::move(file));
   TENON_ASSIGN(entry.stamp_, entry.file_.Stamp());
   Footer& footer = entry.footer_;

@@ -15,7 +15,7 @@ namespace tenon::cache {
 class EntryReader {
  public:
   // It reads and checks the index, but not the weights.
-  static Result<EntryReader> Open(const std::string& path);
+  static Result<EntryReader> Open(CacheFile file);
 
   const Index& index() const { return index_; }
   // As it was when the file was opened.

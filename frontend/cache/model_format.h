@@ -1,5 +1,5 @@
 // How a lowered model is stored. It knows no operator: each is stored by its
-// name and attributes, as its spec has them.
+// place in the table and by its attributes, as its spec has them.
 
 #ifndef TENON_FRONTEND_CACHE_MODEL_FORMAT_H_
 #define TENON_FRONTEND_CACHE_MODEL_FORMAT_H_

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "runtime/base/function_ref.h"
 #include "runtime/platform/cache_file.h"
 #include "runtime/platform/identity.h"
 
@@ -12,13 +13,14 @@ namespace {
 
 using enum CacheFile::Mode;
 
-// Of a file that has this version, and keeps it meanwhile.
-Result<Digest> DigestOfVersion(const std::string& path,
-                               const InputFile::Version& version) {
+// Of a file whose stamp, once it has been read, still passes `is_unchanged`.
+Result<Digest> DigestOfUnchanged(
+    const std::string& path, size_t size,
+    FunctionRef<bool(const FileStamp&)> is_unchanged) {
   TENON_ASSIGN(const CacheFile file, CacheFile::Open(path, kRead));
-  Result<Digest> digest = DigestOf(file, version.size);
+  Result<Digest> digest = DigestOf(file, size);
   TENON_ASSIGN(const FileStamp after, file.Stamp());
-  if (after.version != version) return InputFile::Changed(path);
+  if (!is_unchanged(after)) return InputFile::Changed(path);
   return digest;
 }
 
@@ -33,14 +35,20 @@ Result<std::vector<FileStamp>> StampsOf(const EntryReader& entry) {
   return stamps;
 }
 
+Status Stale(const std::string& path) { return IoError(path, " has changed"); }
+
 Status CheckContents(const EntryReader& entry,
                      std::span<const FileStamp> stamps) {
   const std::vector<SourceFile>& files = entry.index().provenance.files;
   for (size_t i = 0; i < files.size(); ++i) {
     const auto& [path, size, stored] = files[i];
-    if (stamps[i].version.size != size) return InputFile::Changed(path);
-    TENON_ASSIGN(const Digest digest, DigestOfVersion(path, stamps[i].version));
-    if (digest != stored) return InputFile::Changed(path);
+    const auto is_unchanged = [&](const FileStamp& now) {
+      return now.version == stamps[i].version;
+    };
+    if (stamps[i].version.size != size) return Stale(path);
+    TENON_ASSIGN(const Digest digest,
+                 DigestOfUnchanged(path, size, is_unchanged));
+    if (digest != stored) return Stale(path);
   }
   return entry.CheckWeights();
 }
@@ -61,12 +69,20 @@ void LeaveReceipt(const std::string& path, const Digest& receipt) {
 
 }  // namespace
 
-Result<std::vector<SourceFile>> DescribeFiles(
-    const std::map<std::string, InputFile::Version>& files) {
+std::vector<SourceFile> DescribeFiles(
+    const std::map<std::string, InputFile::Version>& files,
+    std::chrono::system_clock::time_point start) {
   std::vector<SourceFile> described;
+  described.reserve(files.size());
   for (const auto& [path, version] : files) {
-    TENON_ASSIGN(const Digest digest, DigestOfVersion(path, version));
-    described.push_back({path, version.size, digest});
+    // The version alone would miss a writer that restores the file's time.
+    const auto is_unchanged = [&](const FileStamp& now) {
+      return now.version == version && !now.ChangedSince(start);
+    };
+    const Result<Digest> digest =
+        DigestOfUnchanged(path, version.size, is_unchanged);
+    described.push_back(digest.ok() ? SourceFile{path, version.size, *digest}
+                                    : SourceFile{path, -1});
   }
   return described;
 }

@@ -8,6 +8,7 @@
 #ifndef TENON_FRONTEND_CACHE_VALIDATION_H_
 #define TENON_FRONTEND_CACHE_VALIDATION_H_
 
+#include <chrono>
 #include <map>
 #include <string>
 #include <vector>
@@ -18,9 +19,11 @@
 
 namespace tenon::cache {
 
-// Fails if a file is no longer the version that was read.
-Result<std::vector<SourceFile>> DescribeFiles(
-    const std::map<std::string, InputFile::Version>& files);
+// The files were read after `start`. One that has changed since gets a
+// description that no file fits, so that the entry serves only its writer.
+std::vector<SourceFile> DescribeFiles(
+    const std::map<std::string, InputFile::Version>& files,
+    std::chrono::system_clock::time_point start);
 
 // The receipt need not exist, nor be writable.
 Status Validate(const EntryReader& entry, const std::string& receipt_path);

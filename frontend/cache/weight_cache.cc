@@ -1,5 +1,6 @@
 #include "frontend/cache/weight_cache.h"
 
+#include <chrono>
 #include <cinttypes>
 #include <cstdio>
 #include <filesystem>
@@ -20,6 +21,8 @@ namespace tenon::cache {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view kName = "weight cache";
 
 // Links and ".." stay, since they decide where external data is looked for.
 Result<std::string> Absolute(std::string_view path) {
@@ -68,41 +71,50 @@ class Place {
     stem_ = folder_ / (Hexadecimal(name[0]) + Hexadecimal(name[1]));
   }
 
-  const std::string& key() const { return key_; }
-
-  Result<EntryReader> Find() const {
-    TENON_ASSIGN(EntryReader entry, EntryReader::Open(entry_path()));
-    if (entry.index().provenance.key != key_)
-      return IoError(entry_path(), " is the entry of another model");
-    TENON_TRY(Validate(entry, receipt_path()));
-    return entry;
-  }
+  // Creates a file at the path, and writes an entry into it.
+  using Writer = FunctionRef<Result<CacheFile>(const std::string& path)>;
 
   // Of the loads that miss at once, one writes and the others wait.
-  Result<EntryReader> FindOrWrite(
-      FunctionRef<Status(const CacheFile&)> write) const {
-    if (Result<EntryReader> entry = Find(); entry.ok()) return entry;
+  Result<EntryReader> FindOrWrite(Writer write) const {
+    Result<EntryReader> found = Find();
+    if (found.ok()) return found;
     Result<CacheFile> lock = OpenLock();
-    TENON_TRY(lock.status().At(kName));
+    if (!lock.ok()) {
+      return Status(
+          lock.status().code(),
+          StrCat(kName, ": ", lock.status().message(),
+                 "; there is no valid entry: ", found.status().message()));
+    }
     // Under the lock, the next writer replaces what a killed one has left.
     const std::string partial = StrCat(
         stem_, lock->Lock() ? "" : "." + Hexadecimal(RandomSeed().value_or(0)),
         ".partial");
     if (Result<EntryReader> entry = Find(); entry.ok()) return entry;
-    const Status written = Publish(partial, write);
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    TENON_TRY(written);
-    Result<EntryReader> entry = Find();
-    TENON_TRY(entry.status().At(kName));
-    return entry;
+    // A stale entry may hold the room that the new one needs.
+    Remove(entry_path());
+    Result<EntryReader> written = Publish(partial, write);
+    if (!written.ok()) Remove(partial);
+    return written;
   }
 
  private:
-  static constexpr std::string_view kName = "weight cache";
+  static void Remove(const std::string& path) {
+    std::error_code ignored;
+    fs::remove(path, ignored);
+  }
 
   std::string entry_path() const { return stem_ + ".weights"; }
   std::string receipt_path() const { return stem_ + ".receipt"; }
+
+  Result<EntryReader> Find() const {
+    TENON_ASSIGN(CacheFile file,
+                 CacheFile::Open(entry_path(), CacheFile::Mode::kRead));
+    TENON_ASSIGN(EntryReader entry, EntryReader::Open(std::move(file)));
+    if (entry.index().provenance.key != key_)
+      return IoError(entry_path(), " is the entry of another model");
+    TENON_TRY(Validate(entry, receipt_path()));
+    return entry;
+  }
 
   // The receipt serves as the lock, since it is never replaced.
   Result<CacheFile> OpenLock() const {
@@ -115,17 +127,20 @@ class Place {
     return CacheFile::Open(receipt_path(), CacheFile::Mode::kUpdate);
   }
 
-  Status Publish(const std::string& partial,
-                 FunctionRef<Status(const CacheFile&)> write) const {
-    const Result<CacheFile> file =
-        CacheFile::Open(partial, CacheFile::Mode::kReplace);
-    TENON_TRY(file.status().At(kName));
-    TENON_TRY(write(*file));
+  Result<EntryReader> Publish(const std::string& partial, Writer write) const {
+    TENON_ASSIGN(CacheFile file, write(partial));
     std::error_code error;
     fs::rename(partial, entry_path(), error);
-    if (!error) return Ok();
-    return IoError(kName, ": cannot write ", entry_path(), ": ",
-                   error.message());
+    // The file is gone if the folder has been emptied.
+    if (error && error != std::errc::no_such_file_or_directory)
+      return IoError(kName, ": cannot write ", entry_path(), ": ",
+                     error.message());
+    if (Result<EntryReader> entry = Find(); entry.ok()) return entry;
+    // The model was replaced meanwhile, or the folder emptied. What was written
+    // is still the model that this load read.
+    Result<EntryReader> own = EntryReader::Open(std::move(file));
+    TENON_TRY((own.ok() ? own->CheckWeights() : own.status()).At(kName));
+    return own;
   }
 
   fs::path folder_;
@@ -133,26 +148,30 @@ class Place {
   std::string stem_;
 };
 
-Status LoadInto(const CacheFile& file, const std::string& key,
-                const ModelSource& source, const SessionOptions& options,
-                const OpTable& table) {
+Result<CacheFile> LoadInto(const std::string& path, const std::string& key,
+                           const ModelSource& source,
+                           const SessionOptions& options,
+                           const OpTable& table) {
   TENON_ASSIGN(const auto pool, StartThreads(options.threads));
   const WeightHeap heap;
   std::map<std::string, InputFile::Version> files;
+  const auto start = std::chrono::system_clock::now();
   TENON_ASSIGN(
       onnx::Model model,
       source.read({options.limits, options.data_folder, &heap, &files}));
-  Index index = {{key}};
-  TENON_ASSIGN(index.provenance.files, DescribeFiles(files));
+  Index index = {{key, DescribeFiles(files, start)}};
   for (SourceFile& each : index.provenance.files) {
     TENON_ASSIGN(each.path, Absolute(each.path));
   }
+  Result<CacheFile> file = CacheFile::Open(path, CacheFile::Mode::kReplace);
+  TENON_TRY(file.status().At(kName));
   TENON_ASSIGN(LoweredModel lowered,
                LowerModel(std::move(model), options, table, Host(), *pool, heap,
                           source.specialize));
   if (source.findings != nullptr) index.findings = *source.findings;
-  return WriteEntry(file, std::move(index), std::move(lowered),
-                    {table, *pool, options.limits, heap});
+  TENON_TRY(WriteEntry(*file, std::move(index), std::move(lowered),
+                       {table, *pool, options.limits, heap}));
+  return file;
 }
 
 }  // namespace
@@ -162,15 +181,14 @@ Result<std::unique_ptr<Engine>> LoadEngine(const std::string& folder,
                                            const SessionOptions& options,
                                            const OpTable& table) {
   TENON_TRY(CheckLimits(options.limits));
-  TENON_ASSIGN(std::string key, KeyOf(source, options));
-  const Place place(folder, std::move(key));
-  const auto write = [&](const CacheFile& file) {
-    Status status = LoadInto(file, place.key(), source, options, table);
+  TENON_ASSIGN(const std::string key, KeyOf(source, options));
+  const auto write = [&](const std::string& path) {
+    Result<CacheFile> file = LoadInto(path, key, source, options, table);
     // The writer too goes on from the entry, and so shares its weights.
     TrimHeap();
-    return status;
+    return file;
   };
-  TENON_ASSIGN(const EntryReader entry, place.FindOrWrite(write));
+  TENON_ASSIGN(const EntryReader entry, Place(folder, key).FindOrWrite(write));
   if (source.findings != nullptr) *source.findings = entry.index().findings;
   return entry.CreateEngine(options, table);
 }

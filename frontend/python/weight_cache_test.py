@@ -106,6 +106,10 @@ KINDS = {
         w=RNG.integers(0, 256, (24, 8, 16), np.uint8),
         s=whole(24, 8),
     ),
+    "half bytes": make(
+        "g (float[n, 256] x) => (y) { s = ReduceMax<keepdims = 0>(x) y = DequantizeLinear(q, s) }",
+        q=np.array([-8, 7, 1], onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.INT4)),
+    ),
     "a recurrence": make(
         """g (float[n, 256] x) => (y) <int64[1] axes = {1}> {
             a = Unsqueeze(x, axes) y = GRU<hidden_size = 4>(a, w, r) }""",
@@ -207,6 +211,18 @@ def test_a_model_that_is_exported_again_gets_its_new_weights(form, path, cache):
         session = tenon.InferenceSession(path.read_bytes() if "bytes" in form else path, options)
         np.testing.assert_array_equal(session.run(None, {"x": X})[0], expected)
     assert len(versions(cache)) == (3 if form == "bytes" else 1)
+
+
+def test_a_link_that_is_pointed_elsewhere_gets_the_new_weights(path, cache):
+    data = path.with_suffix(".data")
+    expected = []
+    for seed in 0, 1:
+        expected.append(export(path, seed))
+        os.utime(data.rename(path.parent / f"blob{seed}"), (0, 0))
+    for seed in 0, 1, 0:
+        data.symlink_to(f"blob{seed}")
+        np.testing.assert_array_equal(answer(path, cache), expected[seed])
+        data.unlink()
 
 
 def test_a_missing_file_is_an_error_despite_its_entry(path, cache):
@@ -320,7 +336,10 @@ def test_what_a_killed_writer_left_is_replaced(path, cache):
     ("folder", "message"),
     [
         ("model.onnx/cache", "weight cache: cannot create .*model.onnx/cache: Not a directory"),
-        ("/proc", "weight cache: cannot write /proc/"),
+        (
+            "/proc",
+            "weight cache: cannot write /proc/.*; there is no valid entry: cannot read /proc/",
+        ),
         ("a\0b", "weight cache: a path cannot hold a null character"),
     ],
 )

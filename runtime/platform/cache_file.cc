@@ -31,6 +31,12 @@ bool FileStamp::AwaitNextTick() const {
   return true;
 }
 
+bool FileStamp::ChangedSince(std::chrono::system_clock::time_point then) const {
+  const std::chrono::nanoseconds time(changed);
+  return then.time_since_epoch() < time &&
+         time <= std::chrono::system_clock::now().time_since_epoch();
+}
+
 Result<CacheFile> CacheFile::Open(const std::string& path, Mode mode) {
   if (path.find('\0') != std::string::npos)
     return Invalid("a path cannot hold a null character");

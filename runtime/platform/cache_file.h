@@ -3,6 +3,7 @@
 #ifndef TENON_RUNTIME_PLATFORM_CACHE_FILE_H_
 #define TENON_RUNTIME_PLATFORM_CACHE_FILE_H_
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -24,6 +25,9 @@ struct FileStamp {
   // leaves the stamp as it is. Returns whether that tick is over, and waits for
   // it if that takes only milliseconds.
   bool AwaitNextTick() const;
+
+  // Whether the last change lies between then and now.
+  bool ChangedSince(std::chrono::system_clock::time_point then) const;
 
   InputFile::Version version;
   uint64_t device = 0;
