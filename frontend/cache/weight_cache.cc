@@ -1,5 +1,6 @@
 #include "frontend/cache/weight_cache.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cinttypes>
 #include <cstdio>
@@ -148,6 +149,21 @@ class Place {
   std::string stem_;
 };
 
+// An entry holds the weights, so others may read it only if they may read the
+// model. Bytes may have been decrypted.
+Result<CacheFile> CreateEntry(const std::string& path,
+                              const ModelSource& source,
+                              std::span<const SourceFile> files) {
+  using enum CacheFile::Mode;
+  const bool is_public =
+      source.bytes.empty() &&
+      std::ranges::all_of(files, IsPublic, &SourceFile::path);
+  Result<CacheFile> file =
+      CacheFile::Open(path, is_public ? kReplace : kReplacePrivately);
+  TENON_TRY(file.status().At(kName));
+  return file;
+}
+
 Result<CacheFile> LoadInto(const std::string& path, const std::string& key,
                            const ModelSource& source,
                            const SessionOptions& options,
@@ -163,13 +179,13 @@ Result<CacheFile> LoadInto(const std::string& path, const std::string& key,
   for (SourceFile& each : index.provenance.files) {
     TENON_ASSIGN(each.path, Absolute(each.path));
   }
-  Result<CacheFile> file = CacheFile::Open(path, CacheFile::Mode::kReplace);
-  TENON_TRY(file.status().At(kName));
+  TENON_ASSIGN(CacheFile file,
+               CreateEntry(path, source, index.provenance.files));
   TENON_ASSIGN(LoweredModel lowered,
                LowerModel(std::move(model), options, table, Host(), *pool, heap,
                           source.specialize));
   if (source.findings != nullptr) index.findings = *source.findings;
-  TENON_TRY(WriteEntry(*file, std::move(index), std::move(lowered),
+  TENON_TRY(WriteEntry(file, std::move(index), std::move(lowered),
                        {table, *pool, options.limits, heap}));
   return file;
 }

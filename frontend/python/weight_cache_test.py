@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -223,6 +224,22 @@ def test_a_link_that_is_pointed_elsewhere_gets_the_new_weights(path, cache):
         data.symlink_to(f"blob{seed}")
         np.testing.assert_array_equal(answer(path, cache), expected[seed])
         data.unlink()
+
+
+@pytest.mark.parametrize("private", [None, "model.onnx", "model.data", ".", "bytes"])
+def test_an_entry_is_as_private_as_its_model(private, cache, request):
+    umask = os.umask(0o022)
+    request.addfinalizer(lambda: os.umask(umask))
+    # Unlike `tmp_path`, it lies in no private folder.
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        path = Path(name, "model.onnx")
+        path.parent.chmod(0o755)
+        export(path, external=private != "bytes")
+        if private not in (None, "bytes"):
+            (path.parent / private).chmod(0o750)
+        load(path.read_bytes() if private == "bytes" else path, cache)
+    (entry,) = versions(cache)
+    assert entry.stat().st_mode & 0o777 == (0o600 if private else 0o644)
 
 
 def test_a_missing_file_is_an_error_despite_its_entry(path, cache):

@@ -9,6 +9,8 @@
 #include <cerrno>
 #include <chrono>
 #include <cstring>
+#include <filesystem>
+#include <system_error>
 #include <thread>
 
 namespace tenon {
@@ -37,18 +39,32 @@ bool FileStamp::ChangedSince(std::chrono::system_clock::time_point then) const {
          time <= std::chrono::system_clock::now().time_since_epoch();
 }
 
+bool IsPublic(const std::string& path) {
+  std::error_code error;
+  std::filesystem::path part = std::filesystem::canonical(path, error);
+  if (error) return false;
+  for (mode_t needed = S_IROTH; part.has_relative_path(); needed = S_IXOTH) {
+    struct stat info;
+    if (stat(part.c_str(), &info) != 0 || (info.st_mode & needed) == 0)
+      return false;
+    part = part.parent_path();
+  }
+  return true;
+}
+
 Result<CacheFile> CacheFile::Open(const std::string& path, Mode mode) {
   if (path.find('\0') != std::string::npos)
     return Invalid("a path cannot hold a null character");
   // Without O_NONBLOCK, opening a named pipe would wait for its other end.
   int flags = O_CLOEXEC | O_NONBLOCK;
   flags |= mode == Mode::kRead ? O_RDONLY : O_RDWR | O_CREAT | O_NOFOLLOW;
-  if (mode == Mode::kReplace) {
+  if (mode == Mode::kReplace || mode == Mode::kReplacePrivately) {
     unlink(path.c_str());
     flags |= O_EXCL;
   }
   CacheFile file(path);
-  file.descriptor_ = open(path.c_str(), flags, 0666);
+  file.descriptor_ =
+      open(path.c_str(), flags, mode == Mode::kReplacePrivately ? 0600 : 0666);
   if (file.descriptor_ < 0)
     return file.Cannot(mode == Mode::kRead ? "read" : "write");
   return file;

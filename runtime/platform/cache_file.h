@@ -34,13 +34,17 @@ struct FileStamp {
   int64_t changed = 0;  // In nanoseconds since 1970.
 };
 
+// Whether its permissions, and those of its folders, let every user read it.
+bool IsPublic(const std::string& path);
+
 // Every error names the path.
 class CacheFile {
  public:
   enum class Mode : uint8_t {
     kRead,
-    kUpdate,   // It is created if need be.
-    kReplace,  // A new one. Those who have the old one open keep that.
+    kUpdate,            // It is created if need be.
+    kReplace,           // A new one. Those who have the old one open keep that.
+    kReplacePrivately,  // The same, and only its owner may read it.
   };
 
   static Result<CacheFile> Open(const std::string& path, Mode mode);
