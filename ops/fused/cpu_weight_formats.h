@@ -77,7 +77,7 @@ struct IntegerFormat {
   static constexpr bool kPacksScales = false;
 
   static PackFormat Packing(const auto& op) {
-    return {"integers", {op.transposed, 1}};
+    return {"integers", {op.transposed, 1, 1}};
   }
 
   cpu::IntegerWeights Weights(const auto& op,

@@ -6,7 +6,7 @@ namespace tenon::ops {
 
 cpu::WeightLayout IntegerConvolution::LayoutOf(const Shape& w, int64_t groups) {
   return cpu::WeightLayout::OfFilters(groups, w[0] / groups, w[1],
-                                      Product(w.slice(2)));
+                                      Product(w.slice(2)), w.back());
 }
 
 IntegerConvolution::Plan IntegerConvolution::Reshape(

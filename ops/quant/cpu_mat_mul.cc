@@ -30,6 +30,8 @@ void IntegerMatMul::Run(const QuantizedOperands& operands, const Plan& plan,
                         const KernelCall& call) const {
   auto [a, zero_points, b, output] = operands_.Prepare(operands, plan, call);
   output.stride = plan.layout.columns;
+  output.rows_share_scale =
+      operands.left.scale != nullptr && operands.left.scale->size() == 1;
   plan.product.Run(a, zero_points, b, output, call.scratch, call.pool);
 }
 

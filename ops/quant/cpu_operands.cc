@@ -64,7 +64,9 @@ Status IntegerOperands::PackConstant(const KernelSetup& setup,
   };
   TENON_ASSIGN(
       packed_,
-      setup.Pack({&right}, {"integers", {layout.of_filters, layout.matrices}},
+      setup.Pack({&right},
+                 {"integers",
+                  {layout.of_filters, layout.matrices, layout.segment_runs}},
                  layout.packed_bytes(), fill));
   return Ok();
 }

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 #include <utility>
 
 #include "ops/cpu/dispatch.h"
@@ -14,263 +13,508 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/quantized/block_sums.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
-#include "ops/cpu/elementwise/vector_loop-inl.h"
+#include "ops/cpu/elementwise/vector_math-inl.h"
+#include "ops/cpu/quantized/byte_vectors-inl.h"
+#include "ops/cpu/quantized/centred_strips-inl.h"
+#include "ops/cpu/quantized/requantizer-inl.h"
+#include "ops/cpu/quantized/vnni-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
-using SumTag = hn::RebindToSigned<FloatTag>;
-using SumVector = hn::Vec<SumTag>;
-using FactorTag = hn::Repartition<int16_t, SumTag>;
-using WeightTag = hn::Repartition<int8_t, SumTag>;
-
-// Six rows of sums, a row of weights, a factor and a product fill the
-// registers.
-constexpr int kRowsPerTile = 6;
-constexpr int64_t kLanes = hn::MaxLanes(SumTag());
-constexpr int kPanelVectors = kLanes == 16 ? 4 : 2;
-constexpr int64_t kWidth = kPanelVectors * kLanes;
+// A strip's sums, a step's weights, a factor and a product fill the registers.
+constexpr int kPanelVectors = kSumLanes == 16 ? 4 : 2;
+constexpr int64_t kWidth = kPanelVectors * kSumLanes;
+constexpr int64_t kStepBytes = kWidth * kStepLength;
 static_assert(kSumColumns % kWidth == 0);
 
+// What becomes of the sums, other than by StoreSums.
+enum class Finish : uint8_t { kNone, kBytes, kFloats };
+
+// What the tiles of up to kSumColumns columns share.
+struct Columns {
+  Requantizer requantizer;
+  // The sum of (a - p) * (b - q) is that of a * b, less p times that of b, less
+  // q times that of a - p. Centred rows have no second term.
+  int32_t starts[kSumColumns];  // The bias, and the second term of a shared p.
+  int32_t weight_sums[kSumColumns];
+  int32_t zero_points[kSumColumns];
+  const ByteRows* a;
+  int64_t count;
+  const IntegerOutput* output;
+  Finish finish;
+  int64_t prefetch_step;
+};
+
+// A strip times a panel.
 struct Tile {
-  const uint8_t* a;
-  const int16_t* widened;
-  int64_t stride;
+  int64_t row;
+  int64_t column;
   const int8_t* weights;
   // Memory that a later tile will read. It may lie outside any array.
   uintptr_t upcoming;
-  // For each column.
-  const int32_t* starts;
+  // Its rows are kSumColumns apart.
   int32_t* sums;
-  const int16_t* widened_rows[kRowsPerTile];
 };
 
-// Hides from the compiler how an address was found, or that two are the same.
+// Hides from the compiler that two addresses are the same.
 template <typename T>
 HWY_INLINE const T* Opaque(const T* address) {
   asm volatile("" : "+r"(address));
   return address;
 }
 
-HWY_INLINE SumVector Word(const void* address) {
-  int32_t word;
-  std::memcpy(&word, address, sizeof word);
-  return hn::Set(SumTag(), word);
+// Keeps the compiler from regrouping additions, which makes the sums spill.
+template <class V>
+HWY_INLINE void Pin(V& sum) {
+#if HWY_ARCH_X86
+  asm("" : "+v"(sum.raw));
+#endif
 }
 
-// Adds the products of the group of rows at `k`, as two pairs of 16 bits.
-struct WideStep {
-  template <int kRows, int kVectors>
-  static HWY_INLINE void Add(const Tile& tile, int64_t k,
-                             SumVector (&sums)[kRows][kVectors]) {
+HWY_INLINE void Prefetch(uintptr_t address) {
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+
+HWY_INLINE SumVector LoadWeights(const int8_t* step, int vector) {
+  constexpr hn::RebindToSigned<ByteTag> kTag;
+  return hn::BitCast(SumTag(), hn::LoadU(kTag, step + vector * kByteLanes));
+}
+
+// Of unsigned bytes.
+HWY_INLINE PairVector EvenOrOddBytes(SumVector words, bool odd) {
+  constexpr hn::RebindToUnsigned<PairTag> kTag;
+  const auto pairs = hn::BitCast(kTag, words);
+  return hn::BitCast(PairTag(), odd ? hn::ShiftRight<8>(pairs)
+                                    : hn::And(pairs, hn::Set(kTag, 255)));
+}
+
+HWY_INLINE SumVector PairProducts(const void* word, PairVector weights) {
+  return hn::WidenMulPairwiseAdd(
+      SumTag(), hn::BitCast(PairTag(), BroadcastWord(word)), weights);
+}
+
+template <int kRows, int kVectors>
+struct TileSums {
+  HWY_INLINE TileSums(const Columns& columns, const Tile& tile) {
+    ForEach([&](int /*row*/, int v, SumVector& sum) HWY_ATTR {
+      sum = hn::LoadU(SumTag(), columns.starts + tile.column + v * kSumLanes);
+    });
+    if (const int32_t* totals = columns.a->totals)
+      Subtract(totals + tile.row, columns.zero_points + tile.column);
+  }
+
+  template <typename Visit>
+  HWY_INLINE void ForEach(Visit visit) {
+#pragma unroll
+    for (int i = 0; i < kRows * kVectors; ++i)
+      visit(i / kVectors, i % kVectors, sums[i / kVectors][i % kVectors]);
+  }
+
+  // Takes away an outer product.
+  HWY_INLINE void Subtract(const int32_t* rows, const int32_t* columns) {
+    ForEach([&](int row, int v, SumVector& sum) HWY_ATTR {
+      sum = hn::Sub(sum, hn::Mul(hn::Set(SumTag(), rows[row]),
+                                 hn::LoadU(SumTag(), columns + v * kSumLanes)));
+    });
+  }
+
+  HWY_INLINE void Correct(const CentredStrip& strip) {
+    ForEach([&](int row, int /*v*/, SumVector& sum) HWY_ATTR {
+      sum = hn::Add(sum, BroadcastWord(strip.corrections + row));
+    });
+  }
+
+  HWY_INLINE void Store(int32_t* target) {
+    ForEach([&](int row, int v, SumVector& sum) HWY_ATTR {
+      hn::StoreU(sum, SumTag(), target + row * kSumColumns + v * kSumLanes);
+    });
+  }
+
+  SumVector sums[kRows][kVectors];
+};
+
+template <int kRows, int kVectors>
+HWY_INLINE void MultiplyWidened(const Columns& columns, const Tile& tile,
+                                CentredStrip& strip) {
+  TileSums<kRows, kVectors> sums(columns, tile);
+  sums.Correct(strip);
+  const int8_t* weights = tile.weights;
+  uintptr_t upcoming = tile.upcoming;
+  const int64_t prefetch_step = columns.prefetch_step;
+  const StripWords *a = strip.words(), *const end = a + 2 * strip.steps;
+#pragma nounroll
+  for (; a != end; a += 2, weights += kStepBytes, upcoming += prefetch_step) {
+    Prefetch(upcoming);
 #pragma unroll
     for (int odd = 0; odd < 2; ++odd) {
       // Loading the weights again is cheaper than the spill that keeps them.
-      const int8_t* const group = Opaque(tile.weights + k * kWidth);
-      hn::Vec<FactorTag> b[kVectors];
-#pragma unroll
-      for (int v = 0; v < kVectors; ++v) {
-        const int8_t* weights = group + v * kGroupRows * kLanes;
-        const auto pairs =
-            hn::BitCast(FactorTag(), hn::LoadU(WeightTag(), weights));
-        b[v] = hn::ShiftRight<8>(odd != 0 ? pairs : hn::ShiftLeft<8>(pairs));
-      }
-#pragma unroll
-      for (int row = 0; row < kRows; ++row) {
-        const auto a = hn::BitCast(FactorTag(),
-                                   Word(tile.widened_rows[row] + k + 2 * odd));
-#pragma unroll
-        for (int v = 0; v < kVectors; ++v) {
-          sums[row][v] =
-              hn::Add(sums[row][v], hn::WidenMulPairwiseAdd(SumTag(), a, b[v]));
-#if HWY_ARCH_X86
-          // Otherwise the two halves' additions are regrouped, and the sums
-          // spill.
-          asm("" : "+v"(sums[row][v].raw));
-#endif
-        }
-      }
+      const int8_t* const step = Opaque(weights);
+      sums.ForEach([&](int row, int v, SumVector& sum) HWY_ATTR {
+        sum = hn::Add(
+            sum, PairProducts(a[odd].rows + row,
+                              EvenOrOddBytes(LoadWeights(step, v), odd != 0)));
+        Pin(sum);
+      });
     }
   }
-};
+  sums.Store(tile.sums);
+}
 
-#if HWY_TARGET == HWY_AVX3
-// Highway has this instruction only in a target that asks much else of the CPU.
-struct VnniStep {
+// The registers hold a run's 16-bit sums, and the memory those of 32 bits.
+template <int kRows, int kVectors>
+HWY_INLINE void MultiplyRuns(const Columns& columns, const Tile& tile,
+                             CentredStrip& strip) {
+  TileSums<kRows, kVectors> sums(columns, tile);
+  sums.Correct(strip);
+  int32_t* const totals = tile.sums;
+  sums.Store(totals);
+  const int8_t* weights = tile.weights;
+  uintptr_t upcoming = tile.upcoming;
+  const int64_t prefetch_step = columns.prefetch_step;
+  const StripWords* a = strip.words();
+  for (const Run& run : std::span(strip.runs(), strip.run_count)) {
+    sums.ForEach([&](int row, int /*v*/, SumVector& sum)
+                     HWY_ATTR { sum = BroadcastWord(run.starts + row); });
+    const StripWords* const end = a + run.steps;
+#pragma nounroll
+    do {
+      Prefetch(upcoming);
+      sums.ForEach([&](int row, int v, SumVector& sum) HWY_ATTR {
+        const PairVector products = hn::SatWidenMulPairwiseAdd(
+            PairTag(), hn::BitCast(ByteTag(), LoadWeights(weights, v)),
+            hn::BitCast(hn::RebindToSigned<ByteTag>(),
+                        BroadcastWord(a->rows + row)));
+        sum = hn::BitCast(SumTag(),
+                          hn::Add(hn::BitCast(PairTag(), sum), products));
+        Pin(sum);
+      });
+      weights += kStepBytes, upcoming += prefetch_step;
+    } while (++a != end);
+    sums.ForEach([&](int row, int v, SumVector& sum) HWY_ATTR {
+      int32_t* const total = totals + row * kSumColumns + v * kSumLanes;
+      const SumVector wide = hn::WidenMulPairwiseAdd(
+          SumTag(), hn::BitCast(PairTag(), sum), hn::Set(PairTag(), 1));
+      hn::StoreU(hn::Add(hn::LoadU(SumTag(), total), wide), SumTag(), total);
+    });
+  }
+  weights = tile.weights;
+  for (const Outlier& each : std::span(strip.outliers(), strip.outlier_count)) {
+    const int8_t* const step = weights + each.step * kStepBytes;
+    int32_t* total = totals + each.row * kSumColumns;
+#pragma unroll
+    for (int v = 0; v < kVectors; ++v, total += kSumLanes) {
+      const SumVector b = LoadWeights(step, v);
+      const SumVector products =
+          hn::Add(PairProducts(each.even, EvenOrOddBytes(b, false)),
+                  PairProducts(each.odd, EvenOrOddBytes(b, true)));
+      hn::StoreU(hn::Add(hn::LoadU(SumTag(), total), products), SumTag(),
+                 total);
+    }
+  }
+}
+
+struct CentredKernel {
+  static constexpr bool kHasVnni = false;
+
   template <int kRows, int kVectors>
-  static HWY_INLINE void Add(const Tile& tile, int64_t k,
-                             SumVector (&sums)[kRows][kVectors]) {
-#pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      const SumVector a = Word(tile.a + row * tile.stride + k);
-#pragma unroll
-      for (int v = 0; v < kVectors; ++v) {
-        const auto b = hn::LoadU(
-            WeightTag(), tile.weights + k * kWidth + v * kGroupRows * kLanes);
-        asm("vpdpbusd %2, %1, %0"
-            : "+v"(sums[row][v].raw)
-            : "v"(a.raw), "v"(b.raw));
-      }
+  static HWY_INLINE void Multiply(const Columns& columns, const Tile& tile) {
+    CentredStrip& strip = StripAt(*columns.a, tile.row);
+    if constexpr (kHasRuns) {
+      if (strip.run_count > 0)
+        return MultiplyRuns<kRows, kVectors>(columns, tile, strip);
     }
+    MultiplyWidened<kRows, kVectors>(columns, tile, strip);
   }
 };
-#endif
 
-template <typename Step, int kRows, int kVectors>
-void SumTile(const Tile& given) {
-  Tile tile = given;
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+template <int kRows, int kVectors>
+HWY_INLINE void StoreAsBytes(const Columns& columns, const Tile& tile,
+                             const TileSums<kRows, kVectors>& sums) {
+  ByteVector bytes[kRows];
 #pragma unroll
   for (int row = 0; row < kRows; ++row)
-    tile.widened_rows[row] = Opaque(tile.widened + row * tile.stride);
-  SumVector sums[kRows][kVectors];
+    bytes[row] = columns.requantizer.InBlocks(sums.sums[row], tile.column);
+  const int64_t stride = columns.output->stride;
+  const int64_t count = std::min(kWidth, columns.count - tile.column);
+  auto* const target = reinterpret_cast<uint8_t*>(columns.output->data) +
+                       tile.row * stride + tile.column;
 #pragma unroll
-  for (int i = 0; i < kRows * kVectors; ++i)
-    sums[i / kVectors][i % kVectors] =
-        hn::LoadU(SumTag(), tile.starts + i % kVectors * kLanes);
-#pragma nounroll
-  for (int64_t k = 0; k < tile.stride; k += kGroupRows) {
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(tile.upcoming + k * kLanes), 0, 2);
-    Step::Add(tile, k, sums);
-  }
-#pragma unroll
-  for (int i = 0; i < kRows * kVectors; ++i) {
-    hn::StoreU(sums[i / kVectors][i % kVectors], SumTag(),
-               tile.sums + i / kVectors * kSumColumns + i % kVectors * kLanes);
+  for (int row = 0; row < kRows; ++row) {
+    StoreBytes<kVectors * kSumLanes>(InVectorOrder(bytes[row]),
+                                     target + row * stride, count);
   }
 }
 
-template <typename Step, int... kIndex>
-constexpr auto MakeTileTable(std::integer_sequence<int, kIndex...>) {
-  return std::array{&SumTile<Step, kIndex / kPanelVectors + 1,
-                             kIndex % kPanelVectors + 1>...};
-}
-
-template <typename Step>
-constexpr auto kTiles = MakeTileTable<Step>(
-    std::make_integer_sequence<int, kRowsPerTile * kPanelVectors>());
-
-// sums[i][j] -= rows[i] * columns[j], for a whole panel.
-void SubtractProducts(const int32_t* rows, int64_t count,
-                      const int32_t* columns, int32_t* sums) {
-  const SumTag tag;
-  for (int64_t i = 0; i < count; ++i, sums += kSumColumns) {
-    for (int64_t j = 0; j < kWidth; j += kLanes) {
-      const SumVector product =
-          hn::Mul(hn::Set(tag, rows[i]), hn::LoadU(tag, columns + j));
-      hn::StoreU(hn::Sub(hn::LoadU(tag, sums + j), product), tag, sums + j);
+// As StoreSums, for whole vectors and without the activation's own pass.
+template <int kRows, int kVectors>
+HWY_INLINE void StoreAsFloats(const Columns& columns, const Tile& tile,
+                              const TileSums<kRows, kVectors>& sums) {
+  const IntegerOutput& output = *columns.output;
+  const Epilogue<float> epilogue = output.epilogue->From(tile.row, tile.column);
+  FloatVector values[kRows][kVectors];
+  const auto change = [&](auto function) HWY_ATTR {
+#pragma unroll
+    for (int i = 0; i < kRows * kVectors; ++i) {
+      function(i / kVectors, WholeVector{i % kVectors * kSumLanes},
+               values[i / kVectors][i % kVectors]);
     }
+  };
+  change([&](int row, WholeVector at, FloatVector& x) HWY_ATTR {
+    x = hn::MulAdd(
+        hn::ConvertTo(FloatTag(), sums.sums[row][at.index / kSumLanes]),
+        at.Load(output.column_scales + tile.column),
+        epilogue.bias != nullptr ? at.Load(epilogue.bias) : Splat(0));
+  });
+  if (epilogue.residual != nullptr) {
+    change([&](int row, WholeVector at, FloatVector& x) HWY_ATTR {
+      x = hn::Add(x,
+                  at.Load(epilogue.residual + row * epilogue.residual_stride));
+    });
+  }
+  if (epilogue.activation.kind == Activation::Kind::kClamp) {
+    change([&](int /*row*/, WholeVector /*at*/, FloatVector& x) HWY_ATTR {
+      x = ClampKeepingNan(x, Splat(epilogue.activation.min),
+                          Splat(epilogue.activation.max));
+    });
+  }
+  const int64_t stride = output.stride;
+  float* const target =
+      reinterpret_cast<float*>(output.data) + tile.row * stride + tile.column;
+  change([&](int row, WholeVector at, FloatVector& x)
+             HWY_ATTR { at.Store(x, target + row * stride); });
+}
+
+struct VnniKernel {
+  static constexpr bool kHasVnni = true;
+
+  template <int kRows, int kVectors>
+  static HWY_INLINE void Multiply(const Columns& columns, const Tile& tile) {
+    const ByteRows& a = *columns.a;
+    TileSums<kRows, kVectors> sums(columns, tile);
+    if (!a.share_zero_point)
+      sums.Subtract(a.zero_points + tile.row,
+                    columns.weight_sums + tile.column);
+    const uint8_t* starts[kRows];
+    std::copy_n(&a.starts[tile.row], kRows, starts);
+    const int8_t* weights = tile.weights;
+    uintptr_t upcoming = tile.upcoming;
+    const int64_t prefetch_step = columns.prefetch_step;
+#pragma nounroll
+    for (const uint32_t offset : a.steps) {
+      Prefetch(upcoming);
+      sums.ForEach([&](int row, int v, SumVector& sum) HWY_ATTR {
+        AddQuadProducts(BroadcastWord(starts[row] + offset),
+                        LoadWeights(weights, v), sum);
+      });
+      weights += kStepBytes, upcoming += prefetch_step;
+    }
+    if (columns.finish == Finish::kBytes)
+      return StoreAsBytes(columns, tile, sums);
+    // The other tiles are too rare to be worth the code.
+    if constexpr (kRows == kStripRows && kVectors == kPanelVectors) {
+      if (columns.finish == Finish::kFloats)
+        return StoreAsFloats(columns, tile, sums);
+    }
+    sums.Store(tile.sums);
+  }
+};
+#endif
+
+// The tiles from `tile` down to row `end`.
+template <typename Kernel, int kRows, int kVectors>
+void MultiplyStrips(const Columns& columns, Tile tile, int64_t end) {
+  const int64_t prefetched =
+      std::ssize(columns.a->steps) * columns.prefetch_step;
+  do {
+    Kernel::template Multiply<kRows, kVectors>(columns, tile);
+    tile.row += kRows;
+    tile.sums += kRows * kSumColumns;
+    tile.upcoming += prefetched;
+  } while (kRows == kStripRows && tile.row < end);
+}
+
+template <typename Kernel, int... kIndex>
+constexpr auto MakeTileTable(std::integer_sequence<int, kIndex...>) {
+  return std::array{&MultiplyStrips<Kernel, kIndex / kPanelVectors + 1,
+                                    kIndex % kPanelVectors + 1>...};
+}
+
+template <typename Kernel>
+constexpr auto kTiles = MakeTileTable<Kernel>(
+    std::make_integer_sequence<int, kStripRows * kPanelVectors>());
+
+void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
+                    bool has_vnni, Columns& columns) {
+  const ByteRows& a = *columns.a;
+  const int64_t count = columns.count;
+  for (int64_t j = 0; j < count; j += kWidth) {
+    std::memcpy(columns.weight_sums + j,
+                b.data + j * ColumnBytes(std::ssize(a.steps)),
+                kWidth * sizeof(int32_t));
+  }
+  const SumTag tag;
+  const SumVector shared =
+      hn::Set(tag, has_vnni && a.share_zero_point ? a.zero_points[0] : 0);
+  ForEachVector(count, [&](auto at) HWY_ATTR {
+    const SumVector bias =
+        output.bias != nullptr ? at.Load(output.bias) : hn::Zero(tag);
+    hn::StoreU(hn::Sub(bias, hn::Mul(shared, at.Load(columns.weight_sums))),
+               tag, columns.starts + at.index);
+    hn::StoreU(hn::Sub(hn::ConvertInRangeTo(tag, at.Load(b.zero_points)),
+                       hn::Set(tag, b.shift())),
+               tag, columns.zero_points + at.index);
+  });
+  columns.output = &output;
+  const bool stores_floats =
+      has_vnni && output.type == ElementType::kFloat32 && count % kWidth == 0;
+  columns.finish = columns.requantizer.Prepare(output, count) ? Finish::kBytes
+                   : stores_floats                            ? Finish::kFloats
+                                                              : Finish::kNone;
+}
+
+template <int kVectors>
+HWY_INLINE void RequantizeColumns(const Columns& columns, const int32_t* sums,
+                                  int64_t first_row, int64_t rows,
+                                  int64_t column) {
+  const int64_t stride = columns.output->stride;
+  const int64_t count = std::min(kByteLanes, columns.count - column);
+  auto* const target = reinterpret_cast<uint8_t*>(columns.output->data) +
+                       first_row * stride + column;
+  const Requantizer requantizer = columns.requantizer;
+  for (int64_t row = 0; row < rows; ++row, sums += kSumColumns) {
+    SumVector line[kVectors];
+    for (int v = 0; v < kVectors; ++v)
+      line[v] = hn::LoadU(SumTag(), sums + column + v * kSumLanes);
+    StoreBytes<kVectors * kSumLanes>(
+        InVectorOrder(requantizer.InBlocks(line, column)),
+        target + row * stride, count);
   }
 }
 
-// The sum of (a - p) * (b - q) is that of a * b, less p times that of b, less q
-// times that of a - p.
-template <typename Step>
-void SumPanel(const ByteRows& a, const PackedWeights& b, int64_t columns,
-              int32_t* sums) {
-  int32_t column_sums[kWidth], starts[kWidth];
-  std::memcpy(column_sums, b.data, sizeof column_sums);
-  const uint32_t shared = a.share_zero_point ? a.zero_points[0] : 0;
-  for (int64_t j = 0; j < kWidth; ++j)
-    starts[j] = static_cast<int32_t>(-shared * column_sums[j]);
-
-  const auto& tiles = kTiles<Step>;
-  const int64_t strips = CeilDiv(a.rows, kRowsPerTile);
-  const auto next_panel =
-      reinterpret_cast<uintptr_t>(b.data) + ColumnBytes(a.depth) * kWidth;
-  for (int64_t strip = 0, row = 0; strip < strips; ++strip) {
-    const int64_t rows = a.rows / strips + (strip < a.rows % strips ? 1 : 0);
-    tiles[(rows - 1) * kPanelVectors + CeilDiv(columns, kLanes) - 1](
-        {.a = a.data + row * a.stride,
-         .widened = a.widened + row * a.stride,
-         .stride = a.stride,
-         .weights = b.data + sizeof column_sums,
-         .upcoming = next_panel + strip % kPanelVectors * a.stride * kLanes,
-         .starts = starts,
-         .sums = sums + row * kSumColumns});
-    row += rows;
+void RequantizeRows(const Columns& columns, const int32_t* sums,
+                    int64_t first_row, int64_t rows) {
+  for (int64_t j = 0; j < columns.count; j += kByteLanes) {
+    columns.count - j > 2 * kSumLanes
+        ? RequantizeColumns<4>(columns, sums, first_row, rows, j)
+        : RequantizeColumns<2>(columns, sums, first_row, rows, j);
   }
-
-  if (!a.share_zero_point)
-    SubtractProducts(a.zero_points, a.rows, column_sums, sums);
-  if (a.totals == nullptr) return;
-  int32_t zero_points[kWidth] = {};
-  for (int64_t j = 0; j < columns; ++j)
-    zero_points[j] = static_cast<int32_t>(b.zero_points[j]) - b.shift();
-  SubtractProducts(a.totals, a.rows, zero_points, sums);
 }
 
-// Each group becomes its even bytes and then its odd ones.
-void Widen(const uint8_t* __restrict bytes, int64_t count,
-           int16_t* __restrict widened) {
-  for (int64_t k = 0; k < count; k += kGroupRows) {
-    uint32_t group;
-    std::memcpy(&group, bytes + k, sizeof group);
-    const uint32_t pairs[] = {group & 0x00ff00ff, group >> 8 & 0x00ff00ff};
-    std::memcpy(widened + k, &pairs[0], sizeof group);
-    std::memcpy(widened + k + 2, &pairs[1], sizeof group);
+// Does for the rows [first, end) what their tiles have left undone.
+void FinishRows(const Columns& columns, bool has_vnni, int32_t* sums,
+                int64_t first, int64_t end) {
+  const IntegerOutput& output = *columns.output;
+  if (columns.finish == Finish::kBytes) {
+    if (!has_vnni) RequantizeRows(columns, sums, first, end - first);
+    return;
   }
+  const int64_t stored = columns.finish == Finish::kFloats
+                             ? (end - first) / kStripRows * kStripRows
+                             : 0;
+  if (stored > 0 && output.epilogue->activation.needs_pass()) {
+    output.epilogue->activation.RunPass(
+        reinterpret_cast<float*>(output.data) + first * output.stride, stored,
+        columns.count, output.stride);
+  }
+  if (first + stored == end) return;
+  StoreSums(sums + stored * kSumColumns, end - first - stored, columns.count,
+            output.From(first + stored, 0));
+}
+
+template <typename Kernel>
+void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
+                   const IntegerOutput& output) {
+  // So many rows of sums stay in the L1 cache beside a panel.
+  constexpr int64_t kSumRows = 8 * kStripRows;
+  HWY_ALIGN int32_t sums[kSumRows * kSumColumns];
+  Columns columns;
+  columns.a = &a;
+  columns.count = count;
+  PrepareColumns(b, output, Kernel::kHasVnni, columns);
+
+  // Between them, the tiles fetch the next columns' weights at an even pace.
+  const int64_t rows = std::ssize(a.starts), steps = std::ssize(a.steps);
+  const int64_t column_bytes = ColumnBytes(steps);
+  auto upcoming = reinterpret_cast<uintptr_t>(b.data) + count * column_bytes;
+  columns.prefetch_step =
+      std::min<int64_t>(64, CeilDiv(kStepBytes, CeilDiv(rows, kStripRows)));
+
+  for (int64_t first = 0; first < rows; first += kSumRows) {
+    const int64_t end = std::min(rows, first + kSumRows);
+    for (int64_t j = 0; j < count; j += kWidth) {
+      const int64_t vectors = CeilDiv(std::min(kWidth, count - j), kSumLanes);
+      const int8_t* const weights =
+          b.data + j * column_bytes + kWidth * sizeof(int32_t);
+      for (int64_t row = first; row < end;) {
+        const int64_t height = std::min<int64_t>(kStripRows, end - row);
+        const int64_t strips = (end - row) / height;
+        kTiles<Kernel>[(height - 1) * kPanelVectors + vectors - 1](
+            columns,
+            {row, j, weights, upcoming, sums + (row - first) * kSumColumns + j},
+            row + strips * height);
+        row += strips * height;
+        upcoming += strips * steps * columns.prefetch_step;
+      }
+    }
+    FinishRows(columns, Kernel::kHasVnni, sums, first, end);
+  }
+}
+
+void SumRows(const ByteRows& a) {
+  constexpr hn::Repartition<uint64_t, ByteTag> kTotals;
+  const int64_t length = a.segment_length;
+  for (size_t row = 0; row < a.starts.size(); ++row) {
+    auto total = hn::Zero(kTotals);
+    for (const uint32_t offset : a.segments) {
+      const uint8_t* const bytes = a.starts[row] + offset;
+      int64_t k = 0;
+      for (; k + kByteLanes <= length; k += kByteLanes)
+        total = hn::Add(total, hn::SumsOf8(hn::LoadU(ByteTag(), bytes + k)));
+      if (k == length) continue;
+      total = hn::Add(total,
+                      hn::SumsOf8(hn::LoadN(ByteTag(), bytes + k, length - k)));
+    }
+    a.totals[row] =
+        static_cast<int32_t>(hn::ReduceSum(kTotals, total) -
+                             a.segments.size() * length *
+                                 a.zero_points[a.share_zero_point ? 0 : row]);
+  }
+}
+
+template <typename Kernel>
+size_t PreparedBytes(int64_t rows, int64_t steps) {
+  return Kernel::kHasVnni ? 0 : CentredBytes(rows, steps);
+}
+
+template <typename Kernel>
+void PrepareRows(const ByteRows& a, int64_t columns) {
+  if (a.totals != nullptr) SumRows(a);
+  if constexpr (!Kernel::kHasVnni) CentreRows(a, columns);
+}
+
+template <typename Kernel>
+constexpr IntegerGemmConfig ConfigOf(std::string_view name, CpuFeatures needs) {
+  return {name,
+          needs,
+          kWidth,
+          Kernel::kHasVnni,
+          PreparedBytes<Kernel>,
+          PrepareRows<Kernel>,
+          MultiplyBlock<Kernel>};
 }
 
 }  // namespace
 
-template <typename Step>
-void PrepareEachRow(const ByteRows& a) {
-  if constexpr (std::is_same_v<Step, WideStep>)
-    Widen(a.data, a.rows * a.stride, a.widened);
-  for (int64_t row = 0; a.totals != nullptr && row < a.rows; ++row) {
-    uint32_t total = -a.depth * a.zero_points[a.share_zero_point ? 0 : row];
-    for (int64_t k = 0; k < a.stride; ++k) total += a.data[row * a.stride + k];
-    a.totals[row] = static_cast<int32_t>(total);
-  }
-}
+constexpr IntegerGemmConfig kConfig =
+    ConfigOf<CentredKernel>(TENON_TARGET_NAME, TENON_TARGET_NEEDS);
 
-// A panel stays in the cache while all the rows pass it.
-template <typename Step>
-void SumPanels(const ByteRows& a, const PackedWeights& b, int64_t columns,
-               int32_t* sums) {
-  for (int64_t j = 0; j < columns; j += kWidth)
-    SumPanel<Step>(a, b.From(j * ColumnBytes(a.depth), j),
-                   std::min(kWidth, columns - j), sums + j);
-}
-
-constexpr IntegerGemmConfig kConfig = {TENON_TARGET_NAME, TENON_TARGET_NEEDS,
-                                       kWidth, PrepareEachRow<WideStep>,
-                                       SumPanels<WideStep>};
-
-#if HWY_TARGET == HWY_AVX3
-constexpr IntegerGemmConfig kVnniConfig = {
-    "avx512_vnni",
-    CpuFeatures::Of({CpuFeature::kAvx512, CpuFeature::kAvx512Vnni}), kWidth,
-    PrepareEachRow<VnniStep>, SumPanels<VnniStep>};
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+constexpr IntegerGemmConfig kVnniConfig = ConfigOf<VnniKernel>(
+    HWY_TARGET == HWY_AVX3 ? "avx512_vnni" : "avx2_vnni", kVnniNeeds);
 #endif
-
-void SumChannels(const DepthwiseBlock& block, const WindowSpan& span,
-                 int32_t* sums) {
-  const SumTag tag;
-  const int64_t stride = block.all_channels;
-  const SumVector flip = hn::Set(tag, block.input.flip());
-  const SumVector x_zero = hn::Add(flip, hn::Set(tag, block.input_zero_point));
-  ForEachVector(block.channels, [&](auto at) HWY_ATTR {
-    const SumVector w_zero =
-        hn::Sub(hn::ConvertInRangeTo(tag, at.Load(block.weights.zero_points)),
-                hn::Set(tag, block.weights.shift()));
-    for (int64_t window = 0; window < block.windows; ++window) {
-      SumVector sum = hn::Zero(tag);
-      for (const Tap& tap : span.taps) {
-        const int64_t pixel = tap.pixel + window * span.step;
-        const SumVector x =
-            hn::PromoteTo(tag, at.Load(block.input.data + pixel * stride));
-        const SumVector w = hn::PromoteTo(
-            tag, at.Load(block.weights.data + tap.index * stride));
-        sum = hn::Add(sum, hn::Mul(hn::Sub(hn::Xor(x, flip), x_zero),
-                                   hn::Sub(w, w_zero)));
-      }
-      at.Store(sum, sums + window * kSumColumns);
-    }
-  });
-}
 
 }  // namespace tenon::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -282,16 +526,14 @@ constexpr IntegerGemmConfig kConfigs[] = {
 #if HWY_TARGETS & HWY_AVX3
     N_AVX3::kVnniConfig,
 #endif
+#if HWY_TARGETS & HWY_AVX2
+    N_AVX2::kVnniConfig,
+#endif
     TENON_EACH_TARGET(kConfig)};
 
 std::span<const IntegerGemmConfig> IntegerGemmConfigs() { return kConfigs; }
 
 const IntegerGemmConfig& ChooseIntegerGemmConfig() { return Choose(kConfigs); }
-
-void SumDepthwise(const DepthwiseBlock& block, const WindowSpan& span,
-                  int32_t* sums) {
-  TENON_DISPATCH(SumChannels)(block, span, sums);
-}
 
 }  // namespace tenon::cpu
 #endif

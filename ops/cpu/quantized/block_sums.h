@@ -1,28 +1,30 @@
-// The one-thread kernels under the integer products. Each writes at most
-// kSumColumns columns of 32-bit sums, in rows that are kSumColumns apart.
-//
-// Without VNNI, both factors are widened to 16 bits and their products to 32.
-// So either way nothing saturates. A sum that outgrows 32 bits wraps.
+// The one-thread kernels under the integer GEMMs and convolutions: a block of
+// rows times at most kSumColumns columns. Nothing saturates, and a sum that
+// outgrows 32 bits wraps.
 
 #ifndef TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_
 #define TENON_OPS_CPU_QUANTIZED_BLOCK_SUMS_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
-#include "ops/cpu/conv/window.h"
 #include "ops/cpu/features.h"
-#include "ops/cpu/quantized/byte_array.h"
+#include "ops/cpu/quantized/scaling.h"
 #include "runtime/base/shape.h"
 
 namespace tenon::cpu {
 
-// The rows of the weights that one step of a product takes.
-inline constexpr int64_t kGroupRows = 4;
+// The elements of a row that one step of a product takes.
+inline constexpr int64_t kStepLength = 4;
 
-constexpr int64_t ColumnBytes(int64_t depth) {
-  return sizeof(int32_t) + RoundUp(depth, kGroupRows);
+// The rows that a microkernel takes.
+inline constexpr int kStripRows = 6;
+
+// A column of packed weights has its sum, and then a word for each step.
+constexpr int64_t ColumnBytes(int64_t steps) {
+  return sizeof(int32_t) + steps * kStepLength;
 }
 
 // As PackWeights leaves them.
@@ -32,7 +34,7 @@ struct PackedWeights {
     return {data + bytes, zero_points + column, were_signed};
   }
 
-  // What packing took from each weight, and must go from its zero point too.
+  // What makes a weight signed, and must go from its zero point too.
   int32_t shift() const { return were_signed ? 0 : 128; }
 
   const int8_t* data = nullptr;
@@ -41,18 +43,20 @@ struct PackedWeights {
   bool were_signed = false;
 };
 
-// Dense rows of the left operand, made unsigned like their zero points.
+// Rows of the left operand, made unsigned like their zero points. A row lies in
+// segments, such as the lines of a window. Each takes whole steps, so up to
+// three bytes after it are read, which do not count.
 struct ByteRows {
-  const uint8_t* data;
-  int64_t rows;
-  int64_t depth;
-  // `depth`, filled up with zeros to whole groups.
-  int64_t stride;
+  std::span<const uint8_t* const> starts;
+  // These two are offsets from a row's start.
+  std::span<const uint32_t> segments;
+  std::span<const uint32_t> steps;
+  int64_t segment_length;
   const int32_t* zero_points;
   bool share_zero_point;
 
-  // Room for `prepare_rows` to fill: as many elements as `data` has,
-  int16_t* widened;
+  // Room for `prepare_rows` to fill: what the configuration asks for,
+  std::byte* prepared;
   // and for each row its sum less its zero points. Null if the weights have
   // none.
   int32_t* totals;
@@ -64,28 +68,19 @@ struct IntegerGemmConfig {
   std::string_view name;
   CpuFeatures needs;
   int64_t panel_width;
-  void (*prepare_rows)(const ByteRows& a);
+  // VNNI reads rows where they lie, and signed weights. The other kernels read
+  // rows that were prepared for them, and unsigned weights.
+  bool has_vnni;
+  size_t (*prepared_bytes)(int64_t rows, int64_t steps);
+  // `columns` is how many the rows will be multiplied by in all.
+  void (*prepare_rows)(const ByteRows& a, int64_t columns);
   // `b` starts on a panel.
-  void (*sum_products)(const ByteRows& a, const PackedWeights& b,
-                       int64_t columns, int32_t* sums);
+  void (*multiply)(const ByteRows& a, const PackedWeights& b, int64_t columns,
+                   const IntegerOutput& output);
 };
 
 std::span<const IntegerGemmConfig> IntegerGemmConfigs();
 const IntegerGemmConfig& ChooseIntegerGemmConfig();
-
-// Some channels of some neighbouring windows of a depthwise convolution.
-struct DepthwiseBlock {
-  // Both start at the first channel, and `input` as the first window sees it.
-  ByteArray input;
-  PackedWeights weights;
-  int32_t input_zero_point;
-  int64_t all_channels;
-  int64_t channels;
-  int64_t windows;
-};
-
-void SumDepthwise(const DepthwiseBlock& block, const WindowSpan& span,
-                  int32_t* sums);
 
 }  // namespace tenon::cpu
 

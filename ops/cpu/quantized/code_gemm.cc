@@ -13,6 +13,7 @@
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
 #include "ops/cpu/quantized/code_groups-inl.h"
+#include "ops/cpu/quantized/vnni-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -72,17 +73,10 @@ struct PairDot {
 };
 
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
-// Highway has this instruction only in a target that asks much else of the CPU.
 struct VnniDot : WideDot {
   static HWY_INLINE void Add(WordVector codes, WordVector bytes,
                              WordVector& sum) {
-#if HWY_TARGET == HWY_AVX3
-    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(codes.raw), "v"(bytes.raw));
-#else
-    asm("%{vex%} vpdpbusd %2, %1, %0"
-        : "+x"(sum.raw)
-        : "x"(codes.raw), "x"(bytes.raw));
-#endif
+    AddQuadProducts(codes, bytes, sum);
   }
 };
 #endif

@@ -4,6 +4,8 @@
 
 #include "ops/cpu/gemm/partition.h"
 #include "ops/cpu/quantized/block_multiplier.h"
+#include "ops/cpu/quantized/byte_windows.h"
+#include "ops/cpu/quantized/depthwise.h"
 #include "runtime/device.h"
 
 namespace tenon::cpu {
@@ -27,64 +29,95 @@ MatrixPair SourcesOf(const IntegerProduct& product, int64_t matrix) {
   return pair;
 }
 
-// Copies one group's channels of each window of a span, a window a row.
-void GatherWindowSpan(const IntegerConv& conv, ByteArray group,
-                      int32_t zero_point, const WindowSpan& span,
-                      int64_t stride, uint8_t* block) {
-  const int64_t channels = conv.layout.run_length;
-  const int64_t all_channels = conv.layout.matrices * channels;
-  const bool lines_are_dense =
-      conv.layout.matrices == 1 && conv.window.axes.back().dilation == 1;
-  const int64_t joined = lines_are_dense ? span.line_taps : 1;
-  if (std::ssize(span.taps) < conv.layout.runs) {
-    std::fill_n(block, span.count * stride, zero_point + group.flip());
+// A convolution that is not depthwise, as a GEMM of its windows.
+class WindowProduct {
+ public:
+  explicit WindowProduct(const IntegerConv& conv)
+      : layout_(conv.layout),
+        multiplier_(layout_),
+        windows_(conv.window, layout_.matrices * layout_.run_length,
+                 {.windows = multiplier_.most_rows(),
+                  .overread = -layout_.segment_length() & (kStepLength - 1),
+                  .dense_lines = layout_.segment_runs > 1 &&
+                                 layout_.run_length % kStepLength != 0}),
+        // Where runs are whole steps, cutting a segment moves no weight.
+        segment_runs_(windows_.has_dense_lines() ? layout_.segment_runs : 1),
+        rows_(conv.window.images * conv.window.output_pixels()) {}
+
+  size_t ScratchBytes(int threads) const {
+    return SharedBytes() + threads * ThreadBytes();
   }
-  for (int64_t window = 0; window < span.count; ++window, block += stride) {
-    for (size_t i = 0; i < span.taps.size(); i += joined) {
-      const Tap& tap = span.taps[i];
-      CopyUnsigned(group.From((tap.pixel + window * span.step) * all_channels),
-                   joined * channels, block + tap.index * channels);
+
+  void Run(ByteArray input, float zero_point, const PackedWeights& filters,
+           const IntegerOutput& output, std::byte* scratch,
+           ThreadPool& pool) const {
+    const std::span segments(reinterpret_cast<uint32_t*>(scratch),
+                             layout_.runs / segment_runs_);
+    for (size_t i = 0; i < segments.size(); ++i)
+      segments[i] = windows_.TapOffset(i * segment_runs_);
+    const auto multiply = [&](const ProductPart& part, int64_t groups,
+                              int thread) {
+      std::byte* const own = scratch + SharedBytes() + thread * ThreadBytes();
+      const auto read = [&](int64_t row, std::span<const uint8_t*> starts) {
+        const int64_t rows =
+            windows_.Read(input, static_cast<int32_t>(zero_point), row, starts,
+                          own + multiplier_.bytes());
+        for (int64_t i = 0; part.matrix > 0 && i < rows; ++i)
+          starts[i] += part.matrix * layout_.run_length;
+        return rows;
+      };
+      const int64_t column = part.matrix * layout_.columns;
+      multiplier_.Run(
+          part,
+          {segments,
+           segment_runs_ * layout_.run_length,
+           {&zero_point, true, input.is_signed},
+           read,
+           groups},
+          filters.From(part.matrix * layout_.matrix_bytes(), column),
+          output.From(0, column), own);
+    };
+    ForEachGroupPart(pool, multiply);
+  }
+
+ private:
+  size_t SharedBytes() const {
+    return RoundUp(layout_.runs * sizeof(uint32_t), kAlignment);
+  }
+  size_t ThreadBytes() const {
+    return multiplier_.bytes() + windows_.scratch_bytes();
+  }
+
+  // Calls `task(part, groups, thread)`. With several groups a part is some
+  // whole ones, which then read the same windows.
+  void ForEachGroupPart(
+      ThreadPool& pool,
+      FunctionRef<void(const ProductPart&, int64_t, int)> task) const {
+    const int64_t filters = layout_.columns;
+    if (layout_.matrices == 1 || filters == 0) {
+      return ForEachPart(
+          {1, rows_, filters, layout_.depth()}, layout_.config->panel_width,
+          pool,
+          [&](const ProductPart& part, int thread) { task(part, 1, thread); });
     }
+    ForEachPart({1, rows_, layout_.matrices, layout_.depth() * filters}, 1,
+                pool, [&](const ProductPart& part, int thread) {
+                  task({part.column, part.row, part.rows, 0, filters},
+                       part.columns, thread);
+                });
   }
-}
 
-void ConvolveDepthwise(const DepthwiseBlock& whole, WindowSpan span,
-                       const IntegerOutput& output) {
-  constexpr int64_t kWindows = 16;
-  int32_t sums[kWindows * kSumColumns];
-  for (int64_t window = 0; window < span.count; window += kWindows) {
-    for (int64_t first = 0; first < whole.all_channels; first += kSumColumns) {
-      DepthwiseBlock block = whole;
-      block.input =
-          whole.input.From(window * span.step * whole.all_channels + first);
-      block.weights = whole.weights.From(first, first);
-      block.channels = std::min(kSumColumns, whole.all_channels - first);
-      block.windows = std::min(kWindows, span.count - window);
-      SumDepthwise(block, span, sums);
-      StoreSums(sums, block.windows, block.channels,
-                output.From(span.output + window, first));
-    }
-  }
-}
-
-bool IsPointwise(const IntegerConv& conv) {
-  return conv.layout.matrices == 1 &&
-         std::ranges::all_of(conv.window.axes, [](const WindowAxis& axis) {
-           return axis.kernel == 1 && axis.stride == 1 && axis.pad_begin == 0 &&
-                  axis.output == axis.input;
-         });
-}
-
-// A thread's scratch space is a multiplier's, and then a window's taps.
-size_t ThreadBytes(const IntegerConv& conv) {
-  return BlockMultiplier(conv.layout).bytes() +
-         WindowSpanScratchBytes(conv.window, 1);
-}
+  const WeightLayout& layout_;
+  BlockMultiplier multiplier_;
+  ByteWindows windows_;
+  int64_t segment_runs_;
+  int64_t rows_;
+};
 
 }  // namespace
 
 size_t IntegerProduct::ScratchBytes(int threads) const {
-  return threads * BlockMultiplier(b_layout).bytes();
+  return threads * BlockMultiplier(b_layout).dense_bytes();
 }
 
 void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
@@ -100,66 +133,38 @@ void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
     const MatrixPair sources = SourcesOf(*this, part.matrix);
     const int64_t first_row = sources.a * rows;
     const float* const zero_points = a_zero_points + first_row;
-    const auto no_gather = [](int64_t, int64_t, uint8_t*) {};
-    const BlockMultiplier::Left left = {
-        .values = a.From(first_row * depth),
-        .is_dense = true,
-        .zero_points = zero_points,
-        .share_zero_point =
-            std::count(zero_points, zero_points + rows, *zero_points) == rows,
-        .gather = no_gather};
+    const BlockMultiplier::Piece left[] = {{a.data + first_row * depth, depth}};
+    const bool are_shared =
+        std::count(zero_points, zero_points + rows, *zero_points) == rows;
     // The scales follow the operands' matrices, and the data the output's.
     IntegerOutput matrix = output.From(first_row, sources.b * columns);
     matrix.data = output.From(part.matrix * rows, 0).data;
-    multiplier.Run(
-        part, left,
+    multiplier.RunDense(
+        part, left, {zero_points, are_shared, a.is_signed},
         b.From(sources.b * b_layout.matrix_bytes(), sources.b * columns),
-        matrix, scratch + thread * multiplier.bytes());
+        matrix, scratch + thread * multiplier.dense_bytes());
   };
   ForEachPart({batch, rows, columns, depth}, b_layout.config->panel_width, pool,
               multiply);
 }
 
 size_t IntegerConv::ScratchBytes(int threads) const {
-  return layout.is_depthwise() ? WindowSpanScratchBytes(window, threads)
-                               : threads * ThreadBytes(*this);
+  return layout.is_depthwise()
+             ? IntegerDepthwise(window, layout.matrices, layout.runs)
+                   .ScratchBytes(threads)
+             : WindowProduct(*this).ScratchBytes(threads);
 }
 
 void IntegerConv::Run(ByteArray input, float input_zero_point,
                       const PackedWeights& filters, const IntegerOutput& output,
                       std::byte* scratch, ThreadPool& pool) const {
-  const auto zero_point = static_cast<int32_t>(input_zero_point);
   if (layout.is_depthwise()) {
-    const DepthwiseBlock whole = {input, filters, zero_point, layout.matrices};
-    return ForEachWindowSpan(window, layout.matrices, scratch, pool,
-                             [&](const WindowSpan& span) {
-                               ConvolveDepthwise(whole, span, output);
-                             });
+    return IntegerDepthwise(window, layout.matrices, layout.runs)
+        .Run(input, static_cast<int32_t>(input_zero_point), filters, output,
+             scratch, pool);
   }
-  const BlockMultiplier multiplier(layout);
-  const auto multiply = [&](const ProductPart& part, int thread) {
-    std::byte* const own = scratch + thread * ThreadBytes(*this);
-    Tap* const taps = reinterpret_cast<Tap*>(own + multiplier.bytes());
-    const ByteArray group = input.From(part.matrix * layout.run_length);
-    const int64_t stride = multiplier.stride();
-    const auto gather = [&](int64_t row, int64_t rows, uint8_t* block) {
-      ForEachWindowSpan(
-          window, row, row + rows, taps, [&](const WindowSpan& each) {
-            GatherWindowSpan(*this, group, zero_point, each, stride,
-                             block + (each.output - row) * stride);
-          });
-    };
-    const int64_t column = part.matrix * layout.columns;
-    multiplier.Run(part,
-                   {group, IsPointwise(*this), &input_zero_point, true, gather},
-                   filters.From(part.matrix * layout.matrix_bytes(), column),
-                   output.From(0, column), own);
-  };
-  ForEachPart({.batch = layout.matrices,
-               .rows = window.images * window.output_pixels(),
-               .columns = layout.columns,
-               .depth = layout.depth()},
-              layout.config->panel_width, pool, multiply);
+  WindowProduct(*this).Run(input, input_zero_point, filters, output, scratch,
+                           pool);
 }
 
 }  // namespace tenon::cpu

@@ -2,8 +2,7 @@
 // channel-last images with filters. Sums that outgrow 32 bits wrap.
 //
 // Each thread takes a block of rows of the left operand at a time. For a
-// convolution those are the windows of some output pixels, so the windows of a
-// whole image are never spelled out.
+// convolution those are the windows of some output pixels (byte_windows.h).
 //
 // Scratch space starts on a multiple of kAlignment. Zero points are whole
 // numbers, held as floats like the scales beside them.

@@ -7,8 +7,11 @@
 #include "ops/cpu/conv/test_windows.h"
 #include "ops/cpu/every_cpu.h"
 #include "ops/cpu/gemm/test_values.h"
+#include "ops/cpu/quantized/byte_maps.h"
+#include "ops/cpu/quantized/byte_pools.h"
 #include "ops/cpu/quantized/product.h"
 #include "ops/cpu/quantized/quantize.h"
+#include "ops/cpu/quantized/scaling.h"
 
 namespace tenon::cpu {
 namespace {
@@ -24,6 +27,17 @@ struct Bytes {
     for (const uint32_t bits : RandomValues<uint32_t>(count, seed)) {
       const uint8_t extreme = (bits & 512 ? 255 : 0) ^ (is_signed ? 128 : 0);
       data.push_back(bits & 256 ? extreme : bits);
+    }
+  }
+
+  // Moves most bytes near the zero point, as a network's are. A few stay, and
+  // some pairs lie at the limit of what 16 bits can multiply.
+  void Concentrate(int64_t first, int64_t count, int zero_point) {
+    const int lowest = is_signed ? -128 : 0;
+    for (int64_t i = first; i < first + count; ++i) {
+      const int offset = i / 2 % 89 == 0 ? 64 - data[i] % 2 : data[i] % 19 - 9;
+      if (i % 211 != 0)
+        data[i] = std::clamp(zero_point + offset, lowest, lowest + 255);
     }
   }
 
@@ -43,11 +57,13 @@ struct Bytes {
 
 // Random weights, packed, with a zero point for each column.
 struct Weights {
-  Weights(const WeightLayout& layout, bool is_signed, ThreadPool& pool)
+  Weights(const WeightLayout& layout, bool is_signed, ThreadPool& pool,
+          bool is_symmetric = false)
       : values(layout.matrices * layout.depth() * layout.columns, is_signed, 3),
         zero_points(
             Bytes(layout.matrices * layout.columns, is_signed, 4).floats()),
         panels(layout.packed_bytes()) {
+    if (is_symmetric) std::ranges::fill(zero_points, is_signed ? 0 : 128);
     PackWeights(layout, values.array(), panels.data(), pool);
   }
 
@@ -75,11 +91,13 @@ std::vector<float> Scales(int64_t count, int seed) {
 
 // A is [2, 1, rows, depth] and B is [1, 3, depth, columns].
 void CheckProduct(int64_t rows, int64_t columns, int64_t depth, bool a_signed,
-                  bool b_signed, ThreadPool& pool) {
+                  bool b_signed, bool is_concentrated, ThreadPool& pool) {
   const IntegerProduct product = {
       rows, WeightLayout::OfMatrices(3, depth, columns), {2, 1}, {1, 3}};
-  const Bytes a(2 * rows * depth, a_signed, 1);
+  Bytes a(2 * rows * depth, a_signed, 1);
   const std::vector<float> a_zero = Bytes(2 * rows, a_signed, 2).floats();
+  for (int64_t row = 0; is_concentrated && row < 2 * rows; ++row)
+    a.Concentrate(row * depth, depth, static_cast<int>(a_zero[row]));
   const Weights b(product.b_layout, b_signed, pool);
   const std::vector<float> a_scales = Scales(2 * rows, 5);
   const std::vector<float> b_scales = Scales(3 * columns, 6);
@@ -118,15 +136,48 @@ void CheckProduct(int64_t rows, int64_t columns, int64_t depth, bool a_signed,
 }
 
 TEST_P(QuantizedTest, ProductMatchesPlainLoop) {
-  constexpr int64_t kExtents[][3] = {{1, 1, 1},   {1, 300, 33}, {2, 7, 0},
-                                     {3, 33, 64}, {4, 16, 5},   {5, 47, 2},
-                                     {103, 9, 7}, {14, 3, 2801}};
+  constexpr int64_t kExtents[][3] = {{1, 1, 1},   {1, 300, 33},  {2, 7, 0},
+                                     {3, 33, 64}, {4, 16, 5},    {5, 47, 2},
+                                     {103, 9, 7}, {14, 3, 2801}, {13, 70, 301}};
   ThreadPool pool(3);
   for (const auto& [rows, columns, depth] : kExtents) {
-    for (int signs = 0; signs < 4; ++signs) {
+    for (int kind = 0; kind < 8; ++kind) {
       SCOPED_TRACE(testing::Message() << rows << "x" << columns << "x" << depth
-                                      << ", signs " << signs);
-      CheckProduct(rows, columns, depth, signs & 1, signs & 2, pool);
+                                      << ", kind " << kind);
+      CheckProduct(rows, columns, depth, kind & 1, kind & 2, kind & 4, pool);
+    }
+  }
+}
+
+// Rows and columns that each repeat one value make the largest sums that their
+// magnitudes allow. A row's value grows with it, from the zero point.
+TEST_P(QuantizedTest, ProductOfConstantLinesIsExact) {
+  constexpr int64_t kRows = 256, kColumns = 64, kDepth = 516;
+  constexpr int8_t kWeights[] = {-128, 127, -127, 0};
+  const IntegerProduct product = {
+      kRows, WeightLayout::OfMatrices(1, kDepth, kColumns)};
+  ThreadPool pool(1);
+  std::vector<uint8_t> a(kRows * kDepth), b(kDepth * kColumns);
+  for (size_t i = 0; i < b.size(); ++i) b[i] = kWeights[i % 4];
+  std::vector<int8_t> panels(product.b_layout.packed_bytes());
+  PackWeights(product.b_layout, {b.data(), true}, panels.data(), pool);
+  const std::vector<float> b_zero(kColumns);
+  const Buffer scratch = *Host().Allocate(product.ScratchBytes(1));
+  for (const int zero_point : {0, 128, 255}) {
+    // With gaps, large values also come in long runs.
+    for (const int64_t period : {1, 2, 12, 43}) {
+      for (int64_t i = 0; i < kRows * kDepth; ++i)
+        a[i] = i % kDepth % period == 0 ? i / kDepth : zero_point;
+      const std::vector<float> a_zero(kRows, zero_point);
+      std::vector<int32_t> sums(kRows * kColumns), expected;
+      product.Run({a.data()}, a_zero.data(),
+                  {panels.data(), b_zero.data(), true},
+                  OutputTo(sums, kColumns), scratch.get(), pool);
+      for (int64_t i = 0; i < kRows * kColumns; ++i) {
+        expected.push_back((i / kColumns - zero_point) * kWeights[i % 4] *
+                           CeilDiv(kDepth, period));
+      }
+      EXPECT_EQ(sums, expected) << zero_point << ", period " << period;
     }
   }
 }
@@ -137,41 +188,91 @@ struct ConvCase {
   int64_t groups, filters, channels;
 };
 
-void CheckConv(const ConvCase& test, bool is_signed, ThreadPool& pool) {
+constexpr int kConvZeroPoint = 117;
+
+// Without the bias.
+std::vector<int32_t> PlainConv(const ConvCase& test, const Bytes& x,
+                               const Weights& w) {
   const auto& [name, window, groups, filters, channels] = test;
-  const int64_t taps = KernelTaps(window), columns = groups * filters;
-  const IntegerConv conv = {
-      window, WeightLayout::OfFilters(groups, filters, channels, taps)};
-  const Bytes x(window.images * window.input_pixels() * groups * channels,
-                is_signed, 1);
-  const Weights w(conv.layout, !is_signed, pool);
-  const std::vector<int32_t> bias = RandomValues<int32_t>(columns, 2);
-  constexpr int kZeroPoint = 117;
-
-  std::vector<int32_t> sums(window.images * window.output_pixels() * columns);
-  IntegerOutput output = OutputTo(sums, columns);
-  output.bias = bias.data();
-  conv.Run(x.array(), kZeroPoint, w.packed(), output,
-           Host().Allocate(conv.ScratchBytes(pool.threads()))->get(), pool);
-
-  std::vector<int32_t> expected;
-  for (int64_t pixel = 0; pixel < std::ssize(sums) / columns; ++pixel) {
-    const std::vector<PlainTap> plain = PlainTaps(window, pixel);
-    for (int64_t filter = 0; filter < columns; ++filter) {
-      int64_t sum = bias[filter];
+  const int64_t taps = KernelTaps(window);
+  std::vector<int32_t> sums;
+  for (int64_t at = 0; at < window.images * window.output_pixels(); ++at) {
+    const std::vector<PlainTap> plain = PlainTaps(window, at);
+    for (int64_t filter = 0; filter < groups * filters; ++filter) {
+      int32_t sum = 0;
       for (int64_t k = 0; k < channels * taps; ++k) {
         const PlainTap& tap = plain[k % taps];
         if (!tap.on_input) continue;
         sum +=
             (x[(tap.pixel * groups + filter / filters) * channels + k / taps] -
-             kZeroPoint) *
+             kConvZeroPoint) *
             (w.values[filter * channels * taps + k] -
              static_cast<int>(w.zero_points[filter]));
       }
-      expected.push_back(static_cast<int32_t>(sum));
+      sums.push_back(sum);
     }
   }
-  EXPECT_EQ(sums, expected) << name;
+  return sums;
+}
+
+// As a network's, the input may be near its zero point and the weights
+// symmetric.
+void CheckConv(const ConvCase& test, bool is_signed, bool is_usual,
+               ThreadPool& pool) {
+  SCOPED_TRACE(testing::Message() << test.name << is_signed << is_usual);
+  const auto& [name, window, groups, filters, channels] = test;
+  const int64_t columns = groups * filters;
+  const IntegerConv conv = {
+      window,
+      WeightLayout::OfFilters(groups, filters, channels, KernelTaps(window),
+                              window.axes.back().kernel)};
+  Bytes x(window.images * window.input_pixels() * groups * channels, is_signed,
+          1);
+  if (is_usual) x.Concentrate(0, std::ssize(x.data), kConvZeroPoint);
+  const Weights w(conv.layout, !is_signed, pool, is_usual);
+  const std::vector<int32_t> plain = PlainConv(test, x, w);
+
+  std::vector<int32_t> sums(plain.size()), expected_sums;
+  const std::vector<int32_t> bias = RandomValues<int32_t>(columns, 2);
+  IntegerOutput exact = OutputTo(sums, columns);
+  exact.bias = bias.data();
+
+  // Powers of two keep the floats exact. A large factor takes the slow way.
+  std::vector<int8_t> bytes(plain.size()), expected_bytes;
+  std::vector<float> scales, shifts;
+  for (int64_t j = 0; j < columns; ++j) {
+    scales.push_back(j == 66 ? 1 : std::ldexp(1.0F, -7 - j % 6));
+    shifts.push_back(j % 11 - 5);
+  }
+  IntegerOutput quantized = OutputTo(bytes, columns);
+  quantized.column_scales = scales.data();
+  quantized.scale = 0.5;
+  quantized.zero_point = -7;
+  quantized.epilogue = {.bias = shifts.data(),
+                        .activation = Activation::Clamp(-50.25F, 70)};
+
+  // It is its own residual.
+  std::vector<float> floats(plain.size(), 3), expected_floats;
+  IntegerOutput real = OutputTo(floats, columns);
+  real.column_scales = scales.data();
+  real.epilogue = {shifts.data(), floats.data(), columns,
+                   quantized.epilogue->activation};
+
+  const Buffer scratch = *Host().Allocate(conv.ScratchBytes(pool.threads()));
+  for (const IntegerOutput& output : {exact, quantized, real})
+    conv.Run(x.array(), kConvZeroPoint, w.packed(), output, scratch.get(),
+             pool);
+  for (size_t i = 0; i < plain.size(); ++i) {
+    const size_t j = i % columns;
+    expected_sums.push_back(static_cast<int32_t>(int64_t{plain[i]} + bias[j]));
+    const float sum = plain[i] * scales[j] + shifts[j];
+    expected_floats.push_back(std::clamp(sum + 3, -50.25F, 70.0F));
+    const float y = std::clamp(sum, -50.25F, 70.0F);
+    expected_bytes.push_back(std::min(std::nearbyint(2 * y) - 7, 127.0F));
+  }
+  EXPECT_EQ(sums, expected_sums);
+  EXPECT_EQ(bytes, expected_bytes);
+  EXPECT_EQ(floats, expected_floats);
 }
 
 TEST_P(QuantizedTest, ConvMatchesPlainLoop) {
@@ -191,11 +292,117 @@ TEST_P(QuantizedTest, ConvMatchesPlainLoop) {
       {"channel multiplier", SquareWindow(6, 3, 2), 5, 2, 1},
       {"depthwise", SquareWindow(5, 3, 1), 275, 1, 1},
       {"long depthwise", {2, {Axis(90, 5, 2, 2, 1, 2)}}, 11, 1, 1},
+      {"many filters", SquareWindow(5, 3, 1), 1, 70, 12},
+      {"blocks across images",
+       {9, {Axis(6, 3, 1, 1, 1), Axis(5, 3, 1, 1, 1)}},
+       1,
+       3,
+       4},
+      {"unpadded", {1, {Axis(20, 3), Axis(19, 3)}}, 1, 3, 3},
+      {"patches", {2, {Axis(9, 4, 4), Axis(8, 4, 4)}}, 1, 5, 3},
+      {"strided pointwise", SquareWindow(9, 1, 2), 1, 5, 8},
+      {"dilated whole steps", {1, {Axis(30, 3, 1, 2, 2, 2)}}, 1, 5, 8},
+      {"vast padding", {1, {Axis(3, 2, 1 << 30, 1 << 30, 1 << 30)}}, 1, 2, 3},
+      {"narrow depthwise", SquareWindow(24, 3, 1), 8, 1, 1},
+      {"depthwise of 1.5 vectors", SquareWindow(12, 5, 1), 24, 1, 1},
+      {"unpadded depthwise", {1, {Axis(1201, 2)}}, 16, 1, 1},
+      {"sparse depthwise",
+       {1, {Axis(40, 2, 9), Axis(40, 3, 7, 1, 1)}},
+       70,
+       1,
+       1},
       {"no channels", SquareWindow(3, 3, 1), 1, 2, 0},
   };
-  ThreadPool pool(3);
+  ThreadPool one(1), three(3);
   for (const ConvCase& test : cases) {
-    for (const bool is_signed : {false, true}) CheckConv(test, is_signed, pool);
+    for (int kind = 0; kind < 4; ++kind)
+      CheckConv(test, kind & 1, kind & 2, kind % 3 == 0 ? three : one);
+  }
+}
+
+TEST_P(QuantizedTest, LookUpTakesEveryEntry) {
+  const Bytes table(256, false, 1);
+  std::vector<uint8_t> bytes, expected;
+  for (int i = 0; i < 2 * 257 + 21; ++i) {
+    bytes.push_back(i % 257);
+    expected.push_back(table[bytes.back()]);
+  }
+  LookUpBytes(std::span(table.data).first<256>(), bytes.data(),
+              std::ssize(bytes), bytes.data());
+  EXPECT_EQ(bytes, expected);
+}
+
+TEST_P(QuantizedTest, SumsAndScalesMatchPlainLoop) {
+  constexpr int64_t kRows = 3, kColumns = 149, kCount = kRows * kColumns;
+  std::vector<float> factors, shifts;
+  for (int j = 0; j < kColumns; ++j) {
+    factors.push_back(j == 5 ? NAN : j == 6 ? 1e30F : (j % 9 - 4) / 4.0F);
+    shifts.push_back(j % 13 - 6);
+  }
+  for (const bool is_signed : {false, true}) {
+    const SmallInteger type = SmallInteger::Of(is_signed ? kInt8 : kUint8);
+    const ByteScale of_a = {type, 0.5, 100}, of_b = {type, 0.25, 3},
+                    of_y = {type, 0.5, 9};
+    const auto quantized = [&](float y) -> uint8_t {
+      if (std::isnan(y)) return type.lowest;
+      return static_cast<int>(
+          std::clamp<float>(std::nearbyint(2 * std::max(y, -2.0F)) + 9,
+                            type.lowest, type.highest));
+    };
+    const Bytes a(kCount, is_signed, 1), b(kCount, is_signed, 2);
+    std::vector<uint8_t> sums(kCount), scaled(kCount);
+    AddRun({of_a, of_b, of_y, -2}, kCount, a.data.data(), b.data.data(),
+           sums.data());
+    ScaleRows({of_a, of_y, factors.data(), shifts.data(), -2}, kRows, kColumns,
+              a.data.data(), scaled.data());
+    for (int64_t i = 0; i < kCount; ++i) {
+      const float x = (a[i] - 100) / 2.0F;
+      ASSERT_EQ(sums[i], quantized(x + (b[i] - 3) / 4.0F)) << i;
+      ASSERT_EQ(scaled[i],
+                quantized(x * factors[i % kColumns] + shifts[i % kColumns]))
+          << i;
+    }
+  }
+}
+
+TEST_P(QuantizedTest, ColoursAreInterleaved) {
+  constexpr int64_t kPixels = 141, kPlane = 150;
+  const std::vector<float> x = RandomValues<float>(kColours * kPlane, 1);
+  std::vector<uint8_t> bytes(kColours * kPixels);
+  QuantizeColours({SmallInteger::Of(kInt8), 0.007F, -9}, kPixels, x.data(),
+                  kPlane, bytes.data());
+  for (int64_t i = 0; i < kColours * kPixels; ++i) {
+    const float quotient = x[i % kColours * kPlane + i / kColours] / 0.007F;
+    ASSERT_EQ(static_cast<int8_t>(bytes[i]),
+              std::clamp(std::nearbyint(quotient) - 9, -128.0F, 127.0F));
+  }
+}
+
+TEST_P(QuantizedTest, PoolsMatchPlainLoop) {
+  constexpr int64_t kChannels = 75;
+  const Window window = {1, {Axis(23, 2, 5, 2), Axis(24, 3, 6, 1, 1)}};
+  ThreadPool pool(1);
+  for (const bool is_signed : {false, true}) {
+    Bytes x(window.input_pixels() * kChannels, is_signed, 1);
+    for (size_t i = 0; i < x.data.size(); i += kChannels)
+      x.data[i] = is_signed ? 127 : 255;
+    std::vector<uint8_t> maxima(window.output_pixels() * kChannels);
+    MaxPoolBytes(window, kChannels, x.array(), maxima.data(),
+                 Host().Allocate(WindowSpanScratchBytes(window, 1))->get(),
+                 pool);
+    for (size_t i = 0; i < maxima.size(); ++i) {
+      int most = is_signed ? -128 : 0;
+      for (const PlainTap& tap : PlainTaps(window, i / kChannels)) {
+        if (tap.on_input)
+          most = std::max(most, x[tap.pixel * kChannels + i % kChannels]);
+      }
+      ASSERT_EQ(maxima[i], static_cast<uint8_t>(most)) << i;
+    }
+    std::vector<int64_t> totals(kChannels), expected(kChannels);
+    AddByteColumns(x.array(), window.input_pixels(), kChannels, kChannels,
+                   totals.data());
+    for (size_t i = 0; i < x.data.size(); ++i) expected[i % kChannels] += x[i];
+    EXPECT_EQ(totals, expected);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_loop-inl.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
+#include "ops/cpu/quantized/byte_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -69,10 +70,107 @@ void DequantizeFrom(const ScaledRun run, SmallInteger type, const Bits* input,
   });
 }
 
-template <class At>
-HWY_INLINE auto Biased(At at, const int32_t* sums, const int32_t* bias) {
-  return bias == nullptr ? at.Load(sums)
-                         : hn::Add(at.Load(sums), at.Load(bias));
+// A NaN gives `low`.
+HWY_INLINE FloatVector AtLeast(FloatVector x, FloatVector low) {
+#if HWY_ARCH_X86
+  // Its maximum is the second operand unless the first is greater.
+  return hn::Max(x, low);
+#else
+  return hn::IfThenElse(hn::Gt(x, low), x, low);
+#endif
+}
+
+// Rounds quotients to bytes. Four vectors at a time share their narrowing.
+class ByteRounder {
+ public:
+  // A quotient below `floor` counts as that, and so does a NaN.
+  explicit HWY_INLINE ByteRounder(const ByteScale& to, float floor = -INFINITY)
+      : low_(Splat(std::fmax(to.type.lowest - to.zero_point, floor))),
+        high_(Splat(to.type.highest - to.zero_point)),
+        zero_point_(hn::Set(
+            PairTag(), static_cast<int16_t>(to.zero_point - to.type.lowest))),
+        flip_(hn::Set(ByteTag(), -to.type.lowest)) {}
+
+  // In block order.
+  HWY_INLINE ByteVector Round(const FloatVector (&quotients)[4]) const {
+    SumVector rounded[4];
+#pragma unroll
+    for (int v = 0; v < 4; ++v)
+      rounded[v] = RoundInRange(hn::Min(AtLeast(quotients[v], low_), high_));
+    return hn::Xor(NarrowInBlocks(rounded, zero_point_), flip_);
+  }
+
+  // Of `quotient(at)` for a whole vector of bytes from `first` on.
+  template <typename Quotient>
+  HWY_INLINE ByteVector RoundFrom(int64_t first, Quotient quotient) const {
+    FloatVector quotients[4];
+#pragma unroll
+    for (int v = 0; v < 4; ++v)
+      quotients[v] = quotient(WholeVector{first + v * kSumLanes});
+    return InVectorOrder(Round(quotients));
+  }
+
+  template <typename Quotient>
+  HWY_INLINE void Fill(int64_t count, uint8_t* output,
+                       Quotient quotient) const {
+    int64_t done = 0;
+    for (; done + kByteLanes <= count; done += kByteLanes)
+      hn::StoreU(RoundFrom(done, quotient), ByteTag(), output + done);
+    ForEachVector(count - done, [&](auto at) HWY_ATTR {
+      at.index += done;
+      const FloatVector x = quotient(at);
+      at.Store(hn::ResizeBitCast(hn::Rebind<uint8_t, FloatTag>(),
+                                 InVectorOrder(Round({x, x, x, x}))),
+               output);
+    });
+  }
+
+ private:
+  FloatVector low_;
+  FloatVector high_;
+  PairVector zero_point_;
+  ByteVector flip_;
+};
+
+// Less the zero point, and not yet scaled.
+template <class V>
+HWY_INLINE FloatVector Centred(V bytes, const ByteScale& of) {
+  return hn::Sub(hn::ConvertTo(FloatTag(), hn::PromoteTo(IntegerTag(), bytes)),
+                 Splat(of.zero_point));
+}
+
+template <typename Byte>
+void AddBytes(const QuantizedSum sum, int64_t count, const Byte* a,
+              const Byte* b, uint8_t* c) {
+  const FloatVector a_ratio = Splat(sum.a.scale / sum.c.scale),
+                    b_ratio = Splat(sum.b.scale / sum.c.scale);
+  ByteRounder(sum.c, sum.floor / sum.c.scale)
+      .Fill(count, c, [&](auto at) HWY_ATTR {
+        return hn::MulAdd(Centred(at.Load(a), sum.a), a_ratio,
+                          hn::Mul(Centred(at.Load(b), sum.b), b_ratio));
+      });
+}
+
+template <typename Byte>
+void ScaleBytes(const QuantizedAffine affine, int64_t rows, int64_t columns,
+                const Byte* x, uint8_t* y) {
+  const FloatVector ratio = Splat(affine.x.scale / affine.y.scale),
+                    inverse = Splat(1 / affine.y.scale),
+                    floor = Splat(affine.floor / affine.y.scale);
+  const bool has_floor = affine.floor > -INFINITY;
+  const ByteRounder rounder(affine.y);
+  for (int64_t row = 0; row < rows; ++row, x += columns, y += columns) {
+    rounder.Fill(columns, y, [&](auto at) HWY_ATTR {
+      FloatVector value = hn::Mul(Centred(at.Load(x), affine.x), ratio);
+      if (affine.factors != nullptr)
+        value = hn::Mul(value, at.Load(affine.factors));
+      if (affine.shifts != nullptr)
+        value = hn::MulAdd(at.Load(affine.shifts), inverse, value);
+      // A NaN stays, to give the lowest value.
+      return has_floor ? hn::IfThenElse(hn::Lt(value, floor), floor, value)
+                       : value;
+    });
+  }
 }
 
 }  // namespace
@@ -86,11 +184,30 @@ void QuantizeVectors(const ScaledRun& run, const float* input,
 
 void QuantizeEvenly(const ByteScale to, int64_t count, const float* input,
                     uint8_t* output) {
-  ForEachVector(count, [=](auto at) HWY_ATTR {
-    at.Store(RoundToBits<uint8_t>(hn::Div(at.Load(input), Splat(to.scale)),
-                                  Splat(to.zero_point), to.type),
-             output);
+  ByteRounder(to).Fill(count, output, [=](auto at) HWY_ATTR {
+    return hn::Div(at.Load(input), Splat(to.scale));
   });
+}
+
+void QuantizePlanes(const ByteScale to, int64_t count, const float* input,
+                    int64_t plane, uint8_t* output) {
+  const ByteRounder rounder(to);
+  int64_t done = 0;
+  for (; done + kByteLanes <= count; done += kByteLanes) {
+    const auto channel = [&](int index) HWY_ATTR {
+      return rounder.RoundFrom(index * plane + done, [&](auto at) HWY_ATTR {
+        return hn::Div(at.Load(input), Splat(to.scale));
+      });
+    };
+    hn::StoreInterleaved3(channel(0), channel(1), channel(2), ByteTag(),
+                          output + kColours * done);
+  }
+  for (int64_t colour = 0; colour < kColours; ++colour) {
+    uint8_t rest[kByteLanes];
+    QuantizeEvenly(to, count - done, input + colour * plane + done, rest);
+    for (int64_t i = done; i < count; ++i)
+      output[i * kColours + colour] = rest[i - done];
+  }
 }
 
 Extremes FindExtremes(const float* values, int64_t count) {
@@ -119,26 +236,22 @@ void CopySums(const int32_t* sums, int64_t rows, int64_t columns,
   for (int64_t row = 0; row < rows; ++row, sums += kSumColumns) {
     int32_t* line =
         reinterpret_cast<int32_t*>(output.data) + row * output.stride;
-    ForEachVector(columns, [=](auto at) HWY_ATTR {
-      at.Store(Biased(at, sums, output.bias), line);
-    });
+    ForEachVector(columns,
+                  [=](auto at) HWY_ATTR { at.Store(at.Load(sums), line); });
   }
 }
 
 void AddVectors(const QuantizedSum sum, int64_t count, const uint8_t* a,
                 const uint8_t* b, uint8_t* c) {
-  ForEachVector(count, [=](auto at) HWY_ATTR {
-    const auto load = [&](const uint8_t* bytes, const ByteScale& of) HWY_ATTR {
-      return Dequantized(at.Load(bytes), of.type, Splat(of.scale),
-                         Splat(of.zero_point));
-    };
-    const FloatVector total = hn::Add(load(a, sum.a), load(b, sum.b));
-    const FloatVector raised = hn::IfThenElse(hn::Lt(total, Splat(sum.floor)),
-                                              Splat(sum.floor), total);
-    at.Store(RoundToBits<uint8_t>(hn::Div(raised, Splat(sum.c.scale)),
-                                  Splat(sum.c.zero_point), sum.c.type),
-             c);
-  });
+  if (sum.a.type.lowest == 0) return AddBytes(sum, count, a, b, c);
+  AddBytes(sum, count, reinterpret_cast<const int8_t*>(a),
+           reinterpret_cast<const int8_t*>(b), c);
+}
+
+void ScaleVectors(const QuantizedAffine& affine, int64_t rows, int64_t columns,
+                  const uint8_t* x, uint8_t* y) {
+  if (affine.x.type.lowest == 0) return ScaleBytes(affine, rows, columns, x, y);
+  ScaleBytes(affine, rows, columns, reinterpret_cast<const int8_t*>(x), y);
 }
 
 void RequantizeSums(const int32_t* sums, int64_t rows, int64_t columns,
@@ -152,8 +265,8 @@ void RequantizeSums(const int32_t* sums, int64_t rows, int64_t columns,
                                  at.Load(output.column_scales)),
                          Splat(output.scale));
       }
-      const FloatVector sum = hn::ConvertTo(
-          FloatTag(), Biased(at, sums + row * kSumColumns, output.bias));
+      const FloatVector sum =
+          hn::ConvertTo(FloatTag(), at.Load(sums + row * kSumColumns));
       at.Store(RoundToBits<uint8_t>(hn::Mul(sum, factor),
                                     Splat(output.zero_point), type),
                reinterpret_cast<uint8_t*>(output.data) + row * output.stride);
@@ -161,18 +274,22 @@ void RequantizeSums(const int32_t* sums, int64_t rows, int64_t columns,
   });
 }
 
-// Calls `store(at, row, value)` with all of the epilogue that needs no pass.
+// Calls `store(at, row, value)` with all of the epilogue that needs no pass,
+// times a positive `unit`. That is 1 if there is a residual.
 template <typename Store>
 HWY_INLINE void ScaleSums(const int32_t* sums, int64_t rows, int64_t columns,
-                          const IntegerOutput& output, Store store) {
+                          const IntegerOutput& output, float unit,
+                          Store store) {
   const Epilogue<float> epilogue = *output.epilogue;
   const bool clamps = epilogue.activation.kind == Activation::Kind::kClamp;
-  const FloatVector min = Splat(epilogue.activation.min),
-                    max = Splat(epilogue.activation.max);
+  const FloatVector min = Splat(epilogue.activation.min * unit),
+                    max = Splat(epilogue.activation.max * unit);
   ForEachVector(columns, [&](auto at) HWY_ATTR {
-    const FloatVector scale = at.Load(output.column_scales);
-    const FloatVector bias =
-        epilogue.bias != nullptr ? at.Load(epilogue.bias) : Splat(0);
+    const FloatVector scale =
+        hn::Mul(at.Load(output.column_scales), Splat(unit));
+    const FloatVector bias = epilogue.bias != nullptr
+                                 ? hn::Mul(at.Load(epilogue.bias), Splat(unit))
+                                 : Splat(0);
     for (int64_t row = 0; row < rows; ++row) {
       FloatVector x = hn::MulAdd(
           hn::ConvertTo(FloatTag(), at.Load(sums + row * kSumColumns)), scale,
@@ -188,7 +305,7 @@ HWY_INLINE void ScaleSums(const int32_t* sums, int64_t rows, int64_t columns,
 HWY_NOINLINE void ScaleToFloats(const int32_t* sums, int64_t rows,
                                 int64_t columns, const IntegerOutput& output,
                                 float* target, int64_t stride) {
-  ScaleSums(sums, rows, columns, output,
+  ScaleSums(sums, rows, columns, output, 1,
             [=](auto at, int64_t row, FloatVector x)
                 HWY_ATTR { at.Store(x, target + row * stride); });
   if (output.epilogue->activation.needs_pass())
@@ -201,19 +318,19 @@ void FinishSums(int32_t* sums, int64_t rows, int64_t columns,
     return ScaleToFloats(sums, rows, columns, output,
                          reinterpret_cast<float*>(output.data), output.stride);
   const SmallInteger type = SmallInteger::Of(output.type);
-  const auto store = [=, inverse = 1 / output.scale](auto at, int64_t row,
-                                                     FloatVector x) HWY_ATTR {
-    at.Store(RoundToBits<uint8_t>(hn::Mul(x, Splat(inverse)),
-                                  Splat(output.zero_point), type),
+  const float inverse = 1 / output.scale;
+  const auto store = [=](auto at, int64_t row, FloatVector quotient) HWY_ATTR {
+    at.Store(RoundToBits<uint8_t>(quotient, Splat(output.zero_point), type),
              reinterpret_cast<uint8_t*>(output.data) + row * output.stride);
   };
-  if (!output.epilogue->activation.needs_pass())
-    return ScaleSums(sums, rows, columns, output, store);
+  if (output.is_affine())
+    return ScaleSums(sums, rows, columns, output, inverse, store);
   auto* const values = reinterpret_cast<float*>(sums);
   ScaleToFloats(sums, rows, columns, output, values, kSumColumns);
   for (int64_t row = 0; row < rows; ++row)
     ForEachVector(columns, [&](auto at) HWY_ATTR {
-      store(at, row, at.Load(values + row * kSumColumns));
+      store(at, row,
+            hn::Mul(at.Load(values + row * kSumColumns), Splat(inverse)));
     });
 }
 
@@ -242,6 +359,11 @@ void QuantizeRun(const ByteScale& to, int64_t count, const float* input,
   TENON_DISPATCH(QuantizeEvenly)(to, count, input, output);
 }
 
+void QuantizeColours(const ByteScale& to, int64_t count, const float* input,
+                     int64_t plane, uint8_t* output) {
+  TENON_DISPATCH(QuantizePlanes)(to, count, input, plane, output);
+}
+
 Extremes ExtremesWithZero(const float* values, int64_t count) {
   return TENON_DISPATCH(FindExtremes)(values, count);
 }
@@ -264,6 +386,11 @@ IntegerOutput IntegerOutput::From(int64_t row, int64_t column) const {
 void AddRun(const QuantizedSum& sum, int64_t count, const uint8_t* a,
             const uint8_t* b, uint8_t* c) {
   TENON_DISPATCH(AddVectors)(sum, count, a, b, c);
+}
+
+void ScaleRows(const QuantizedAffine& affine, int64_t rows, int64_t columns,
+               const uint8_t* x, uint8_t* y) {
+  TENON_DISPATCH(ScaleVectors)(affine, rows, columns, x, y);
 }
 
 void StoreSums(int32_t* sums, int64_t rows, int64_t columns,

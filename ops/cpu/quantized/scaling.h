@@ -49,12 +49,22 @@ struct ByteScale {
 void QuantizeRun(const ByteScale& to, int64_t count, const float* input,
                  uint8_t* output);
 
+// The same for `count` pixels, from planes that are `plane` apart to
+// interleaved colours.
+inline constexpr int64_t kColours = 3;
+void QuantizeColours(const ByteScale& to, int64_t count, const float* input,
+                     int64_t plane, uint8_t* output);
+
 // Both are NaN if any value is.
 struct Extremes {
   float low;
   float high;
 };
 Extremes ExtremesWithZero(const float* values, int64_t count);
+
+// The next two divide their scales by the output's beforehand, which is
+// positive. An output may be
+// one of the inputs.
 
 // c = quantize(max(dequantize(a) + dequantize(b), floor))
 struct QuantizedSum {
@@ -66,6 +76,18 @@ struct QuantizedSum {
 void AddRun(const QuantizedSum& sum, int64_t count, const uint8_t* a,
             const uint8_t* b, uint8_t* c);
 
+// y = quantize(max(dequantize(x) * factor + shift, floor)), for the rows of a
+// dense matrix. Both have a value a column, or are null.
+struct QuantizedAffine {
+  ByteScale x;
+  ByteScale y;
+  const float* factors;
+  const float* shifts;
+  float floor;
+};
+void ScaleRows(const QuantizedAffine& affine, int64_t rows, int64_t columns,
+               const uint8_t* x, uint8_t* y);
+
 // What becomes of the sums of an integer product. The bias is added, and then
 // an int32 output takes them as they are. An int8 or uint8 output takes
 //
@@ -76,6 +98,17 @@ void AddRun(const QuantizedSum& sum, int64_t count, const uint8_t* a,
 struct IntegerOutput {
   // The same, with its origin moved.
   IntegerOutput From(int64_t row, int64_t column) const;
+
+  // Whether it is of bytes, each a clamp of its sum times a factor plus a shift
+  // that only the column decides. The division by `scale` is then made on
+  // those.
+  bool is_affine() const {
+    if (SizeOf(type) != 1) return false;
+    if (!epilogue) return rows_share_scale;
+    return epilogue->residual == nullptr &&
+           !epilogue->activation.needs_pass() && scale >= 0x1p-50F &&
+           scale <= 0x1p50F;
+  }
 
   ElementType type = ElementType::kInt32;
   std::byte* data = nullptr;
@@ -96,7 +129,8 @@ struct IntegerOutput {
 // The most columns of sums that are held at once. A multiple of any panel.
 inline constexpr int64_t kSumColumns = 64;
 
-// The rows of `sums` are kSumColumns apart. They may be overwritten.
+// The rows of `sums` are kSumColumns apart. They include the bias, and may be
+// overwritten.
 void StoreSums(int32_t* sums, int64_t rows, int64_t columns,
                const IntegerOutput& output);
 

@@ -23,25 +23,50 @@ void PackDepthwise(const WeightLayout& layout, ByteArray weights,
   }
 }
 
-void PackPanel(const WeightLayout layout, ByteArray weights, int64_t columns,
-               int64_t width, int8_t* panel) {
-  int32_t sums[kSumColumns] = {};
-  int8_t* const rows = panel + width * sizeof(int32_t);
-  std::fill_n(rows, RoundUp(layout.depth(), kGroupRows) * width, 0);
-  for (int64_t run = 0, row = 0; run < layout.runs; ++run) {
-    for (int64_t i = 0; i < layout.run_length; ++i, ++row) {
-      const ByteArray source = weights.From(run + i * layout.row_stride);
-      int8_t* target =
-          rows + row / kGroupRows * kGroupRows * width + row % kGroupRows;
-      for (int64_t column = 0; column < columns; ++column) {
-        const int8_t weight = Signed(source, column * layout.column_stride);
-        target[kGroupRows * column] = weight;
-        sums[column] =
-            static_cast<int32_t>(static_cast<uint32_t>(sums[column]) + weight);
-      }
+// Interleaves four rows. A null one is zeros. kStride is that of the columns,
+// or 0 if only `stride` gives it.
+template <int64_t kStride>
+void PackStep(const uint8_t* const (&rows)[kStepLength], int64_t stride,
+              int64_t columns, uint8_t to_unsigned, uint32_t flip,
+              uint32_t* __restrict words, uint32_t* __restrict sums) {
+  if constexpr (kStride != 0) stride = kStride;
+  std::fill_n(words, columns, 0);
+  for (int i = 0; i < kStepLength; ++i) {
+    const uint8_t* const row = rows[i];
+    for (int64_t j = 0; j < columns; ++j) {
+      const uint32_t weight =
+          row != nullptr ? row[j * stride] ^ to_unsigned : 128;
+      words[j] |= weight << 8 * i;
+      sums[j] += weight - 128;
     }
   }
-  std::memcpy(panel, sums, width * sizeof(int32_t));
+  for (int64_t j = 0; j < columns; ++j) words[j] ^= flip;
+}
+
+void PackPanel(const WeightLayout layout, ByteArray weights, int64_t columns,
+               int8_t* panel) {
+  const int64_t width = layout.config->panel_width;
+  const size_t step_bytes = width * kStepLength;
+  const uint32_t flip = layout.config->has_vnni ? 0x80808080 : 0;
+  const auto pack_step = layout.column_stride == 1 ? PackStep<1> : PackStep<0>;
+  uint32_t sums[kSumColumns] = {}, words[kSumColumns];
+  std::fill_n(words, width, 0x80808080 ^ flip);
+  int8_t* target = panel + step_bytes;
+  for (int64_t first = 0; first < layout.runs; first += layout.segment_runs) {
+    int64_t run = first, index = 0;
+    for (int64_t k = 0; k < layout.segment_length(); k += kStepLength) {
+      const uint8_t* rows[kStepLength] = {};
+      for (int i = 0; i < kStepLength && k + i < layout.segment_length(); ++i) {
+        rows[i] = weights.data + run + index * layout.row_stride;
+        if (++index == layout.run_length) ++run, index = 0;
+      }
+      pack_step(rows, layout.column_stride, columns, weights.flip(), flip,
+                words, sums);
+      std::memcpy(target, words, step_bytes);
+      target += step_bytes;
+    }
+  }
+  std::memcpy(panel, sums, step_bytes);
 }
 
 }  // namespace
@@ -56,18 +81,21 @@ WeightLayout WeightLayout::OfMatrices(int64_t matrices, int64_t depth,
 }
 
 WeightLayout WeightLayout::OfFilters(int64_t groups, int64_t filters,
-                                     int64_t channels, int64_t taps) {
+                                     int64_t channels, int64_t taps,
+                                     int64_t line_taps) {
   return {.of_filters = true,
           .matrices = groups,
           .columns = filters,
           .runs = taps,
           .run_length = channels,
+          // Another group's channels lie between a group's taps.
+          .segment_runs = groups == 1 ? std::max<int64_t>(line_taps, 1) : 1,
           .row_stride = taps,
           .column_stride = channels * taps};
 }
 
 int64_t WeightLayout::matrix_bytes() const {
-  return ColumnBytes(depth()) * RoundUp(columns, config->panel_width);
+  return ColumnBytes(steps()) * RoundUp(columns, config->panel_width);
 }
 
 size_t WeightLayout::packed_bytes() const {
@@ -80,14 +108,14 @@ void PackWeights(const WeightLayout& layout, ByteArray weights, int8_t* packed,
   if (layout.is_depthwise()) return PackDepthwise(layout, weights, packed);
   const int64_t width = layout.config->panel_width;
   const int64_t panels = CeilDiv(layout.columns, width);
-  const int64_t panel_bytes = ColumnBytes(layout.depth()) * width;
+  const int64_t panel_bytes = ColumnBytes(layout.steps()) * width;
   const auto pack = [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
       const int64_t matrix = i / panels, column = i % panels * width;
       PackPanel(layout,
                 weights.From(matrix * layout.depth() * layout.columns +
                              column * layout.column_stride),
-                std::min(width, layout.columns - column), width,
+                std::min(width, layout.columns - column),
                 packed + i * panel_bytes);
     }
   };
