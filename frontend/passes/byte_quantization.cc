@@ -56,4 +56,11 @@ std::optional<ByteQuantization> ByteQuantization::PerTensor(
   return found && !found->axis ? found : std::nullopt;
 }
 
+std::optional<ByteQuantization> ByteQuantization::Dequantizing(
+    const ir::Node* node, const Rewriter& rewriter) {
+  if (node == nullptr || !node->op.Is<ops::DequantizeLinearOp>())
+    return std::nullopt;
+  return PerTensor(node, rewriter);
+}
+
 }  // namespace tenon::passes

@@ -18,6 +18,16 @@ struct ByteQuantization {
   // The same, if one scale serves the whole tensor.
   static std::optional<ByteQuantization> PerTensor(const ir::Node* node,
                                                    const Rewriter& rewriter);
+  // The same, if it is a DequantizeLinear.
+  static std::optional<ByteQuantization> Dequantizing(const ir::Node* node,
+                                                      const Rewriter& rewriter);
+
+  // Of two with one scale: whether each byte stands for the same number in
+  // both.
+  bool SameAs(const ByteQuantization& other) const {
+    return type == other.type && sole_scale == other.sole_scale &&
+           sole_zero_point == other.sole_zero_point;
+  }
 
   // The node's first input.
   ValueId source;

@@ -1,5 +1,7 @@
 // Does what lies between a DequantizeLinear and a QuantizeLinear on the bytes
-// themselves: a sum, a maximum, or nothing.
+// themselves: a function of one byte by a table, a sum, a scale and a shift for
+// each channel, or a pool. It also lets the quantisation of an RGB image make
+// it channel-last.
 
 #ifndef TENON_FRONTEND_PASSES_KEEP_QUANTIZED_H_
 #define TENON_FRONTEND_PASSES_KEEP_QUANTIZED_H_

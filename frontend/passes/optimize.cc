@@ -29,8 +29,10 @@
 #include "frontend/passes/inline_branches.h"
 #include "frontend/passes/join_sibling_layers.h"
 #include "frontend/passes/keep_quantized.h"
+#include "frontend/passes/make_unsigned.h"
 #include "frontend/passes/merge_duplicates.h"
 #include "frontend/passes/merge_slices.h"
+#include "frontend/passes/move_bytes.h"
 #include "frontend/passes/multiply_blocks.h"
 #include "frontend/passes/multiply_integers.h"
 #include "frontend/passes/narrow_weights.h"
@@ -61,12 +63,14 @@ constexpr Stage kStages[] = {
     {"dead code removal", RemoveDeadCode},
     {"casting before Softmax", CastBeforeSoftmax, /*required=*/true},
     {"LogSoftmax fusion", FuseLogSoftmax, /*required=*/true},
+    {"making activations unsigned", MakeUnsigned},
     {"integer multiplication", MultiplyIntegers},
     {"block multiplication", MultiplyBlocks},
     {"constant folding", FoldConstants},
     {"undoing activation order", UndoActivationOrder},
     {"branch inlining", InlineBranches},
     {"simplification", Simplify},
+    {"moving bytes", MoveBytes},
     {"merging", MergeDuplicates},
     {"dropping Expands", DropExpands},
     {"stacking loop outputs", StackLoopOutputs},

@@ -10,6 +10,9 @@ from testing.cases import check_rewrite, constant, parse, reference_outputs
 
 LINEAR = "tenon.Linear"
 CONV = "tenon.ChannelLastScaledConv"
+LOOKUP = "tenon.ByteLookup"
+AFFINE = "tenon.QuantizedAffine"
+MEAN = "tenon.DequantizedMean"
 RANDOM = np.random.default_rng(0)
 CONSTANTS = {
     "fine": constant(2**-5, np.float32),
@@ -22,6 +25,8 @@ CONSTANTS = {
     "matrix": constant(RANDOM.integers(-128, 128, (4, 4)), np.int8),
     "filters": constant(RANDOM.integers(-128, 128, (4, 4, 3, 3)), np.int8),
     "bias": constant([1, -0.5, 0.25, 3], np.float32),
+    "first": constant([1], np.int64),
+    "last": constant([-1], np.int64),
 }
 REQUANTIZE = "y = QuantizeLinear(r, coarse, other_zero)"
 
@@ -68,7 +73,7 @@ def test_convolutions(axis, ops):
     check(f"{weights} r = Conv<pads = [1, 1, 0, 2]>(d, w, bias) {REQUANTIZE}", ops, (2, 4, 5, 6))
 
 
-OTHER = "e = DequantizeLinear(x, coarse, other_zero)"
+OTHER = "n = BitwiseNot(x) e = DequantizeLinear(n, coarse, other_zero)"
 POOL = """t = Transpose<perm = [0, 2, 1]>(x) e = DequantizeLinear(t, fine, zero)
     r = MaxPool<kernel_shape = [2]>(e)"""
 POOLED = "tenon.ChannelLastMaxPool"
@@ -77,23 +82,94 @@ POOLED = "tenon.ChannelLastMaxPool"
 @pytest.mark.parametrize(
     ("body", "ops"),
     [
-        (f"{OTHER} r = Add(d, e) {REQUANTIZE}", "tenon.QuantizedAdd"),
+        (f"{OTHER} r = Add(d, e) {REQUANTIZE}", "BitwiseNot tenon.QuantizedAdd"),
         (
             f"{OTHER} s = Add(d, e) r = Relu(s) y = QuantizeLinear(r, coarse, zero)",
-            "tenon.QuantizedAdd",
+            "BitwiseNot tenon.QuantizedAdd",
         ),
         (
             f"{OTHER} r = Add(d, e) y = QuantizeLinear(r, coarse, signed_zero)",
-            "DequantizeLinear DequantizeLinear Add QuantizeLinear",
+            "DequantizeLinear BitwiseNot DequantizeLinear Add QuantizeLinear",
         ),
         ("q = QuantizeLinear(d, fine, zero) y = BitwiseNot(q)", "BitwiseNot"),
-        ("y = QuantizeLinear(d, fine, other_zero)", "DequantizeLinear QuantizeLinear"),
+        ("y = QuantizeLinear(d, fine, other_zero)", LOOKUP),
         (f"{POOL} y = QuantizeLinear(r, fine, zero)", f"{POOLED} Transpose"),
         (f"{POOL} {REQUANTIZE}", f"DequantizeLinear {POOLED} QuantizeLinear Transpose"),
     ],
 )
 def test_bytes_stay_bytes(body, ops):
-    check(body, ops, (2, 4, 37))
+    check(body, ops, (2, 5, 37))
+
+
+@pytest.mark.parametrize(
+    ("body", "ops"),
+    [
+        ("r = LeakyRelu<alpha = 0.25>(d)", LOOKUP),
+        ("a = Mul(d, d) b = Less(d, coarse) r = Where(b, a, fine)", LOOKUP),
+        # As a Swish is quantised, with bytes in the middle.
+        (
+            """a = Abs(d) q = QuantizeLinear(a, fine, signed_zero)
+            e = DequantizeLinear(q, fine, signed_zero) r = Mul(d, e)""",
+            LOOKUP,
+        ),
+        (
+            f"{OTHER} r = Mul(d, e)",
+            "DequantizeLinear BitwiseNot DequantizeLinear Mul QuantizeLinear",
+        ),
+        ("r = Mul(bias, d)", AFFINE),
+        ("r = Add(bias, d)", AFFINE),
+        ("m = Mul(d, bias) a = Add(m, bias) r = Relu(a)", AFFINE),
+        ("g = ReduceMean(d, first) r = Mul(g, d)", f"{MEAN} {AFFINE}"),
+        ("r = ReduceMean<keepdims = 0>(d, first)", f"{MEAN} QuantizeLinear"),
+        ("g = ReduceMean(d, last) r = Mul(g, d)", "DequantizeLinear ReduceMean Mul QuantizeLinear"),
+        ("r = Flatten(d)", f"Flatten {LOOKUP}"),
+        ("r = Gather<axis = 1>(d, last)", f"Gather {LOOKUP}"),
+        ("a, b = Split<axis = 1, num_outputs = 2>(d) r = Add(a, b)", "Split tenon.QuantizedAdd"),
+        (f"{OTHER} r = Concat<axis = 1>(d, e)", f"BitwiseNot {LOOKUP} Concat"),
+    ],
+)
+def test_steps_between_bytes(body, ops):
+    check(f"{body} {REQUANTIZE}", ops, (3, 32, 4))
+
+
+@pytest.mark.parametrize(
+    ("body", "ops"),
+    [
+        ("r = Transpose(d) y = QuantizeLinear(r, fine, zero)", "Transpose"),
+        ("y = Slice(d, first, last)", "Slice DequantizeLinear"),
+        (
+            """s = Cast<to = 3>(x) e = DequantizeLinear(s, fine, signed_zero)
+            r = Neg(e) y = QuantizeLinear(r, fine, signed_zero)""",
+            f"Cast {LOOKUP}",
+        ),
+        (
+            """f = Cast<to = 1>(x) q = QuantizeLinear(f, coarse, signed_zero)
+            y = Transpose<perm = [0, 2, 1]>(q)""",
+            "Cast tenon.QuantizeColours",
+        ),
+    ],
+)
+def test_bytes_are_moved(body, ops):
+    check(body, ops, (4, 3, 70))
+
+
+def test_a_shape_needs_no_floats():
+    graph = "g (uint8[n, 2] x) => (y) { d = DequantizeLinear(x, fine) y = Shape(d) }"
+    case = parse(graph, opset=19, x=np.zeros((3, 2), np.uint8), fine=CONSTANTS["fine"])
+    assert case.optimized_ops() == ["Shape"]
+    case.check(np.array([3, 2]))
+
+
+@pytest.mark.parametrize(
+    ("reader", "sign"), [("Identity(e)", "uint8"), ("Cast<to = 1>(q)", "int8")]
+)
+def test_inner_bytes_become_unsigned(reader, sign):
+    body = f"""q = QuantizeLinear(x, fine, signed_zero) e = DequantizeLinear(q, coarse, signed_zero)
+        z = {reader} y = Add(e, z)"""
+    x = np.linspace(-5, 5, 99, dtype=np.float32)
+    case = parse(f"g (float[99] x) => (y) {{ {body} }}", opset=19, x=x, **CONSTANTS)
+    assert case.inspect("--optimized")["nodes"][0]["outputs"][0]["type"] == sign
+    case.check(*reference_outputs(case))
 
 
 @pytest.mark.parametrize(

@@ -146,4 +146,41 @@ def quantized_add(cell):
         )
 
 
+@matrix.recipe("QuantizedAffine")
+def quantized_affine(cell):
+    x = cell.tensor("T", (2, 3, 5), -128, 255)
+    per_sample, per_channel = (np.float32(cell.tensor("int32", s)) / 4 for s in [(2, 1, 5), (5,)])
+    for factor, shift, relu in [(per_sample, None, 0), (per_channel, per_channel[::-1], 1)]:
+        real = (np.int32(x) - 100) / 2 * factor + (0 if shift is None else shift)
+        y = quantized((np.maximum(real, 0) if relu else real) / 4, np.array(9, x.dtype))
+        inputs = [x, factor] if shift is None else [x, factor, shift]
+        yield cell.node(inputs, scales=[0.5, 4.0], zero_points=[100, 9], relu=relu, expected=[y])
+
+
+@matrix.recipe("ByteLookup")
+def byte_lookup(cell):
+    table = cell.tensor("T2", (256,), -128, 255)
+    for shape in SHAPES:
+        x = cell.tensor("T1", shape, -128, 255)
+        yield cell.node([x, table], expected=[np.array(table[x])])
+
+
+@matrix.recipe("DequantizedMean")
+def dequantized_mean(cell):
+    for shape, keepdims in [((2, 4, 2, 131), True), ((2, 0, 3), False)]:
+        x = cell.tensor("T", shape, -128, 255)
+        total = (np.int32(x) - 7).sum(tuple(range(1, x.ndim - 1)), keepdims=keepdims)
+        y = np.float32(total / 16)
+        yield cell.node([x], scale=0.5, zero_point=7, keepdims=int(keepdims), expected=[y])
+
+
+@matrix.recipe("QuantizeColours")
+def quantize_colours(cell):
+    for shape in [(2, 3, 9, 11), (2, 3, 0)]:
+        x = np.float32(cell.tensor("int32", shape, -999, 999) / 4)
+        zero_point = cell.tensor("T", ())
+        y = quantized(np.moveaxis(x, 1, -1) * 2, zero_point)
+        yield cell.node([x, np.array(0.5, np.float32), zero_point], expected=[y])
+
+
 test_matrix = matrix.test()
