@@ -74,6 +74,11 @@ _MINILM = Model(
 _MINILM_SOURCE = "sentence-transformers/all-MiniLM-L6-v2"
 _RESNET18 = _classifier("resnet18", "resnet18.a1_in1k")
 _RESNET50 = _classifier("resnet50", "resnet50.a1_in1k")
+_MOBILENETV2 = _classifier("mobilenetv2", "mobilenetv2_100.ra_in1k")
+_MOBILENETV3 = _classifier("mobilenetv3", "mobilenetv3_large_100.ra_in1k", opset=14)
+_EFFICIENTNET = _classifier("efficientnet_b0", "efficientnet_b0.ra_in1k", opset=12)
+_DENSENET = _classifier("densenet121", "densenet121.ra_in1k")
+_BERT = Model("bert", "text.encoder", ("google-bert/bert-base-uncased", "script", 14), _SENTENCES)
 _SMOLLM = Model("smollm2", "text.decoder", ("HuggingFaceTB/SmolLM2-135M-Instruct",), _PROMPTS)
 _KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 
@@ -89,9 +94,15 @@ MODELS = {
         _reduced(_RESNET18, "dynamic", "reduced.dynamic"),
         _RESNET50,
         _reduced(_RESNET50, "qdq", "reduced.static", "QDQ"),
-        _classifier("mobilenetv2", "mobilenetv2_100.ra_in1k"),
-        _classifier("mobilenetv3", "mobilenetv3_large_100.ra_in1k", opset=14),
-        _classifier("efficientnet_b0", "efficientnet_b0.ra_in1k", opset=12),
+        _MOBILENETV2,
+        _reduced(_MOBILENETV2, "qdq", "reduced.static", "QDQ", False),
+        _reduced(_MOBILENETV2, "qoperator", "reduced.static", "QOperator"),
+        _MOBILENETV3,
+        _reduced(_MOBILENETV3, "qdq", "reduced.static", "QDQ"),
+        _EFFICIENTNET,
+        _reduced(_EFFICIENTNET, "qoperator", "reduced.static", "QOperator"),
+        _DENSENET,
+        _reduced(_DENSENET, "qdq", "reduced.static", "QDQ"),
         _classifier("convnext_tiny", "convnext_tiny.fb_in1k"),
         Model(
             "vit", "vision.transformer", ("google/vit-base-patch16-224", 14), ((1, 224), (2, 224))
@@ -112,7 +123,8 @@ MODELS = {
         Model("minilm_fused", "reduced.fused", ("minilm",), _MINILM.cases),
         Model("minilm_dynamo18", "text.encoder", (_MINILM_SOURCE, "dynamo", 18), _SENTENCES),
         Model("minilm_dynamo", "text.encoder", (_MINILM_SOURCE, "dynamo", 23), _SENTENCES),
-        Model("bert", "text.encoder", ("google-bert/bert-base-uncased", "script", 14), _SENTENCES),
+        _BERT,
+        _reduced(_BERT, "dynamic", "reduced.dynamic", "QInt8"),
         Model("t5_encoder", "text.encoder", ("google-t5/t5-small", "script", 17), _SENTENCES),
         Model("t5_decoder", "text.translator", ("google-t5/t5-small",), _PROMPTS),
         Model("gpt2", "text.decoder", ("openai-community/gpt2",), _PROMPTS),

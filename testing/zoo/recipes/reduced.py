@@ -36,22 +36,23 @@ class _Calibration:
         return next(self._inputs, None)
 
 
-def static(model: Model, path: Path, form: str) -> list[Feeds]:
+def static(model: Model, path: Path, form: str, tuned: bool = True) -> list[Feeds]:
+    """Tuned, it has uint8 activations and scales for each channel, and otherwise the defaults."""
     original = _original(model)
     quantization.quantize_static(
         original.path,
         path,
         _Calibration(original),
         quant_format=quantization.QuantFormat[form],
-        per_channel=True,
-        activation_type=quantization.QuantType.QUInt8,
+        per_channel=tuned,
+        activation_type=quantization.QuantType["QUInt8" if tuned else "QInt8"],
     )
     return _inputs(original)
 
 
-def dynamic(model: Model, path: Path) -> list[Feeds]:
+def dynamic(model: Model, path: Path, weights: str = "QUInt8") -> list[Feeds]:
     original = _original(model)
-    quantization.quantize_dynamic(original.path, path, weight_type=quantization.QuantType.QUInt8)
+    quantization.quantize_dynamic(original.path, path, weight_type=quantization.QuantType[weights])
     return _inputs(original)
 
 
