@@ -11,9 +11,9 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-import tenon
 from numpy.typing import NDArray
 
+import tenon
 from testing.benchmarks.layer_shapes import Layer, layers
 from testing.benchmarks.peak import measure_peak
 from testing.benchmarks.rounds import hardware, print_header, print_row
