@@ -25,7 +25,7 @@ struct FloatFormat {
   static constexpr bool kPacksScales = false;
 
   static PackFormat Packing(const auto& op) {
-    return {"panels", {op.transposed}};
+    return {"dense layer panels", {op.transposed}};
   }
 
   cpu::FloatWeights<T> Weights(const auto& op,
