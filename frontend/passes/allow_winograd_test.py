@@ -49,3 +49,20 @@ def test_a_window_of_zeros_gives_exactly_the_bias():
         int64[1] axis = {3}> { c = Conv(x, w, b) y = Slice(c, first, end, axis) }"""
     case = parse(graph, opset=18, x=x, w=constant(w), b=constant(bias.ravel()))
     case.check(np.broadcast_to(bias, (1, 32, 18, 13)), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("filters", "attributes"),
+    [
+        ((32, 3, 3, 3), {}),
+        ((32, 16, 3, 3), {"group": 2}),
+        ((32, 32, 3, 3), {"strides": [2, 2]}),
+        ((32, 32, 3, 1), {}),
+    ],
+)
+def test_a_shape_that_cannot_gain_does_not_link_the_method(filters, attributes):
+    x = np.float32(RANDOM.normal(size=(1, filters[1] * attributes.get("group", 1), 20, 20)))
+    case = node(
+        "Conv", [x, constant(RANDOM.normal(size=filters), np.float32)], opset=18, **attributes
+    )
+    assert "tenon.ChannelLastConv" in case.optimized_ops()

@@ -3,6 +3,7 @@
 #include "ops/core/kernel.h"
 #include "ops/cpu/conv/filter_profile.h"
 #include "ops/cpu/conv/guarded_conv.h"
+#include "ops/cpu/conv/winograd_plan.h"
 #include "ops/fused/cpu_convolution.h"
 #include "ops/fused/winograd_conv_op.h"
 
@@ -23,9 +24,20 @@ class WinogradConvCpu
                              .stride = sliding.stride(i),
                              .dilation = sliding.dilation(i)});
     }
-    profile_ = cpu::FilterProfile::Of(filters_.packed(),
-                                      FilterShapeOf(w, /*groups=*/1), window,
-                                      setup.pool, setup.allocator);
+    const cpu::FilterShape shape = FilterShapeOf(w, /*groups=*/1);
+    const auto axes =
+        cpu::WinogradAxes::Of(window, shape.channels, shape.filters);
+    if (!axes) return Ok();
+    const auto profile = [&] {
+      return cpu::FilterProfile::Store(
+          cpu::FilterProfile::Of(filters_.packed(), shape, window, setup.pool,
+                                 setup.allocator),
+          setup.allocator);
+    };
+    TENON_ASSIGN(const Buffer stored,
+                 setup.Pack({&setup.in.w},
+                            {"filter profile", {axes->deep.kernel}}, profile));
+    profile_ = cpu::FilterProfile::Restore(stored.get());
     return Ok();
   }
 

@@ -233,6 +233,13 @@ bool ProfileTaps(const ConvSums& sums, const FilterShape& shape,
   return true;
 }
 
+// The arrays of a stored profile follow this. One that is missing has no taps.
+struct StoredHead {
+  size_t channels = 0;
+  size_t taps = 0;
+  float coherence = 0;
+};
+
 }  // namespace
 
 std::optional<FilterProfile> FilterProfile::Of(const float* panels,
@@ -268,6 +275,38 @@ std::optional<FilterProfile> FilterProfile::Of(const float* panels,
       !ProfileTaps(sums, shape, profile))
     return std::nullopt;
   return profile;
+}
+
+Result<Buffer> FilterProfile::Store(const std::optional<FilterProfile>& profile,
+                                    const Allocator& allocator) {
+  StoredHead head;
+  if (profile)
+    head = {profile->lower.size(), profile->tap_shares.size(),
+            profile->coherence};
+  TENON_ASSIGN(Buffer bytes, allocator.Allocate(
+                                 sizeof head + (3 * head.channels + head.taps) *
+                                                   sizeof(float)));
+  std::memcpy(bytes.get(), &head, sizeof head);
+  if (!profile) return bytes;
+  auto* next = reinterpret_cast<float*>(bytes.get() + sizeof head);
+  for (const std::vector<float>* array :
+       {&profile->lower, &profile->lower_squared, &profile->upper_squared,
+        &profile->tap_shares})
+    next = std::ranges::copy(*array, next).out;
+  return bytes;
+}
+
+std::optional<FilterProfile> FilterProfile::Restore(const std::byte* bytes) {
+  StoredHead head;
+  std::memcpy(&head, bytes, sizeof head);
+  if (head.taps == 0) return std::nullopt;
+  const auto* next = reinterpret_cast<const float*>(bytes + sizeof head);
+  const auto take = [&](size_t count) {
+    next += count;
+    return std::vector<float>(next - count, next);
+  };
+  return FilterProfile{take(head.channels), take(head.channels),
+                       take(head.channels), take(head.taps), head.coherence};
 }
 
 }  // namespace tenon::cpu

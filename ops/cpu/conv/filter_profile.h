@@ -8,10 +8,12 @@
 #ifndef TENON_OPS_CPU_CONV_FILTER_PROFILE_H_
 #define TENON_OPS_CPU_CONV_FILTER_PROFILE_H_
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
 #include "ops/cpu/conv/conv.h"
+#include "runtime/base/status.h"
 #include "runtime/device.h"
 #include "runtime/thread_pool.h"
 
@@ -26,6 +28,11 @@ struct FilterProfile {
                                          const FilterShape& packed,
                                          const Window& window, ThreadPool& pool,
                                          const Allocator& allocator = Host());
+
+  // As plain bytes, which a weight cache can keep, and back.
+  static Result<Buffer> Store(const std::optional<FilterProfile>& profile,
+                              const Allocator& allocator);
+  static std::optional<FilterProfile> Restore(const std::byte* bytes);
 
   // For each channel, a mean magnitude that every filter's kernel comes near,
   // its square, and the largest mean square of any filter's kernel.
