@@ -4,12 +4,12 @@
 #include <optional>
 #include <vector>
 
+#include "frontend/passes/channel_last_sampling.h"
 #include "frontend/passes/pattern.h"
 #include "frontend/passes/reshape_to.h"
 #include "frontend/passes/transpose_outlook.h"
 #include "ops/core/permutation.h"
 #include "ops/fused/channel_last_conv_op.h"
-#include "ops/image/channel_last_grid_sample_op.h"
 #include "ops/image/grid_sample_op.h"
 #include "ops/norm/channel_last_group_norm_op.h"
 #include "ops/norm/group_normalization_op.h"
@@ -63,25 +63,12 @@ Rule GroupNorm(const ir::Graph& graph) {
           }};
 }
 
-// With fewer channels, vectors along them gain too little.
 Rule GridSample(const ir::Graph& graph) {
-  const Pattern x = Any(), grid = Any();
-  const Pattern sample = Is<ops::GridSampleOp>(x, grid);
+  const Pattern sample = Is<ops::GridSampleOp>();
   return {sample, [=, &graph](const Match& match, Rewriter& rewriter) {
-            using Moved = ops::ChannelLastGridSampleOp;
-            constexpr int64_t kFewestChannels = 8;
-            const auto& op = match.op<ops::GridSampleOp>(sample);
-            if (ChannelsOf(match.fact(x)).value_or(0) < kFewestChannels ||
-                match.fact(x).rank() != 4 || !match.fact(grid).shape ||
-                match.fact(grid).type.element != ElementType::kFloat32 ||
-                op.mode != ops::GridSampleOp::Mode::kLinear ||
-                !FollowsTranspose(graph, match[x]))
-              return kNoValue;
-            return EmitChannelLast(
-                Moved{.padding_mode =
-                          static_cast<Moved::PaddingMode>(op.padding_mode),
-                      .align_corners = op.align_corners},
-                {match[x], match[grid]}, rewriter);
+            const ir::Node& node = match.node(sample);
+            const auto op = ChannelLastSampling(graph, node);
+            return op ? EmitChannelLast(*op, node.inputs, rewriter) : kNoValue;
           }};
 }
 

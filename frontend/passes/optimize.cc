@@ -17,6 +17,7 @@
 #include "frontend/passes/fuse_activations.h"
 #include "frontend/passes/fuse_attention.h"
 #include "frontend/passes/fuse_bottlenecks.h"
+#include "frontend/passes/fuse_deformable_attention.h"
 #include "frontend/passes/fuse_dense_inputs.h"
 #include "frontend/passes/fuse_dense_splits.h"
 #include "frontend/passes/fuse_epilogues.h"
@@ -80,6 +81,7 @@ constexpr Stage kStages[] = {
     // after, for one of the channels, which are last by then.
     {"LayerNormalization fusion", FuseLayerNorm},
     {"GroupNormalization fusion", FuseGroupNorm},
+    {"deformable attention fusion", FuseDeformableAttention},
     {"exposing transposes", ExposeTransposes},
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},

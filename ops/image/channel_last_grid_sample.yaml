@@ -5,6 +5,10 @@ since: 1
 inputs:
   X: {type: T, rank: 4}
   grid: {type: T, rank: 4}
+  weights:
+    type: T
+    optional: true
+    doc: Of shape [batch, 1, rows, points]. Each row of the grid then gives one weighted sum.
 outputs: {Y: T}
 attributes:
   padding_mode: {type: enum, values: [zeros, border, reflection], default: zeros}

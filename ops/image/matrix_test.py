@@ -67,6 +67,8 @@ def channel_last_grid_sample(cell):
     grid = np.array([[[[1, -1], [0, 0]]]], x.dtype)
     y = np.stack([x[:, 0, 1], x.mean((1, 2))], 1)[:, None]
     yield cell.node([x, grid], align_corners=1, expected=[y])
+    weights = np.array([[[[2, -1]]]], x.dtype)
+    yield cell.node([x, grid, weights], align_corners=1, expected=[2 * y[:, :, :1] - y[:, :, 1:]])
 
 
 @matrix.recipe("AffineGrid")

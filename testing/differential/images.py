@@ -180,13 +180,16 @@ def assign(x: Term, shape: Shape) -> tuple[Term, Shape]:
 
 
 def sample(x: Term, shape: Shape) -> tuple[Term, Shape]:
-    """Regions of an image, collected into the rows of a larger batch."""
+    """Deformable attention, and regions that are collected into the rows of a larger batch."""
     graph = x.graph
     y, (batch, *_) = _convolve(x, shape, 8)
     # ONNX Runtime multiplies an infinity by a weight of zero, and has no such kernel for halves.
     if graph.has_infinities or graph.dtype != np.float32:
         return y, (batch, 8, *shape[2:])
-    y = y.op("GridSample", graph.constant(graph.uniform((batch, 3, 5, 2), -1.2, 1.2)))
+    grids = [graph.constant(graph.uniform((batch, 3, 5, 2), -1.2, 1.2)) for _ in range(3)]
+    y, *levels = (y.op("GridSample", each) for each in grids)
+    weighted = graph.op("Concat", *levels, axis=3) * graph.weights(batch, 1, 3, 10)
+    graph.output(weighted.op("ReduceSum", [-1], keepdims=0))
     rows = graph.input(np.arange(batch)[::-1].reshape(-1, 1, 1, 1))
     indices = rows.reshape(batch, 1, 1, 1).op("Expand", [batch, 8, 3, 5])
     zeros = graph.constant(np.zeros((batch + 1, 8, 3, 5)))
