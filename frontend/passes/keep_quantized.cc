@@ -208,11 +208,11 @@ Rule Mean() {
   return {mean, [=](const Match& match, Rewriter& rewriter) {
             const auto from = ByteQuantization::Dequantizing(
                 match.producer(match[x]), rewriter);
-            if (!from || match.fact(x).rank() < 3) return kNoValue;
+            const auto listed = KnownIntegers(match.fact(axes));
+            if (!from || !listed || match.fact(x).rank() < 3) return kNoValue;
             SmallVector<bool> spatial(match.fact(x).rank(), true);
             spatial[0] = spatial.back() = false;
-            const auto reduced =
-                MarkAxes(*KnownIntegers(match.fact(axes)), spatial.size());
+            const auto reduced = MarkAxes(*listed, spatial.size());
             if (!reduced.ok() || *reduced != spatial) return kNoValue;
             return rewriter.Emit(
                 ops::DequantizedMeanOp{

@@ -16,6 +16,7 @@
 #include "ops/cpu/elementwise/vector_math-inl.h"
 #include "ops/cpu/quantized/byte_vectors-inl.h"
 #include "ops/cpu/quantized/centred_strips-inl.h"
+#include "ops/cpu/quantized/microkernel-inl.h"
 #include "ops/cpu/quantized/requantizer-inl.h"
 #include "ops/cpu/quantized/vnni-inl.h"
 
@@ -23,11 +24,8 @@ HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
-// A strip's sums, a step's weights, a factor and a product fill the registers.
-constexpr int kPanelVectors = kSumLanes == 16 ? 4 : 2;
-constexpr int64_t kWidth = kPanelVectors * kSumLanes;
-constexpr int64_t kStepBytes = kWidth * kStepLength;
-static_assert(kSumColumns % kWidth == 0);
+constexpr int64_t kStepBytes = kPanelWidth * kStepLength;
+static_assert(kSumColumns % kPanelWidth == 0);
 
 // What becomes of the sums, other than by StoreSums.
 enum class Finish : uint8_t { kNone, kBytes, kFloats };
@@ -65,34 +63,9 @@ HWY_INLINE const T* Opaque(const T* address) {
   return address;
 }
 
-// Keeps the compiler from regrouping additions, which makes the sums spill.
-template <class V>
-HWY_INLINE void Pin(V& sum) {
-#if HWY_ARCH_X86
-  asm("" : "+v"(sum.raw));
-#endif
-}
-
-HWY_INLINE void Prefetch(uintptr_t address) {
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
-}
-
 HWY_INLINE SumVector LoadWeights(const int8_t* step, int vector) {
   constexpr hn::RebindToSigned<ByteTag> kTag;
   return hn::BitCast(SumTag(), hn::LoadU(kTag, step + vector * kByteLanes));
-}
-
-// Of unsigned bytes.
-HWY_INLINE PairVector EvenOrOddBytes(SumVector words, bool odd) {
-  constexpr hn::RebindToUnsigned<PairTag> kTag;
-  const auto pairs = hn::BitCast(kTag, words);
-  return hn::BitCast(PairTag(), odd ? hn::ShiftRight<8>(pairs)
-                                    : hn::And(pairs, hn::Set(kTag, 255)));
-}
-
-HWY_INLINE SumVector PairProducts(const void* word, PairVector weights) {
-  return hn::WidenMulPairwiseAdd(
-      SumTag(), hn::BitCast(PairTag(), BroadcastWord(word)), weights);
 }
 
 template <int kRows, int kVectors>
@@ -238,7 +211,7 @@ HWY_INLINE void StoreAsBytes(const Columns& columns, const Tile& tile,
   for (int row = 0; row < kRows; ++row)
     bytes[row] = columns.requantizer.InBlocks(sums.sums[row], tile.column);
   const int64_t stride = columns.output->stride;
-  const int64_t count = std::min(kWidth, columns.count - tile.column);
+  const int64_t count = std::min(kPanelWidth, columns.count - tile.column);
   auto* const target = reinterpret_cast<uint8_t*>(columns.output->data) +
                        tile.row * stride + tile.column;
 #pragma unroll
@@ -350,10 +323,10 @@ void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
                     bool has_vnni, Columns& columns) {
   const ByteRows& a = *columns.a;
   const int64_t count = columns.count;
-  for (int64_t j = 0; j < count; j += kWidth) {
+  for (int64_t j = 0; j < count; j += kPanelWidth) {
     std::memcpy(columns.weight_sums + j,
                 b.data + j * ColumnBytes(std::ssize(a.steps)),
-                kWidth * sizeof(int32_t));
+                kPanelWidth * sizeof(int32_t));
   }
   const SumTag tag;
   const SumVector shared =
@@ -368,39 +341,11 @@ void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
                tag, columns.zero_points + at.index);
   });
   columns.output = &output;
-  const bool stores_floats =
-      has_vnni && output.type == ElementType::kFloat32 && count % kWidth == 0;
+  const bool stores_floats = has_vnni && output.type == ElementType::kFloat32 &&
+                             count % kPanelWidth == 0;
   columns.finish = columns.requantizer.Prepare(output, count) ? Finish::kBytes
                    : stores_floats                            ? Finish::kFloats
                                                               : Finish::kNone;
-}
-
-template <int kVectors>
-HWY_INLINE void RequantizeColumns(const Columns& columns, const int32_t* sums,
-                                  int64_t first_row, int64_t rows,
-                                  int64_t column) {
-  const int64_t stride = columns.output->stride;
-  const int64_t count = std::min(kByteLanes, columns.count - column);
-  auto* const target = reinterpret_cast<uint8_t*>(columns.output->data) +
-                       first_row * stride + column;
-  const Requantizer requantizer = columns.requantizer;
-  for (int64_t row = 0; row < rows; ++row, sums += kSumColumns) {
-    SumVector line[kVectors];
-    for (int v = 0; v < kVectors; ++v)
-      line[v] = hn::LoadU(SumTag(), sums + column + v * kSumLanes);
-    StoreBytes<kVectors * kSumLanes>(
-        InVectorOrder(requantizer.InBlocks(line, column)),
-        target + row * stride, count);
-  }
-}
-
-void RequantizeRows(const Columns& columns, const int32_t* sums,
-                    int64_t first_row, int64_t rows) {
-  for (int64_t j = 0; j < columns.count; j += kByteLanes) {
-    columns.count - j > 2 * kSumLanes
-        ? RequantizeColumns<4>(columns, sums, first_row, rows, j)
-        : RequantizeColumns<2>(columns, sums, first_row, rows, j);
-  }
 }
 
 // Does for the rows [first, end) what their tiles have left undone.
@@ -408,7 +353,9 @@ void FinishRows(const Columns& columns, bool has_vnni, int32_t* sums,
                 int64_t first, int64_t end) {
   const IntegerOutput& output = *columns.output;
   if (columns.finish == Finish::kBytes) {
-    if (!has_vnni) RequantizeRows(columns, sums, first, end - first);
+    if (!has_vnni)
+      columns.requantizer.StoreRows(sums, end - first, columns.count, output,
+                                    first);
     return;
   }
   const int64_t stored = columns.finish == Finish::kFloats
@@ -444,10 +391,11 @@ void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
 
   for (int64_t first = 0; first < rows; first += kSumRows) {
     const int64_t end = std::min(rows, first + kSumRows);
-    for (int64_t j = 0; j < count; j += kWidth) {
-      const int64_t vectors = CeilDiv(std::min(kWidth, count - j), kSumLanes);
+    for (int64_t j = 0; j < count; j += kPanelWidth) {
+      const int64_t vectors =
+          CeilDiv(std::min(kPanelWidth, count - j), kSumLanes);
       const int8_t* const weights =
-          b.data + j * column_bytes + kWidth * sizeof(int32_t);
+          b.data + j * column_bytes + kPanelWidth * sizeof(int32_t);
       for (int64_t row = first; row < end;) {
         const int64_t height = std::min<int64_t>(kStripRows, end - row);
         const int64_t strips = (end - row) / height;
@@ -499,7 +447,7 @@ template <typename Kernel>
 constexpr IntegerGemmConfig ConfigOf(std::string_view name, CpuFeatures needs) {
   return {name,
           needs,
-          kWidth,
+          kPanelWidth,
           Kernel::kHasVnni,
           PreparedBytes<Kernel>,
           PrepareRows<Kernel>,

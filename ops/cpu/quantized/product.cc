@@ -6,6 +6,7 @@
 #include "ops/cpu/quantized/block_multiplier.h"
 #include "ops/cpu/quantized/byte_windows.h"
 #include "ops/cpu/quantized/depthwise.h"
+#include "ops/cpu/quantized/winograd.h"
 #include "runtime/device.h"
 
 namespace tenon::cpu {
@@ -48,20 +49,20 @@ class WindowProduct {
     return SharedBytes() + threads * ThreadBytes();
   }
 
-  void Run(ByteArray input, float zero_point, const PackedWeights& filters,
+  void Run(ByteArray input, int32_t zero_point, const PackedWeights& filters,
            const IntegerOutput& output, std::byte* scratch,
            ThreadPool& pool) const {
     const std::span segments(reinterpret_cast<uint32_t*>(scratch),
                              layout_.runs / segment_runs_);
     for (size_t i = 0; i < segments.size(); ++i)
       segments[i] = windows_.TapOffset(i * segment_runs_);
+    const auto as_float = static_cast<float>(zero_point);
     const auto multiply = [&](const ProductPart& part, int64_t groups,
                               int thread) {
       std::byte* const own = scratch + SharedBytes() + thread * ThreadBytes();
       const auto read = [&](int64_t row, std::span<const uint8_t*> starts) {
-        const int64_t rows =
-            windows_.Read(input, static_cast<int32_t>(zero_point), row, starts,
-                          own + multiplier_.bytes());
+        const int64_t rows = windows_.Read(input, zero_point, row, starts,
+                                           own + multiplier_.bytes());
         for (int64_t i = 0; part.matrix > 0 && i < rows; ++i)
           starts[i] += part.matrix * layout_.run_length;
         return rows;
@@ -71,7 +72,7 @@ class WindowProduct {
           part,
           {segments,
            segment_runs_ * layout_.run_length,
-           {&zero_point, true, input.is_signed},
+           {&as_float, true, input.is_signed},
            read,
            groups},
           filters.From(part.matrix * layout_.matrix_bytes(), column),
@@ -114,6 +115,16 @@ class WindowProduct {
   int64_t rows_;
 };
 
+template <typename Use>
+auto WithMethod(const IntegerConv& conv, Use use) {
+  const auto& [window, layout] = conv;
+  if (layout.is_depthwise())
+    return use(IntegerDepthwise(window, layout.matrices, layout.runs));
+  if (IntegerWinograd::Suits(window, layout))
+    return use(IntegerWinograd(window, layout));
+  return use(WindowProduct(conv));
+}
+
 }  // namespace
 
 size_t IntegerProduct::ScratchBytes(int threads) const {
@@ -149,22 +160,17 @@ void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
 }
 
 size_t IntegerConv::ScratchBytes(int threads) const {
-  return layout.is_depthwise()
-             ? IntegerDepthwise(window, layout.matrices, layout.runs)
-                   .ScratchBytes(threads)
-             : WindowProduct(*this).ScratchBytes(threads);
+  return WithMethod(
+      *this, [&](const auto& method) { return method.ScratchBytes(threads); });
 }
 
 void IntegerConv::Run(ByteArray input, float input_zero_point,
                       const PackedWeights& filters, const IntegerOutput& output,
                       std::byte* scratch, ThreadPool& pool) const {
-  if (layout.is_depthwise()) {
-    return IntegerDepthwise(window, layout.matrices, layout.runs)
-        .Run(input, static_cast<int32_t>(input_zero_point), filters, output,
-             scratch, pool);
-  }
-  WindowProduct(*this).Run(input, input_zero_point, filters, output, scratch,
-                           pool);
+  WithMethod(*this, [&](const auto& method) {
+    method.Run(input, static_cast<int32_t>(input_zero_point), filters, output,
+               scratch, pool);
+  });
 }
 
 }  // namespace tenon::cpu

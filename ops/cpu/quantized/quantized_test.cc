@@ -303,6 +303,9 @@ TEST_P(QuantizedTest, ConvMatchesPlainLoop) {
       {"strided pointwise", SquareWindow(9, 1, 2), 1, 5, 8},
       {"dilated whole steps", {1, {Axis(30, 3, 1, 2, 2, 2)}}, 1, 5, 8},
       {"vast padding", {1, {Axis(3, 2, 1 << 30, 1 << 30, 1 << 30)}}, 1, 2, 3},
+      {"odd tiles", {2, {Axis(7, 3, 1, 1, 1), Axis(8, 3, 1, 2, 1)}}, 1, 67, 16},
+      {"blocks of tiles", {1, {Axis(18, 3), Axis(16, 3)}}, 1, 3, 36},
+      {"grouped tiles", SquareWindow(8, 3, 1), 3, 5, 20},
       {"narrow depthwise", SquareWindow(24, 3, 1), 8, 1, 1},
       {"depthwise of 1.5 vectors", SquareWindow(12, 5, 1), 24, 1, 1},
       {"unpadded depthwise", {1, {Axis(1201, 2)}}, 16, 1, 1},
@@ -317,6 +320,29 @@ TEST_P(QuantizedTest, ConvMatchesPlainLoop) {
   for (const ConvCase& test : cases) {
     for (int kind = 0; kind < 4; ++kind)
       CheckConv(test, kind & 1, kind & 2, kind % 3 == 0 ? three : one);
+  }
+}
+
+// Winograd's method has less room than the direct one.
+TEST_P(QuantizedTest, ConvOfExtremesIsExact) {
+  const Window window = {1, {Axis(8, 3), Axis(10, 3)}};
+  ThreadPool pool(1);
+  for (const int64_t channels : {916, 920}) {
+    const IntegerConv conv = {window,
+                              WeightLayout::OfFilters(1, 2, channels, 9, 3)};
+    const std::vector<uint8_t> x(window.input_pixels() * channels, 255);
+    // Less these zero points, the filters are all -255 and all 255.
+    std::vector<uint8_t> w(9 * channels, 128);
+    w.resize(2 * w.size(), 127);
+    const float zero_points[] = {127, -128};
+    std::vector<int8_t> panels(conv.layout.packed_bytes());
+    PackWeights(conv.layout, {w.data(), true}, panels.data(), pool);
+    std::vector<int32_t> sums(2 * window.output_pixels());
+    conv.Run({x.data()}, 0, {panels.data(), zero_points, true},
+             OutputTo(sums, 2), Host().Allocate(conv.ScratchBytes(1))->get(),
+             pool);
+    for (size_t i = 0; i < sums.size(); ++i)
+      ASSERT_EQ(sums[i], (i % 2 == 0 ? -9 : 9) * channels * 255 * 255);
   }
 }
 

@@ -84,6 +84,34 @@ struct Requantizer {
     return hn::Xor(hn::Min(hn::Max(bytes, lowest), highest), flip);
   }
 
+  // As StoreSums, from the output's row `first` on.
+  HWY_NOINLINE void StoreRows(const int32_t* sums, int64_t rows,
+                              int64_t columns, const IntegerOutput& output,
+                              int64_t first) const {
+    auto* const target =
+        reinterpret_cast<uint8_t*>(output.data) + first * output.stride;
+    for (int64_t j = 0; j < columns; j += kByteLanes) {
+      const int64_t count = std::min(kByteLanes, columns - j);
+      count > 2 * kSumLanes
+          ? StoreColumns<4>(sums, rows, j, count, target, output.stride)
+          : StoreColumns<2>(sums, rows, j, count, target, output.stride);
+    }
+  }
+
+  template <int kVectors>
+  HWY_INLINE void StoreColumns(const int32_t* sums, int64_t rows,
+                               int64_t column, int64_t count,
+                               uint8_t* __restrict target,
+                               int64_t stride) const {
+    for (int64_t row = 0; row < rows; ++row, sums += kSumColumns) {
+      SumVector line[kVectors];
+      for (int v = 0; v < kVectors; ++v)
+        line[v] = hn::LoadU(SumTag(), sums + column + v * kSumLanes);
+      StoreBytes<kVectors * kSumLanes>(InVectorOrder(InBlocks(line, column)),
+                                       target + row * stride + column, count);
+    }
+  }
+
   PairVector zero_point;
   ByteVector lowest;
   ByteVector highest;
