@@ -37,6 +37,7 @@ using microkernel::kStepsPerPrefetch;
 using microkernel::MultiplyAnyTile;
 using microkernel::MultiplyTile;
 using microkernel::Tile;
+using microkernel::Upcoming;
 
 // A single row needs eight independent sums to hide the latency of each.
 constexpr int kRowVectors = 8;
@@ -67,11 +68,14 @@ class SlabProduct {
         depth_begin_(slab.run * product.run_length + slab.offset),
         depth_end_(depth_begin_ + slab.runs * slab.length),
         strips_(CeilDiv(product.rows, kTileRows)),
-        step_share_(CeilDiv(kPanelWidth * sizeof(float), strips_)),
+        slab_share_(
+            CeilDiv((depth_end_ - depth_begin_) * kPanelWidth * sizeof(float),
+                    strips_)),
         strip_share_(slab.column == 0 && slab.length == product.run_length
                          ? kTileRows * RowBytes() /
                                CeilDiv(slab.columns, kPanelWidth)
                          : 0),
+        dense_pace_(PaceOf((depth_end_ - depth_begin_) / kStepsPerPrefetch)),
         may_skip_(product.b_is_finite &&
                   LiveSteps::MayPay(slab.columns, slab.length)) {}
 
@@ -106,26 +110,21 @@ class SlabProduct {
     float* const c = product_.c + row * product_.c_stride;
     tile.a = product_.a + row * product_.runs + slab_.run;
 
-    const auto steps = static_cast<int>(depth_end_ - depth_begin_);
     const bool skips = may_skip_ && live_.Find(rows, tile);
     tile.live_steps = skips ? live_.list() : nullptr;
-    const int prefetches = skips ? live_.count() : steps / kStepsPerPrefetch;
-    const auto pace = [&](int64_t bytes) {
-      return static_cast<int>(bytes) / std::max(prefetches, 1) + 1;
-    };
-    // Each strip prefetches an equal share of the next slab, and each tile of
-    // the next strip.
-    auto& [next_slab, next_strip] = tile.upcoming;
-    const int64_t slab_share = steps * step_share_;
-    next_slab.step_bytes = pace(slab_share);
-    next_strip = {UpcomingStrip(tile, rows), pace(strip_share_)};
+    auto [first, second] = skips ? PaceOf(live_.count()) : dense_pace_;
+    if (strip_share_ > 0) second.address = UpcomingStrip(tile, rows);
     for (int64_t column = slab_.column; column < end; column += tile.columns) {
       const bool wide = rows == 1 && end - column >= kRowWidth;
       tile.columns = wide ? kRowWidth : std::min(kPanelWidth, end - column);
       const int64_t width =
           std::min(kPanelWidth, RoundUp(tile.columns, kLanes));
       tile.b = product_.b + column * depth_ + depth_begin_ * width;
-      next_slab.address = UpcomingPanel(column) + strip * slab_share;
+      first.address = UpcomingPanel(column) + strip * slab_share_;
+      if (strip_share_ == 0)
+        second.address = first.address + first.step_bytes / 2;
+      tile.upcoming[0] = first;
+      tile.upcoming[1] = second;
       tile.c = c + column;
       if (depth_begin_ == 0) {
         // The residual goes in first, because it may be C itself.
@@ -136,7 +135,7 @@ class SlabProduct {
         tile.addend = tile.c;
       }
       wide ? MultiplyTile<1, kRowVectors>(tile) : MultiplyAnyTile(rows, tile);
-      next_strip.address += strip_share_;
+      second.address += strip_share_;
     }
     if (tile.activation.needs_pass()) {
       tile.activation.RunPass(c + slab_.column, rows, slab_.columns,
@@ -144,10 +143,25 @@ class SlabProduct {
     }
   }
 
+  // The steps at which so many prefetches cover the two shares. If there is
+  // none of the next strip, both prefetch the slab.
+  std::array<Upcoming, 2> PaceOf(int64_t prefetches) const {
+    const auto pace = [&](int64_t bytes) {
+      return Upcoming{.step_bytes =
+                          static_cast<int>(bytes) /
+                              std::max(static_cast<int>(prefetches), 1) +
+                          1};
+    };
+    return {pace(slab_share_),
+            pace(strip_share_ > 0 ? strip_share_ : slab_share_)};
+  }
+
   // From one row of A to the next, unless they lie so far apart that most of
   // the memory between them is not read.
   int64_t RowBytes() const {
-    if (strips_ == 1) return 0;
+    // Few strips are soon in the cache, and need all their prefetches for B.
+    constexpr int64_t kFewStrips = 8;
+    if (strips_ < kFewStrips) return 0;
     const float* const* const last = product_.a +
                                      product_.rows / 2 * product_.runs +
                                      slab_.run + slab_.runs - 1;
@@ -183,10 +197,11 @@ class SlabProduct {
   const int64_t depth_begin_;
   const int64_t depth_end_;
   const int64_t strips_;
-  // The bytes of a panel's row that each strip prefetches.
-  const int64_t step_share_;
-  // The bytes of the next strip that each tile prefetches.
+  // The bytes that each tile prefetches: of a panel of the next slab, and of
+  // the next strip.
+  const int64_t slab_share_;
   const int64_t strip_share_;
+  const std::array<Upcoming, 2> dense_pace_;
   const bool may_skip_;
   LiveSteps live_;
 };

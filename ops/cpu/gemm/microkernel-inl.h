@@ -27,8 +27,8 @@ inline constexpr int64_t kLanes = hn::MaxLanes(Tag());
 inline constexpr int kPanelVectors = kLanes == 16 ? 4 : 2;
 inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 
-// Steps along the depth between two prefetches. With eight tiles of rows, they
-// reach every cache line of a panel.
+// Steps along the depth between two prefetches. With four tiles of rows, two
+// such streams reach every cache line of a panel.
 inline constexpr int kStepsPerPrefetch = kLanes == 16 ? 2 : 4;
 
 // So many entries beyond a list of live steps are read, to prefetch by them.
@@ -57,7 +57,7 @@ struct Tile {
   const float* b;
   int64_t panel_stride;
 
-  // Memory that later tiles will read, of B and of A.
+  // Two streams of memory that later tiles will read.
   Upcoming upcoming[2];
 
   float* c;

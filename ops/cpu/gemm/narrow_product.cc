@@ -145,11 +145,12 @@ void MultiplyOtherStrips(const NarrowProduct<T>& product, const Slab& slab) {
       const int64_t column = slab.column + j;
       const Epilogue<float> epilogue = product.epilogue.From(row, column);
       tile.b = product.scratch + j * length;
-      tile.upcoming[0] = tile.upcoming[1] = {
+      const uintptr_t upcoming =
           reinterpret_cast<uintptr_t>(product.b) +
-              (column * depth + next) * sizeof(T) +
-              length / kStepsPerPrefetch * step_bytes * strip,
-          step_bytes};
+          (column * depth + next) * sizeof(T) +
+          length / kStepsPerPrefetch * step_bytes * strip;
+      tile.upcoming[0] = {upcoming, step_bytes};
+      tile.upcoming[1] = {upcoming + step_bytes / 2, step_bytes};
       tile.c = product.c + row * product.c_stride + column;
       tile.addend = is_first ? epilogue.bias : tile.c;
       tile.residual = is_first ? epilogue.residual : nullptr;
