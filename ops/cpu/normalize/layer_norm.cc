@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <span>
 
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/elementwise/loop_nest.h"
@@ -18,44 +18,76 @@ HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
-// Returns the mean and the inverse deviation.
-HWY_FLATTEN std::pair<double, double> NormalizeRow(
-    const LayerNormArguments<float>& arguments, int64_t row) {
-  const int64_t count = arguments.columns;
-  const double share = 1.0 / static_cast<double>(count);
-  const float* input = arguments.input + row * count;
-  float* output = arguments.output + row * count;
-  const float* scale = arguments.scale;
-  const float* bias = arguments.bias;
+// Each pass over a row waits for the sum of the last. Short rows therefore take
+// each pass in batches, within which the processor overlaps them.
+constexpr int64_t kMostRows = 16;
+constexpr int64_t kBatchElements = 2048;
 
+struct RowMoments {
   // A float32 mean can be off by a good part of the spread. The differences
   // from it are exact in that case, and their own mean is what it missed.
   float estimate = 0;
   double correction = 0;
-  const auto difference = [&](auto at) HWY_ATTR {
-    return hn::Sub(at.Load(input), Splat(estimate));
-  };
-  if (arguments.subtracts_mean) {
-    const auto element = [&](auto at) HWY_ATTR { return at.Load(input); };
-    estimate = static_cast<float>(share * SumVectors(count, element));
-    correction = share * SumVectors(count, difference);
-  }
-  const double mean_square = share * SumVectors(count, [&](auto at) HWY_ATTR {
-                               return hn::Mul(difference(at), difference(at));
-                             });
-  const double variance = std::max(mean_square - correction * correction, 0.0);
-  const auto inverse_deviation =
-      static_cast<float>(1 / std::sqrt(variance + arguments.epsilon));
+  double variance = 0;
+  float inverse_deviation = 0;
+};
 
-  ForEachVector(count, [&](auto at) HWY_ATTR {
-    FloatVector value =
-        hn::Sub(difference(at), Splat(static_cast<float>(correction)));
-    value = hn::Mul(value, Splat(inverse_deviation));
-    if (scale != nullptr) value = hn::Mul(value, at.Load(scale));
-    if (bias != nullptr) value = hn::Add(value, at.Load(bias));
-    at.Store(value, output);
-  });
-  return {estimate + correction, inverse_deviation};
+HWY_INLINE void FindMoments(const LayerNormArguments<float>& arguments,
+                            int64_t first, std::span<RowMoments> batch) {
+  const int64_t count = arguments.columns;
+  const double share = 1.0 / static_cast<double>(count);
+  const float* input = arguments.input + first * count;
+  for (RowMoments& row : batch) {
+    const auto element = [&](auto at) HWY_ATTR { return at.Load(input); };
+    row = {arguments.subtracts_mean
+               ? static_cast<float>(share * SumVectors(count, element))
+               : 0};
+    input += count;
+  }
+  input = arguments.input + first * count;
+  for (RowMoments& row : batch) {
+    const auto difference = [&](auto at) HWY_ATTR {
+      return hn::Sub(at.Load(input), Splat(row.estimate));
+    };
+    if (arguments.subtracts_mean)
+      row.correction = share * SumVectors(count, difference);
+    const double mean_square = share * SumVectors(count, [&](auto at) HWY_ATTR {
+                                 return hn::Mul(difference(at), difference(at));
+                               });
+    row.variance = std::max(mean_square - row.correction * row.correction, 0.0);
+    input += count;
+  }
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (RowMoments& row : batch)
+    row.inverse_deviation =
+        static_cast<float>(1 / std::sqrt(row.variance + arguments.epsilon));
+}
+
+HWY_FLATTEN void NormalizeRows(const LayerNormArguments<float>& arguments,
+                               int64_t row, int64_t end) {
+  const int64_t count = arguments.columns;
+  const int64_t most_rows =
+      std::clamp<int64_t>(kBatchElements / (count + 1), 1, kMostRows);
+  const float *const scale = arguments.scale, *const bias = arguments.bias;
+  RowMoments storage[kMostRows];
+  while (row < end) {
+    const std::span<RowMoments> batch(storage, std::min(most_rows, end - row));
+    FindMoments(arguments, row, batch);
+    for (const RowMoments moments : batch) {
+      const float* const input = arguments.input + row * count;
+      float* const output = arguments.output + row * count;
+      ForEachVector(count, [&](auto at) HWY_ATTR {
+        FloatVector value = hn::Sub(at.Load(input), Splat(moments.estimate));
+        value = hn::Sub(value, Splat(static_cast<float>(moments.correction)));
+        value = hn::Mul(value, Splat(moments.inverse_deviation));
+        if (scale != nullptr) value = hn::Mul(value, at.Load(scale));
+        if (bias != nullptr) value = hn::Add(value, at.Load(bias));
+        at.Store(value, output);
+      });
+      arguments.Report(row++, moments.estimate + moments.correction,
+                       moments.inverse_deviation);
+    }
+  }
 }
 
 }  // namespace
@@ -66,8 +98,8 @@ HWY_AFTER_NAMESPACE();
 namespace tenon::cpu {
 namespace {
 
-std::pair<double, double> NormalizePlainRow(
-    const LayerNormArguments<double>& arguments, int64_t row) {
+void NormalizePlainRow(const LayerNormArguments<double>& arguments,
+                       int64_t row) {
   const int64_t count = arguments.columns;
   const double* input = arguments.input + row * count;
   double* output = arguments.output + row * count;
@@ -89,36 +121,28 @@ std::pair<double, double> NormalizePlainRow(
     if (arguments.bias != nullptr) value += arguments.bias[i];
     output[i] = value;
   }
-  return {mean, inverse_deviation};
+  arguments.Report(row, mean, inverse_deviation);
 }
 
-template <typename Kernel, typename T>
-void ForEachRow(Kernel kernel, const LayerNormArguments<T>& arguments,
-                ThreadPool& pool) {
-  const int64_t grain =
-      CeilDiv(kCostlyGrain, std::max<int64_t>(arguments.columns, 1));
-  pool.ForEachRange(arguments.rows, grain, [&](int64_t begin, int64_t end) {
-    for (int64_t row = begin; row < end; ++row) {
-      const auto [mean, inverse_deviation] = kernel(arguments, row);
-      if (arguments.mean != nullptr) {
-        arguments.mean[row] = static_cast<float>(mean);
-      }
-      if (arguments.inverse_deviation != nullptr) {
-        arguments.inverse_deviation[row] =
-            static_cast<float>(inverse_deviation);
-      }
-    }
-  });
+int64_t Grain(int64_t columns) {
+  return CeilDiv(kCostlyGrain, std::max<int64_t>(columns, 1));
 }
 
 }  // namespace
 
 void LayerNorm(const LayerNormArguments<float>& arguments, ThreadPool& pool) {
-  ForEachRow(TENON_DISPATCH(NormalizeRow), arguments, pool);
+  pool.ForEachRange(arguments.rows, Grain(arguments.columns),
+                    [&](int64_t begin, int64_t end) {
+                      TENON_DISPATCH(NormalizeRows)(arguments, begin, end);
+                    });
 }
 
 void LayerNorm(const LayerNormArguments<double>& arguments, ThreadPool& pool) {
-  ForEachRow(NormalizePlainRow, arguments, pool);
+  pool.ForEachRange(arguments.rows, Grain(arguments.columns),
+                    [&](int64_t begin, int64_t end) {
+                      for (int64_t row = begin; row < end; ++row)
+                        NormalizePlainRow(arguments, row);
+                    });
 }
 
 }  // namespace tenon::cpu

@@ -12,6 +12,13 @@ namespace tenon::cpu {
 
 template <typename T>
 struct LayerNormArguments {
+  void Report(int64_t row, double its_mean,
+              double its_inverse_deviation) const {
+    if (mean != nullptr) mean[row] = static_cast<float>(its_mean);
+    if (inverse_deviation != nullptr)
+      inverse_deviation[row] = static_cast<float>(its_inverse_deviation);
+  }
+
   int64_t rows;
   int64_t columns;
   double epsilon;  // Added to the variance.
