@@ -232,6 +232,7 @@ MISTAKES = [
     (edited("x: T", "x: {type: T, use: reuse}"), 5, "did you mean `reusable`?"),
     (edited("optional: true", "optional: true, variadic: true"), 6, "cannot be optional"),
     (edited("optional: true", "variadic: true, rank: 1"), 6, "`rank` is not for a variadic"),
+    (edited("optional: true", "variadic: true, use: cache"), 6, "only `use` of a variadic"),
     (edited("optional: true", "variadic: true, at_least: -1"), 6, "from 0 to 255"),
     (edited("z: T", "z: {type: T, type_from: count}"), 7, "unknown element_type attribute"),
     (edited("{z: T, rest: {type: T, optional: true}}", "{}"), 3, "needs an output"),

@@ -68,8 +68,10 @@ def parse_operand(name: str, node: Node, *, is_input: bool) -> Operand:
     for key in fields:
         if key in ("at_least", "mixed") and not variadic:
             raise fields[key].error(f"`{key}` is only for a variadic operand")
-        if key in ("rank", "use", "type_from") and variadic:
+        if key in ("rank", "type_from") and variadic:
             raise fields[key].error(f"`{key}` is not for a variadic operand")
+    if variadic and "use" in fields and fields["use"].choice("use", list(Use)) != Use.REUSABLE:
+        raise fields["use"].error("the only `use` of a variadic operand is `reusable`")
     if flag(fields, "refused") and not optional:
         raise fields["refused"].error("only an optional output can be refused")
     at_least = _integer(fields, "at_least")

@@ -53,10 +53,13 @@ std::optional<ops::ActivationAttributes> ActivationOf(
       target.table.Find(node.op.def().domain, node.op.def().name);
   const ActivationDef* function =
       entry != nullptr ? entry->activation : nullptr;
-  if (function == nullptr ||
-      rewriter.fact(node.inputs[0]).type.element == ElementType::kFloat64 ||
-      (target.backend != ir::kHostBackend &&
-       function->kind == Activation::Kind::kFunction))
+  if (function == nullptr || (target.backend != ir::kHostBackend &&
+                              function->kind == Activation::Kind::kFunction))
+    return std::nullopt;
+  // A function computes in float32, on sums that are not rounded to 16 bits.
+  const ElementType type = rewriter.fact(node.inputs[0]).type.element;
+  if (type != ElementType::kFloat32 &&
+      (!IsNarrowFloat(type) || node.op.traits().discontinuous))
     return std::nullopt;
   return ops::ActivationAttributes{.function = function,
                                    .alpha = Parameter(node.op, 0),

@@ -32,5 +32,5 @@ def test_equal_folds_of_a_shared_weight_are_told_from_others():
         a = MatMul(x, w) b = Mul(a, half) c = Tanh(b) d = MatMul(c, w) e = Mul(d, twice)
         f = Tanh(e) g = MatMul(f, w) h = Mul(g, half)
         p = Softmax<axis = 0>(w) q = Softmax<axis = 1>(w) i = MatMul(h, p) y = MatMul(i, q) }"""
-    ops = "tenon.Linear Tanh tenon.Linear Tanh tenon.Linear tenon.Linear tenon.Linear"
+    ops = "tenon.Linear tenon.Linear tenon.Linear tenon.Linear tenon.Linear"
     check_rewrite(graph, ops, tolerance=1e-3, w=[80, 80])

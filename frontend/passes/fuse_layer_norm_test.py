@@ -35,7 +35,7 @@ def graph(tail=AFFINE, axes="-1", again=None, square="q = Pow(d, two)", outputs=
         (graph(outputs=", float[] n"), "LayerNormalization Mul Add"),
         (graph(axes="1"), f"{UNFUSED} Mul Add"),
         (graph(again="1"), f"{UNFUSED} Mul Add"),
-        (graph(square="q = Pow(x, two)"), f"{UNFUSED} Mul Add"),
+        (graph(square="q = Pow(x, two)"), "ReduceMean Pow ReduceMean Add Sqrt Sub Div Mul Add"),
         (graph(square="four = Mul(two, two) q = Pow(d, four)"), f"{UNFUSED} Mul Add"),
         (graph(outputs=", float[] m"), "ReduceMean Sub RMSNormalization Add"),
         (graph(kind="double"), f"{UNFUSED} Mul Add"),

@@ -22,7 +22,7 @@ from testing.cases import check_rewrite, parse
         (
             "e = Exp(x) s = Shape(x) t = Shape(e) a = Expand(half, s) b = Expand(half, t) "
             "c = Sub(e, a) d = Sub(e, b)",
-            "Exp Shape Expand Sub Add",
+            "Shape Expand Exp Sub Add",
         ),
     ],
 )

@@ -17,6 +17,7 @@
 #include "frontend/passes/fuse_activations.h"
 #include "frontend/passes/fuse_attention.h"
 #include "frontend/passes/fuse_bottlenecks.h"
+#include "frontend/passes/fuse_chains.h"
 #include "frontend/passes/fuse_deformable_attention.h"
 #include "frontend/passes/fuse_dense_inputs.h"
 #include "frontend/passes/fuse_dense_splits.h"
@@ -104,6 +105,7 @@ constexpr Stage kStages[] = {
     {"tying embeddings", TieEmbeddings},
     {"narrowing weights", NarrowWeights},
     {"skip normalisation fusion", FuseSkipNorms},
+    {"elementwise chain fusion", FuseChains},
     {"allowing Winograd", AllowWinograd},
     {"rounding up total lengths", RoundUpTotalLength},
     {"dead code removal", RemoveDeadCode, /*required=*/true},

@@ -42,7 +42,7 @@ def test_a_network_stays_channel_last():
             y = MaxPool<kernel_shape = [2, 2]>(gated)
         }"""
     conv = "tenon.ChannelLastConv"
-    ops = f"Transpose {conv} ReduceMean {conv} Sigmoid Mul tenon.ChannelLastMaxPool Transpose"
+    ops = f"Transpose {conv} ReduceMean {conv} Mul tenon.ChannelLastMaxPool Transpose"
     check_rewrite(graph, ops, wide=[4, 2, 3, 3], point=[4, 4, 1, 1])
 
 

@@ -138,6 +138,18 @@ def permuted_attention(cell):
     yield cell.node(inputs, **orders, scale=0.5, repeats=2, expected=[y.astype(cell.dtype("T"))])
 
 
+@matrix.recipe("ElementwiseChain")
+def elementwise_chain(cell):
+    x, scale, shift = halves(cell, (2, 50, 3), (3,), (2, 50, 1))
+    yield cell.node(
+        [x, scale, shift],
+        steps=["Mul", "Sub", "Clip"],
+        operands=[0, 1, 2, 3, 4, 4],
+        parameters=[0.0, 0.0, 0.0, 0.0, -1.0, 2.0],
+        expected=[np.clip(shift - x * scale, -1, 2)],
+    )
+
+
 @matrix.recipe("RotateHalves")
 def rotate_halves(cell):
     x, cos, sin = (cell.tensor("T", each) for each in [(2, 3, 1, 6), (2, 1, 5, 6), (5, 6)])

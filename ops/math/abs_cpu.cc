@@ -24,4 +24,8 @@ struct AbsCpu {
   }
 };
 
+void ActivateAbs(const AbsOp& /*op*/, const FloatBlock& block) {
+  cpu::Abs(block);
+}
+
 }  // namespace tenon::ops

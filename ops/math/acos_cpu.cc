@@ -14,4 +14,8 @@ struct AcosCpu {
   }
 };
 
+void ActivateAcos(const AcosOp& /*op*/, const FloatBlock& block) {
+  cpu::Acos(block);
+}
+
 }  // namespace tenon::ops

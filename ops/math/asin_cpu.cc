@@ -14,4 +14,8 @@ struct AsinCpu {
   }
 };
 
+void ActivateAsin(const AsinOp& /*op*/, const FloatBlock& block) {
+  cpu::Asin(block);
+}
+
 }  // namespace tenon::ops

@@ -14,4 +14,8 @@ struct AtanCpu {
   }
 };
 
+void ActivateAtan(const AtanOp& /*op*/, const FloatBlock& block) {
+  cpu::Atan(block);
+}
+
 }  // namespace tenon::ops

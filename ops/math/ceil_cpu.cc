@@ -14,4 +14,8 @@ struct CeilCpu {
   }
 };
 
+void ActivateCeil(const CeilOp& /*op*/, const FloatBlock& block) {
+  cpu::Ceil(block);
+}
+
 }  // namespace tenon::ops

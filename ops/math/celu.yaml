@@ -8,6 +8,7 @@ attributes:
 types: {T: float32}
 relation: same_as(X)
 elementwise: true
+activation: ActivateCelu
 history:
   28: {widen: {T: floats}}
 kernels: {cpu: T, cuda: T}

@@ -18,4 +18,8 @@ struct CeluCpu {
   }
 };
 
+void ActivateCelu(const CeluOp& op, const FloatBlock& block) {
+  cpu::Elu(block, {.depth = op.alpha, .rate = 1 / op.alpha});
+}
+
 }  // namespace tenon::ops

@@ -14,4 +14,8 @@ struct CosCpu {
   }
 };
 
+void ActivateCos(const CosOp& /*op*/, const FloatBlock& block) {
+  cpu::Cos(block);
+}
+
 }  // namespace tenon::ops

@@ -9,6 +9,7 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: ActivateElu
 history:
   6: {remove: consumed_inputs}
   22: {widen: {T: bfloat16}}

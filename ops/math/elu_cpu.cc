@@ -16,4 +16,8 @@ struct EluCpu {
   }
 };
 
+void ActivateElu(const EluOp& op, const FloatBlock& block) {
+  cpu::Elu(block, {.depth = op.alpha});
+}
+
 }  // namespace tenon::ops

@@ -6,6 +6,7 @@ outputs: {output: T}
 types: {T: numbers}
 relation: same_as(input)
 elementwise: true
+activation: ActivateErf
 history:
   13:
     widen: {T: bfloat16}

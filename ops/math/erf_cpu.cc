@@ -19,4 +19,8 @@ struct ErfCpu {
   }
 };
 
+void ActivateErf(const ErfOp& /*op*/, const FloatBlock& block) {
+  cpu::Erf(block);
+}
+
 }  // namespace tenon::ops

@@ -14,4 +14,8 @@ struct ExpCpu {
   }
 };
 
+void ActivateExp(const ExpOp& /*op*/, const FloatBlock& block) {
+  cpu::Exp(block);
+}
+
 }  // namespace tenon::ops

@@ -6,4 +6,5 @@ outputs: {output: T}
 types: {T: floats}
 relation: same_as(input)
 elementwise: true
+activation: ActivateExpm1
 kernels: {cpu: T, cuda: T}

@@ -14,4 +14,8 @@ struct Expm1Cpu {
   }
 };
 
+void ActivateExpm1(const Expm1Op& /*op*/, const FloatBlock& block) {
+  cpu::Expm1(block);
+}
+
 }  // namespace tenon::ops

@@ -14,4 +14,8 @@ struct FloorCpu {
   }
 };
 
+void ActivateFloor(const FloorOp& /*op*/, const FloatBlock& block) {
+  cpu::Floor(block);
+}
+
 }  // namespace tenon::ops

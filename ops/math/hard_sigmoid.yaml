@@ -10,6 +10,7 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: ActivateHardSigmoid
 history:
   6: {remove: consumed_inputs}
   22: {widen: {T: bfloat16}}

@@ -17,4 +17,8 @@ struct HardSigmoidCpu {
   }
 };
 
+void ActivateHardSigmoid(const HardSigmoidOp& op, const FloatBlock& block) {
+  cpu::HardSigmoid(block, op.alpha, op.beta);
+}
+
 }  // namespace tenon::ops

@@ -7,6 +7,7 @@ attributes: {consumed_inputs: ints}
 types: {T: floats}
 relation: same_as(input)
 elementwise: true
+activation: ActivateLog
 history:
   6: {remove: consumed_inputs}
   13: {widen: {T: bfloat16}}

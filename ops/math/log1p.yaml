@@ -6,4 +6,5 @@ outputs: {output: T}
 types: {T: floats}
 relation: same_as(input)
 elementwise: true
+activation: ActivateLog1p
 kernels: {cpu: T, cuda: T}

@@ -14,4 +14,8 @@ struct Log1pCpu {
   }
 };
 
+void ActivateLog1p(const Log1pOp& /*op*/, const FloatBlock& block) {
+  cpu::Log1p(block);
+}
+
 }  // namespace tenon::ops

@@ -14,4 +14,8 @@ struct LogCpu {
   }
 };
 
+void ActivateLog(const LogOp& /*op*/, const FloatBlock& block) {
+  cpu::Log(block);
+}
+
 }  // namespace tenon::ops

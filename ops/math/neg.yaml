@@ -7,6 +7,7 @@ attributes: {consumed_inputs: ints}
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: ActivateNeg
 elements: NegElements
 history:
   6:

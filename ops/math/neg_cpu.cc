@@ -14,4 +14,8 @@ struct NegCpu {
   }
 };
 
+void ActivateNeg(const NegOp& /*op*/, const FloatBlock& block) {
+  cpu::Negate(block);
+}
+
 }  // namespace tenon::ops

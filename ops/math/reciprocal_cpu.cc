@@ -12,4 +12,8 @@ struct ReciprocalCpu {
   }
 };
 
+void ActivateReciprocal(const ReciprocalOp& /*op*/, const FloatBlock& block) {
+  cpu::Reciprocal(block);
+}
+
 }  // namespace tenon::ops

@@ -6,6 +6,7 @@ outputs: {Y: T}
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: ActivateRound
 discontinuous: true
 history:
   22: {widen: {T: bfloat16}}

@@ -14,4 +14,8 @@ struct RoundCpu {
   }
 };
 
+void ActivateRound(const RoundOp& /*op*/, const FloatBlock& block) {
+  cpu::Round(block);
+}
+
 }  // namespace tenon::ops

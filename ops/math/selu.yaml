@@ -10,6 +10,7 @@ attributes:
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: ActivateSelu
 history:
   6:
     remove: consumed_inputs

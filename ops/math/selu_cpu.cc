@@ -17,4 +17,8 @@ struct SeluCpu {
   }
 };
 
+void ActivateSelu(const SeluOp& op, const FloatBlock& block) {
+  cpu::Elu(block, {.depth = op.gamma * op.alpha, .slope = op.gamma});
+}
+
 }  // namespace tenon::ops

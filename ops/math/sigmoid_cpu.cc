@@ -13,4 +13,8 @@ struct SigmoidCpu {
   }
 };
 
+void ActivateSigmoid(const SigmoidOp& /*op*/, const FloatBlock& block) {
+  cpu::Sigmoid(block);
+}
+
 }  // namespace tenon::ops

@@ -14,4 +14,8 @@ struct SinCpu {
   }
 };
 
+void ActivateSin(const SinOp& /*op*/, const FloatBlock& block) {
+  cpu::Sin(block);
+}
+
 }  // namespace tenon::ops

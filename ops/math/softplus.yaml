@@ -6,6 +6,7 @@ outputs: {Y: T}
 types: {T: floats}
 relation: same_as(X)
 elementwise: true
+activation: ActivateSoftplus
 history:
   22: {widen: {T: bfloat16}}
 kernels: {cpu: T, cuda: T}

@@ -13,4 +13,8 @@ struct SoftplusCpu {
   }
 };
 
+void ActivateSoftplus(const SoftplusOp& /*op*/, const FloatBlock& block) {
+  cpu::Softplus(block);
+}
+
 }  // namespace tenon::ops

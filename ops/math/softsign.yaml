@@ -6,6 +6,7 @@ outputs: {output: T}
 types: {T: floats}
 relation: same_as(input)
 elementwise: true
+activation: ActivateSoftsign
 history:
   22: {widen: {T: bfloat16}}
 kernels: {cpu: T, cuda: T}

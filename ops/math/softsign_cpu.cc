@@ -15,4 +15,8 @@ struct SoftsignCpu {
   }
 };
 
+void ActivateSoftsign(const SoftsignOp& /*op*/, const FloatBlock& block) {
+  cpu::Softsign(block);
+}
+
 }  // namespace tenon::ops

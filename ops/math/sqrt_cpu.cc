@@ -14,4 +14,8 @@ struct SqrtCpu {
   }
 };
 
+void ActivateSqrt(const SqrtOp& /*op*/, const FloatBlock& block) {
+  cpu::Sqrt(block);
+}
+
 }  // namespace tenon::ops

@@ -14,4 +14,8 @@ struct TanhCpu {
   }
 };
 
+void ActivateTanh(const TanhOp& /*op*/, const FloatBlock& block) {
+  cpu::Tanh(block);
+}
+
 }  // namespace tenon::ops

@@ -21,6 +21,11 @@ def _write(path: Path, value: Value, declared: onnx.ValueInfoProto) -> None:
     path.write_bytes(proto.SerializeToString())
 
 
+def _steps_of_chain(attributes: str) -> list[str]:
+    values = dict(re.findall(r"(\w+)=\[?([\w,]*\w)", attributes))
+    return [values.get(step, step) for step in values["steps"].split(",")]
+
+
 @dataclass(frozen=True)
 class Case:
     # Forms of one model that must all behave alike, by name. The first says the most.
@@ -62,9 +67,16 @@ class Case:
             onnx.save(self.model, file.name)
             return json.loads(tenon("inspect", file.name, "--json", *options).stdout)
 
-    def optimized_ops(self) -> list[str]:
-        """The operators of the graph that runs, in order, as "Conv" or "tenon.Linear"."""
-        return [each["op"] for each in self.inspect("--optimized")["nodes"]]
+    def optimized_ops(self, *, whole_chains: bool = False) -> list[str]:
+        """The operators of the graph that runs, in order, as "Conv" or "tenon.Linear".
+
+        An elementwise chain is listed as its steps, which show what the other passes left.
+        """
+        ops = []
+        for node in self.inspect("--optimized")["nodes"]:
+            is_opened = node["op"] == "tenon.ElementwiseChain" and not whole_chains
+            ops += _steps_of_chain(node["attributes"]) if is_opened else [node["op"]]
+        return ops
 
     def lay_out(self, folder: Path, form: str, outputs: Sequence[Value]) -> Path:
         """Writes a folder in the layout of ONNX's backend tests."""

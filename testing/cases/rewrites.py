@@ -20,6 +20,7 @@ def check_rewrite(
     """`graph` is optimised to `ops`, such as "Relu tenon.Linear", and agrees with ONNX Runtime.
 
     Its inputs are random, and so are `weights`: constants of the first input's type, by shape.
+    An elementwise chain counts as its steps, unless `ops` names one.
     """
     random = np.random.default_rng(0)
     inputs: dict[str, Value] = {}
@@ -36,5 +37,5 @@ def check_rewrite(
         )
 
     case = parse(graph, opset=opset, **inputs)
-    assert (found := " ".join(case.optimized_ops())) == ops, found
+    assert (found := " ".join(case.optimized_ops(whole_chains="Chain" in ops))) == ops, found
     case.check(*onnxruntime_outputs(case), rtol=tolerance, atol=tolerance)
