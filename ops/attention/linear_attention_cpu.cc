@@ -108,8 +108,8 @@ class LinearAttentionCpu {
       T* decayed_key = factors + rows;
       T* correction = decayed_key + rows;
       for (int64_t i = 0; i < rows; ++i) decayed_key[i] = factors[i] * key[i];
-      cpu::CombineRows<T>({state, rows, columns, columns}, decayed_key, 1,
-                          correction);
+      cpu::CombineRows({state, rows, columns, columns}, decayed_key, 1,
+                       correction);
       const int64_t rates = beta->shape()[2];
       const T rate =
           *token.In(*beta, {plan.k.length * rates, rates == 1 ? 0 : 1, rates});
@@ -129,7 +129,7 @@ class LinearAttentionCpu {
     const int64_t repeats = plan.y.heads / plan.q.heads;
     for (int64_t i = 0; i < group_size; ++i) {
       const int64_t head = token.head * group_size + i;
-      cpu::CombineRows<T>(
+      cpu::CombineRows(
           {state, plan.k.size, plan.v.size, plan.v.size},
           call.in.query.data<T>() +
               plan.q.Offset(token.sample, head / repeats, token.time),

@@ -11,9 +11,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 
 #include "ops/cpu/attention/attention.h"
+#include "ops/cpu/attention/query_block.h"
 #include "ops/shared/head_layout.h"
 #include "runtime/tensor.h"
 #include "runtime/thread_pool.h"
@@ -47,7 +47,6 @@ class FilledScores {
  private:
   // The queries that one thread takes in turn.
   static constexpr int64_t kBand = 128;
-  static constexpr T kHidden = -std::numeric_limits<T>::infinity();
   // The exponential of anything below minus this is 0.
   static constexpr T kUnderflow = sizeof(T) == sizeof(float) ? 104 : 746;
 
@@ -79,10 +78,10 @@ class FilledScores {
       if (head == 0 || mask_.strides.per_head != 0) likely = LikelyKey(row);
       if (head == 0 || fill_strides_.per_head != 0) top_fill = TopFill(row);
       if (Score(row, likely) - top_fill > kUnderflow) continue;
-      if (query % kBand > 0 && Bias(row, likely) == kHidden) {
+      if (query % kBand > 0 && Bias(row, likely) == cpu::kHidden<T>) {
         const Row above = RowOf(sample, head, query - 1);
         if (above.fill == row.fill &&
-            Bias(above, LikelyKey(above)) == kHidden) {
+            Bias(above, LikelyKey(above)) == cpu::kHidden<T>) {
           std::copy_n(above.y, shape_.v.size, row.y);
           continue;
         }
@@ -102,7 +101,7 @@ class FilledScores {
 
   // NaN if any is.
   T TopFill(const Row& row) const {
-    T top = kHidden;
+    T top = cpu::kHidden<T>;
     for (int64_t i = 0; i < fill_length_; ++i) {
       if (row.fill[i] > top || std::isnan(row.fill[i])) top = row.fill[i];
     }
@@ -112,12 +111,12 @@ class FilledScores {
   T Bias(const Row& row, int64_t key) const {
     const int64_t at = row.mask + (mask_.row_length == 1 ? 0 : key);
     if (mask_.bias != nullptr) return mask_.bias[at];
-    return mask_.allowed[at] ? 0 : kHidden;
+    return mask_.allowed[at] ? 0 : cpu::kHidden<T>;
   }
 
   T Score(const Row& row, int64_t key) const {
     const T bias = Bias(row, key);
-    if (bias == kHidden) return row.fill[fill_length_ == 1 ? 0 : key];
+    if (bias == cpu::kHidden<T>) return row.fill[fill_length_ == 1 ? 0 : key];
     const T* const k = row.k + key * shape_.k.per_token;
     T dot = 0;
     for (int64_t i = 0; i < shape_.q.size; ++i) dot += row.q[i] * k[i];
@@ -126,7 +125,7 @@ class FilledScores {
 
   void Recompute(const Row& row) const {
     const int64_t keys = shape_.k.length, size = shape_.v.size;
-    T top = kHidden;
+    T top = cpu::kHidden<T>;
     for (int64_t key = 0; key < keys; ++key)
       top = std::max(top, Score(row, key));
     std::fill_n(row.y, size, 0);

@@ -1,5 +1,5 @@
 // Attention of a few rows, such as a decoder's token. Lanes run along a head.
-// It also serves float64, and scores that are reported.
+// It also serves float64.
 
 #ifndef TENON_OPS_CPU_ATTENTION_FEW_QUERIES_H_
 #define TENON_OPS_CPU_ATTENTION_FEW_QUERIES_H_

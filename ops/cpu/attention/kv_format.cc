@@ -15,6 +15,7 @@
 #define HWY_TARGET_INCLUDE "ops/cpu/attention/kv_format.cc"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
+#include "ops/cpu/convert/half-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -34,8 +35,6 @@ constexpr int64_t kBandRows = 16;
 // page walk, which one prefetch in each band starts.
 constexpr int64_t kPrefetchDistance = 6144;
 constexpr int64_t kPageWalkDistance = 24576;
-
-constexpr bool kMayEmulateFloat16 = !HWY_ARCH_X86 || HWY_TARGET > HWY_AVX2;
 
 // Addresses are integers because they may lie outside any array.
 HWY_INLINE void Prefetch(uintptr_t address) {
@@ -83,24 +82,18 @@ struct Kernels {
     Prefetcher prefetcher;
   };
 
-  static HWY_INLINE Vector Promote(hn::Vec<hn::Rebind<S, Tag>> stored) {
-    const Tag d;
-    if constexpr (std::is_same_v<S, T>) {
-      return stored;
-    } else if constexpr (std::is_same_v<S, hwy::float16_t> &&
-                         kMayEmulateFloat16) {
-      // Highway's emulation takes infinity and NaN for numbers from 2^16 on.
-      const Vector x = hn::PromoteTo(d, stored);
-      const auto is_special = hn::Ge(hn::Abs(x), hn::Set(d, 0x1p16F));
-      return hn::Or(x, hn::IfThenElseZero(is_special, hn::Inf(d)));
-    } else {
-      return hn::PromoteTo(d, stored);
-    }
+  static HWY_INLINE Vector Promote(hn::Vec<HalfBitsTag> bits) {
+    return std::is_same_v<S, hwy::float16_t> ? FromFloat16(bits)
+                                             : FromBFloat16(bits);
   }
 
   static HWY_INLINE Vector Load(const std::byte* row, int64_t column) {
-    return Promote(hn::LoadU(hn::Rebind<S, Tag>(),
-                             reinterpret_cast<const S*>(row) + column));
+    if constexpr (std::is_same_v<S, T>) {
+      return hn::LoadU(Tag(), reinterpret_cast<const T*>(row) + column);
+    } else {
+      return Promote(hn::LoadU(
+          HalfBitsTag(), reinterpret_cast<const uint16_t*>(row) + column));
+    }
   }
 
   // The elements after the row's last whole vector, and then zeros.
@@ -110,10 +103,9 @@ struct Kernels {
       return hn::LoadN(Tag(), reinterpret_cast<const T*>(row) + size - count,
                        count);
     } else {
-      const auto bits = hn::LoadN(
-          hn::Rebind<uint16_t, Tag>(),
-          reinterpret_cast<const uint16_t*>(row) + size - count, count);
-      return Promote(hn::BitCast(hn::Rebind<S, Tag>(), bits));
+      return Promote(hn::LoadN(
+          HalfBitsTag(), reinterpret_cast<const uint16_t*>(row) + size - count,
+          count));
     }
   }
 

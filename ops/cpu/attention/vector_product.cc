@@ -20,9 +20,9 @@ namespace {
 constexpr int64_t kBandRows = 128;
 
 // Adds to `output`, four vectors at a time to hide the latency of each sum.
-template <typename T>
-void AddBand(MatrixView<const T> band, const T* weights, T scale, T* output) {
-  const hn::ScalableTag<T> d;
+void AddBand(MatrixView<const float> band, const float* weights, float scale,
+             float* output) {
+  const FloatTag d;
   const int64_t lanes = hn::Lanes(d);
   const auto add = [&](auto sum, int64_t column, int64_t count) HWY_ATTR {
     const auto before = hn::LoadN(d, output + column, count);
@@ -33,7 +33,7 @@ void AddBand(MatrixView<const T> band, const T* weights, T scale, T* output) {
   for (; j + 4 * lanes <= band.columns; j += 4 * lanes) {
     auto sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
     for (int64_t i = 0; i < band.rows; ++i) {
-      const T* row = band.data + i * band.stride + j;
+      const float* row = band.data + i * band.stride + j;
       const auto weight = hn::Set(d, weights[i]);
       sum0 = hn::MulAdd(weight, hn::LoadU(d, row), sum0);
       sum1 = hn::MulAdd(weight, hn::LoadU(d, row + lanes), sum1);
@@ -49,19 +49,18 @@ void AddBand(MatrixView<const T> band, const T* weights, T scale, T* output) {
     const int64_t count = std::min(lanes, band.columns - j);
     auto sum = hn::Zero(d);
     for (int64_t i = 0; i < band.rows; ++i) {
-      const T* row = band.data + i * band.stride + j;
+      const float* row = band.data + i * band.stride + j;
       sum = hn::MulAdd(hn::Set(d, weights[i]), hn::LoadN(d, row, count), sum);
     }
     add(sum, j, count);
   }
 }
 
-template <typename T>
-void CombineBands(MatrixView<const T> matrix, const T* weights, T scale,
-                  T* output) {
+void CombineBands(MatrixView<const float> matrix, const float* weights,
+                  float scale, float* output) {
   std::fill_n(output, matrix.columns, 0);
   for (int64_t i = 0; i < matrix.rows; i += kBandRows) {
-    AddBand<T>(
+    AddBand(
         {matrix.data + i * matrix.stride, std::min(kBandRows, matrix.rows - i),
          matrix.columns, matrix.stride},
         weights + i, scale, output);
@@ -89,20 +88,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-template <typename T>
-void CombineRows(MatrixView<const T> matrix, const T* weights, T scale,
-                 T* output) {
-  TENON_DISPATCH(CombineBands<T>)(matrix, weights, scale, output);
+void CombineRows(MatrixView<const float> matrix, const float* weights,
+                 float scale, float* output) {
+  TENON_DISPATCH(CombineBands)(matrix, weights, scale, output);
 }
 
 void UpdateRows(MatrixView<float> matrix, const float* factors,
                 const float* weights, const float* vector) {
   TENON_DISPATCH(UpdateEachRow)(matrix, factors, weights, vector);
 }
-
-template void CombineRows(MatrixView<const float>, const float*, float, float*);
-template void CombineRows(MatrixView<const double>, const double*, double,
-                          double*);
 
 }  // namespace tenon::cpu
 #endif  // HWY_ONCE

@@ -1,6 +1,6 @@
 // Products of one vector with a matrix that is read where it lies, on one
 // thread. They serve the state of linear attention, for which packing the
-// matrix would cost more than the product. T is float or double.
+// matrix would cost more than the product.
 
 #ifndef TENON_OPS_CPU_ATTENTION_VECTOR_PRODUCT_H_
 #define TENON_OPS_CPU_ATTENTION_VECTOR_PRODUCT_H_
@@ -18,9 +18,8 @@ struct MatrixView {
 };
 
 // output = scale * sum(weights[i] * row i)
-template <typename T>
-void CombineRows(MatrixView<const T> matrix, const T* weights, T scale,
-                 T* output);
+void CombineRows(MatrixView<const float> matrix, const float* weights,
+                 float scale, float* output);
 
 // row i = factors[i] * row i + weights[i] * vector
 void UpdateRows(MatrixView<float> matrix, const float* factors,
