@@ -10,6 +10,7 @@
 
 #include "frontend/ir/computed_reshape.h"
 #include "frontend/passes/constants.h"
+#include "frontend/passes/merge_duplicates.h"
 #include "frontend/passes/pattern.h"
 #include "ops/attention/attention_op.h"
 #include "ops/fused/permuted_attention_op.h"
@@ -19,6 +20,7 @@
 #include "ops/math/is_nan_op.h"
 #include "ops/math/not_op.h"
 #include "ops/math/softmax_op.h"
+#include "ops/math/tanh_op.h"
 #include "ops/math/where_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
@@ -29,6 +31,7 @@
 #include "ops/tensor/expand_op.h"
 #include "ops/tensor/gather_op.h"
 #include "ops/tensor/tile_op.h"
+#include "ops/tensor/transpose_op.h"
 
 namespace tenon::passes {
 namespace {
@@ -37,6 +40,7 @@ using ops::PermutedAttentionOp;
 using ops::PermutedMatMulOp;
 
 using AttentionInputs = InputIds<PermutedAttentionOp>;
+using Permutation = std::vector<int64_t>;
 
 // Scores to which a bias is added, of which a Where hides some, or both in
 // either order.
@@ -85,41 +89,134 @@ struct MaskedScores {
   Pattern chosen, keeps, hides, pattern;
 };
 
-Rule Attention(bool takes_fill) {
-  const Pattern q = Any(), k = Any(), v = Any();
-  const Pattern scores = Is<PermutedMatMulOp>(q, k);
-  const MaskedScores masked(scores);
+// The product of Q and K, which may be limited to cap * tanh(product).
+struct Scores {
+  // Sets the scale and the soft cap. Returns false if they cannot be had.
+  bool Read(const Match& match, PermutedAttentionOp& op) const {
+    op.scale = match.op<PermutedMatMulOp>(product).alpha;
+    if (!match.Has(cap)) return true;
+    op.softcap = static_cast<float>(match.number(cap));
+    op.scale *= op.softcap;
+    return op.softcap >= 1 && op.softcap <= 0x1p10F &&
+           match.fact(cap).type.element != ElementType::kFloat64;
+  }
+
+  Pattern q = Any(), k = Any(), cap = AnyNumber();
+  Pattern product = Is<PermutedMatMulOp>(q, k);
+  Pattern pattern = Either({product, Is<ops::TanhOp>(product) * cap});
+};
+
+// A position bias and then a mask, say. The kernel takes their sum.
+Rule SumOfBiases(bool& has_applied) {
+  const Scores scores;
+  const Pattern first = Any(), second = Any(), third = Any();
+  const Pattern two = scores.pattern + first + second;
+  const Pattern softmax = Is<ops::SoftmaxOp>(Either({two, two + third}));
+  return {softmax, [=, &has_applied](const Match& match, Rewriter& rewriter) {
+            const auto add = [&](ValueId a, ValueId b) {
+              return b == kNoValue ? a : rewriter.Emit(ops::AddOp{}, {a, b});
+            };
+            // In 16 bits, the sum would be rounded where the scores are not.
+            if (IsNarrowFloat(match.fact(softmax).type.element))
+              return kNoValue;
+            has_applied = true;
+            const ValueId bias =
+                add(add(match[first], match[second]), match[third]);
+            return rewriter.Emit(match.node(softmax).op,
+                                 {add(match[scores.pattern], bias)});
+          }};
+}
+
+Permutation WithLastTwoSwapped(Permutation perm) {
+  std::swap(perm.back(), perm[perm.size() - 2]);
+  return perm;
+}
+
+bool KeepsLastAxis(const Permutation& perm) {
+  return perm.back() + 1 == std::ssize(perm);
+}
+
+// The kernel reads and writes a head's elements side by side. Operands that lie
+// otherwise, as in a channel-first image, are transposed.
+ValueId EmitAttention(PermutedAttentionOp op, AttentionInputs in,
+                      Rewriter& rewriter) {
+  for (const auto& [value, perm] :
+       {std::pair(&in.q, &op.perm_q), std::pair(&in.k, &op.perm_k),
+        std::pair(&in.v, &op.perm_v)}) {
+    if (KeepsLastAxis(*perm)) continue;
+    *value = rewriter.Emit(ops::TransposeOp{*perm}, {*value});
+    std::ranges::sort(*perm);
+  }
+  if (KeepsLastAxis(op.perm_y)) return rewriter.Emit(op, in);
+  const ops::TransposeOp transpose = {op.perm_y};
+  std::ranges::sort(op.perm_y);
+  return rewriter.Emit(transpose, {rewriter.Emit(op, in)});
+}
+
+// Transposes cost more than they save unless the scores far outnumber the
+// operands' elements. Extents that are not known are taken to be large.
+bool IsWorthFusing(const PermutedAttentionOp& op, const Dims& scores) {
+  const auto is_few = [](Dim extent) {
+    return extent.is_number() && extent.number() < 256;
+  };
+  return (KeepsLastAxis(op.perm_q) && KeepsLastAxis(op.perm_k) &&
+          KeepsLastAxis(op.perm_v) && KeepsLastAxis(op.perm_y)) ||
+         std::ranges::none_of(scores.slice(scores.size() - 2), is_few);
+}
+
+// Reads the product of the weights and V, or else that of their transposes in
+// the other order. Returns false if it does anything more to the weights.
+bool ReadSecondProduct(const PermutedMatMulOp& product, bool is_transposed,
+                       PermutedAttentionOp& op) {
+  const size_t rank = product.perm_y.size();
+  op.perm_v =
+      is_transposed ? WithLastTwoSwapped(product.perm_a) : product.perm_b;
+  op.perm_y = product.perm_y;
+  if (is_transposed) {
+    std::iter_swap(std::ranges::find(op.perm_y, rank - 2),
+                   std::ranges::find(op.perm_y, rank - 1));
+  }
+  const Permutation of_weights =
+      is_transposed ? WithLastTwoSwapped(product.perm_b) : product.perm_a;
+  return product.alpha == 1 && of_weights.size() == rank &&
+         std::ranges::is_sorted(of_weights);
+}
+
+Rule Attention(bool takes_fill, bool is_transposed) {
+  const Scores scores;
+  const Pattern v = Any();
+  const MaskedScores masked(scores.pattern);
   const Pattern softmax = Is<ops::SoftmaxOp>(masked.pattern);
   // PyTorch writes this for a query from which every key is hidden.
   const Pattern guarded =
       Is<ops::WhereOp>(Is<ops::IsNaNOp>(softmax), 0.0, softmax);
-  const Pattern result = Is<PermutedMatMulOp>(Either({softmax, guarded}), v);
-  return {result, [=](const Match& match, Rewriter& rewriter) {
-            const auto& first = match.op<PermutedMatMulOp>(scores);
-            const auto& second = match.op<PermutedMatMulOp>(result);
-            PermutedAttentionOp op = {.perm_q = first.perm_a,
-                                      .perm_k = first.perm_b,
-                                      .perm_v = second.perm_b,
-                                      .perm_y = second.perm_y,
-                                      .scale = first.alpha,
-                                      .zero_nan = match.Has(guarded)};
-            std::swap(op.perm_k.back(), op.perm_k[op.perm_k.size() - 2]);
-            const size_t rank = second.perm_a.size();
-            const auto fits = [&](const std::vector<int64_t>& perm) {
-              return perm.size() == rank && perm.back() + 1 == std::ssize(perm);
-            };
-            if (rank > 4 || !fits(op.perm_q) || !fits(op.perm_k) ||
-                !fits(op.perm_v) || !std::ranges::is_sorted(first.perm_y) ||
-                !std::ranges::is_sorted(second.perm_a) || second.alpha != 1 ||
-                match.op<ops::SoftmaxOp>(softmax).axis.In(rank) != rank - 1) {
-              return kNoValue;
-            }
-            AttentionInputs in = {.q = match[q], .k = match[k], .v = match[v]};
-            if (!masked.Emit(match, rewriter, in) ||
-                (in.fill != kNoValue && (op.zero_nan || !takes_fill)))
-              return kNoValue;
-            return rewriter.Emit(op, in);
-          }};
+  const Pattern weights = Either({softmax, guarded});
+  const Pattern result = is_transposed ? Is<PermutedMatMulOp>(v, weights)
+                                       : Is<PermutedMatMulOp>(weights, v);
+  return {
+      result, [=](const Match& match, Rewriter& rewriter) {
+        const auto& first = match.op<PermutedMatMulOp>(scores.product);
+        PermutedAttentionOp op = {.perm_q = first.perm_a,
+                                  .perm_k = WithLastTwoSwapped(first.perm_b),
+                                  .zero_nan = match.Has(guarded)};
+        if (!scores.Read(match, op) ||
+            !ReadSecondProduct(match.op<PermutedMatMulOp>(result),
+                               is_transposed, op))
+          return kNoValue;
+        const size_t rank = op.perm_y.size();
+        if (rank > 4 || op.perm_q.size() != rank || op.perm_k.size() != rank ||
+            op.perm_v.size() != rank || !std::ranges::is_sorted(first.perm_y) ||
+            match.op<ops::SoftmaxOp>(softmax).axis.In(rank) != rank - 1 ||
+            !IsWorthFusing(op, match.fact(softmax).dims()))
+          return kNoValue;
+        AttentionInputs in = {
+            .q = match[scores.q], .k = match[scores.k], .v = match[v]};
+        if (!masked.Emit(match, rewriter, in) ||
+            (in.fill != kNoValue &&
+             (op.zero_nan || op.softcap != 0 || !takes_fill)))
+          return kNoValue;
+        return EmitAttention(op, in, rewriter);
+      }};
 }
 
 // Heads of shape [batch, heads, length, size], each of which is copied a few
@@ -290,9 +387,14 @@ Rule SharedHeads() {
 
 Status FuseAttention(ir::Graph& graph, const PassContext& context) {
   const bool takes_fill = context.target.backend == ir::kHostBackend;
-  return ApplyRules(
+  bool has_summed = false;
+  TENON_TRY(ApplyRules(
       graph, context,
-      {ShapeOfRepeatedHeads(), Attention(takes_fill), SharedHeads()});
+      {ShapeOfRepeatedHeads(), SumOfBiases(has_summed),
+       Attention(takes_fill, /*is_transposed=*/false),
+       Attention(takes_fill, /*is_transposed=*/true), SharedHeads()}));
+  // Layers often share both biases, and then share their sum.
+  return has_summed ? MergeDuplicates(graph, context) : Ok();
 }
 
 }  // namespace tenon::passes

@@ -9,6 +9,7 @@ HEADS = "Transpose<perm = [0, 2, 1, 3]>"
 KEYS = "Transpose<perm = [0, 1, 3, 2]>"
 SCORES = f"t = {KEYS}(k) s = MatMul(q, t)"
 MASKED = f"{SCORES} m = Add(s, mask) p = Softmax(m)"
+WEIGH = "p = Softmax(m) y = MatMul(p, v)"
 GUARDED = f"{MASKED} bad = IsNaN(p) g = Where(bad, zero, p) y = MatMul(g, v)"
 
 
@@ -33,6 +34,14 @@ def graph(body, q="n, 4, 4, 8", k="n, 4, 4, 8", v=None, mask="n, 1, 1, 4", more=
         (f"{SCORES} p = Softmax<axis = 2>(s) y = MatMul(p, v)", f"{PRODUCT} Softmax {PRODUCT}"),
         (f"{SCORES} p = Softmax(s) u = {KEYS}(p) y = MatMul(u, v)", f"{PRODUCT} Softmax {PRODUCT}"),
         (f"{MASKED} o = MatMul(p, v) y = Mul(o, root)", f"{PRODUCT} Add Softmax {PRODUCT}"),
+        (f"{SCORES} a = Add(s, mask) m = Add(root, a) {WEIGH}", f"Add {FUSED}"),
+        (
+            f"{SCORES} a = Add(s, mask) b = Add(a, root) m = Add(b, mask) {WEIGH}",
+            f"Add Add {FUSED}",
+        ),
+        (f"{SCORES} d = Div(s, root) h = Tanh(d) c = Mul(h, root) m = Add(c, mask) {WEIGH}", FUSED),
+        (f"{SCORES} h = Tanh(s) m = Mul(root, h) {WEIGH}", FUSED),
+        (f"{SCORES} h = Tanh(s) m = Mul(h, zero) {WEIGH}", f"{PRODUCT} Tanh Mul Softmax {PRODUCT}"),
     ],
 )
 def test_attention(body, ops):
@@ -51,6 +60,31 @@ def test_attention(body, ops):
 )
 def test_everything_broadcasts(shapes):
     check_rewrite(graph(f"{MASKED} y = MatMul(p, v)", **shapes), FUSED)
+
+
+@pytest.mark.parametrize(
+    "weigh",
+    [
+        f"u = {KEYS}(p) y = MatMul(v, u)",
+        f"u = {KEYS}(p) o = MatMul(v, u) y = {HEADS}(o)",
+        f"u = {KEYS}(v) o = MatMul(p, u) y = {KEYS}(o)",
+    ],
+)
+@pytest.mark.parametrize("pixels", [20, 260])
+def test_heads_whose_channels_come_first(pixels, weigh):
+    body = f"t = {KEYS}(q) s = MatMul(t, k) p = Softmax(s) {weigh}"
+    text = graph(body, q=f"1, 2, 5, {pixels}", k=f"1, 2, 5, {pixels + 3}")
+    unfused = f"{PRODUCT} Softmax {PRODUCT}" + " Transpose" * weigh.endswith(f"{KEYS}(o)")
+    check_rewrite(text, f"{'Transpose ' * 3}{FUSED} Transpose" if pixels > 256 else unfused)
+
+
+def test_layers_share_the_sum_of_their_biases():
+    layers = " ".join(
+        f"""t{i} = {KEYS}(k) s{i} = MatMul({x}, t{i}) a{i} = Add(s{i}, mask) m{i} = Add(a{i}, root)
+        p{i} = Softmax(m{i}) {y} = MatMul(p{i}, v)"""
+        for i, (x, y) in enumerate(["qh", "hy"])
+    ).replace(f"t1 = {KEYS}(k)", f"t1 = {KEYS}(v)")
+    check_rewrite(graph(layers), f"Add {FUSED} {FUSED}")
 
 
 FILLS = {"-inf": -np.inf, "lowest": np.finfo(np.float32).min, "-1e9": -1e9, "-1e4": -1e4}

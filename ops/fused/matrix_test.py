@@ -126,6 +126,11 @@ def permuted_attention(cell):
     swapped, plain = [0, 2, 1, 3], [0, 1, 2, 3]
     orders = {"perm_q": swapped, "perm_k": plain, "perm_v": plain, "perm_y": swapped}
     yield cell.node(inputs, **orders, scale=0.5, repeats=2, expected=[y.astype(cell.dtype("T"))])
+    weights = np.exp(np.tanh(np.einsum("bihs,bhjs->bhij", q, k.repeat(2, 1)) * 2) / 2 + mask)
+    soft = np.einsum("bhij,bhjs->bihs", weights / weights.sum(-1, keepdims=True), v.repeat(2, 1))
+    yield cell.node(
+        inputs, **orders, softcap=0.5, repeats=2, expected=[soft.astype(cell.dtype("T"))]
+    )
     allowed = np.tri(3, 5, 1, bool)
     weights = np.exp(np.einsum("bihs,bjs->bhij", q, k[:, 0])) * allowed
     lone = np.einsum("bhij,bjs->bihs", weights / weights.sum(-1, keepdims=True), v[:, 0])

@@ -26,8 +26,9 @@ Result<const Fact*> CheckMasks(const Infer<PermutedAttentionOp>& node) {
   const Fact* const mask = in.mask != nullptr ? in.mask : in.allowed;
   TENON_TRY(CheckRank("mask", mask, 0, in.q.rank()));
   if (in.fill == nullptr) return mask;
-  if (mask == nullptr || node.op.zero_nan)
-    return Invalid("fill needs a mask, and does not go with zero_nan");
+  if (mask == nullptr || node.op.zero_nan || node.op.softcap != 0)
+    return Invalid(
+        "fill needs a mask, and does not go with zero_nan or softcap");
   TENON_TRY(CheckBroadcastsTo(in.fill->dims(), mask->dims()).At("input fill"));
   return mask;
 }

@@ -22,7 +22,7 @@ inputs:
     optional: true
     doc: >
       The score of a key that `allowed` hides, or whose `mask` is -inf. It broadcasts to that input,
-      and does not go with `zero_nan`. Only the CPU takes it.
+      and does not go with `zero_nan` or `softcap`. Only the CPU takes it.
 outputs: {Y: T}
 attributes:
   perm_q: {type: ints, required: true, doc: Each of these leaves the last axis last.}
@@ -30,6 +30,10 @@ attributes:
   perm_v: {type: ints, required: true}
   perm_y: {type: ints, required: true}
   scale: {type: float, default: 1}
+  softcap:
+    type: float
+    default: 0
+    doc: "Unless it is 0, a score becomes `softcap * tanh(score / softcap)` before the mask is added."
   repeats:
     type: int
     default: 1

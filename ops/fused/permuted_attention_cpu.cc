@@ -41,6 +41,7 @@ class PermutedAttentionCpu {
                                           .v = in.v.data<T>(),
                                           .y = call.out.y.mutable_data<T>(),
                                           .scale = call.op.scale,
+                                          .softcap = call.op.softcap,
                                           .mask = plan.mask};
     if (in.mask != nullptr) operands.mask.bias = in.mask->data<T>();
     if (in.allowed != nullptr) operands.mask.allowed = in.allowed->data<bool>();

@@ -30,6 +30,7 @@ struct PermutedAttentionCuda {
         .v = call.in.v.raw(),
         .y = call.out.y.mutable_raw(),
         .scale = call.op.scale,
+        .softcap = call.op.softcap,
         .mask = MaskOf(call),
         .zero_rows = call.op.zero_nan ? ZeroRows::kAllNan : ZeroRows::kNone,
         .splits = plan.splits,
