@@ -4,6 +4,7 @@
 #include <span>
 
 #include "ops/recurrent/cpu_activation.h"
+#include "ops/recurrent/cpu_state_product.h"
 #include "ops/recurrent/cpu_weights.h"
 #include "runtime/base/shape.h"
 
@@ -38,6 +39,11 @@ const T* Panels(const Buffer& constant, ScratchArray<T> computed,
                              : computed.In(scratch);
 }
 
+// For one direction. Their threads then share no line of the cache.
+int64_t StateRoom(int64_t batch, int64_t size) {
+  return RoundUp(batch * size, kAlignment);
+}
+
 Status CheckLengths(const Tensor* lengths, int64_t steps) {
   if (lengths == nullptr) return Ok();
   for (const int32_t length : lengths->values<int32_t>()) {
@@ -67,8 +73,11 @@ class Recurrence<T>::Sweep final : public TimeStep<T> {
         size_(plan.hidden_size),
         weights_(StateWeights<T>(operands.r.shape(), kernel.deferred_gates_)),
         panels_(Panels(kernel.packed_r_, plan.packed_r, scratch)),
-        hidden_(plan.hidden.In(scratch)),
-        cell_(plan.cell.In(scratch)) {}
+        last_gate_(kernel.last_gate_),
+        threads_(plan.directions_in_parallel ? 1 : pool.threads()),
+        hidden_(OwnPart(plan.hidden)),
+        cell_(OwnPart(plan.cell)),
+        deferred_(OwnPart(plan.deferred)) {}
 
   // In reverse, a short sequence keeps its initial state until its last step.
   void Run(FunctionRef<void(const TimeStep<T>&)> advance) {
@@ -104,7 +113,7 @@ class Recurrence<T>::Sweep final : public TimeStep<T> {
         visit({.gates = Gates(i),
                .hidden = hidden_ + i * size_,
                .cell = cell_ + i * size_,
-               .deferred = plan_.deferred.In(scratch_) + i * size_});
+               .deferred = deferred_ + i * size_});
       }
     });
   }
@@ -124,19 +133,14 @@ class Recurrence<T>::Sweep final : public TimeStep<T> {
   }
 
   void MultiplyDeferredGate() const override {
-    const T* bias = nullptr;
-    if (const Tensor* b = operands_.b) {
-      bias = b->data<T>() + (direction_ + 1) * b->shape()[1] - size_;
-    }
-    plan_.deferred_product.Run(
-        {.a = cell_,
-         .b = panels_ + weights_.Offset(2 * direction_ + 1),
-         .c = plan_.deferred.In(scratch_),
-         .epilogue = {.bias = bias}},
-        nullptr, pool_);
+    Multiply(cell_, DeferredGate(), {});
   }
 
  private:
+  T* OwnPart(ScratchArray<T> states) const {
+    return states.In(scratch_) + direction_ * StateRoom(plan_.batch, size_);
+  }
+
   int64_t Length(int64_t sequence) const {
     const Tensor* lengths = operands_.sequence_lens;
     return lengths != nullptr ? lengths->data<int32_t>()[sequence]
@@ -160,16 +164,37 @@ class Recurrence<T>::Sweep final : public TimeStep<T> {
                 : (step * directions + direction_) * plan_.batch + sequence);
   }
 
+  GateColumns<T> DeferredGate() const {
+    const T* bias = nullptr;
+    if (const Tensor* b = operands_.b) {
+      bias = b->data<T>() + (direction_ + 1) * b->shape()[1] - size_;
+    }
+    return {.count = size_,
+            .panels = panels_ + weights_.Offset(2 * direction_ + 1),
+            .sums = deferred_,
+            .stride = size_,
+            .epilogue = {.bias = bias}};
+  }
+
   void AddRecurrence() const {
     const int64_t rows_apart = layer_.batch_first ? plan_.steps : 1;
     const int64_t stride =
         rows_apart * layer_.directions * layer_.gates * size_;
-    plan_.recurrence.Run(
-        {.a = hidden_,
-         .b = panels_ + weights_.Offset(2 * direction_),
-         .c = Gates(0),
+    const bool defers = last_gate_ != LastGate::kLikeTheOthers;
+    Multiply(
+        hidden_,
+        {.count = (layer_.gates - (defers ? 1 : 0)) * size_,
+         .panels = panels_ + weights_.Offset(2 * direction_),
+         .sums = Gates(0),
+         .stride = stride,
          .epilogue = {.residual = Gates(0), .residual_stride = stride}},
-        nullptr, pool_);
+        last_gate_ == LastGate::kKeptApart ? DeferredGate() : GateColumns<T>());
+  }
+
+  void Multiply(const T* state, const GateColumns<T>& first,
+                const GateColumns<T>& second) const {
+    StateProduct<T>{state, plan_.batch, size_, first, second}.Run(
+        /*backwards=*/step_ % 2 == 1, threads_, pool_);
   }
 
   void CopyOrClear(bool copy, const T* source, T* target) const {
@@ -215,8 +240,11 @@ class Recurrence<T>::Sweep final : public TimeStep<T> {
   const int64_t size_;
   const RecurrentWeights<T> weights_;
   const T* const panels_;
+  const LastGate last_gate_;
+  const int threads_;
   T* const hidden_;
   T* const cell_;
+  T* const deferred_;
   int64_t step_ = 0;
 };
 
@@ -226,20 +254,15 @@ template <typename T>
 Status Recurrence<T>::PackConstants(const KernelSetup& setup, const Fact& w,
                                     const Fact& r) {
   if (w.constant && w.constant->rank() == 3) {
-    const auto pack = [&] {
-      return InputWeights<T>(w.constant->shape()).Pack(*w.constant);
-    };
-    TENON_ASSIGN(packed_w_, setup.Pack({&w}, {"recurrent input"}, pack));
+    TENON_ASSIGN(packed_w_, InputWeights<T>(w.constant->shape())
+                                .Pack(setup, w, {"recurrent input"}));
   }
   if (!r.constant || r.constant->rank() != 3) return Ok();
   const Shape& shape = r.constant->shape();
   if (shape[0] == layer_.directions && shape[1] == layer_.gates * shape[2]) {
-    const auto pack = [&] {
-      return StateWeights<T>(shape, deferred_gates_).Pack(*r.constant);
-    };
-    TENON_ASSIGN(
-        packed_r_,
-        setup.Pack({&r}, {"recurrent state", {deferred_gates_}}, pack));
+    TENON_ASSIGN(packed_r_,
+                 StateWeights<T>(shape, deferred_gates_)
+                     .Pack(setup, r, {"recurrent state", {deferred_gates_}}));
   }
   return Ok();
 }
@@ -267,25 +290,20 @@ Result<RecurrencePlan<T>> Recurrence<T>::Plan(
   TENON_ASSIGN(plan.bias, scratch.Add<T>({width}));
   TENON_ASSIGN(plan.gates, scratch.Add<T>({x[0], x[1], width}));
   for (auto* state : {&plan.hidden, &plan.cell, &plan.deferred}) {
-    TENON_ASSIGN(*state, scratch.Add<T>({plan.batch, size}));
+    TENON_ASSIGN(*state, scratch.Add<T>({r[0], StateRoom(plan.batch, size)}));
   }
   plan.scratch_bytes = scratch.bytes();
 
-  // With B packed and A dense, these need no scratch of their own.
-  const auto product = [=](int64_t rows, int64_t depth, int64_t columns,
-                           int64_t stride) {
-    return cpu::GemmPlan<T>({.rows = rows,
-                             .columns = columns,
-                             .depth = depth,
-                             .a = {.stride = depth},
-                             .c = {.stride = stride}},
-                            threads);
-  };
-  const int64_t deferred = deferred_gates_ * size;
-  plan.projection = product(x[0] * x[1], x[2], width, width);
-  plan.recurrence = product(plan.batch, size, r[1] - deferred,
-                            layer_.batch_first ? plan.steps * width : width);
-  plan.deferred_product = product(plan.batch, size, deferred, deferred);
+  // With B packed and A dense, it needs no scratch of its own.
+  plan.projection = cpu::GemmPlan<T>({.rows = x[0] * x[1],
+                                      .columns = width,
+                                      .depth = x[2],
+                                      .a = {.stride = x[2]},
+                                      .c = {.stride = width}},
+                                     threads);
+  const double step = StepCost(plan.batch, size, r[1]);
+  plan.directions_in_parallel =
+      r[0] == 2 && threads > 1 && step <= 2 * (step / threads + kCostOfSharing);
   return plan;
 }
 
@@ -325,8 +343,13 @@ Status Recurrence<T>::Run(const RecurrentOperands<Tensor>& operands,
         .PackInto(operands.r, plan.packed_r.In(scratch));
   }
   Project(operands, plan, scratch, pool);
-  for (int64_t direction = 0; direction < layer_.directions; ++direction) {
+  const auto sweep = [&](int64_t direction, int /*thread*/) {
     Sweep(*this, operands, plan, scratch, pool, direction).Run(advance);
+  };
+  if (plan.directions_in_parallel) {
+    pool.ForEach(layer_.directions, sweep);
+  } else {
+    for (int64_t i = 0; i < layer_.directions; ++i) sweep(i, 0);
   }
   return Ok();
 }

@@ -22,6 +22,15 @@
 
 namespace tenon::ops {
 
+// What the R of the last gate multiplies, and where that product goes.
+enum class LastGate : uint8_t {
+  kLikeTheOthers,
+  // H, but the product is kept apart, as `deferred`.
+  kKeptApart,
+  // The same for what the equations put into `cell`, once they ask for it.
+  kMultipliesCell,
+};
+
 // One sequence of the batch, at one step.
 template <typename T>
 struct SequenceState {
@@ -30,7 +39,7 @@ struct SequenceState {
   T* hidden;
   // LSTM's C, or what the R of a deferred gate multiplies.
   T* cell;
-  // cell R' + Rb, of a deferred gate.
+  // The product with R, plus Rb, of a deferred gate: see LastGate.
   const T* deferred;
 };
 
@@ -64,14 +73,14 @@ struct RecurrencePlan {
   int64_t batch;
   int64_t hidden_size;
   cpu::GemmPlan<T> projection;
-  cpu::GemmPlan<T> recurrence;
-  cpu::GemmPlan<T> deferred_product;
+  // Whether each direction has one thread to itself.
+  bool directions_in_parallel;
   // Empty if they were packed at creation.
   ScratchArray<T> packed_w;
   ScratchArray<T> packed_r;
   ScratchArray<T> bias;   // [directions, gates * hidden]
   ScratchArray<T> gates;  // Such a row for each row of X.
-  // Each [batch, hidden].
+  // Each [directions, batch, hidden].
   ScratchArray<T> hidden;
   ScratchArray<T> cell;
   ScratchArray<T> deferred;
@@ -82,13 +91,12 @@ struct RecurrencePlan {
 template <typename T>
 class Recurrence {
  public:
-  // With `defers_last_gate`, the equations choose what the last gate's R
-  // multiplies, and where the product goes.
   template <typename O>
   Status Create(const Setup<O>& setup, const Cell& cell,
-                bool defers_last_gate = false) {
+                LastGate last_gate = LastGate::kLikeTheOthers) {
     TENON_ASSIGN(layer_, RecurrentLayer::Of(setup.op, cell));
-    deferred_gates_ = defers_last_gate ? 1 : 0;
+    last_gate_ = last_gate;
+    deferred_gates_ = last_gate == LastGate::kLikeTheOthers ? 0 : 1;
     return PackConstants(setup, setup.in.w, setup.in.r);
   }
 
@@ -119,6 +127,7 @@ class Recurrence {
                ThreadPool& pool) const;
 
   RecurrentLayer layer_ = {};
+  LastGate last_gate_ = LastGate::kLikeTheOthers;
   int64_t deferred_gates_ = 0;
   Buffer packed_w_;
   Buffer packed_r_;

@@ -11,6 +11,7 @@
 #include "runtime/base/shape.h"
 #include "runtime/base/status.h"
 #include "runtime/device.h"
+#include "runtime/kernel.h"
 #include "runtime/tensor.h"
 
 namespace tenon::ops {
@@ -48,10 +49,12 @@ class RecurrentWeights {
     }
   }
 
-  Result<Buffer> Pack(const Tensor& weights) const {
-    TENON_ASSIGN(Buffer packed, Host().Allocate(packed_size() * sizeof(T)));
-    PackInto(weights, reinterpret_cast<T*>(packed.get()));
-    return packed;
+  Result<Buffer> Pack(const KernelSetup& setup, const Fact& weights,
+                      const PackFormat& format) const {
+    return setup.Pack(
+        {&weights}, format, packed_size() * sizeof(T), [&](std::byte* packed) {
+          PackInto(*weights.constant, reinterpret_cast<T*>(packed));
+        });
   }
 
  private:

@@ -13,7 +13,10 @@ class GRUCpu {
   using Plan = RecurrencePlan<T>;
 
   Status Create(const Setup<GRUOp>& setup) {
-    return recurrence_.Create(setup, kGruCell, /*defers_last_gate=*/true);
+    return recurrence_.Create(setup, kGruCell,
+                              setup.op.linear_before_reset
+                                  ? LastGate::kKeptApart
+                                  : LastGate::kMultipliesCell);
   }
 
   Result<Plan> Reshape(const Call<GRUOp>& call) const {
@@ -34,11 +37,11 @@ class GRUCpu {
       T* reset = update + size;
       step.ActivateGate(0, update);
       step.ActivateGate(0, reset);
-      for (int64_t j = 0; j < size; ++j) {
-        state.cell[j] = (reset_after ? 1 : reset[j]) * state.hidden[j];
-      }
+      if (reset_after) return;
+      for (int64_t j = 0; j < size; ++j)
+        state.cell[j] = reset[j] * state.hidden[j];
     });
-    step.MultiplyDeferredGate();
+    if (!reset_after) step.MultiplyDeferredGate();
     step.ForEachSequence([&](const SequenceState<T>& state) {
       const T* update = state.gates;
       const T* reset = update + size;

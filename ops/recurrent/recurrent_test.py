@@ -65,10 +65,15 @@ def test_batch_first(op):
     case.check(y.transpose(2, 0, 1, 3), *(each.swapaxes(0, 1) for each in states), atol=1e-5)
 
 
-@pytest.mark.parametrize("op", GATES)
-def test_a_layer_large_enough_for_threads(op):
-    values = operands(op, directions=2, steps=3, batch=70, inputs=9, hidden=133)
-    check(op, values, direction="bidirectional")
+@pytest.mark.parametrize(
+    ("op", "attributes"), [*((op, {}) for op in GATES), ("GRU", {"linear_before_reset": 1})]
+)
+@pytest.mark.parametrize(
+    ("directions", "batch", "hidden"), [(2, 70, 133), (1, 1, 301), (1, 1200, 31)]
+)
+def test_a_layer_large_enough_for_threads(op, attributes, directions, batch, hidden):
+    values = operands(op, directions=directions, steps=3, batch=batch, inputs=9, hidden=hidden)
+    check(op, values, direction="bidirectional" if directions == 2 else "forward", **attributes)
 
 
 @pytest.mark.parametrize(
