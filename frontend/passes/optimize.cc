@@ -28,6 +28,7 @@
 #include "frontend/passes/fuse_mat_mul.h"
 #include "frontend/passes/fuse_rotary.h"
 #include "frontend/passes/fuse_skip_norms.h"
+#include "frontend/passes/hoist_slices.h"
 #include "frontend/passes/inline_branches.h"
 #include "frontend/passes/join_sibling_layers.h"
 #include "frontend/passes/keep_quantized.h"
@@ -96,6 +97,7 @@ constexpr Stage kStages[] = {
     {"keeping quantised", KeepQuantized},
     {"MatMul fusion", FuseMatMul},
     {"attention fusion", FuseAttention},
+    {"hoisting slices", HoistSlices},
     {"widening", WidenNarrowFloats, /*required=*/true},
     {"constant folding", FoldConstants},
     {"bottleneck fusion", FuseBottlenecks},
