@@ -25,6 +25,7 @@
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
 #include "ops/shape/shape_range.h"
+#include "ops/shape/squeeze_op.h"
 #include "ops/shape/unsqueeze_op.h"
 #include "ops/tensor/cast_op.h"
 #include "ops/tensor/concat_op.h"
@@ -41,6 +42,49 @@ using ops::PermutedMatMulOp;
 
 using AttentionInputs = InputIds<PermutedAttentionOp>;
 using Permutation = std::vector<int64_t>;
+
+// `b` may be left out.
+ValueId EmitSum(ValueId a, ValueId b, Rewriter& rewriter) {
+  return b == kNoValue ? a : rewriter.Emit(ops::AddOp{}, {a, b});
+}
+
+// Swin's scores, whose batch holds the windows of each image in turn. They are
+// viewed as [images, windows, heads, queries, keys] to add each window's mask,
+// which some models do twice.
+struct WindowedScores {
+  explicit WindowedScores(const Pattern& scores)
+      : flat(Either({scores, scores + bias})),
+        view(Is<ops::ReshapeOp>(flat)),
+        pattern(
+            Is<ops::ReshapeOp>(Either({view + mask, view + mask + again}))) {}
+
+  bool AreWindows(const Match& match) const {
+    const Fact &from = match.fact(flat), &to = match.fact(view);
+    if (!from.shape || from.rank() != 4 || !to.shape || to.rank() != 5 ||
+        IsNarrowFloat(from.type.element) ||
+        match.fact(pattern).shape != from.shape ||
+        !std::ranges::equal(from.dims().slice(1), to.dims().slice(2)))
+      return false;
+    const Dims& dims = to.dims();
+    const std::optional<Dims>& offsets =
+        match.Has(bias) ? match.fact(bias).shape : Dims();
+    const Dims each = {1, dims[1], 1, dims[3], dims[4]};
+    return offsets && (offsets->size() < 4 || (*offsets)[0] == 1) &&
+           match.fact(mask).shape == each &&
+           (!match.Has(again) || match.fact(again).shape == each);
+  }
+
+  // For one image's windows.
+  ValueId EmitMask(const Match& match, Rewriter& rewriter) const {
+    const ValueId masks = rewriter.Emit(
+        ops::SqueezeOp{},
+        {EmitSum(match[mask], match[again], rewriter), rewriter.Integers({0})});
+    return EmitSum(masks, match[bias], rewriter);
+  }
+
+  Pattern bias = Any(), mask = Any(), again = Any();
+  Pattern flat, view, pattern;
+};
 
 // Scores to which a bias is added, of which a Where hides some, or both in
 // either order.
@@ -113,17 +157,16 @@ Rule SumOfBiases(bool& has_applied) {
   const Pattern two = scores.pattern + first + second;
   const Pattern softmax = Is<ops::SoftmaxOp>(Either({two, two + third}));
   return {softmax, [=, &has_applied](const Match& match, Rewriter& rewriter) {
-            const auto add = [&](ValueId a, ValueId b) {
-              return b == kNoValue ? a : rewriter.Emit(ops::AddOp{}, {a, b});
-            };
             // In 16 bits, the sum would be rounded where the scores are not.
             if (IsNarrowFloat(match.fact(softmax).type.element))
               return kNoValue;
             has_applied = true;
             const ValueId bias =
-                add(add(match[first], match[second]), match[third]);
-            return rewriter.Emit(match.node(softmax).op,
-                                 {add(match[scores.pattern], bias)});
+                EmitSum(EmitSum(match[first], match[second], rewriter),
+                        match[third], rewriter);
+            return rewriter.Emit(
+                match.node(softmax).op,
+                {EmitSum(match[scores.pattern], bias, rewriter)});
           }};
 }
 
@@ -182,11 +225,13 @@ bool ReadSecondProduct(const PermutedMatMulOp& product, bool is_transposed,
          std::ranges::is_sorted(of_weights);
 }
 
-Rule Attention(bool takes_fill, bool is_transposed) {
+Rule Attention(bool on_host, bool is_transposed) {
   const Scores scores;
   const Pattern v = Any();
   const MaskedScores masked(scores.pattern);
-  const Pattern softmax = Is<ops::SoftmaxOp>(masked.pattern);
+  const WindowedScores windowed(scores.pattern);
+  const Pattern softmax = Is<ops::SoftmaxOp>(
+      on_host ? Either({masked.pattern, windowed.pattern}) : masked.pattern);
   // PyTorch writes this for a query from which every key is hidden.
   const Pattern guarded =
       Is<ops::WhereOp>(Is<ops::IsNaNOp>(softmax), 0.0, softmax);
@@ -211,9 +256,14 @@ Rule Attention(bool takes_fill, bool is_transposed) {
           return kNoValue;
         AttentionInputs in = {
             .q = match[scores.q], .k = match[scores.k], .v = match[v]};
-        if (!masked.Emit(match, rewriter, in) ||
-            (in.fill != kNoValue &&
-             (op.zero_nan || op.softcap != 0 || !takes_fill)))
+        if (match.Has(windowed.pattern)) {
+          if (!windowed.AreWindows(match)) return kNoValue;
+          op.cyclic_mask = true;
+          in.mask = windowed.EmitMask(match, rewriter);
+        } else if (!masked.Emit(match, rewriter, in)) {
+          return kNoValue;
+        }
+        if (in.fill != kNoValue && (op.zero_nan || op.softcap != 0 || !on_host))
           return kNoValue;
         return EmitAttention(op, in, rewriter);
       }};
@@ -386,13 +436,13 @@ Rule SharedHeads() {
 }  // namespace
 
 Status FuseAttention(ir::Graph& graph, const PassContext& context) {
-  const bool takes_fill = context.target.backend == ir::kHostBackend;
+  const bool on_host = context.target.backend == ir::kHostBackend;
   bool has_summed = false;
-  TENON_TRY(ApplyRules(
-      graph, context,
-      {ShapeOfRepeatedHeads(), SumOfBiases(has_summed),
-       Attention(takes_fill, /*is_transposed=*/false),
-       Attention(takes_fill, /*is_transposed=*/true), SharedHeads()}));
+  TENON_TRY(
+      ApplyRules(graph, context,
+                 {ShapeOfRepeatedHeads(), SumOfBiases(has_summed),
+                  Attention(on_host, /*is_transposed=*/false),
+                  Attention(on_host, /*is_transposed=*/true), SharedHeads()}));
   // Layers often share both biases, and then share their sum.
   return has_summed ? MergeDuplicates(graph, context) : Ok();
 }

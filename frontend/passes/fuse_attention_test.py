@@ -78,6 +78,44 @@ def test_heads_whose_channels_come_first(pixels, weigh):
     check_rewrite(text, f"{'Transpose ' * 3}{FUSED} Transpose" if pixels > 256 else unfused)
 
 
+@pytest.mark.parametrize(
+    ("masking", "mask", "ops"),
+    [
+        ("w = Reshape(s, view) a = Add(w, mask)", "1, 3, 1, 9, 9", f"Squeeze {FUSED}"),
+        (
+            "b = Add(s, bias) w = Reshape(b, view) once = Add(w, mask) a = Add(mask, once)",
+            "1, 3, 1, 9, 9",
+            f"Add Squeeze Add {FUSED}",
+        ),
+        (
+            "w = Reshape(s, view) a = Add(w, mask)",
+            "2, 1, 1, 9, 9",
+            f"{PRODUCT} Reshape Add Reshape Softmax {PRODUCT}",
+        ),
+    ],
+    ids=["once", "twice after a bias", "for each image"],
+)
+def test_a_mask_for_each_window(masking, mask, ops):
+    body = f"""view = Constant<value_ints = [-1, 3, 2, 9, 9]>()
+        flat = Constant<value_ints = [-1, 2, 9, 9]>() {SCORES} {masking} m = Reshape(a, flat)"""
+    text = graph(f"{body} {WEIGH}", q="6, 2, 9, 8", k="6, 2, 9, 8", mask=mask)
+    check_rewrite(text, ops, bias=(1, 2, 9, 9))
+
+
+@pytest.mark.parametrize(
+    ("factors", "keys", "ops"),
+    [
+        ((4, 1, 1), 9, f"Mul {FUSED}"),
+        ((2, 4, 1, 1), 9, f"Mul {FUSED}"),
+        ((4, 1, 9), 9, f"{PRODUCT} Mul Softmax {PRODUCT}"),
+        ((4, 1, 1), 3, f"{PRODUCT} Mul Softmax {PRODUCT}"),
+    ],
+)
+def test_a_temperature_for_each_head(factors, keys, ops):
+    body = f"a = {HEADS}(q) t = {KEYS}(k) s = MatMul(a, t) m = Mul(s, factors) {WEIGH}"
+    check_rewrite(graph(body, q="2, 5, 4, 8", k=f"2, 4, {keys}, 8"), ops, factors=factors)
+
+
 def test_layers_share_the_sum_of_their_biases():
     layers = " ".join(
         f"""t{i} = {KEYS}(k) s{i} = MatMul({x}, t{i}) a{i} = Add(s{i}, mask) m{i} = Add(a{i}, root)

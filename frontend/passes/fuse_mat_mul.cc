@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "frontend/ir/computed_reshape.h"
+#include "frontend/passes/constants.h"
 #include "frontend/passes/pattern.h"
 #include "ops/core/permutation.h"
 #include "ops/fused/permuted_mat_mul_op.h"
 #include "ops/linalg/mat_mul_op.h"
+#include "ops/math/mul_op.h"
 #include "ops/shape/reshape_op.h"
 #include "ops/shape/shape_op.h"
 #include "ops/tensor/gather_op.h"
@@ -22,6 +24,10 @@ namespace {
 
 using ops::PermutedMatMulOp;
 using Permutation = std::vector<int64_t>;
+
+// A factor beyond these stays where it is: it may keep the product in range.
+constexpr float kLeastFactor = 0x1p-10F;
+constexpr float kGreatestFactor = 0x1p10F;
 
 Permutation Unpermuted(size_t rank) {
   Permutation permutation(rank);
@@ -45,13 +51,13 @@ struct Scaled {
   explicit Scaled(const Pattern& value)
       : quotient(value / number), pattern(Either({value * number, quotient})) {}
 
-  // Whether `alpha` could take the factor. An extreme one may be what keeps the
-  // product in range.
+  // Whether `alpha` could take the factor.
   bool FoldInto(const Match& match, float& alpha) const {
     const double factor = match.number(number);
     alpha = static_cast<float>(match.Has(quotient) ? alpha / factor
                                                    : alpha * factor);
-    return std::abs(alpha) >= 0x1p-10F && std::abs(alpha) <= 0x1p10F &&
+    return std::abs(alpha) >= kLeastFactor &&
+           std::abs(alpha) <= kGreatestFactor &&
            match.fact(number).type.element != ElementType::kFloat64;
   }
 
@@ -215,15 +221,48 @@ Rule AbsorbAfter() {
       }};
 }
 
+// A constant factor for each matrix, such as Swin V2's temperature for each
+// head, costs less on the queries than on their scores.
+Rule ScaleSmallerOperand() {
+  const Pattern a = Any(), b = Any(), factors = AnyConstant();
+  const Pattern product = Is<PermutedMatMulOp>(a, b);
+  return {product * factors, [=](const Match& match, Rewriter& rewriter) {
+            const auto& op = match.op<PermutedMatMulOp>(product);
+            const Tensor& given = *match.fact(factors).constant;
+            const size_t rank = op.perm_a.size();
+            if (given.type() != ElementType::kFloat32 || given.size() < 2 ||
+                given.rank() < 3 || given.rank() > rank ||
+                Product(given.shape().slice(given.rank() - 2)) != 1 ||
+                op.perm_y != Unpermuted(rank) || !match.fact(a).shape ||
+                !match.fact(product).shape)
+              return kNoValue;
+            const Dim depth = match.fact(a).dims()[op.perm_a.back()];
+            const auto [least, greatest] = MagnitudesOf(given);
+            if (!depth.is_number() ||
+                IsNegative(match.fact(product).dims().back() - depth) ||
+                !(least >= kLeastFactor && greatest <= kGreatestFactor))
+              return kNoValue;
+            Shape shape(rank - given.rank(), 1);
+            shape.append(given.shape());
+            const Shape order = ops::Inverse(op.perm_a);
+            const ValueId aligned = rewriter.Emit(
+                ops::TransposeOp{Permutation(order.begin(), order.end())},
+                {Reshaped(rewriter, match[factors], shape)});
+            return rewriter.Emit(
+                op,
+                {rewriter.Emit(ops::MulOp{}, {match[a], aligned}), match[b]});
+          }};
+}
+
 }  // namespace
 
 Status FuseMatMul(ir::Graph& graph, const PassContext& context) {
   // First everywhere, since layers share the Shape that reads one layer's keys.
   TENON_TRY(
       ApplyRules(graph, context, {SkipMergedAxes(NonZeroExtents(graph))}));
-  return ApplyRules(
-      graph, context,
-      {StateAxes(), AbsorbBefore(0), AbsorbBefore(1), AbsorbAfter()});
+  return ApplyRules(graph, context,
+                    {StateAxes(), AbsorbBefore(0), AbsorbBefore(1),
+                     AbsorbAfter(), ScaleSmallerOperand()});
 }
 
 }  // namespace tenon::passes

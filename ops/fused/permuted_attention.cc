@@ -18,6 +18,15 @@ Status CutToCount(const Fact& key_count, Dim& length) {
   return Ok();
 }
 
+Status RepeatAlongBatch(Dim batch, Dim& period) {
+  if (batch.is_number() && period.is_number() && batch != 0 &&
+      (period == 0 || batch.number() % period.number() != 0))
+    return Invalid("a mask for ", period, " cannot repeat along a batch of ",
+                   batch);
+  period = batch;
+  return Ok();
+}
+
 // Returns `mask` or `allowed`, or null.
 Result<const Fact*> CheckMasks(const Infer<PermutedAttentionOp>& node) {
   const auto& in = node.in;
@@ -25,6 +34,9 @@ Result<const Fact*> CheckMasks(const Infer<PermutedAttentionOp>& node) {
     return Invalid("mask cannot be given with allowed");
   const Fact* const mask = in.mask != nullptr ? in.mask : in.allowed;
   TENON_TRY(CheckRank("mask", mask, 0, in.q.rank()));
+  if (node.op.cyclic_mask &&
+      (mask == nullptr || mask->rank() != 4 || in.fill != nullptr))
+    return Invalid("cyclic_mask needs a mask of rank 4, and no fill");
   if (in.fill == nullptr) return mask;
   if (mask == nullptr || node.op.zero_nan || node.op.softcap != 0)
     return Invalid(
@@ -61,7 +73,9 @@ Status InferPermutedAttention(const Infer<PermutedAttentionOp>& node) {
   std::swap(k[rank - 2], k[rank - 1]);
   TENON_ASSIGN(Dims scores, MatMulShape(q, k));
   if (mask != nullptr) {
-    TENON_ASSIGN(scores, BroadcastShapes(scores, mask->dims()));
+    Dims covered = mask->dims();
+    if (op.cyclic_mask) TENON_TRY(RepeatAlongBatch(scores[0], covered[0]));
+    TENON_ASSIGN(scores, BroadcastShapes(scores, covered));
   }
   TENON_ASSIGN(const Dims y, MatMulShape(scores, v));
   TENON_ASSIGN(node.out.y.shape, Permute(y, "perm_y", op.perm_y, 1));

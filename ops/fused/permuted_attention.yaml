@@ -41,6 +41,12 @@ attributes:
     max: 1048576
     doc: How often each head of K and V counts. Heads are the third axis from the end.
   zero_nan: {type: bool, default: false, doc: A NaN in the softmax becomes 0.}
+  cyclic_mask:
+    type: bool
+    default: false
+    doc: >
+      The mask has rank 4, and is repeated whole along the batch, as for the windows of several
+      images. It does not go with `fill`. Only the CPU takes it.
 types: {T: floats}
 relation: InferPermutedAttention
 work: PermutedAttentionWork

@@ -29,6 +29,7 @@ class PermutedAttentionCpu {
     if (const Tensor* mask = MaskOf(call)) {
       plan.mask = {.strides = HeadStrides::Broadcasting(mask->shape()),
                    .row_length = mask->rank() > 0 ? mask->shape().back() : 1};
+      if (call.op.cyclic_mask) plan.mask.period = mask->shape()[0];
     }
     plan.scratch_bytes = scratch.bytes();
     return plan;

@@ -14,7 +14,8 @@ struct PermutedAttentionCuda {
   };
 
   Result<Plan> Reshape(const Call<PermutedAttentionOp>& call) const {
-    if (call.in.fill != nullptr) return Unsupported("fill is only for the CPU");
+    if (call.in.fill != nullptr || call.op.cyclic_mask)
+      return Unsupported("fill and cyclic_mask are only for the CPU");
     ScratchLayout scratch;
     const auto splits =
         cuda::KeySplits::Plan(ShapeOf(call), call.stream, scratch);

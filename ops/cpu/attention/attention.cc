@@ -139,6 +139,7 @@ class AttentionPlan<T>::Group {
         operands_(job.operands),
         index_(index),
         sample_(index / shape_.k.heads),
+        mask_sample_(sample_ % operands_.mask.period),
         head_(index % shape_.k.heads),
         group_size_(shape_.q.heads / shape_.k.heads) {
     const AttentionMask<T>& mask = operands_.mask;
@@ -253,7 +254,7 @@ class AttentionPlan<T>::Group {
     for (const int64_t token : {int64_t{0}, shape_.q.length - 1}) {
       for (const int64_t key : {keys.begin + margin, keys.end - 1 - margin}) {
         const int64_t at =
-            mask.strides.Offset(sample_, FirstHead(), token) + key;
+            mask.strides.Offset(mask_sample_, FirstHead(), token) + key;
         if (mask.bias ? mask.bias[at] < kFaintBias : !mask.allowed[at])
           return true;
       }
@@ -308,7 +309,7 @@ class AttentionPlan<T>::Group {
       block.queries[i] = operands_.q + shape_.q.Offset(sample_, head, token);
       block.outputs[i] = operands_.y + shape_.y.Offset(sample_, head, token);
       block.visible[i] = window_.Visible(token, unmasked_keys_);
-      block.mask_offsets[i] = mask.strides.Offset(sample_, head, token);
+      block.mask_offsets[i] = mask.strides.Offset(mask_sample_, head, token);
       if (block.scores != nullptr) {
         block.score_offsets[i] =
             ((sample_ * shape_.q.heads + head) * shape_.q.length + token) *
@@ -423,6 +424,7 @@ class AttentionPlan<T>::Group {
   const AttentionOperands<T>& operands_;
   const int64_t index_;
   const int64_t sample_;
+  const int64_t mask_sample_;
   const int64_t head_;
   const int64_t group_size_;  // The heads of q in the group.
   int64_t unmasked_keys_;     // The keys after these are hidden from every row.

@@ -33,6 +33,8 @@ struct AttentionMask {
   // The length of such a row. One element stands for all keys; more hide the
   // keys past their end.
   int64_t row_length = 1;
+  // The rows repeat after so many samples.
+  int64_t period = std::numeric_limits<int64_t>::max();
   // With ZeroRows::kFullyMasked, a bias no greater than this hides its key.
   T hiding_bias = -std::numeric_limits<T>::infinity();
   KeyWindow window;
