@@ -59,6 +59,9 @@ class AttentionPlan<T>::Job {
       row_step = panels.lanes;
       blocks = CeilDiv(plan.rows_, panels.most_width);
       chunk_length = blocks == 1 ? kLoneBlockChunk : kLongChunk;
+      const HeadLayout& k = plan.shape_.k;
+      streams = blocks == 1 &&
+                k.batch * k.per_sample * sizeof(float) > CacheBytes() / 2;
       // For a lone block, reading the magnitudes would cost about as much as
       // attending.
       trims = blocks > 1 && operands.scores == nullptr &&
@@ -111,6 +114,8 @@ class AttentionPlan<T>::Job {
   int64_t chunk_length = kShortChunk;
   bool trims = false;  // Whether blocks may skip what the mask hides.
   bool packs = false;  // Whether they read a dense copy of k and v.
+  // Whether k and v outgrow the cache and are read once, as in Swin's windows.
+  bool streams = false;
 
  private:
   void RunByChunks(int64_t groups, int64_t chunks, ThreadPool& pool) const {
@@ -288,7 +293,8 @@ class AttentionPlan<T>::Group {
     block.k = Given(0);
     block.v = Given(1);
     block.reads_cold_cache =
-        number == job_.blocks - 1 && unmasked_keys_ / 2 > shape_.q.length;
+        job_.streams ||
+        (number == job_.blocks - 1 && unmasked_keys_ / 2 > shape_.q.length);
     block.scale = operands_.scale;
     block.softcap = operands_.softcap;
     block.allowed = mask.allowed;

@@ -183,7 +183,16 @@ class BlockAttention {
               .c = outputs_,
               .alpha = 1,
               .keep = is_first ? nullptr : keep_,
-              .upcoming = block_.k.Slice(next)});
+              .upcoming = UpcomingKeys(tile, next)});
+  }
+
+  // After a lone tile, those of the next head.
+  KvRows UpcomingKeys(KeyRange tile, KeyRange next) const {
+    KvRows keys = block_.k;
+    if (tile.size() < keys.rows || block_.upcoming == nullptr)
+      return keys.Slice(next);
+    keys.data = block_.upcoming;
+    return keys;
   }
 
   // As in OnlineSoftmax.

@@ -56,8 +56,8 @@ struct QueryBlock {
   KvRows v;
   // The keys that this thread is likely to read after the block, or null.
   const std::byte* upcoming;
-  // Whether it is the first to read keys and values that mostly lie in a KV
-  // cache. For other blocks, prefetching costs more than it saves.
+  // Whether it is the first to read keys and values that mostly lie outside the
+  // L2 cache. For other blocks, prefetching costs more than it saves.
   bool reads_cold_cache;
   T scale;
   T softcap;
