@@ -12,7 +12,7 @@ import onnx
 
 from testing.cases import Case
 from testing.cases.values import Value
-from testing.differential import images, inputs, narrow, sequences
+from testing.differential import heads, images, inputs, narrow, sequences
 from testing.differential.builder import Builder, Shape, Term, make_model
 
 
@@ -38,6 +38,9 @@ def random_case(seed: int) -> Case:
     if graph.chance(0.4):
         graph.dtype, graph.is_exact = np.float32, True
         graph.output(graph.pick(*narrow.BLOCKS)(graph))
+    if not is_half and graph.chance(0.15):
+        graph.is_exact = False
+        graph.output(graph.pick(*heads.BLOCKS)(graph))
     return graph.case(is_ordinary=not is_half and kind is inputs.ordinary)
 
 
