@@ -23,15 +23,26 @@ struct ElementWalk {
 template <int64_t kSize, typename Index>
 bool GatherRun(const ElementWalk walk, const std::byte* data,
                const Index* indices, int64_t count, std::byte* output) {
-  for (int64_t i = 0; i < count; ++i) {
-    const int64_t index = indices[i];
-    const int64_t position = index < 0 ? index + walk.extent : index;
-    if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(walk.extent))
-      return false;
-    std::memcpy(output + i * kSize,
-                data + (position * walk.stride + i * walk.step) * kSize, kSize);
-  }
-  return true;
+  const auto gather = [=](auto offset_of) {
+    for (int64_t i = 0; i < count; ++i) {
+      int64_t position = indices[i];
+      if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(walk.extent))
+          [[unlikely]] {
+        if (position >= 0 || position < -walk.extent) return false;
+        position += walk.extent;
+      }
+      std::memcpy(output + i * kSize, data + offset_of(i, position) * kSize,
+                  kSize);
+    }
+    return true;
+  };
+  // A shorter loop has more loads in flight, and most gather along the last
+  // axis.
+  if (walk.stride == 1 && walk.step == 0)
+    return gather([](int64_t /*i*/, int64_t position) { return position; });
+  return gather([=](int64_t i, int64_t position) {
+    return position * walk.stride + i * walk.step;
+  });
 }
 
 }  // namespace
