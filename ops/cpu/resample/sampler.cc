@@ -5,24 +5,31 @@
 namespace tenon::cpu {
 namespace {
 
-// Most points of a bilinear sampling lie between four pixels of the image, and
-// need nothing of the border's rules.
-bool FindFourInside(const double* position, int64_t height, int64_t width,
+// Bilinear sampling with zeros around the image is by far the most common, and
+// needs no rules for pixels that occur twice. `storage` has room for four.
+size_t FindBilinear(const double* position, int64_t height, int64_t width,
                     WeightedPixel* storage) {
   const double y = position[0], x = position[1];
-  if (!(y > 0 && y < static_cast<double>(height - 1) && x > 0 &&
-        x < static_cast<double>(width - 1)))
-    return false;
-  const auto row = static_cast<int64_t>(y), column = static_cast<int64_t>(x);
-  const double down = y - static_cast<double>(row);
-  const double right = x - static_cast<double>(column);
-  if (down == 0 || right == 0) return false;
-  const int64_t first = row * width + column;
-  storage[0] = {first, (1 - down) * (1 - right)};
-  storage[1] = {first + 1, (1 - down) * right};
-  storage[2] = {first + width, down * (1 - right)};
-  storage[3] = {first + width + 1, down * right};
-  return true;
+  if (!(y > -1 && y < static_cast<double>(height) && x > -1 &&
+        x < static_cast<double>(width)))
+    return 0;
+  const int64_t top = y < 0 ? -1 : static_cast<int64_t>(y);
+  const int64_t left = x < 0 ? -1 : static_cast<int64_t>(x);
+  const double down = y - static_cast<double>(top);
+  const double right = x - static_cast<double>(left);
+  const double row_weights[] = {top >= 0 ? 1 - down : 0,
+                                top + 1 < height ? down : 0};
+  const double column_weights[] = {left >= 0 ? 1 - right : 0,
+                                   left + 1 < width ? right : 0};
+  size_t count = 0;
+  for (int i = 0; i < 2; ++i) {
+    for (int j = 0; j < 2; ++j) {
+      const double weight = row_weights[i] * column_weights[j];
+      storage[count] = {(top + i) * width + left + j, weight};
+      count += weight != 0 ? 1 : 0;
+    }
+  }
+  return count;
 }
 
 }  // namespace
@@ -40,8 +47,8 @@ int64_t Sampler::most_pixels() const {
 [[gnu::flatten]] std::span<const WeightedPixel> Sampler::Find(
     const double* position, WeightedPixel* storage) const {
   if (extents_.size() == 2 && filter_.kind == Filter::Kind::kLinear &&
-      FindFourInside(position, extents_[0], extents_[1], storage))
-    return {storage, 4};
+      border_ == Border::kZeros && extents_[0] > 1 && extents_[1] > 1)
+    return {storage, FindBilinear(position, extents_[0], extents_[1], storage)};
   storage[0] = {0, 1};
   size_t count = 1;
   for (const int64_t extent : extents_) {
