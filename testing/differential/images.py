@@ -124,7 +124,7 @@ def normalize_groups(x: Term, shape: Shape) -> tuple[Term, Shape]:
 def rearrange(x: Term, shape: Shape) -> tuple[Term, Shape]:
     graph = x.graph
     y, (batch, _, height, width) = _convolve(x, shape, 12)
-    result = (batch, 12, height, width)
+    result: Shape = (batch, 12, height, width)
     match graph.pick("tokens", "shuffle", "blocks", "pad"):
         case "tokens":
             tokens = activate(y.reshape(0, 12, -1)).transpose(0, 2, 1)
