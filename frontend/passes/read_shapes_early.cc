@@ -26,7 +26,11 @@ ValueId EarlierShape(const ir::Graph& graph, ir::NodeId id,
   const std::optional<Dims>& extents = graph.fact(shape.outputs[0]).elements;
   if (!extents) return kNoValue;
   ValueId source = shape.inputs[0];
-  for (ir::NodeId reader = id; IsOnlyMeasured(graph, source, reader);) {
+  ir::NodeId reader = id;
+  // The bound keeps a long chain with many Shapes from taking quadratic time.
+  constexpr int kMostSteps = 16;
+  for (int i = 0; i < kMostSteps && IsOnlyMeasured(graph, source, reader);
+       ++i) {
     const ir::Node* node = graph.producer(source);
     if (node == nullptr || node->input(0) == kNoValue ||
         !FollowFromShape(*extents, graph.fact(node->inputs[0])))
