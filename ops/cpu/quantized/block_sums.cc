@@ -140,7 +140,7 @@ template <int kRows, int kVectors>
 HWY_INLINE void MultiplyRuns(const Columns& columns, const Tile& tile,
                              CentredStrip& strip) {
   TileSums<kRows, kVectors> sums(columns, tile);
-  sums.Correct(strip);
+  if (strip.outlier_count > 0) sums.Correct(strip);
   int32_t* const totals = tile.sums;
   sums.Store(totals);
   const int8_t* weights = tile.weights;

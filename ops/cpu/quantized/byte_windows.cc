@@ -106,10 +106,14 @@ int64_t ByteWindows::ReadBand(ByteArray input, uint8_t padding, int64_t first,
     CopyBand(input, padding, begin, end, band);
   }
   const int64_t step = line.stride * channels_;
+  // Pointwise windows follow each other across the ends of lines too.
+  const bool is_one_line = line.stride == 1 && end - begin == count * channels_;
   for (int64_t i = 0; i < count;) {
     const uint8_t* const start = origin + (StartOf(first + i) - begin);
     const int64_t in_line =
-        std::min(count - i, line.output - (first + i) % line.output);
+        is_one_line
+            ? count
+            : std::min(count - i, line.output - (first + i) % line.output);
     for (int64_t j = 0; j < in_line; ++j) starts[i++] = start + j * step;
   }
   return count;

@@ -80,20 +80,53 @@ struct alignas(64) CentredStrip {
   int64_t outlier_count;
 };
 
+// Four steps of four rows, of which the last two may be absent.
+template <int kRows>
+HWY_INLINE void TransposeWords(const uint8_t* const* starts, int64_t offset,
+                               StripWords* words, int first_row) {
+  constexpr hn::Full128<uint32_t> kWords;
+  const auto load = [&](int row) HWY_ATTR {
+    return row < kRows
+               ? hn::BitCast(kWords,
+                             hn::LoadU(hn::Full128<uint8_t>(),
+                                       starts[first_row + row] + offset))
+               : hn::Zero(kWords);
+  };
+  const auto store = [&](auto even_rows, auto odd_rows, int step) HWY_ATTR {
+    hn::StoreU(hn::InterleaveLower(kWords, even_rows, odd_rows), kWords,
+               words[step].rows + first_row);
+    hn::StoreU(hn::InterleaveUpper(kWords, even_rows, odd_rows), kWords,
+               words[step + 1].rows + first_row);
+  };
+  const auto a = load(0), b = load(1), c = load(2), d = load(3);
+  store(hn::InterleaveLower(kWords, a, c), hn::InterleaveLower(kWords, b, d),
+        0);
+  store(hn::InterleaveUpper(kWords, a, c), hn::InterleaveUpper(kWords, b, d),
+        2);
+}
+
 // Copies the rows from `first` on side by side. What belongs to no row, or to
 // no segment, is left at the zero point.
 inline void InterleaveRows(const ByteRows& a, int64_t first,
                            const StripWords& zero_points, StripWords* words) {
   const int64_t rows = std::min<int64_t>(kStripRows, a.starts.size() - first);
+  const int64_t length = RoundUp(a.segment_length, kStepLength);
   const auto copy = [&](int64_t count) HWY_ATTR {
     const uint8_t* starts[kStripRows];
     std::copy_n(&a.starts[first], count, starts);
     StripWords* target = words;
-    for (const uint32_t offset : a.steps) {
-      *target = zero_points;
-      for (int64_t row = 0; row < count; ++row)
-        std::memcpy(&target->rows[row], starts[row] + offset, kStepLength);
-      ++target;
+    for (const uint32_t segment : a.segments) {
+      int64_t k = segment;
+      const int64_t end = k + length;
+      for (; count == kStripRows && k + 16 <= end; k += 16, target += 4) {
+        TransposeWords<4>(starts, k, target, 0);
+        TransposeWords<kStripRows - 4>(starts, k, target, 4);
+      }
+      for (; k < end; k += kStepLength, ++target) {
+        *target = zero_points;
+        for (int64_t row = 0; row < count; ++row)
+          std::memcpy(&target->rows[row], starts[row] + k, kStepLength);
+      }
     }
   };
   // The constant lets the compiler unroll the usual case.
@@ -169,7 +202,7 @@ inline bool CutIntoRuns(const StripWords* source, const StripWords& zero_points,
   constexpr hn::Full256<uint8_t> kUnsigned;
   constexpr hn::Full256<int8_t> kSigned;
   // In vector instructions: what a step saves, and what the others cost.
-  constexpr int64_t kStepGain = 28, kRunCost = 56, kOutlierCost = 28;
+  constexpr int64_t kStepGain = 24, kRunCost = 64, kOutlierCost = 28;
   // So many steps' gain is lent, lest a bad start decide for the whole strip.
   constexpr int64_t kCredit = 16;
 
@@ -241,8 +274,8 @@ inline CentredStrip& StripAt(const ByteRows& a, int64_t row) {
 }
 
 inline void CentreRows(const ByteRows& a, int64_t columns) {
-  // Finding the runs takes as long as they save on half as many.
-  constexpr int64_t kLeastColumns = 4 * hn::MaxLanes(FloatTag());
+  // Finding the runs takes about as long as they save on so many.
+  constexpr int64_t kLeastColumns = 8 * hn::MaxLanes(FloatTag());
   auto* const interleaved = reinterpret_cast<StripWords*>(a.prepared);
   // Neighbouring strips are alike, so after failures only a few are tried.
   constexpr int kRetryPeriod = 6;
