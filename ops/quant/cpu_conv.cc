@@ -1,12 +1,26 @@
 #include "ops/quant/cpu_conv.h"
 
+#include <algorithm>
+#include <cstddef>
+
 #include "ops/core/window/window_of.h"
 
 namespace tenon::ops {
 
-cpu::WeightLayout IntegerConvolution::LayoutOf(const Shape& w, int64_t groups) {
-  return cpu::WeightLayout::OfFilters(groups, w[0] / groups, w[1],
-                                      Product(w.slice(2)), w.back());
+bool IntegerConvolution::IsSymmetric(const Fact& w, const Fact* zero_point) {
+  const bool is_signed = w.type.element == ElementType::kInt8;
+  if (zero_point == nullptr) return is_signed;
+  if (!zero_point->constant) return false;
+  const Tensor& values = *zero_point->constant;
+  return std::count(values.raw(), values.raw() + values.size(),
+                    is_signed ? std::byte{0} : std::byte{128}) == values.size();
+}
+
+cpu::WeightLayout IntegerConvolution::LayoutOf(const Shape& w,
+                                               int64_t groups) const {
+  const auto layout = cpu::WeightLayout::OfFilters(
+      groups, w[0] / groups, w[1], Product(w.slice(2)), w.back());
+  return merges_groups_ ? layout.WithGroupsMerged() : layout;
 }
 
 IntegerConvolution::Plan IntegerConvolution::Reshape(

@@ -22,6 +22,7 @@ class IntegerConvolution {
   Status Create(const Setup<O>& setup) {
     const Tensor* const w = PackableFilters(setup.in.w, setup.op.group);
     if (w == nullptr) return Ok();
+    merges_groups_ = IsSymmetric(setup.in.w, Given(setup.in.w_zero_point));
     return operands_.PackConstant(setup, setup.in.w,
                                   LayoutOf(w->shape(), setup.op.group));
   }
@@ -32,9 +33,17 @@ class IntegerConvolution {
            const KernelCall& call) const;
 
  private:
-  static cpu::WeightLayout LayoutOf(const Shape& w, int64_t groups);
+  // An operand that is optional in some of the operators.
+  static const Fact* Given(const Fact* operand) { return operand; }
+  static const Fact* Given(const Fact& operand) { return &operand; }
+
+  // Whether the zero points are known to lie in the middle of their type.
+  static bool IsSymmetric(const Fact& w, const Fact* zero_point);
+
+  cpu::WeightLayout LayoutOf(const Shape& w, int64_t groups) const;
 
   IntegerOperands operands_;
+  bool merges_groups_ = false;
 };
 
 }  // namespace tenon::ops

@@ -62,12 +62,11 @@ Status IntegerOperands::PackConstant(const KernelSetup& setup,
     cpu::PackWeights(layout, BytesOf(*right.constant),
                      reinterpret_cast<int8_t*>(packed), setup.pool);
   };
-  TENON_ASSIGN(
-      packed_,
-      setup.Pack({&right},
-                 {"integers",
-                  {layout.of_filters, layout.matrices, layout.segment_runs}},
-                 layout.packed_bytes(), fill));
+  TENON_ASSIGN(packed_, setup.Pack({&right},
+                                   {"integers",
+                                    {layout.of_filters * layout.merged,
+                                     layout.matrices, layout.segment_runs}},
+                                   layout.packed_bytes(), fill));
   return Ok();
 }
 

@@ -59,7 +59,9 @@ struct Bytes {
 struct Weights {
   Weights(const WeightLayout& layout, bool is_signed, ThreadPool& pool,
           bool is_symmetric = false)
-      : values(layout.matrices * layout.depth() * layout.columns, is_signed, 3),
+      : values(
+            layout.matrices * layout.depth() * layout.columns / layout.merged,
+            is_signed, 3),
         zero_points(
             Bytes(layout.matrices * layout.columns, is_signed, 4).floats()),
         panels(layout.packed_bytes()) {
@@ -222,10 +224,10 @@ void CheckConv(const ConvCase& test, bool is_signed, bool is_usual,
   SCOPED_TRACE(testing::Message() << test.name << is_signed << is_usual);
   const auto& [name, window, groups, filters, channels] = test;
   const int64_t columns = groups * filters;
-  const IntegerConv conv = {
-      window,
-      WeightLayout::OfFilters(groups, filters, channels, KernelTaps(window),
-                              window.axes.back().kernel)};
+  const WeightLayout layout = WeightLayout::OfFilters(
+      groups, filters, channels, KernelTaps(window), window.axes.back().kernel);
+  const IntegerConv conv = {window,
+                            is_usual ? layout.WithGroupsMerged() : layout};
   Bytes x(window.images * window.input_pixels() * groups * channels, is_signed,
           1);
   if (is_usual) x.Concentrate(0, std::ssize(x.data), kConvZeroPoint);
@@ -306,6 +308,7 @@ TEST_P(QuantizedTest, ConvMatchesPlainLoop) {
       {"odd tiles", {2, {Axis(7, 3, 1, 1, 1), Axis(8, 3, 1, 2, 1)}}, 1, 67, 16},
       {"blocks of tiles", {1, {Axis(18, 3), Axis(16, 3)}}, 1, 3, 36},
       {"grouped tiles", SquareWindow(8, 3, 1), 3, 5, 20},
+      {"small groups", SquareWindow(8, 3, 1), 8, 4, 4},
       {"narrow depthwise", SquareWindow(24, 3, 1), 8, 1, 1},
       {"depthwise of 1.5 vectors", SquareWindow(12, 5, 1), 24, 1, 1},
       {"unpadded depthwise", {1, {Axis(1201, 2)}}, 16, 1, 1},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "ops/cpu/quantized/block_sums.h"
 #include "ops/cpu/quantized/scaling.h"
@@ -69,6 +70,20 @@ void PackPanel(const WeightLayout layout, ByteArray weights, int64_t columns,
   std::memcpy(panel, sums, step_bytes);
 }
 
+// Each filter with weights for all the channels of its merged group.
+std::vector<uint8_t> BlockDiagonal(const WeightLayout& layout,
+                                   ByteArray weights) {
+  const int64_t filters = layout.matrices * layout.columns;
+  const int64_t given_depth = layout.depth() / layout.merged;
+  std::vector<uint8_t> all(filters * layout.depth(), weights.flip() ^ 128);
+  for (int64_t i = 0; i < filters; ++i) {
+    const int64_t place = i % layout.columns / (layout.columns / layout.merged);
+    std::copy_n(weights.data + i * given_depth, given_depth,
+                all.data() + i * layout.depth() + place * given_depth);
+  }
+  return all;
+}
+
 }  // namespace
 
 WeightLayout WeightLayout::OfMatrices(int64_t matrices, int64_t depth,
@@ -94,6 +109,19 @@ WeightLayout WeightLayout::OfFilters(int64_t groups, int64_t filters,
           .column_stride = channels * taps};
 }
 
+WeightLayout WeightLayout::WithGroupsMerged() const {
+  constexpr int64_t kLanes = 16;
+  if (is_depthwise() || depth() == 0 || columns == 0) return *this;
+  int64_t count = std::max<int64_t>(kLanes / std::max(columns, run_length), 1);
+  while (matrices % count != 0) --count;
+  if (count == 1) return *this;
+  WeightLayout layout =
+      OfFilters(matrices / count, count * columns, count * run_length, runs);
+  layout.merged = count;
+  layout.config = config;
+  return layout;
+}
+
 int64_t WeightLayout::matrix_bytes() const {
   return ColumnBytes(steps()) * RoundUp(columns, config->panel_width);
 }
@@ -106,6 +134,11 @@ void PackWeights(const WeightLayout& layout, ByteArray weights, int8_t* packed,
                  ThreadPool& pool) {
   if (layout.packed_bytes() == 0) return;
   if (layout.is_depthwise()) return PackDepthwise(layout, weights, packed);
+  std::vector<uint8_t> diagonal;
+  if (layout.merged > 1) {
+    diagonal = BlockDiagonal(layout, weights);
+    weights.data = diagonal.data();
+  }
   const int64_t width = layout.config->panel_width;
   const int64_t panels = CeilDiv(layout.columns, width);
   const int64_t panel_bytes = ColumnBytes(layout.steps()) * width;

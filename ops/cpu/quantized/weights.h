@@ -32,6 +32,11 @@ struct WeightLayout {
                                 int64_t channels, int64_t taps,
                                 int64_t line_taps = 1);
 
+  // Of filters: the same with a few small groups taken as one, which fills a
+  // vector. Their weights are packed block-diagonally, so those must have the
+  // zero point of an int8, 0 or 128. Packing them allocates.
+  WeightLayout WithGroupsMerged() const;
+
   int64_t depth() const { return runs * run_length; }
   int64_t segment_length() const { return segment_runs * run_length; }
   int64_t steps() const {
@@ -47,6 +52,8 @@ struct WeightLayout {
   size_t packed_bytes() const;
 
   bool of_filters = false;
+  // So many of the given groups make a matrix.
+  int64_t merged = 1;
   int64_t matrices = 0;
   int64_t columns = 0;
   int64_t runs = 1;
