@@ -124,7 +124,13 @@ class Formula {
     return false;
   }
 
-  size_t size() const { return links_.size(); }
+  // Two sums, as of a transformer's embeddings, read nearly as much in one pass
+  // as in two, and would be the only chain of many a small program.
+  bool SavesWork() const {
+    const auto sums =
+        std::ranges::count(links_, ops::AddOp::kDef.name, &Link::name);
+    return links_.size() > (sums == 2 ? 2 : 1);
+  }
 
   ValueId Emit(Rewriter& rewriter) const {
     ElementwiseChainOp op;
@@ -230,7 +236,7 @@ ValueId EmitChain(const ir::Graph& graph, ir::NodeId last,
       if (link) ready.emplace_back(*value.producer, *link);
     }
   }
-  return formula.size() > 1 ? formula.Emit(rewriter) : kNoValue;
+  return formula.SavesWork() ? formula.Emit(rewriter) : kNoValue;
 }
 
 }  // namespace

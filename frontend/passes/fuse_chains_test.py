@@ -118,10 +118,11 @@ def test_where_a_chain_ends(text, ops):
     [
         graph("p = Add(x, b) y = PRelu(p, a)", a="n, 40"),
         graph("p = Abs(x) y = Pow(p, half)"),
+        graph("p = Add(x, a) y = Add(p, b)"),
         graph("p = Sub(half, x) y = Mul(p, two)", x="n, 1, 1, m"),
         graph("p = Sub(half, x) y = Mul(p, two)", x="3, 40"),
     ],
-    ids=["a slope that may not fit", "another power", "a mask", "a small value"],
+    ids=["a slope that may not fit", "another power", "two sums", "a mask", "a small value"],
 )
 def test_what_is_no_chain(text):
     assert len(parse(text, opset=18).optimized_ops(whole_chains=True)) == 2
