@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/prefetch_ahead.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/normalize/channel_scaling.cc"
@@ -29,6 +30,9 @@ HWY_FLATTEN void ScaleChannels(const ChannelScaling scaling, const float* input,
       if constexpr (kClamps) {
         y = hn::IfThenElse(hn::Lt(y, low), low, y);
         y = hn::IfThenElse(hn::Gt(y, high), high, y);
+      } else {
+        // The next block arrives while an activation works on this one.
+        PrefetchAhead(from + at.index, output.rows * output.columns);
       }
       at.Store(y, to);
     });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/prefetch_ahead.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/reduce/column_moments.cc"
@@ -37,6 +38,8 @@ HWY_INLINE void SumBlock(const float* input, int64_t rows, int64_t columns,
       const FloatVector pivot = at.Load(pivots);
       FloatVector sum = Splat(0), square = Splat(0);
       for (int64_t row = first; row < end; ++row) {
+        // The processor's own prefetcher does not follow this walk.
+        PrefetchAhead(input + row * stride + at.index, 2 * kRows * stride);
         const FloatVector x = hn::Sub(at.Load(input + row * stride), pivot);
         sum = hn::Add(sum, x);
         square = hn::MulAdd(x, x, square);
