@@ -20,5 +20,14 @@ SETS = {
     "zoo": _ZOO,
     "wide": tuple(wide.FULL),
     "relu": ("resnet18", "resnet50", "mobilenetv2", *(f"wide_{name}" for name in _WIDE_WITH_RELU)),
-    "int8": ("resnet50_qdq", "minilm_int8"),
+    "int8": (
+        *(
+            "resnet18_qoperator",
+            "resnet50_qdq",
+            "mobilenetv2_qdq",
+            "mobilenetv2_qoperator",
+            "mobilenetv3_qdq",
+        ),
+        *("efficientnet_b0_qoperator", "densenet121_qdq", "minilm_int8", "bert_dynamic"),
+    ),
 }
