@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
@@ -45,7 +46,11 @@ def _conv(
     kernel = (window,) * rank if isinstance(window, int) else window
     operator = "ConvTranspose" if transposed else "Conv"
     pads = [(taps - stride if transposed else dilation * (taps - 1)) // 2 for taps in kernel]
-    attributes = {"strides": [stride] * rank, "dilations": [dilation] * rank, "pads": pads * 2}
+    attributes: dict[str, Any] = {
+        "strides": [stride] * rank,
+        "dilations": [dilation] * rank,
+        "pads": pads * 2,
+    }
     nodes = [
         helper.make_node("Transpose", ["x"], ["a"], perm=[0, rank + 1, *range(1, rank + 1)]),
         helper.make_node(operator, ["a", "w"], ["b"], group=groups, **attributes),
@@ -77,6 +82,7 @@ def _gemm(rows: int, depth: int, columns: int) -> Layer:
 
 
 def layers() -> Iterator[Layer]:
+    window: int | tuple[int, ...]
     large, medium, small = (112, 112), (56, 56), (14, 14)
     for filters in (1, 3, 8, 12, 16, 24, 40, 100):
         yield from (_conv(medium, 64, filters, window) for window in (1, 3))

@@ -72,7 +72,7 @@ class Case:
 
         An elementwise chain is listed as its steps, which show what the other passes left.
         """
-        ops = []
+        ops: list[str] = []
         for node in self.inspect("--optimized")["nodes"]:
             is_opened = node["op"] == "tenon.ElementwiseChain" and not whole_chains
             ops += _steps_of_chain(node["attributes"]) if is_opened else [node["op"]]
