@@ -348,6 +348,26 @@ void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
                                                               : Finish::kNone;
 }
 
+// Adds the sums of the row that the others have lost to where theirs start.
+void AddTypicalRow(const PackedWeights& b, Columns& columns) {
+  CentredStrip& typical = TypicalRow(*columns.a);
+  if (typical.steps == 0) return;
+  // The weights' zero points are taken from whole rows.
+  ByteRows a = *columns.a;
+  a.totals = nullptr;
+  const ByteRows* const rows = std::exchange(columns.a, &a);
+  for (int64_t j = 0; j < columns.count; j += kPanelWidth) {
+    const int8_t* const weights =
+        b.data + j * ColumnBytes(typical.steps) + kStepBytes;
+    MultiplyWidened<1, kPanelVectors>(
+        columns,
+        {0, j, weights, reinterpret_cast<uintptr_t>(weights),
+         columns.starts + j},
+        typical);
+  }
+  columns.a = rows;
+}
+
 // Does for the rows [first, end) what their tiles have left undone.
 void FinishRows(const Columns& columns, bool has_vnni, int32_t* sums,
                 int64_t first, int64_t end) {
@@ -378,6 +398,7 @@ void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
   constexpr int64_t kSumRows = 8 * kStripRows;
   HWY_ALIGN int32_t sums[kSumRows * kSumColumns];
   Columns columns;
+  std::fill_n(columns.starts, kSumColumns, 0);
   columns.a = &a;
   columns.count = count;
   PrepareColumns(b, output, Kernel::kHasVnni, columns);
@@ -388,6 +409,8 @@ void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
   auto upcoming = reinterpret_cast<uintptr_t>(b.data) + count * column_bytes;
   columns.prefetch_step =
       std::min<int64_t>(64, CeilDiv(kStepBytes, CeilDiv(rows, kStripRows)));
+
+  if constexpr (!Kernel::kHasVnni) AddTypicalRow(b, columns);
 
   for (int64_t first = 0; first < rows; first += kSumRows) {
     const int64_t end = std::min(rows, first + kSumRows);

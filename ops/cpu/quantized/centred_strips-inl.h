@@ -1,5 +1,7 @@
 // Prepares strips of rows for the 8-bit GEMM on CPUs without VNNI. Elements are
-// *centred*: they lose their zero point, which leaves most of them small.
+// *centred*, which leaves most of them small. They lose their zero point or, in
+// a block of many rows, a row that is typical of it. That row is then
+// multiplied once, and its sums are added to all.
 //
 // Widening both factors to 16 bits is always exact, but takes two
 // multiplications for a step. One is enough for x86's multiplication of bytes,
@@ -28,6 +30,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "hwy/highway.h"
@@ -80,6 +83,16 @@ struct alignas(64) CentredStrip {
   int64_t outlier_count;
 };
 
+// What the rows lose in each step.
+struct Centres {
+  const StripWords& operator[](int64_t step) const {
+    return words[step * stride];
+  }
+
+  const StripWords* words;
+  int64_t stride;  // 0 if all steps lose the same.
+};
+
 // Four steps of four rows, of which the last two may be absent.
 template <int kRows>
 HWY_INLINE void TransposeWords(const uint8_t* const* starts, int64_t offset,
@@ -106,9 +119,9 @@ HWY_INLINE void TransposeWords(const uint8_t* const* starts, int64_t offset,
 }
 
 // Copies the rows from `first` on side by side. What belongs to no row, or to
-// no segment, is left at the zero point.
-inline void InterleaveRows(const ByteRows& a, int64_t first,
-                           const StripWords& zero_points, StripWords* words) {
+// no segment, is left at its centre.
+inline void InterleaveRows(const ByteRows& a, int64_t first, Centres centres,
+                           StripWords* words) {
   const int64_t rows = std::min<int64_t>(kStripRows, a.starts.size() - first);
   const int64_t length = RoundUp(a.segment_length, kStepLength);
   const auto copy = [&](int64_t count) HWY_ATTR {
@@ -123,7 +136,7 @@ inline void InterleaveRows(const ByteRows& a, int64_t first,
         TransposeWords<kStripRows - 4>(starts, k, target, 4);
       }
       for (; k < end; k += kStepLength, ++target) {
-        *target = zero_points;
+        *target = centres[target - words];
         for (int64_t row = 0; row < count; ++row)
           std::memcpy(&target->rows[row], starts[row] + k, kStepLength);
       }
@@ -138,12 +151,12 @@ inline void InterleaveRows(const ByteRows& a, int64_t first,
   for (size_t last = steps - 1; last < a.steps.size(); last += steps) {
     for (int row = 0; row < StripWords::kCount; ++row) {
       uint32_t& word = words[last].rows[row];
-      word = (word & kept) | (zero_points.rows[row] & ~kept);
+      word = (word & kept) | (centres[last].rows[row] & ~kept);
     }
   }
 }
 
-inline void WidenStrip(const StripWords* source, const StripWords& zero_points,
+inline void WidenStrip(const StripWords* source, Centres centres,
                        CentredStrip& strip) {
   constexpr hn::CappedTag<uint32_t, StripWords::kCount> kWords;
   constexpr hn::RebindToSigned<decltype(kWords)> kSums;
@@ -153,12 +166,13 @@ inline void WidenStrip(const StripWords* source, const StripWords& zero_points,
   };
   StripWords* const target = strip.words();
   for (size_t row = 0; row < StripWords::kCount; row += hn::Lanes(kWords)) {
-    const auto zero = low_bytes(hn::LoadU(kWords, zero_points.rows + row));
     auto correction = hn::Zero(kSums);
     for (int64_t step = 0, steps = strip.steps; step < steps; ++step) {
       const auto words = hn::LoadU(kWords, source[step].rows + row);
-      const auto even = hn::Sub(low_bytes(words), zero);
-      const auto odd = hn::Sub(low_bytes(hn::ShiftRight<8>(words)), zero);
+      const auto centre = hn::LoadU(kWords, centres[step].rows + row);
+      const auto even = hn::Sub(low_bytes(words), low_bytes(centre));
+      const auto odd = hn::Sub(low_bytes(hn::ShiftRight<8>(words)),
+                               low_bytes(hn::ShiftRight<8>(centre)));
       hn::StoreU(hn::BitCast(kWords, even), kWords,
                  target[2 * step].rows + row);
       hn::StoreU(hn::BitCast(kWords, odd), kWords,
@@ -178,14 +192,13 @@ inline constexpr bool kHasRuns = true;
 
 // Lists the words of the rows whose bits are set.
 HWY_INLINE void AddOutliers(uint64_t rows, uint32_t step,
-                            const StripWords& words,
-                            const StripWords& zero_points,
+                            const StripWords& words, const StripWords& centres,
                             CentredStrip& strip) {
   for (; rows != 0; rows &= rows - 1) {
     const uint32_t row = std::countr_zero(rows);
     const auto element = [&](int i) {
       return static_cast<int16_t>((words.rows[row] >> 8 * i & 255) -
-                                  (zero_points.rows[row] & 255));
+                                  (centres.rows[row] >> 8 * i & 255));
     };
     strip.outliers()[strip.outlier_count++] = {
         step, row, {element(0), element(2)}, {element(1), element(3)}};
@@ -195,7 +208,7 @@ HWY_INLINE void AddOutliers(uint64_t rows, uint32_t step,
 }
 
 // Returns false if widening the strip would be faster.
-inline bool CutIntoRuns(const StripWords* source, const StripWords& zero_points,
+inline bool CutIntoRuns(const StripWords* source, Centres centres,
                         CentredStrip& strip) {
   constexpr hn::Full256<uint32_t> kWords;
   constexpr hn::Full256<int16_t> kPairs;
@@ -207,7 +220,6 @@ inline bool CutIntoRuns(const StripWords* source, const StripWords& zero_points,
   constexpr int64_t kCredit = 16;
 
   const int64_t steps = strip.steps;
-  const auto zero = hn::BitCast(kUnsigned, hn::LoadU(kWords, zero_points.rows));
   std::fill_n(strip.corrections, StripWords::kCount, 0);
   strip.outlier_count = 0;
   Run* const runs = strip.runs();
@@ -226,15 +238,17 @@ inline bool CutIntoRuns(const StripWords* source, const StripWords& zero_points,
   for (int64_t step = 0; step < steps; ++step) {
     const auto bytes =
         hn::BitCast(kUnsigned, hn::LoadU(kWords, source[step].rows));
-    auto centred = hn::BitCast(kWords, hn::Sub(bytes, zero));
-    auto sizes = hn::SatWidenMulPairwiseAdd(kPairs, hn::AbsDiff(bytes, zero),
+    const auto centre =
+        hn::BitCast(kUnsigned, hn::LoadU(kWords, centres[step].rows));
+    auto centred = hn::BitCast(kWords, hn::Sub(bytes, centre));
+    auto sizes = hn::SatWidenMulPairwiseAdd(kPairs, hn::AbsDiff(bytes, centre),
                                             hn::Set(kSigned, 1));
     const auto is_outlier =
         hn::Ne(hn::And(hn::BitCast(kWords, sizes), hn::Set(kWords, 0xff80ff80)),
                hn::Zero(kWords));
     if (!hn::AllFalse(kWords, is_outlier)) {
       AddOutliers(hn::BitsFromMask(kWords, is_outlier), step, source[step],
-                  zero_points, strip);
+                  centres[step], strip);
       if (!pays(step)) return false;
       centred = hn::IfThenZeroElse(is_outlier, centred);
       sizes = hn::BitCast(
@@ -258,14 +272,15 @@ inline bool CutIntoRuns(const StripWords* source, const StripWords& zero_points,
 #else
 inline constexpr bool kHasRuns = false;
 
-inline bool CutIntoRuns(const StripWords*, const StripWords&, CentredStrip&) {
+inline bool CutIntoRuns(const StripWords*, Centres, CentredStrip&) {
   return false;
 }
 #endif
 
-// One strip's interleaved rows, and then the strips.
+// One strip's interleaved rows and the centres, the typical row, and the
+// strips.
 inline size_t CentredBytes(int64_t rows, int64_t steps) {
-  return (CeilDiv(rows, kStripRows) + 1) * CentredStrip::Bytes(steps);
+  return (CeilDiv(rows, kStripRows) + 2) * CentredStrip::Bytes(steps);
 }
 
 inline CentredStrip& StripAt(const ByteRows& a, int64_t row) {
@@ -273,30 +288,94 @@ inline CentredStrip& StripAt(const ByteRows& a, int64_t row) {
                                           CentredBytes(row, a.steps.size()));
 }
 
+// Widened, in its first row. It has no steps if the rows lose their zero
+// points.
+inline CentredStrip& TypicalRow(const ByteRows& a) {
+  return *reinterpret_cast<CentredStrip*>(a.prepared +
+                                          CentredStrip::Bytes(a.steps.size()));
+}
+
+inline StripWords ZeroPointsFrom(const ByteRows& a, int64_t first) {
+  StripWords words = {};
+  for (int64_t i = 0; i < kStripRows && first + i < std::ssize(a.starts); ++i)
+    words.rows[i] =
+        0x01010101U * a.zero_points[a.share_zero_point ? 0 : first + i];
+  return words;
+}
+
+// Each element is the median of three rows'. Returns false unless three others
+// lie clearly nearer to that than to the zero point.
+inline bool FindTypicalRow(const ByteRows& a, StripWords* centres) {
+  const auto sample = [&](size_t twelfths) {
+    return a.starts[a.starts.size() * twelfths / 12];
+  };
+  const uint8_t* const samples[kStripRows] = {sample(1), sample(5), sample(9),
+                                              sample(3), sample(7), sample(11)};
+  ByteRows sampled = a;
+  sampled.starts = samples;
+  const StripWords zero_points = ZeroPointsFrom(a, 0);
+  InterleaveRows(sampled, 0, {&zero_points, 0}, centres);
+
+  constexpr hn::Full128<uint32_t> kWords;
+  constexpr hn::Full128<uint8_t> kBytes;
+  constexpr hn::Full128<uint64_t> kDistances;
+  const auto others = [&](const StripWords& words) HWY_ATTR {
+    return hn::BitCast(kBytes, hn::LoadU(kWords, words.rows + 3));
+  };
+  auto to_typical = hn::Zero(kDistances), to_zero = to_typical;
+  for (StripWords& step : std::span(centres, a.steps.size())) {
+    const auto row = [&](int i) HWY_ATTR {
+      return hn::BitCast(kBytes, hn::Set(kWords, step.rows[i]));
+    };
+    const auto x = row(0), y = row(1), z = row(2), rest = others(step);
+    const auto median =
+        hn::BitCast(kWords, hn::Max(hn::Min(x, y), hn::Min(hn::Max(x, y), z)));
+    const auto first = [&](size_t count) HWY_ATTR {
+      return hn::IfThenElseZero(hn::FirstN(kWords, count), median);
+    };
+    to_typical = hn::Add(
+        to_typical, hn::SumsOf8AbsDiff(rest, hn::BitCast(kBytes, first(3))));
+    to_zero = hn::Add(to_zero, hn::SumsOf8AbsDiff(rest, others(zero_points)));
+    hn::StoreU(median, kWords, step.rows);
+    hn::StoreU(first(kStripRows - 4), kWords, step.rows + 4);
+  }
+  if (5 * hn::ReduceSum(kDistances, to_typical) >=
+      4 * hn::ReduceSum(kDistances, to_zero))
+    return false;
+  TypicalRow(a).steps = std::ssize(a.steps);
+  WidenStrip(centres, {&zero_points, 0}, TypicalRow(a));
+  return true;
+}
+
 inline void CentreRows(const ByteRows& a, int64_t columns) {
   // Finding the runs takes about as long as they save on so many.
   constexpr int64_t kLeastColumns = 8 * hn::MaxLanes(FloatTag());
-  auto* const interleaved = reinterpret_cast<StripWords*>(a.prepared);
+  // With fewer, a typical row costs more than it saves.
+  constexpr int64_t kLeastRows = 6 * kStripRows;
   // Neighbouring strips are alike, so after failures only a few are tried.
   constexpr int kRetryPeriod = 6;
-  int failures = 0;
-  const int64_t rows = std::ssize(a.starts);
-  for (int64_t first = 0; first < rows; first += kStripRows) {
-    StripWords zero_points = {};
-    for (int64_t i = 0; i < kStripRows && first + i < rows; ++i) {
-      zero_points.rows[i] =
-          0x01010101U * a.zero_points[a.share_zero_point ? 0 : first + i];
-    }
-    InterleaveRows(a, first, zero_points, interleaved);
+
+  const int64_t rows = std::ssize(a.starts), steps = std::ssize(a.steps);
+  const bool seeks_runs = kHasRuns && columns >= kLeastColumns;
+  auto* const interleaved = reinterpret_cast<StripWords*>(a.prepared);
+  StripWords zero_points;
+  Centres centres = {&zero_points, 0};
+  TypicalRow(a).steps = 0;
+  if (seeks_runs && a.share_zero_point && rows >= kLeastRows &&
+      FindTypicalRow(a, interleaved + steps))
+    centres = {interleaved + steps, 1};
+  for (int64_t first = 0, failures = 0; first < rows; first += kStripRows) {
+    zero_points = ZeroPointsFrom(a, first);
+    InterleaveRows(a, first, centres, interleaved);
     CentredStrip& strip = StripAt(a, first);
-    strip.steps = std::ssize(a.steps);
-    const bool tries = columns >= kLeastColumns &&
-                       (failures < 2 || failures % kRetryPeriod == 0);
-    if (tries && CutIntoRuns(interleaved, zero_points, strip)) {
+    strip.steps = steps;
+    const bool tries =
+        seeks_runs && (failures < 2 || failures % kRetryPeriod == 0);
+    if (tries && CutIntoRuns(interleaved, centres, strip)) {
       failures = 0;
     } else {
       ++failures;
-      WidenStrip(interleaved, zero_points, strip);
+      WidenStrip(interleaved, centres, strip);
     }
   }
 }

@@ -140,13 +140,14 @@ void CheckProduct(int64_t rows, int64_t columns, int64_t depth, bool a_signed,
 TEST_P(QuantizedTest, ProductMatchesPlainLoop) {
   constexpr int64_t kExtents[][3] = {{1, 1, 1},   {1, 300, 33},  {2, 7, 0},
                                      {3, 33, 64}, {4, 16, 5},    {5, 47, 2},
-                                     {103, 9, 7}, {14, 3, 2801}, {13, 70, 301}};
-  ThreadPool pool(3);
+                                     {103, 9, 7}, {14, 3, 2801}, {7, 130, 301}};
+  ThreadPool one(1), three(3);
   for (const auto& [rows, columns, depth] : kExtents) {
     for (int kind = 0; kind < 8; ++kind) {
       SCOPED_TRACE(testing::Message() << rows << "x" << columns << "x" << depth
                                       << ", kind " << kind);
-      CheckProduct(rows, columns, depth, kind & 1, kind & 2, kind & 4, pool);
+      CheckProduct(rows, columns, depth, kind & 1, kind & 2, kind & 4,
+                   kind % 3 == 0 ? three : one);
     }
   }
 }
@@ -154,7 +155,7 @@ TEST_P(QuantizedTest, ProductMatchesPlainLoop) {
 // Rows and columns that each repeat one value make the largest sums that their
 // magnitudes allow. A row's value grows with it, from the zero point.
 TEST_P(QuantizedTest, ProductOfConstantLinesIsExact) {
-  constexpr int64_t kRows = 256, kColumns = 64, kDepth = 516;
+  constexpr int64_t kRows = 256, kColumns = 128, kDepth = 516;
   constexpr int8_t kWeights[] = {-128, 127, -127, 0};
   const IntegerProduct product = {
       kRows, WeightLayout::OfMatrices(1, kDepth, kColumns)};
@@ -182,6 +183,32 @@ TEST_P(QuantizedTest, ProductOfConstantLinesIsExact) {
       EXPECT_EQ(sums, expected) << zero_point << ", period " << period;
     }
   }
+}
+
+// Rows that are alike, but far from the zero point, and a few that are not.
+TEST_P(QuantizedTest, ProductOfSimilarRowsIsExact) {
+  constexpr int64_t kRows = 45, kColumns = 131, kDepth = 70;
+  const IntegerProduct product = {
+      kRows, WeightLayout::OfMatrices(1, kDepth, kColumns)};
+  ThreadPool pool(1);
+  const Weights b(product.b_layout, true, pool);
+  const Bytes typical(kDepth, false, 1);
+  Bytes a(kRows * kDepth, false, 2);
+  for (int64_t i = 2 * kDepth; i < kRows * kDepth; ++i)
+    a.Concentrate(i, 1, typical[i % kDepth]);
+  const std::vector<float> a_zero(kRows, 9);
+  std::vector<int32_t> sums(kRows * kColumns), expected(sums.size());
+  product.Run(a.array(), a_zero.data(), b.packed(), OutputTo(sums, kColumns),
+              Host().Allocate(product.ScratchBytes(1))->get(), pool);
+  for (int64_t i = 0; i < kRows * kColumns; ++i) {
+    const int64_t row = i / kColumns, j = i % kColumns;
+    for (int64_t k = 0; k < kDepth; ++k) {
+      expected[i] +=
+          (a[row * kDepth + k] - 9) *
+          (b.values[k * kColumns + j] - static_cast<int>(b.zero_points[j]));
+    }
+  }
+  EXPECT_EQ(sums, expected);
 }
 
 struct ConvCase {
@@ -309,6 +336,7 @@ TEST_P(QuantizedTest, ConvMatchesPlainLoop) {
       {"blocks of tiles", {1, {Axis(18, 3), Axis(16, 3)}}, 1, 3, 36},
       {"grouped tiles", SquareWindow(8, 3, 1), 3, 5, 20},
       {"small groups", SquareWindow(8, 3, 1), 8, 4, 4},
+      {"many rows and filters", SquareWindow(13, 3, 2), 1, 131, 7},
       {"narrow depthwise", SquareWindow(24, 3, 1), 8, 1, 1},
       {"depthwise of 1.5 vectors", SquareWindow(12, 5, 1), 24, 1, 1},
       {"unpadded depthwise", {1, {Axis(1201, 2)}}, 16, 1, 1},
