@@ -9,7 +9,6 @@
 #include "ops/quant/quantize_linear_op.h"
 #include "ops/shape/flatten_op.h"
 #include "ops/shape/reshape_op.h"
-#include "ops/shape/shape_op.h"
 #include "ops/shape/squeeze_op.h"
 #include "ops/shape/unsqueeze_op.h"
 #include "ops/tensor/concat_op.h"
@@ -44,18 +43,6 @@ Rule Move() {
             return EmitOn(*dequantize,
                           EmitOn(match.node(moved), from->source, rewriter),
                           rewriter);
-          }};
-}
-
-// Otherwise the floats would be computed only to be measured.
-Rule Measure() {
-  const Pattern x = Any();
-  const Pattern shape = Is<ops::ShapeOp>(x);
-  return {shape, [=](const Match& match, Rewriter& rewriter) {
-            const auto from = ByteQuantization::Dequantizing(
-                match.producer(match[x]), rewriter);
-            return from ? EmitOn(match.node(shape), from->source, rewriter)
-                        : kNoValue;
           }};
 }
 
@@ -125,7 +112,7 @@ Status MoveBytes(ir::Graph& graph, const PassContext& context) {
       RewriteNodes(graph, context, [&](ir::NodeId id, ir::Builder& builder) {
         return SplitBytes(graph, graph.node(id), builder);
       }));
-  return ApplyRules(graph, context, {Move(), Measure(), RoundTrip(), Concat()});
+  return ApplyRules(graph, context, {Move(), RoundTrip(), Concat()});
 }
 
 }  // namespace tenon::passes

@@ -153,13 +153,6 @@ def test_bytes_are_moved(body, ops):
     check(body, ops, (4, 3, 70))
 
 
-def test_a_shape_needs_no_floats():
-    graph = "g (uint8[n, 2] x) => (y) { d = DequantizeLinear(x, fine) y = Shape(d) }"
-    case = parse(graph, opset=19, x=np.zeros((3, 2), np.uint8), fine=CONSTANTS["fine"])
-    assert case.optimized_ops() == ["Shape"]
-    case.check(np.array([3, 2]))
-
-
 @pytest.mark.parametrize(
     ("reader", "sign"), [("Identity(e)", "uint8"), ("Cast<to = 1>(q)", "int8")]
 )
