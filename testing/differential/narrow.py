@@ -138,6 +138,39 @@ def between_layers(graph: Builder) -> Term:
     return (y.op("Relu") if graph.chance(0.5) else y).op("QuantizeLinear", _scale(graph, -4), zero)
 
 
+def _through_bytes(x: Term, scale: Term, zero: Term) -> Term:
+    return x.op("QuantizeLinear", scale, zero).op("DequantizeLinear", scale, zero)
+
+
+def _rounded(graph: Builder, x: Term, exponent: int) -> Term:
+    """Through signed or unsigned bytes, as a quantiser leaves each result."""
+    zero = graph.constant(graph.pick(-128, 0, 8), np.int8) if graph.spoils() else _zero(graph)
+    return _through_bytes(x, graph.constant(2.0**exponent), zero)
+
+
+def mobile_block(graph: Builder) -> Term:
+    """An RGB image, a convolution, a pool, an activation, squeeze and excite, and a sum."""
+    image = graph.input(graph.random.integers(-99, 99, (2, 3, 4, 8)).astype(np.float32) / 32)
+    parameters = _scale(graph, -5), graph.constant(graph.pick(-9, 0), np.int8)
+    x = _through_bytes(image, *parameters)
+    x = _through_bytes(x.op("Conv", _scaled_weights(graph, (5, 3, 1, 1), 0)), *parameters)
+    x = _through_bytes(x.op("MaxPool", kernel_shape=[1, 2], strides=[1, 2]), *parameters)
+    x = _rounded(graph, x.op(graph.pick("Abs", "Neg", "Relu")), -4)
+    gate = _rounded(graph, x.op("GlobalAveragePool"), -4)
+    y = _rounded(graph, x + _rounded(graph, x * gate, -3), -3)
+    return y.op("MaxPool", kernel_shape=[2, 2])
+
+
+def moved_bytes(graph: Builder) -> Term:
+    parameters = _scale(graph, -5), _zero(graph)
+    x = _bytes(graph, 2, 6, 4).op("DequantizeLinear", *parameters)
+    first, second = graph.op_with_outputs("Split", 2, x, axis=1, num_outputs=2)
+    y = graph.op("Concat", second, _rounded(graph, first, -4), axis=2)
+    y = _through_bytes(y, *parameters)
+    y = y.reshape(0, 8, 3)
+    return y.transpose(0, 2, 1).op("QuantizeLinear", *parameters)
+
+
 def halves(graph: Builder) -> Term:
     depth, width = graph.pick(3, 16, 30), graph.pick(5, 40)
     x = graph.input(graph.random.integers(-4, 5, (2, 3, depth)).astype(np.float16))
@@ -153,5 +186,7 @@ BLOCKS: tuple[Callable[[Builder], Term], ...] = (
     convolution,
     integer_sums,
     between_layers,
+    mobile_block,
+    moved_bytes,
     halves,
 )
