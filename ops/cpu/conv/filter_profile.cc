@@ -172,15 +172,43 @@ bool FindTypical(const ConvSums& sums, std::span<float> typical) {
   return __builtin_reduce_and(in_range) != 0;
 }
 
+// A filter may be so much weaker than its profile in a whole tap or layer.
+constexpr float kWeakestPart = 1.5F;
+
+// The share of the typical magnitudes that every filter comes near, over all
+// the channels of one layer. It is 1 if there is no other layer.
+float LayerShare(const ConvSums& sums, std::span<const float> typical,
+                 size_t first_channel) {
+  Band least = Band{} + 1;
+  for (size_t band = 0; band < sums.bands(); ++band) {
+    Band sum = {};
+    float live = 0;
+    for (size_t c = first_channel; c < first_channel + sums.layer_channels;
+         ++c) {
+      if (typical[c] < kDeadChannel) continue;
+      sum += sums.kernels[c * sums.bands() + band].mean_magnitude / typical[c];
+      ++live;
+    }
+    if (live == 0) return 1;
+    const Band inverse = sums.inverse_scales[band];
+    const Band share = sum * inverse * (kWeakestPart / live);
+    least = inverse > 0 && share < least ? share : least;
+  }
+  return __builtin_reduce_min(least);
+}
+
 // Returns false if too little of the typical magnitudes is left in `lower`.
 bool ProfileChannels(const ConvSums& sums, std::span<const float> typical,
                      FilterProfile& profile) {
-  // The terms of other channels make up for a kernel that is so much weaker.
+  // The terms of the layer's other channels make up for a kernel that is so
+  // much weaker.
   constexpr float kWeakestKernel = 8;
-  float kept = 0, live = 0;
+  float kept = 0, live = 0, layer_share = 1;
   const KernelSums* kernel = sums.kernels;
   for (size_t c = 0; c < typical.size(); ++c) {
-    Band least = Band{} + typical[c], most = {};
+    if (c % sums.layer_channels == 0)
+      layer_share = LayerShare(sums, typical, c);
+    Band least = Band{} + layer_share * typical[c], most = {};
     for (const Band& inverse : sums.inverse_scales) {
       const Band mean = kernel->mean_magnitude * inverse;
       const Band solid = kernel->solid_mean * (kWeakestKernel * inverse);
@@ -205,7 +233,6 @@ bool ProfileChannels(const ConvSums& sums, std::span<const float> typical,
 // where exactly the inputs lie. Trained filters have about 1% of such taps.
 bool ProfileTaps(const ConvSums& sums, const FilterShape& shape,
                  FilterProfile& profile) {
-  constexpr float kWeakestTap = 1.5F;
   const auto channels = static_cast<float>(sums.layer_channels);
   const auto taps = static_cast<float>(shape.taps);
   for (size_t index = 0; index < sums.layers.size(); ++index) {
@@ -223,7 +250,7 @@ bool ProfileTaps(const ConvSums& sums, const FilterShape& shape,
       for (int64_t t = 0; t < shape.taps; ++t) {
         const TapSums& tap = layer.taps[t];
         profile.tap_shares[t] = std::min(
-            profile.tap_shares[t], kWeakestTap * tap.magnitude[i] / channels);
+            profile.tap_shares[t], kWeakestPart * tap.magnitude[i] / channels);
         squares += tap.sum[i] * tap.sum[i];
       }
       profile.coherence =

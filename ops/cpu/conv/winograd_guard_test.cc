@@ -222,6 +222,30 @@ TEST_P(WinogradGuardTest, AnErrorFollowsOnlyItsOwnWindow) {
   }
 }
 
+// Beside a spike, all of a window's sum comes from its outer layers, and all of
+// its error from the middle one.
+TEST_P(WinogradGuardTest, CountsOnLittleFromALayerThatIsWeakInOneFilter) {
+  constexpr int64_t kSide = 16;
+  const WindowAxis side = Axis(kSide, 3, 1, 1, 1);
+  const Layer layer = {"3x3x3", {1, {side, side, side}}, 32};
+  constexpr Filters kWeakOuterLayers = {
+      "weak outer layers",
+      [](Draws& draws, int64_t filter, int64_t, int64_t tap) {
+        return draws.Normal() / (filter % 8 == 0 && tap / 9 != 1 ? 16 : 1);
+      }};
+  constexpr Inputs kSpikes = {
+      "spikes in every other plane",
+      [](Draws& draws, int64_t pixel, int64_t, double odd) {
+        const bool is_plain = pixel / (kSide * kSide) % 2 == 0;
+        return draws.Normal() * (is_plain ? 1 : 5 * std::log(odd));
+      }};
+  Convolution convolution(layer, kWeakOuterLayers);
+  convolution.Draw(kSpikes, 0.05);
+  std::vector<float> output;
+  EXPECT_TRUE(convolution.Run(1, output));
+  convolution.ExpectWithinBound(output);
+}
+
 TEST_P(WinogradGuardTest, DoubtsNothingOfOrdinaryInputs) {
   std::vector<float> output;
   for (const Layer& layer : Layers()) {
