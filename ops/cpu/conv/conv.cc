@@ -69,8 +69,7 @@ class PatchTable {
                    kAlignment);
   }
 
-  // With `listed`, row i is for pixel listed[first + i], and else for first +
-  // i.
+  // Row i is for pixel first + i, or with `listed` for listed[first + i].
   const T* const* Fill(const T* input, int64_t first, int64_t rows,
                        std::byte* scratch,
                        const int64_t* listed = nullptr) const {

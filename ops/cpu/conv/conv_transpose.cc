@@ -96,6 +96,7 @@ void FillWithBias(const T* bias, int64_t pixels, int64_t channels, T* output,
 
 }  // namespace
 
+// The product's panels also have room for depthwise weights.
 template <typename T>
 size_t TransposedFilters<T>::Bytes(const FilterShape& shape) {
   return RoundUp(PackedFilters<T>::Bytes(Pointwise(shape)), kAlignment);

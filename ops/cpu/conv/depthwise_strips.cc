@@ -240,9 +240,12 @@ bool ConvolveLines(const Depthwise& depthwise, const Window& window,
   // A sound is one long line, which threads must be able to share.
   const int64_t piece = std::min(across.output, 16 * kPixels * across.dilation);
   const int64_t pieces = CeilDiv(across.output, piece);
+  // So many taps take as long as one of the simple operations of GrainFor.
+  constexpr int64_t kTapsPerOperation = 12;
   pool.ForEachRange(
       window.images * window.output_pixels() / across.output * pieces,
-      GrainFor(piece * depthwise.channels * window.most_taps() / 12),
+      GrainFor(piece * depthwise.channels * window.most_taps() /
+               kTapsPerOperation),
       [&](int64_t begin, int64_t end) {
         for (int64_t i = begin; i < end; ++i) {
           const int64_t x = i % pieces * piece;

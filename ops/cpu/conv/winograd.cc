@@ -322,8 +322,9 @@ class Block {
       for (int64_t strip = 0; strip < strips; ++strip) {
         const int64_t rows = shortest + (strip < longer_strips ? 1 : 0);
         tile.addend = slice.is_first() ? nullptr : tile.c;
-        auto& [upcoming, unused] = tile.upcoming;
-        upcoming = unused = {reinterpret_cast<uintptr_t>(tile.b), 0};
+        // A stream with nothing to fetch stays on what is in the cache anyway.
+        auto& [upcoming, idle] = tile.upcoming;
+        upcoming = idle = {reinterpret_cast<uintptr_t>(tile.b), 0};
         lookahead.Step(slots, upcoming.address, upcoming.step_bytes);
         microkernel::MultiplyAnyTile(rows, tile);
         tile.a += rows * plan_.runs;

@@ -40,7 +40,8 @@ class LiveSteps {
     if (ProbesFindZeros(rows, tile) &&
         List(rows, tile) < tile.runs * tile.run_length * 7 / 8)
       return true;
-    // The next strips are likely to be alike, unless they reach a border.
+    // With one run a row, the next strips are likely to be alike. With more,
+    // any of them may reach a convolution's padding.
     if (tile.a_stride == 1) strips_to_pass_ = 3;
     return false;
   }

@@ -126,7 +126,6 @@ void MultiplyOtherStrips(const NarrowProduct<T>& product, const Slab& slab) {
       .a_offset = slab.begin,
       .runs = 1,
       .run_length = length,
-
       .c_stride = product.c_stride,
       .columns = kPanelWidth,
       .alpha = 1,
