@@ -198,6 +198,7 @@ float LayerShare(const ConvSums& sums, std::span<const float> typical,
 }
 
 // Returns false if too little of the typical magnitudes is left in `lower`.
+// The profile has its coherence by now.
 bool ProfileChannels(const ConvSums& sums, std::span<const float> typical,
                      FilterProfile& profile) {
   // The terms of the layer's other channels make up for a kernel that is so
@@ -223,6 +224,11 @@ bool ProfileChannels(const ConvSums& sums, std::span<const float> typical,
     profile.upper_squared[c] =
         std::max(__builtin_reduce_max(most), 256 * kDeadChannel * kDeadChannel);
     if (typical[c] < kDeadChannel) continue;
+    // The guard judges by `lower` how far terms pile up. This bounds what that
+    // misses in the filters whose layer is not weak.
+    const float piled = profile.coherence * typical[c];
+    profile.upper_squared[c] += (1 - layer_share * layer_share) * piled *
+                                piled * static_cast<float>(sums.layer_channels);
     kept += lower / typical[c];
     ++live;
   }
@@ -298,8 +304,8 @@ std::optional<FilterProfile> FilterProfile::Of(const float* panels,
                            .lower_squared = std::vector<float>(shape.channels),
                            .upper_squared = std::vector<float>(shape.channels),
                            .tap_shares = std::vector<float>(shape.taps, 1)};
-  if (!ProfileChannels(sums, typical, profile) ||
-      !ProfileTaps(sums, shape, profile))
+  if (!ProfileTaps(sums, shape, profile) ||
+      !ProfileChannels(sums, typical, profile))
     return std::nullopt;
   return profile;
 }

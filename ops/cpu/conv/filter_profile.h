@@ -35,7 +35,8 @@ struct FilterProfile {
   static std::optional<FilterProfile> Restore(const std::byte* bytes);
 
   // For each channel, a mean magnitude that every filter's kernel comes near,
-  // its square, and the largest mean square of any filter's kernel.
+  // its square, and the largest mean square of any filter's kernel, or
+  // more in a layer that some filter has weak.
   std::vector<float> lower;
   std::vector<float> lower_squared;
   std::vector<float> upper_squared;

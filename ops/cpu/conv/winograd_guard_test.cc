@@ -246,6 +246,21 @@ TEST_P(WinogradGuardTest, CountsOnLittleFromALayerThatIsWeakInOneFilter) {
   convolution.ExpectWithinBound(output);
 }
 
+TEST_P(WinogradGuardTest, SeesTermsPileUpInALayerThatOneFilterLacks) {
+  const Layer layer = {
+      "5x5", {1, {Axis(16, 5, 1, 2, 2), Axis(64, 5, 1, 2, 2)}}, 128};
+  constexpr Filters kPositive = {
+      "positive", [](Draws& draws, int64_t filter, int64_t, int64_t tap) {
+        return filter == 0 && tap / 5 == 2 ? 0 : draws.Uniform();
+      }};
+  const Inputs& fill_value = kInputs[1];
+  Convolution convolution(layer, kPositive);
+  convolution.Draw(fill_value, 0.02);
+  std::vector<float> output;
+  EXPECT_TRUE(convolution.Run(1, output));
+  convolution.ExpectWithinBound(output);
+}
+
 TEST_P(WinogradGuardTest, DoubtsNothingOfOrdinaryInputs) {
   std::vector<float> output;
   for (const Layer& layer : Layers()) {
