@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -150,23 +151,27 @@ struct Scores {
   Pattern pattern = Either({product, Is<ops::TanhOp>(product) * cap});
 };
 
-// A position bias and then a mask, say. The kernel takes their sum.
-Rule SumOfBiases(bool& has_applied) {
+// A position bias and then a mask, say. The kernel takes their sum. The
+// results are left alone: a bias that is a product too, as for relative
+// positions, would trade places with the scores without end.
+Rule SumOfBiases(std::set<ValueId>& results) {
   const Scores scores;
   const Pattern first = Any(), second = Any(), third = Any();
   const Pattern two = scores.pattern + first + second;
   const Pattern softmax = Is<ops::SoftmaxOp>(Either({two, two + third}));
-  return {softmax, [=, &has_applied](const Match& match, Rewriter& rewriter) {
+  return {softmax, [=, &results](const Match& match, Rewriter& rewriter) {
             // In 16 bits, the sum would be rounded where the scores are not.
-            if (IsNarrowFloat(match.fact(softmax).type.element))
+            if (IsNarrowFloat(match.fact(softmax).type.element) ||
+                results.contains(match[softmax]))
               return kNoValue;
-            has_applied = true;
             const ValueId bias =
                 EmitSum(EmitSum(match[first], match[second], rewriter),
                         match[third], rewriter);
-            return rewriter.Emit(
-                match.node(softmax).op,
-                {EmitSum(match[scores.pattern], bias, rewriter)});
+            const ValueId result =
+                rewriter.Emit(match.node(softmax).op,
+                              {EmitSum(match[scores.pattern], bias, rewriter)});
+            results.insert(result);
+            return result;
           }};
 }
 
@@ -437,14 +442,14 @@ Rule SharedHeads() {
 
 Status FuseAttention(ir::Graph& graph, const PassContext& context) {
   const bool on_host = context.target.backend == ir::kHostBackend;
-  bool has_summed = false;
+  std::set<ValueId> summed;
   TENON_TRY(
       ApplyRules(graph, context,
-                 {ShapeOfRepeatedHeads(), SumOfBiases(has_summed),
+                 {ShapeOfRepeatedHeads(), SumOfBiases(summed),
                   Attention(on_host, /*is_transposed=*/false),
                   Attention(on_host, /*is_transposed=*/true), SharedHeads()}));
   // Layers often share both biases, and then share their sum.
-  return has_summed ? MergeDuplicates(graph, context) : Ok();
+  return summed.empty() ? Ok() : MergeDuplicates(graph, context);
 }
 
 }  // namespace tenon::passes

@@ -41,6 +41,10 @@ def graph(body, q="n, 4, 4, 8", k="n, 4, 4, 8", v=None, mask="n, 1, 1, 4", more=
         ),
         (f"{SCORES} d = Div(s, root) h = Tanh(d) c = Mul(h, root) m = Add(c, mask) {WEIGH}", FUSED),
         (f"{SCORES} h = Tanh(s) m = Mul(root, h) {WEIGH}", FUSED),
+        (
+            f"{SCORES} u = {KEYS}(v) r = MatMul(q, u) a = Add(s, r) m = Add(a, mask) {WEIGH}",
+            f"{PRODUCT} Add {FUSED}",
+        ),
         (f"{SCORES} h = Tanh(s) m = Mul(h, zero) {WEIGH}", f"{PRODUCT} Tanh Mul Softmax {PRODUCT}"),
     ],
 )
