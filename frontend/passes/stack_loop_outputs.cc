@@ -11,6 +11,10 @@
 #include "frontend/passes/copy_body.h"
 #include "frontend/passes/rewrite.h"
 #include "ops/control/loop_op.h"
+#include "ops/math/equal_op.h"
+#include "ops/math/where_op.h"
+#include "ops/shape/reshape_op.h"
+#include "ops/shape/shape_op.h"
 #include "ops/shape/squeeze_op.h"
 #include "ops/tensor/concat_op.h"
 
@@ -52,6 +56,26 @@ std::unique_ptr<ir::Graph> StackingBody(const ir::Graph& body,
   return copy;
 }
 
+// After no trips, the rows' other extents are guesses, which Concat would hold
+// against a start that is empty too. They then take those of the start.
+ValueId EmitAppended(ValueId start, ValueId rows, Rewriter& rewriter) {
+  const std::optional<Shape> row =
+      ToNumbers(rewriter.fact(rows).dims().slice(1));
+  if (!row || row != ToNumbers(rewriter.fact(start).dims().slice(1))) {
+    const ValueId zero = rewriter.Integers({0});
+    const ValueId is_empty = rewriter.Emit(
+        ops::EqualOp{}, {rewriter.Emit(ops::ShapeOp{.end = 1}, {rows}), zero});
+    const ValueId no_rows =
+        rewriter.Emit(ops::ConcatOp{.axis = 0},
+                      {zero, rewriter.Emit(ops::ShapeOp{.start = 1}, {start})});
+    const ValueId target = rewriter.Emit(
+        ops::WhereOp{},
+        {is_empty, no_rows, rewriter.Emit(ops::ShapeOp{}, {rows})});
+    rows = rewriter.Emit(ops::ReshapeOp{.allowzero = true}, {rows, target});
+  }
+  return rewriter.Emit(ops::ConcatOp{.axis = 0}, {start, rows});
+}
+
 Replacement Stack(const ir::Node& loop, ir::Builder& builder) {
   if (!loop.op.Is<ops::LoopOp>()) return {};
   const ir::Subgraph& body = loop.bodies[0];
@@ -72,7 +96,10 @@ Replacement Stack(const ir::Node& loop, ir::Builder& builder) {
     const ValueId rows = builder.Emit(
         ops::SqueezeOp{}, {results[count + i], builder.Integers({1})});
     ValueId& all = results[growing[i]];
-    all = builder.Emit(ops::ConcatOp{.axis = 0}, {all, rows});
+    if (!builder.fact(all).shape || !builder.fact(rows).shape ||
+        builder.fact(all).rank() != builder.fact(rows).rank())
+      return {};
+    all = EmitAppended(all, rows, builder);
   }
   results.resize(count);
   return {results};
