@@ -55,6 +55,11 @@ def test_where_the_cut_stops(before, more, outputs, ops):
     check_rewrite(graph(body, x, f", float[{more}] z", outputs), ops, scale=(8,))
 
 
+def test_weights_that_are_the_residual_too():
+    body = "p = MatMul(x, w) h = Add(p, w) y = Gather(h, pair)"
+    check_rewrite(graph(body, "8, 8"), f"{LINEAR} Gather", w=(8, 8))
+
+
 def test_an_index_out_of_range_names_its_gather():
     text = graph("h = MatMul(x, w) y = Gather<axis = 1>(h, pair)", "b, length, 8")
     w = constant(np.ones((8, 8)), np.float32)

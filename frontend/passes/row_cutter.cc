@@ -98,10 +98,15 @@ std::vector<bool> InputsReadByRow(const ir::Graph& graph,
   }
   const ValueIds data = RowInputs(graph, node);
   if (data.empty()) return {};
-  for (size_t i = 0; i < by_row.size(); ++i)
-    by_row[i] = std::ranges::count(data, node.inputs[i]) > 0;
-  // A square matrix may be multiplied by itself.
-  if (by_row.size() > 1 && node.inputs[0] == node.inputs[1]) return {};
+  for (size_t i = 0; i < by_row.size(); ++i) {
+    const ValueId input = node.inputs[i];
+    const auto uses_by_row = std::ranges::count(data, input);
+    by_row[i] = uses_by_row > 0;
+    // A square matrix may serve as the weights too.
+    if (by_row[i] && input != kNoValue &&
+        std::ranges::count(node.inputs, input) > uses_by_row)
+      return {};
+  }
   return by_row;
 }
 
