@@ -1,6 +1,7 @@
 #include "frontend/passes/convolve_before_resize.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -31,6 +32,16 @@ bool IsPlainPointwise(const ir::Node& conv, const Fact& weights) {
          all_are(op.window.pads, 0) &&
          op.activation == ops::ActivationAttributes() &&
          InputIds<ChannelLastConvOp>::Of(conv.inputs).residual == kNoValue;
+}
+
+// Otherwise the interpolation would blend infinities of both signs into NaN.
+bool HasFiniteParameters(const ir::Node& conv, const ir::Graph& graph) {
+  const auto is_finite = [&](ValueId value) {
+    const std::optional<Tensor>& numbers = graph.fact(value).constant;
+    return numbers && std::isfinite(MagnitudesOf(*numbers).greatest);
+  };
+  const auto in = InputIds<ChannelLastConvOp>::Of(conv.inputs);
+  return is_finite(in.w) && (in.b == kNoValue || is_finite(in.b));
 }
 
 bool HasOneReader(const ir::Value& value) {
@@ -203,7 +214,8 @@ Status ConvolveBeforeResize(ir::Graph& graph, const PassContext& context) {
       return Enlargement::Of(graph, value).has_value();
     };
     if (std::ranges::none_of(values, is_enlarged) ||
-        !IsPlainPointwise(match.node(conv), match.fact(weights)))
+        !IsPlainPointwise(match.node(conv), match.fact(weights)) ||
+        !HasFiniteParameters(match.node(conv), graph))
       return kNoValue;
     const std::vector<InputPart> parts =
         SortIntoParts(graph, values, match.fact(weights).constant->shape());

@@ -42,6 +42,16 @@ def test_convolves_first(body, weights, ops):
     check_rewrite(graph(body), ops, w=[3, *weights], b=[3])
 
 
+@pytest.mark.parametrize(("weight", "bias"), [(np.inf, 0), (1, np.inf)])
+def test_an_infinite_parameter_gives_no_nan(weight, bias):
+    body = 'r = Resize<mode = "cubic">(x, , twice) m = Conv(r, w, b)'
+    small, large = np.ones((2, 3, 4, 4), np.float32), np.ones((2, 6, 8, 2), np.float32)
+    w = constant(np.full((3, 4, 1, 1), weight, np.float32))
+    b = constant(np.full(3, bias, np.float32))
+    case = parse(graph(body), opset=18, small=small, large=large, w=w, b=b)
+    case.check(np.full((2, 6, 8, 3), np.inf, np.float32))
+
+
 def test_parts_that_do_not_fit_are_refused():
     body = "r = Resize(x, , twice) c = Concat<axis = 1>(z, r) m = Conv(c, w)"
     small, large = np.ones((2, 3, 4, 4), np.float32), np.ones((2, 1, 8, 2), np.float32)
