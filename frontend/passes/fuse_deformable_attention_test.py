@@ -34,5 +34,6 @@ def test_deformable_attention(join, weights, axis, ops):
         int64[4] flat = {{2, 8, 5, 6}}> {{
         u = Transpose<perm = [0, 3, 1, 2]>(fine) v = Transpose<perm = [0, 3, 1, 2]>(coarse)
         a = GridSample(u, near) b = GridSample<padding_mode = "border">(v, far) {join}
-        m = Mul(s, w) r = ReduceSum<keepdims = 0>(m, {axis}) y = Transpose<perm = [0, 2, 1]>(r) }}"""
+        m = Mul(s, w) r = ReduceSum<keepdims = 0>(m, {axis})
+        y = Transpose<perm = [0, 2, 1]>(r) }}"""
     check_rewrite(graph, ops, opset=20)
