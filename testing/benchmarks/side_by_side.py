@@ -5,6 +5,7 @@ outputs agree.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -99,7 +100,9 @@ def geometric_mean(ratios: Iterable[Ratio | float | None]) -> str:
 
 
 def print_table(threads: int, options: argparse.Namespace) -> dict[str, Result]:
-    print(f"\nOn {threads} thread(s), at batch {options.batch}:\n")
+    print(
+        f"\nOn {threads} thread(s), at batch {options.batch}{', with AVX2 only' * options.avx2}:\n"
+    )
     print_header(
         *("model", "ms", "over the faster peer", "over ONNX Runtime", "over OpenVINO"),
         *("load, ms", "over ONNX Runtime", "memory, MB", "over ONNX Runtime"),
@@ -142,10 +145,13 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=1, help="repeats each input so many times")
     parser.add_argument("--loads", type=int, default=3, help="how many loads are timed")
     parser.add_argument("--no-openvino", action="store_true")
+    parser.add_argument("--avx2", action="store_true", help="hides AVX-512 and VNNI from all")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the first table in")
     options = parser.parse_args()
     options.models = options.models or SETS[options.set]
     subprocess.check_call(["testing/zoo/fetch", "--models", *options.models])
+    if options.avx2:
+        os.environ["LD_PRELOAD"] = str(Path(__file__).with_name("avx2_only.so"))
 
     for threads in options.threads:
         results = print_table(threads, options)

@@ -31,7 +31,7 @@ class Worker:
         self.version: str = self._receive_and_freeze()
 
     def load(self, job: Job | Generation) -> Loaded:
-        """Raises RefusedError if the engine cannot run the job."""
+        """Raises RefusedError if the engine cannot run the job, or crashes on it."""
         reply: Loaded | RefusedError = self._ask(job)
         if isinstance(reply, RefusedError):
             raise reply
@@ -58,7 +58,7 @@ class Worker:
             reply = pickle.load(self._process.stdout)
             self._process.send_signal(signal.SIGSTOP)
             return reply
-        sys.exit(f"error: {self._engine} ended with status {self._process.wait()}")
+        raise RefusedError(f"{self._engine} ended with status {self._process.wait()}")
 
 
 def _send(reply: object) -> None:
