@@ -70,3 +70,11 @@ def test_group_norm_of_many_bands_with_a_large_mean():
     groups -= groups.mean((1, 3), keepdims=True)
     groups /= np.sqrt(groups.var((1, 3), keepdims=True) + 1e-5)
     case.check(np.float32(groups.reshape(x.shape) * scale + bias), atol=2e-6)
+
+
+def test_a_concat_of_many_values_stays_channel_last():
+    parts = ", ".join(f"p{i}" for i in range(70))
+    body = " ".join(f"p{i} = LeakyRelu<alpha = {i + 2}.0>(t)" for i in range(70))
+    body += f" c = Concat<axis = 1>({parts}) m = InstanceNormalization(c, scale, bias)"
+    ops = f"{'LeakyRelu ' * 70}Concat {NORM}"
+    check_rewrite(channel_last("float[n, 2, 3, 2] x", body), ops, scale=[140], bias=[140])

@@ -1,6 +1,7 @@
 #include "frontend/passes/transpose_outlook.h"
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <vector>
 
@@ -70,14 +71,17 @@ bool LetsTransposesPass(const Op& op) {
 }
 
 bool FollowsTranspose(const ir::Graph& graph, ValueId value) {
-  constexpr size_t kMostValues = 64;
+  // Depth first, since a Concat of many values would use up the budget at once.
   std::vector<ValueId> values = {value};
-  for (size_t i = 0; i < std::min(values.size(), kMostValues); ++i) {
-    const ir::Node* node = graph.producer(values[i]);
+  for (int budget = 64; budget > 0 && !values.empty();) {
+    const ir::Node* node = graph.producer(values.back());
+    values.pop_back();
     if (node == nullptr) continue;
     if (node->op.Is<ops::TransposeOp>()) return true;
+    --budget;
     if (LetsTransposesPass(node->op) || node->op.behavior().view)
-      values.insert(values.end(), node->inputs.begin(), node->inputs.end());
+      values.insert(values.end(), std::reverse_iterator(node->inputs.end()),
+                    std::reverse_iterator(node->inputs.begin()));
   }
   return false;
 }
