@@ -105,8 +105,11 @@ Rule Table() {
   const Pattern result = Is<QuantizeLinearOp>(x);
   return {result, [=](const Match& match, Rewriter& rewriter) {
             ByteFunction function(match, rewriter);
+            // Below rank 2 a value may be the bound of a Clip, which must keep
+            // its one element.
             if (!ByteQuantization::PerTensor(&match.node(result), rewriter) ||
-                !function.Collect(match[x]) || function.source() == kNoValue ||
+                match.fact(x).rank() < 2 || !function.Collect(match[x]) ||
+                function.source() == kNoValue ||
                 rewriter.fact(function.source()).rank() != match.fact(x).rank())
               return kNoValue;
             return rewriter.Emit(

@@ -132,6 +132,11 @@ def test_steps_between_bytes(body, ops):
     check(f"{body} {REQUANTIZE}", ops, (3, 32, 4))
 
 
+def test_a_computed_bound_is_not_tabulated():
+    body = f"low = Neg(d) r = Clip(d, low) {REQUANTIZE}"
+    check(body, "DequantizeLinear Neg Clip QuantizeLinear", (1,))
+
+
 @pytest.mark.parametrize(
     ("body", "ops"),
     [
