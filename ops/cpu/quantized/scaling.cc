@@ -142,12 +142,15 @@ HWY_INLINE FloatVector Centred(V bytes, const ByteScale& of) {
 template <typename Byte>
 void AddBytes(const QuantizedSum sum, int64_t count, const Byte* a,
               const Byte* b, uint8_t* c) {
-  const FloatVector a_ratio = Splat(sum.a.scale / sum.c.scale),
-                    b_ratio = Splat(sum.b.scale / sum.c.scale);
+  // Ratios of the scales would spare the division, but round ties otherwise
+  // than the operators that this stands for, and than a GPU.
   ByteRounder(sum.c, sum.floor / sum.c.scale)
       .Fill(count, c, [&](auto at) HWY_ATTR {
-        return hn::MulAdd(Centred(at.Load(a), sum.a), a_ratio,
-                          hn::Mul(Centred(at.Load(b), sum.b), b_ratio));
+        const auto real = [&](const Byte* bytes, const ByteScale& of) HWY_ATTR {
+          return hn::Mul(Centred(at.Load(bytes), of), Splat(of.scale));
+        };
+        return hn::Div(hn::Add(real(a, sum.a), real(b, sum.b)),
+                       Splat(sum.c.scale));
       });
 }
 
