@@ -243,18 +243,20 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
     const T* const* table = patches.Fill(operands.input, row, rows, scratch);
     for (int64_t group = 0; group < shape_.groups; ++group) {
       const int64_t column = group * shape_.filters + part.column;
-      Multiply<T>({.rows = rows,
-                   .columns = part.columns,
-                   .runs = patches.runs(),
-                   .run_length = patches.run_taps() * shape_.channels,
-                   .a = table,
-                   .a_offset = group * shape_.channels,
-                   .b = panels + group * group_elements,
-                   .c = operands.output + row * output_channels + column,
-                   .c_stride = output_channels,
-                   .epilogue = operands.epilogue.From(row, column),
-                   .b_is_finite = is_finite,
-                   .has_all_columns = part.columns == shape_.filters});
+      Multiply<T>(
+          {.rows = rows,
+           .columns = part.columns,
+           .runs = patches.runs(),
+           .run_length = patches.run_taps() * shape_.channels,
+           .a = table,
+           .a_offset = group * shape_.channels,
+           .b = panels + group * group_elements,
+           .c = operands.output + row * output_channels + column,
+           .c_stride = output_channels,
+           .epilogue = operands.epilogue.From(row, column),
+           .b_is_finite = is_finite,
+           .has_all_columns = part.columns == shape_.filters,
+           .b_continues = rows == part.rows || group + 1 < shape_.groups});
     }
   });
 }

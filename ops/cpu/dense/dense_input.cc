@@ -94,7 +94,8 @@ void DenseInput::Multiply(const GemmConfig& config, const float* panels,
          .c = reinterpret_cast<float*>(tile.output) + above * tile.stride,
          .c_stride = tile.stride,
          .epilogue = tile.epilogue.From(above, 0),
-         .b_is_finite = weights_are_finite});
+         .b_is_finite = weights_are_finite,
+         .b_continues = count == tile.part.rows});
   };
   ForEachRowBlock(tile.part, multiply, most_rows);
 }

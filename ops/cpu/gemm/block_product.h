@@ -78,6 +78,9 @@ struct BlockProduct {
   // Says that no other call computes further columns of C, where a `c_stride`
   // of `columns` does not show that.
   bool has_all_columns = false;
+  // Says that the next call is likely to read the panels that follow these,
+  // rather than these again.
+  bool b_continues = false;
 };
 
 // The float32 GEMM for one kind of CPU: a packing, and the microkernels that

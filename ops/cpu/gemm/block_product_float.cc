@@ -180,13 +180,15 @@ class SlabProduct {
   }
 
   // The address of the panel that takes this one's place in the next slab.
-  // After the last slab comes the first, for the next block of rows.
+  // After the last slab usually comes the first, for the next block of rows.
   uintptr_t UpcomingPanel(int64_t column) const {
     int64_t element = column * depth_ + depth_end_ * kPanelWidth;
     if (depth_end_ == depth_) {
       const int64_t next = column + slab_.columns;
-      element =
-          (next < product_.columns ? next : column - slab_.column) * depth_;
+      element = (next < product_.columns || product_.b_continues
+                     ? next
+                     : column - slab_.column) *
+                depth_;
     }
     return reinterpret_cast<uintptr_t>(product_.b) + element * sizeof(float);
   }

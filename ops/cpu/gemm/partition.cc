@@ -11,18 +11,27 @@ namespace {
 // About five microseconds. Less is not worth handing to another thread.
 constexpr double kTaskMultiplications = 256 * 1024;
 
-// A few tasks a thread even out threads that start late or run slowly.
+// A few tasks a thread even out threads that start late or run slowly. But each
+// starts with cold caches, so a thread's share is cut only into tasks of at
+// least this size, about 150 microseconds.
 constexpr int64_t kTasksPerThread = 4;
+constexpr double kSpareTaskMultiplications = 16 * 1024 * 1024;
+
+// So many rows hide the time that B takes to arrive from memory.
+constexpr int64_t kRowsWorthAPart = 15 * kTileRows;
 
 int64_t WantedTasks(const ProductExtents& extents, int threads) {
   // Fewer rows than a tile's take as long, because they wait for B.
   const double multiplications = static_cast<double>(extents.batch) *
                                  std::max(extents.rows, kTileRows) *
                                  extents.columns * extents.depth;
-  const auto tasks = static_cast<int64_t>(std::clamp<double>(
-      multiplications / kTaskMultiplications, 1, threads * kTasksPerThread));
   if (threads == 1) return 1;
-  return tasks > threads ? tasks - tasks % threads : tasks;
+  const auto at_most = [](double count, int64_t most) {
+    return static_cast<int64_t>(std::clamp<double>(count, 1, most));
+  };
+  return at_most(multiplications / kTaskMultiplications, threads) *
+         at_most(multiplications / kSpareTaskMultiplications / threads,
+                 kTasksPerThread);
 }
 
 // Where part `index` of `parts` starts, among `total` items taken in `unit`s.
@@ -46,8 +55,10 @@ void ForEachPart(const ProductExtents& extents, int64_t panel_width,
   // repeats the least, and a cut of the rows keeps them with the thread that
   // wrote them in the step before.
   int64_t row_parts, column_parts;
-  if (rows >= columns || rows > kBlockRows * pool.threads()) {
-    row_parts = std::min(wanted, strips);
+  const int64_t long_parts =
+      rows / kRowsWorthAPart / pool.threads() * pool.threads();
+  if (rows >= columns || long_parts > 0) {
+    row_parts = std::min(wanted, rows >= columns ? strips : long_parts);
     column_parts = std::min(CeilDiv(wanted, row_parts), panels);
   } else {
     column_parts = std::min(wanted, panels);
