@@ -45,6 +45,7 @@
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/sink_transposes.h"
 #include "frontend/passes/split_batch_norm.h"
+#include "frontend/passes/split_packed_heads.h"
 #include "frontend/passes/stack_loop_outputs.h"
 #include "frontend/passes/tie_embeddings.h"
 #include "frontend/passes/undo_activation_order.h"
@@ -84,6 +85,7 @@ constexpr Stage kStages[] = {
     {"LayerNormalization fusion", FuseLayerNorm},
     {"GroupNormalization fusion", FuseGroupNorm},
     {"deformable attention fusion", FuseDeformableAttention},
+    {"splitting packed heads", SplitPackedHeads},
     {"exposing transposes", ExposeTransposes},
     {"BatchNormalization splitting", SplitBatchNorm},
     {"transpose sinking", SinkTransposes},

@@ -38,6 +38,13 @@ def channel_first(graph: Builder) -> Term:
     return v @ weights.transpose(0, 2, 1)
 
 
+def packed(graph: Builder) -> Term:
+    x = graph.input(graph.uniform([2, 7, 12], -2, 2))
+    parts = (x @ graph.weights(12, 24, depth=12)).reshape(0, 0, 3, 2, 4).transpose(2, 0, 3, 1, 4)
+    q, k, v = (parts.op("Gather", graph.constant(index, np.int64)) for index in (0, 1, -1))
+    return (q @ k.transpose(0, 1, 3, 2)).op("Softmax") @ v
+
+
 def classifier(graph: Builder) -> Term:
     x = graph.input(graph.uniform([2, 7, 12], -2, 2))
     y = (x @ graph.weights(12, 12, depth=12)).op("Tanh") + x
@@ -47,4 +54,4 @@ def classifier(graph: Builder) -> Term:
     return y.op("Gather", graph.constant(graph.pick(0, -1), np.int64), axis=1)
 
 
-BLOCKS = (biased, windowed, channel_first, classifier)
+BLOCKS = (biased, windowed, channel_first, packed, classifier)
