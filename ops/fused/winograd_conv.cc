@@ -7,7 +7,7 @@ namespace tenon::ops {
 Status InferWinogradConv(const Infer<WinogradConvOp>& node) {
   TENON_ASSIGN(
       node.out.y.shape,
-      ConvShape(SlidingWindow::Of(node.op), /*groups=*/1, node.in.x.dims(),
+      ConvShape(SlidingWindow::Of(node.op), /*group=*/1, node.in.x.dims(),
                 node.in.w.dims(), node.in.b, Channels::kLast));
   return ExpectShape("residual", node.in.residual, node.out.y.dims());
 }
