@@ -68,7 +68,7 @@ class Enlargement {
     if (node == nullptr || !node->op.Is<ResampleOp>() ||
         !HasOneReader(graph.value(value)))
       return std::nullopt;
-    const Enlargement found(*node);
+    Enlargement found(*node);
     const Fact &x = graph.fact(found.in_.x), &y = graph.fact(value);
     if (!x.shape || !y.shape) return std::nullopt;
     const Dim growth =
