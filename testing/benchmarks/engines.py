@@ -1,6 +1,7 @@
 """Loads a model on one of the engines that are compared, at its best settings for latency."""
 
 import importlib
+import os
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,6 +18,11 @@ TITLES = {
     GENAI: "onnxruntime-genai",
     LLAMA_CPP: "llama.cpp",
 }
+
+
+def _has_vnni() -> bool:
+    is_hidden = "avx2_only" in os.environ.get("LD_PRELOAD", "")
+    return "vnni" in Path("/proc/cpuinfo").read_text() and not is_hidden
 
 
 class _OpenVinoSession:
@@ -55,8 +61,9 @@ class Engine:
         options.log_severity_level = 4
         if self.name == TENON:
             return self.module.InferenceSession(path, options)
-        # Without VNNI, its 8-bit products would otherwise saturate.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        # Without VNNI its 8-bit products would otherwise saturate. With VNNI this only slows them.
+        if not _has_vnni():
+            options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             return self.module.InferenceSession(path, options)
         except self.module.capi.onnxruntime_pybind11_state.Fail:

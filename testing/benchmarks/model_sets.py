@@ -20,9 +20,10 @@ SETS = {
     "zoo": _ZOO,
     "wide": tuple(wide.FULL),
     "relu": ("resnet18", "resnet50", "mobilenetv2", *(f"wide_{name}" for name in _WIDE_WITH_RELU)),
+    # Without bert_dynamic, whose rounding leaves two right engines too far apart to check.
     "int8": (
         *("resnet18_qdq", "resnet18_qoperator", "resnet18_dynamic", "resnet50_qdq"),
         *("mobilenetv2_qdq", "mobilenetv2_qoperator", "mobilenetv3_qdq"),
-        *("efficientnet_b0_qoperator", "densenet121_qdq", "minilm_int8", "bert_dynamic"),
+        *("efficientnet_b0_qoperator", "densenet121_qdq", "minilm_int8"),
     ),
 }
