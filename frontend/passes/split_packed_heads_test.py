@@ -17,7 +17,8 @@ PICKS = {
 
 def graph(body, batch="n"):
     return f"""g (float[{batch}, 5, 8] x) => (float[] y) <{CONSTANTS}> {{
-        p = MatMul(x, w) r = Reshape(p, packed) t = Transpose<perm = [2, 0, 3, 1, 4]>(r) {body} }}"""
+        p = MatMul(x, w) r = Reshape(p, packed)
+        t = Transpose<perm = [2, 0, 3, 1, 4]>(r) {body} }}"""
 
 
 @pytest.mark.parametrize("batch", ["n", 2])
