@@ -7,6 +7,7 @@
 #include "ops/cpu/conv/depthwise_strips.h"
 #include "ops/cpu/conv/small_groups.h"
 #include "ops/cpu/gemm/block_product.h"
+#include "ops/cpu/gemm/one_vector_product.h"
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
 #include "ops/cpu/gemm/weight_panels.h"
@@ -243,20 +244,27 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
     const T* const* table = patches.Fill(operands.input, row, rows, scratch);
     for (int64_t group = 0; group < shape_.groups; ++group) {
       const int64_t column = group * shape_.filters + part.column;
-      Multiply<T>(
-          {.rows = rows,
-           .columns = part.columns,
-           .runs = patches.runs(),
-           .run_length = patches.run_taps() * shape_.channels,
-           .a = table,
-           .a_offset = group * shape_.channels,
-           .b = panels + group * group_elements,
-           .c = operands.output + row * output_channels + column,
-           .c_stride = output_channels,
-           .epilogue = operands.epilogue.From(row, column),
-           .b_is_finite = is_finite,
-           .has_all_columns = part.columns == shape_.filters,
-           .b_continues = rows == part.rows || group + 1 < shape_.groups});
+      const BlockProduct<T> product = {
+          .rows = rows,
+          .columns = part.columns,
+          .runs = patches.runs(),
+          .run_length = patches.run_taps() * shape_.channels,
+          .a = table,
+          .a_offset = group * shape_.channels,
+          .b = panels + group * group_elements,
+          .c = operands.output + row * output_channels + column,
+          .c_stride = output_channels,
+          .epilogue = operands.epilogue.From(row, column),
+          .b_is_finite = is_finite,
+          .has_all_columns = part.columns == shape_.filters,
+          .b_continues = rows == part.rows || group + 1 < shape_.groups};
+      if constexpr (std::is_same_v<T, float>) {
+        if (shape_.groups > 1 && IsOneVectorProduct(product)) {
+          MultiplyOneVector(product);
+          continue;
+        }
+      }
+      Multiply(product);
     }
   });
 }

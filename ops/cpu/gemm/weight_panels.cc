@@ -9,7 +9,6 @@
 #include "runtime/base/shape.h"
 
 namespace tenon::cpu {
-namespace {
 
 bool AllFinite(const float* values, int64_t count) {
   constexpr int32_t kExponent = 0x7f800000;
@@ -24,8 +23,6 @@ bool AllFinite(const float* values, int64_t count) {
   });
   return largest != kExponent;
 }
-
-}  // namespace
 
 bool PackWeightPanels(const PackSource<float>& source, float* packed,
                       ThreadPool& pool, PanelFormat format) {

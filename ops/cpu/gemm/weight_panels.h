@@ -9,6 +9,8 @@
 
 namespace tenon::cpu {
 
+bool AllFinite(const float* values, int64_t count);
+
 // As PackPanels. Returns whether every weight is finite.
 bool PackWeightPanels(const PackSource<float>& source, float* packed,
                       ThreadPool& pool,
