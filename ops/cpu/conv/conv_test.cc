@@ -57,6 +57,11 @@ std::vector<Case> Cases() {
        7,
        3,
        3},
+      {"groups of sixteen", SquareWindow(7, 3, 1), 3, 16, 16},
+      {"strided groups of twelve", SquareWindow(37, 3, 2), 2, 12, 10},
+      {"groups of eight", SquareWindow(6, 3, 1), 5, 8, 24},
+      {"groups of three filters", SquareWindow(5, 1, 1), 2, 3, 1024},
+      {"groups of an odd depth", SquareWindow(5, 3, 1), 2, 16, 15},
       {"groups that halve", {1, {Axis(20, 2)}}, 21, 1, 2},
       {"groups without channels", SquareWindow(3, 1, 1), 3, 2, 0},
       {"deep groups of few filters", SquareWindow(5, 3, 1), 3, 2, 21},
@@ -294,6 +299,34 @@ TEST_P(ConvTest, SkippingZerosChangesNoBit) {
                   std::bit_cast<uint32_t>(whole[i]))
             << "at " << i;
       }
+    }
+  }
+}
+
+// However groups lie in vectors, the padding's zeros are multiplied.
+TEST_P(ConvTest, AnInfiniteWeightInThePaddingMakesNan) {
+  constexpr int64_t kSize = 9, kGroups = 5;
+  const Window window = SquareWindow(kSize, 3, 1);
+  for (const int64_t width : {2, 4, 8, 16, 20}) {
+    const FilterShape shape = {kGroups, width, width, 9};
+    const int64_t filters = kGroups * width, odd_filter = filters - 2;
+    auto weights = RandomValues<float>(filters * width * shape.taps, 2);
+    weights[(odd_filter * width + 1) * shape.taps] = INFINITY;  // Top left.
+    const std::vector<float> input(kSize * kSize * filters, 1);
+    std::vector<float> output(input.size());
+    ThreadPool pool(1);
+    const ConvPlan<float> plan(window, shape, 1);
+    plan.Run({input.data(),
+              PackedFilters<float>::Pack(weights.data(), shape, pool)->data(),
+              output.data()},
+             Host().Allocate(plan.scratch_bytes())->get(), pool);
+    for (int64_t i = 0; i < std::ssize(output); ++i) {
+      const int64_t pixel = i / filters;
+      const int expected = i % filters != odd_filter             ? FP_NORMAL
+                           : pixel < kSize || pixel % kSize == 0 ? FP_NAN
+                                                                 : FP_INFINITE;
+      ASSERT_EQ(std::fpclassify(output[i]), expected)
+          << width << " filters, at " << i;
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/gemm/weight_panels.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/conv/small_groups.cc"
@@ -29,7 +30,10 @@ class SpanOfGroups {
       : shape_(groups.shape),
         per_vector_(groups.groups_per_vector()),
         operands_(operands),
-        span_(span) {
+        span_(span),
+        multiplies_padding_(
+            std::ssize(span.taps) < shape_.taps &&
+            operands.packed_filters[groups.packed_elements() - 1] == 0) {
     int32_t* lane = first_channels_;
 #pragma nounroll
     for (int64_t group = 0; group < per_vector_; ++group)
@@ -46,8 +50,10 @@ class SpanOfGroups {
           window * span_.step * width + group * shape_.channels,
           static_cast<size_t>(groups * shape_.channels)};
       FloatVector sums[kPixels];
+      const FloatVector start =
+          multiplies_padding_ ? SumPadding(weights) : Splat(0);
 #pragma unroll
-      for (FloatVector& sum : sums) sum = Splat(0);
+      for (FloatVector& sum : sums) sum = start;
       for (const Tap& tap : span_.taps) {
         FloatVector inputs[kPixels];
 #pragma unroll
@@ -64,6 +70,24 @@ class SpanOfGroups {
   }
 
  private:
+  // Zero, or NaN for a filter that has an infinity or a NaN in the padding.
+  HWY_NOINLINE FloatVector SumPadding(const float* weights) const {
+    FloatVector sum = Splat(0);
+    auto inside = span_.taps.begin();
+    for (int64_t tap = 0; tap < shape_.taps; ++tap) {
+      if (inside != span_.taps.end() && inside->index == tap) {
+        ++inside;
+        continue;
+      }
+#pragma nounroll
+      for (int64_t c = 0; c < shape_.channels; ++c) {
+        const float* const w = weights + (tap * shape_.channels + c) * kLanes;
+        sum = hn::MulAdd(Splat(0), hn::Load(FloatTag(), w), sum);
+      }
+    }
+    return sum;
+  }
+
   template <int kPixels>
   HWY_INLINE void AddTap(const FloatVector (&inputs)[kPixels],
                          const float* weights,
@@ -108,6 +132,7 @@ class SpanOfGroups {
   const int64_t per_vector_;
   const ConvOperands<float>& operands_;
   const WindowSpan& span_;
+  const bool multiplies_padding_;
   // For each lane of filters, the lane of its group's first channel.
   int32_t first_channels_[kLanes] = {};
 };
@@ -147,6 +172,8 @@ namespace tenon::cpu {
         lane[(tap * shape.channels + c) * lanes] = *weights++;
     }
   }
+  const int64_t count = packed_elements() - 1;
+  packed[count] = AllFinite(packed, count) ? 1 : 0;
 }
 
 void SmallGroups::Convolve(const ConvOperands<float>& operands,

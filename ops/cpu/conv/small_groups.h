@@ -22,10 +22,12 @@ struct SmallGroups {
         lanes / std::max<int64_t>({shape.filters, shape.channels, 1}));
   }
 
-  // The weights are packed as [vectors, taps, channels, lanes].
+  // The weights are packed as [vectors, taps, channels, lanes]. One element
+  // follows, which is 1 if all are finite.
   int64_t packed_elements() const {
     return CeilDiv(shape.groups, groups_per_vector()) * shape.taps *
-           shape.channels * lanes;
+               shape.channels * lanes +
+           1;
   }
   void Pack(const float* weights, float* packed) const;
 
