@@ -8,6 +8,7 @@
 
 #include "frontend/passes/byte_quantization.h"
 #include "frontend/passes/constants.h"
+#include "frontend/passes/move_bytes.h"
 #include "frontend/passes/pattern.h"
 #include "ops/fused/channel_last_max_pool_op.h"
 #include "ops/math/add_op.h"
@@ -194,14 +195,7 @@ Rule SameBytes() {
   const Pattern pool = Is<ops::ChannelLastMaxPoolOp>(x);
   const Pattern result = Is<QuantizeLinearOp>(Either({pool, x}));
   return {result, [=](const Match& match, Rewriter& rewriter) {
-            const auto from = ByteQuantization::Dequantizing(
-                match.producer(match[x]), rewriter);
-            const auto to =
-                ByteQuantization::PerTensor(&match.node(result), rewriter);
-            if (!from || !to || !from->SameAs(*to)) return kNoValue;
-            return match.Has(pool)
-                       ? rewriter.Emit(match.node(pool).op, {from->source})
-                       : from->source;
+            return OnSameBytes(match, x, pool, result, rewriter);
           }};
 }
 

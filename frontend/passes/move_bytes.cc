@@ -52,14 +52,7 @@ Rule RoundTrip() {
   const Pattern transposed = Is<ops::TransposeOp>(x);
   const Pattern result = Is<QuantizeLinearOp>(Either({transposed, x}));
   return {result, [=](const Match& match, Rewriter& rewriter) {
-            const auto from = ByteQuantization::Dequantizing(
-                match.producer(match[x]), rewriter);
-            const auto to =
-                ByteQuantization::PerTensor(&match.node(result), rewriter);
-            if (!from || !to || !from->SameAs(*to)) return kNoValue;
-            return match.Has(transposed)
-                       ? EmitOn(match.node(transposed), from->source, rewriter)
-                       : from->source;
+            return OnSameBytes(match, x, transposed, result, rewriter);
           }};
 }
 
@@ -106,6 +99,16 @@ Replacement SplitBytes(const ir::Graph& graph, const ir::Node& node,
 }
 
 }  // namespace
+
+ValueId OnSameBytes(const Match& match, const Pattern& x, const Pattern& step,
+                    const Pattern& result, Rewriter& rewriter) {
+  const auto from =
+      ByteQuantization::Dequantizing(match.producer(match[x]), rewriter);
+  const auto to = ByteQuantization::PerTensor(&match.node(result), rewriter);
+  if (!from || !to || !from->SameAs(*to)) return kNoValue;
+  return match.Has(step) ? EmitOn(match.node(step), from->source, rewriter)
+                         : from->source;
+}
 
 Status MoveBytes(ir::Graph& graph, const PassContext& context) {
   TENON_TRY(

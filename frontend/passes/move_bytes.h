@@ -6,8 +6,15 @@
 #define TENON_FRONTEND_PASSES_MOVE_BYTES_H_
 
 #include "frontend/passes/pass.h"
+#include "frontend/passes/pattern.h"
 
 namespace tenon::passes {
+
+// `result` quantises `x`, or what a `step` that only picks elements makes of
+// it. If `x` was dequantised from the same kind of bytes, this takes the step
+// on those. Otherwise it gives kNoValue.
+ValueId OnSameBytes(const Match& match, const Pattern& x, const Pattern& step,
+                    const Pattern& result, Rewriter& rewriter);
 
 Status MoveBytes(ir::Graph& graph, const PassContext& context);
 
