@@ -35,6 +35,11 @@ Result<std::vector<FileStamp>> StampsOf(const EntryReader& entry) {
   return stamps;
 }
 
+bool StampLaterWrites(const SourceFile& source) {
+  const Result<CacheFile> file = CacheFile::Open(source.path, kRead);
+  return file.ok() && file->StampLaterWrites();
+}
+
 Status Stale(const std::string& path) { return IoError(path, " has changed"); }
 
 Status CheckContents(const EntryReader& entry,
@@ -95,7 +100,8 @@ Status Validate(const EntryReader& entry, const std::string& receipt_path) {
       DigestOf(std::as_bytes(std::span(stamps)), DigestOf(boot));
   if (HasReceipt(receipt_path, receipt)) return Ok();
   const bool stamps_tell =
-      !boot.empty() && std::ranges::all_of(stamps, &FileStamp::AwaitNextTick);
+      !boot.empty() && std::ranges::all_of(stamps, &FileStamp::AwaitNextTick) &&
+      std::ranges::all_of(entry.index().provenance.files, StampLaterWrites);
   TENON_TRY(CheckContents(entry, stamps));
   if (stamps_tell) LeaveReceipt(receipt_path, receipt);
   return Ok();

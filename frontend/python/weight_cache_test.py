@@ -214,6 +214,18 @@ def test_a_model_that_is_exported_again_gets_its_new_weights(form, path, cache):
     assert len(versions(cache)) == (3 if form == "bytes" else 1)
 
 
+@pytest.mark.parametrize("folder", [None, "/dev/shm"])
+def test_a_write_through_a_mapping_in_use_gives_the_new_weights(folder, cache):
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        path = Path(name) / "model.onnx"
+        export(path)
+        weights = np.memmap(path.with_suffix(".data"), np.float32, "r+", shape=(256, 512))
+        for seed in (1, 2, 3):
+            weights[:] = whole(256, 512, seed=seed)
+            for _ in range(2):
+                np.testing.assert_array_equal(answer(path, cache), X @ weights)
+
+
 def test_a_link_that_is_pointed_elsewhere_gets_the_new_weights(path, cache):
     data = path.with_suffix(".data")
     expected = []

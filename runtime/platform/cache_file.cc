@@ -1,11 +1,14 @@
 #include "runtime/platform/cache_file.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <cstring>
@@ -85,6 +88,18 @@ Result<FileStamp> CacheFile::Stamp() const {
       {info.st_ino, info.st_size, info.st_mtim.tv_sec, info.st_mtim.tv_nsec},
       info.st_dev,
       info.st_ctim.tv_sec * kNanosecondsInASecond + info.st_ctim.tv_nsec};
+}
+
+bool CacheFile::StampLaterWrites() const {
+  struct statfs system;
+  if (fstatfs(descriptor_, &system) != 0) return false;
+  // These keep files in memory alone, and so never clean a page.
+  for (const uint32_t kind :
+       std::array<uint32_t, 3>{TMPFS_MAGIC, RAMFS_MAGIC, HUGETLBFS_MAGIC}) {
+    if (static_cast<uint32_t>(system.f_type) == kind) return false;
+  }
+  // A read-only file system may have no such call.
+  return fdatasync(descriptor_) == 0 || errno == EINVAL || errno == EROFS;
 }
 
 Status CacheFile::ReadInto(std::span<std::byte> target, size_t offset) const {

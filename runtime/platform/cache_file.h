@@ -56,6 +56,10 @@ class CacheFile {
   ~CacheFile();
 
   Result<FileStamp> Stamp() const;
+  // A write through a shared mapping changes the stamp only if it finds its
+  // page clean. So this writes all pages back, and returns whether every later
+  // write will show.
+  bool StampLaterWrites() const;
   Status ReadInto(std::span<std::byte> target, size_t offset) const;
   Status Write(std::span<const std::byte> bytes, size_t offset) const;
 
