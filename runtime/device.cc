@@ -33,7 +33,8 @@ class HostDevice final : public Device {
 
   // Aligns within a plain malloc block. glibc's aligned_alloc splits blocks in
   // a way that keeps a freed one from serving the same request again.
-  Result<Buffer> Allocate(size_t bytes) const override {
+  Result<Buffer> Allocate(uint64_t bytes) const override {
+    if constexpr (kIs32Bit) TENON_TRY(CheckAddressable(bytes));
     // With what it takes to keep track of a tensor, of which a sequence may
     // have many.
     constexpr size_t kOverhead = 256;
@@ -66,6 +67,14 @@ class HostDevice final : public Device {
 constexpr HostDevice kHost;
 
 }  // namespace
+
+Status CheckAddressable(uint64_t bytes) {
+  // Differences of pointers then fit in 31 bits, and a sum of two sizes in 32.
+  constexpr uint64_t kMostBytes = 2'000'000'000;
+  if (bytes <= kMostBytes) return Ok();
+  return OutOfMemory("cannot allocate ", bytes,
+                     " bytes: a 32-bit program takes at most 2 GB at once");
+}
 
 const Device& Host() { return kHost; }
 

@@ -19,6 +19,18 @@ class Device;
 // Every allocation starts on a cache line.
 inline constexpr size_t kAlignment = 64;
 
+// Counts of bytes are uint64_t until they are allocated, so that a 32-bit
+// program can refuse one that its size_t would cut.
+inline constexpr bool kIs32Bit = sizeof(size_t) < sizeof(uint64_t);
+
+template <typename T>
+constexpr uint64_t ArrayBytes(int64_t count) {
+  return count * sizeof(T);
+}
+
+// An error if a 32-bit program cannot have a block of so many bytes.
+Status CheckAddressable(uint64_t bytes);
+
 // Memory that is freed with its last owner.
 using Buffer = std::shared_ptr<std::byte>;
 
@@ -59,7 +71,7 @@ class Stream {
 
 class Allocator {
  public:
-  virtual Result<Buffer> Allocate(size_t bytes) const = 0;
+  virtual Result<Buffer> Allocate(uint64_t bytes) const = 0;
 
  protected:
   ~Allocator() = default;

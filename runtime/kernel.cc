@@ -9,7 +9,7 @@ void KernelSetup::MarkPacked(const Fact& input) const {
 }
 
 Result<Buffer> KernelSetup::Pack(const SmallVector<const Fact*>& sources,
-                                 const PackFormat& format, size_t bytes,
+                                 const PackFormat& format, uint64_t bytes,
                                  FunctionRef<void(std::byte*)> fill) const {
   return Pack(sources, format, [&] {
     Result<Buffer> buffer = allocator.Allocate(bytes);

@@ -87,7 +87,7 @@ struct KernelSetup {
   // Packs constant inputs into `bytes` of host memory, and marks them. Kernels
   // that ask for the same get one buffer, and `fill` is called once.
   Result<Buffer> Pack(const SmallVector<const Fact*>& sources,
-                      const PackFormat& format, size_t bytes,
+                      const PackFormat& format, uint64_t bytes,
                       FunctionRef<void(std::byte*)> fill) const;
 
   // The same, where `pack` finds the memory itself, on any device.

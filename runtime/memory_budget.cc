@@ -19,14 +19,14 @@ MemoryBudget::~MemoryBudget() { current = outer_; }
 
 bool MemoryBudget::IsInForce() { return current != nullptr; }
 
-Status MemoryBudget::Claim::RaiseTo(size_t bytes) {
+Status MemoryBudget::Claim::RaiseTo(uint64_t bytes) {
   if (current == nullptr) return Ok();
   if (account_ != current->account_) {
     Drop();
     account_ = current->account_;
   }
   const int64_t more =
-      static_cast<int64_t>(std::min<size_t>(bytes, INT64_MAX)) - bytes_;
+      static_cast<int64_t>(std::min<uint64_t>(bytes, INT64_MAX)) - bytes_;
   if (more <= 0) return Ok();
   if (more > account_->limit - account_->claimed) {
     return PastLimit(StatusCode::kOutOfMemory,

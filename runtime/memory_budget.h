@@ -29,7 +29,7 @@ class MemoryBudget {
 
     // Memory that outlasts a run is claimed anew in each, so whether a run fits
     // does not depend on those before it.
-    Status RaiseTo(size_t bytes);
+    Status RaiseTo(uint64_t bytes);
 
    private:
     void Drop();

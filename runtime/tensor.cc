@@ -13,7 +13,7 @@ constexpr int64_t kMostBytes = int64_t{1} << 56;
 
 // One buffer holds the views and, after them, the bytes that they point at.
 Result<Tensor> CloneStrings(const Tensor& source) {
-  size_t bytes = source.bytes();
+  uint64_t bytes = source.bytes();
   for (const auto text : source.values<std::string_view>()) {
     bytes += text.size();
   }
@@ -43,6 +43,8 @@ Result<size_t> CheckedBytes(ElementType type, const Shape& shape) {
       return Invalid("a tensor of ", type, shape, " is too large");
     }
   }
+  if constexpr (kIs32Bit)
+    TENON_TRY(CheckAddressable(bytes).At("a tensor of ", type, shape));
   return static_cast<size_t>(empty ? 0 : bytes);
 }
 

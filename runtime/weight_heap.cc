@@ -101,7 +101,7 @@ class WeightHeap::Regions {
 
 WeightHeap::WeightHeap() : regions_(std::make_shared<Regions>()) {}
 
-Result<Buffer> WeightHeap::Allocate(size_t bytes) const {
+Result<Buffer> WeightHeap::Allocate(uint64_t bytes) const {
   if (bytes < kFewestBytes || bytes > SIZE_MAX / 4)
     return Host().Allocate(bytes);
   const Pages range = regions_->Take(RoundUp(bytes, PageSize()));

@@ -24,7 +24,7 @@ class WeightHeap final : public Allocator {
   WeightHeap& operator=(const WeightHeap&) = delete;
 
   // Small buffers come from the host's allocator.
-  Result<Buffer> Allocate(size_t bytes) const override;
+  Result<Buffer> Allocate(uint64_t bytes) const override;
 
  private:
   class Regions;

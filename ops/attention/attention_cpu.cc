@@ -24,7 +24,7 @@ class AttentionCpu {
     cpu::AttentionPlan<T> attention;
     // For a mask of numbers that are not T.
     std::optional<ScratchArray<T>> bias;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<AttentionOp>& call) const {

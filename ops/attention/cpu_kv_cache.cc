@@ -30,7 +30,7 @@ Result<KvCache> KvCache::Plan(const Operands& operands, int64_t heads,
   const int64_t past_length = past != nullptr ? past->shape()[2] : 0;
   const Shape whole = {current.batch, current.heads,
                        past_length + current.length, current.size};
-  TENON_ASSIGN(const size_t bytes, CheckedBytes(stored, whole));
+  TENON_ASSIGN(const uint64_t bytes, CheckedBytes(stored, whole));
 
   KvCache cache;
   cache.type_ = type;

@@ -42,7 +42,7 @@ class KvCache {
   ElementType type_ = ElementType::kUndefined;
   std::optional<cpu::StridedCopy> copy_past_;
   std::optional<cpu::StridedCopy> copy_current_;
-  size_t past_bytes_ = 0;  // Of one head.
+  uint64_t past_bytes_ = 0;  // Of one head.
   // In place of the present, if there is a past but no such output.
   std::optional<ScratchArray<std::byte>> joined_;
   std::optional<ScratchArray<std::byte>> converted_;

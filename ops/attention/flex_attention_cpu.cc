@@ -35,7 +35,7 @@ class FlexAttentionKernel {
     ScratchArray<std::byte> product_scratch;
     // Q, K, V and Y as T, if they are narrower.
     std::vector<ScratchArray<T>> widened;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<FlexAttentionOp>& call) const {

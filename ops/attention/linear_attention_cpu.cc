@@ -22,7 +22,7 @@ class LinearAttentionCpu {
     // Two vectors of the keys' size and one of the values', for each thread.
     ScratchArray<T> vectors;
     int64_t thread_elements;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<LinearAttentionOp>& call) const {

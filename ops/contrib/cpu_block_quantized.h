@@ -26,7 +26,7 @@ class BlockQuantizedMatMulCpu {
     cpu::DensePlan dense;
     ScratchArray<std::byte> packed;
     ScratchArray<std::byte> rounded;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Status Create(const Setup<O>& setup) {

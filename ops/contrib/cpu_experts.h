@@ -86,7 +86,7 @@ class ExpertGemm {
                                        .bits = facts.bits};
     if constexpr (requires { format_.Inspect(layer); }) format_.Inspect(layer);
     const int64_t experts = layer.weights->shape()[0];
-    const size_t bytes = ExpertBytes(setup.op, layer);
+    const uint64_t bytes = ExpertBytes(setup.op, layer);
     const auto fill = [&](std::byte* packed) {
       for (int64_t i = 0; i < experts; ++i)
         format_.Pack(setup.op, layer, i, packed + i * bytes, setup.pool);
@@ -97,9 +97,9 @@ class ExpertGemm {
   }
 
   // Enough for Run with any number of rows up to `most_rows`.
-  size_t ScratchBytes(const Call<O>& call, const ExpertLayer<Tensor>& layer,
-                      int64_t most_rows) const {
-    size_t bytes = 0;
+  uint64_t ScratchBytes(const Call<O>& call, const ExpertLayer<Tensor>& layer,
+                        int64_t most_rows) const {
+    uint64_t bytes = 0;
     for (int64_t rows = 1; rows <= most_rows; ++rows) {
       const cpu::DenseInput input = InputOf(layer, nullptr, rows);
       bytes = std::max(bytes, RoundedBytes(call.op, layer, input) +
@@ -112,7 +112,7 @@ class ExpertGemm {
   void Run(const Call<O>& call, const ExpertLayer<Tensor>& layer,
            int64_t expert, const float* x, int64_t rows, float* y,
            std::byte* scratch) const {
-    const size_t bytes = ExpertBytes(call.op, layer);
+    const uint64_t bytes = ExpertBytes(call.op, layer);
     std::byte* const packed =
         packed_ ? packed_.get() + expert * bytes : scratch;
     if (!packed_) {
@@ -138,12 +138,12 @@ class ExpertGemm {
   }
 
  private:
-  size_t ExpertBytes(const O& op, const ExpertLayer<Tensor>& layer) const {
+  uint64_t ExpertBytes(const O& op, const ExpertLayer<Tensor>& layer) const {
     return RoundUp(format_.Weights(op, layer).packed_bytes(), kAlignment);
   }
 
-  size_t RoundedBytes(const O& op, const ExpertLayer<Tensor>& layer,
-                      const cpu::DenseInput& input) const {
+  uint64_t RoundedBytes(const O& op, const ExpertLayer<Tensor>& layer,
+                        const cpu::DenseInput& input) const {
     if constexpr (Format::kRounds)
       return RoundUp(format_.Weights(op, layer).RoundedBytes(input),
                      kAlignment);
@@ -182,7 +182,7 @@ class ExpertsCpu {
     ScratchArray<float> projected;
     ScratchArray<float> activated;
     ScratchArray<std::byte> gemm;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Status Create(const Setup<O>& setup) {
@@ -200,14 +200,14 @@ class ExpertsCpu {
                  .inner = layers[kFc1].weights->shape()[1] /
                           (HasFusedGate(call.op) ? 2 : 1)};
     ScratchLayout scratch;
-    const size_t route_bytes = logits[0] * call.op.k * sizeof(cpu::Route);
+    const uint64_t route_bytes = logits[0] * call.op.k * sizeof(cpu::Route);
     plan.routes = {scratch.AddBytes(route_bytes).offset};
     plan.grouped = {scratch.AddBytes(route_bytes).offset};
     TENON_ASSIGN(plan.ends, scratch.Add<int64_t>({logits[1]}));
     TENON_ASSIGN(plan.tokens, scratch.Add<float>({rows, plan.hidden}));
     TENON_ASSIGN(plan.projected, scratch.Add<float>({2, rows, plan.inner}));
     TENON_ASSIGN(plan.activated, scratch.Add<float>({rows, plan.inner}));
-    size_t gemm_bytes = 0;
+    uint64_t gemm_bytes = 0;
     for (size_t i = 0; i < layers.size() && layers[i].weights != nullptr; ++i)
       gemm_bytes =
           std::max(gemm_bytes, gemms_[i].ScratchBytes(call, layers[i], rows));

@@ -46,7 +46,7 @@ class GroupQueryAttentionCpu {
     // One sample's, if T is not float.
     ScratchArray<float> bias;
     ScratchArray<float> output;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Node& call) const {

@@ -41,7 +41,7 @@ template <typename T>
 struct InverseCpu {
   struct Plan {
     ScratchArray<double> augmented;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<InverseOp>& call) const {

@@ -30,7 +30,7 @@ class MultiHeadAttentionCpu {
     cpu::AttentionPlan<T> attention;
     ScratchArray<T> mask;
     ScratchArray<int64_t> key_counts;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Node& call) const {

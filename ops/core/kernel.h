@@ -52,7 +52,7 @@ struct Call : NamedOperands<O, const Value, Value>, KernelCall {
 
 // The plan of a kernel that needs nothing else.
 struct ScratchPlan {
-  size_t scratch_bytes;
+  uint64_t scratch_bytes;
 };
 
 // The elements of an optional input.
@@ -82,12 +82,13 @@ class KernelAdapter final : public Kernel {
                  std::unique_ptr<KernelPlan>& held) const override {
     if constexpr (kHasPlan) {
       TENON_ASSIGN(auto plan, stages_.Reshape(Call<O>(op_, call)));
-      size_t scratch_bytes = 0;
+      uint64_t scratch_bytes = 0;
       if constexpr (requires { plan.scratch_bytes(); }) {
         scratch_bytes = plan.scratch_bytes();
       } else if constexpr (requires { plan.scratch_bytes; }) {
         scratch_bytes = plan.scratch_bytes;
       }
+      if constexpr (kIs32Bit) TENON_TRY(CheckAddressable(scratch_bytes));
       held.reset(new Held<typename Stages::Plan>(std::move(plan)));
       held->scratch_bytes = scratch_bytes;
     }

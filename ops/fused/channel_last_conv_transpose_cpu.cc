@@ -17,8 +17,8 @@ class ChannelLastConvTransposeCpu {
   // Weights that are not constant are packed into the start of the scratch.
   struct Plan {
     cpu::ConvTransposePlan<T> conv;
-    size_t packed_bytes;
-    size_t scratch_bytes;
+    uint64_t packed_bytes;
+    uint64_t scratch_bytes;
   };
 
   Status Create(const Setup<Operator>& setup) {
@@ -26,7 +26,7 @@ class ChannelLastConvTransposeCpu {
     if (w == nullptr) return Ok();
     const cpu::FilterShape filters = ShapeOf(*w, setup.op);
     const auto pack = [&]() -> Result<Buffer> {
-      const size_t bytes = Filters::Bytes(filters);
+      const uint64_t bytes = Filters::Bytes(filters);
       TENON_ASSIGN(Buffer packed, setup.allocator.Allocate(bytes));
       TENON_ASSIGN(const Buffer scratch, setup.allocator.Allocate(bytes));
       Filters::PackInto(w->data<T>(), filters, AsElements(packed.get()),
@@ -46,7 +46,7 @@ class ChannelLastConvTransposeCpu {
                  call.in.w.shape().slice(2), call.in.x.shape(),
                  call.out.y.shape()),
         filters, call.pool.threads());
-    const size_t bytes = packed_ ? 0 : Filters::Bytes(filters);
+    const uint64_t bytes = packed_ ? 0 : Filters::Bytes(filters);
     return Plan{conv, bytes, bytes + std::max(bytes, conv.scratch_bytes())};
   }
 

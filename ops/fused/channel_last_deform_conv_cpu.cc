@@ -13,7 +13,7 @@ class ChannelLastDeformConvCpu {
 
   struct Plan {
     cpu::DeformConvPlan<T> conv;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Status Create(const Setup<Operator>& setup) {

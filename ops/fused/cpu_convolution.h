@@ -17,7 +17,7 @@ class CpuConvolution {
  public:
   struct Plan {
     ConvPlan conv;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Status Run(const Call<O>& call, const Plan& plan) const {

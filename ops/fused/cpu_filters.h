@@ -49,7 +49,7 @@ class CpuFilters {
   const T* packed() const { return reinterpret_cast<const T*>(packed_.get()); }
 
   template <typename O>
-  size_t ScratchBytes(const Call<O>& call) const {
+  uint64_t ScratchBytes(const Call<O>& call) const {
     return packed_ ? 0
                    : Packed::Bytes(FilterShapeOf(call.in.w, GroupsOf(call.op)));
   }

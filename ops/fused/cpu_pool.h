@@ -15,7 +15,7 @@ template <typename O>
 struct CpuPool {
   struct Plan {
     cpu::PoolPlan pool;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<O>& call) const {

@@ -16,7 +16,7 @@ class ElementwiseChainCpu {
  public:
   struct Plan {
     cpu::ChainTiling tiling;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Status Create(const Setup<ElementwiseChainOp>& setup) {

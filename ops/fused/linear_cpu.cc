@@ -22,7 +22,7 @@ class LinearKernel {
     cpu::DensePlan dense;
     ScratchArray<std::byte> packed[kMostBranches];
     ScratchArray<std::byte> rounded;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   [[gnu::cold]] Status Create(const Setup<LinearOp>& setup) {
@@ -36,7 +36,7 @@ class LinearKernel {
   [[gnu::cold]] Result<Plan> Reshape(const Call<LinearOp>& call) const {
     const auto branches = BranchesOf(call.in);
     const TensorBranch* widest = branches.data();
-    size_t packed_bytes[kMostBranches] = {};
+    uint64_t packed_bytes[kMostBranches] = {};
     for (size_t i = 0; i < kMostBranches && branches[i].w != nullptr; ++i) {
       if (ColumnsOf(call.op, branches[i].w->shape()) >
           ColumnsOf(call.op, widest->w->shape()))

@@ -17,7 +17,7 @@ class PermutedAttentionCpu {
   struct Plan {
     cpu::AttentionPlan<T> attention;
     cpu::AttentionMask<T> mask;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<PermutedAttentionOp>& call) const {

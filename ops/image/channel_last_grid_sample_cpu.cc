@@ -16,15 +16,15 @@ class ChannelLastGridSampleCpu {
   // With weights, each thread has room for one point's sample.
   struct Plan {
     cpu::Sampler sampler;
-    size_t thread_bytes;
-    size_t scratch_bytes;
+    uint64_t thread_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<ChannelLastGridSampleOp>& call) const {
     const Shape& x = call.in.x.shape();
-    const size_t bytes = call.in.weights != nullptr
-                             ? RoundUp(x[3] * sizeof(float), kAlignment)
-                             : 0;
+    const uint64_t bytes = call.in.weights != nullptr
+                               ? RoundUp(x[3] * sizeof(float), kAlignment)
+                               : 0;
     return Plan{{x.slice(1, 3), {Filter::Kind::kLinear}, BorderOf(call.op)},
                 bytes,
                 call.pool.threads() * bytes};

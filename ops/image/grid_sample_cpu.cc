@@ -20,7 +20,7 @@ constexpr int64_t kBlockPoints = 1024;
 struct GridPlan {
   cpu::Sampler sampler;
   int64_t block_points;
-  size_t scratch_bytes;
+  uint64_t scratch_bytes;
 };
 
 GridPlan MakePlan(const Call<GridSampleOp>& call) {
@@ -31,7 +31,7 @@ GridPlan MakePlan(const Call<GridSampleOp>& call) {
   const int64_t points =
       std::clamp<int64_t>(kBlockPixels / pixels, 1, kBlockPoints);
   return {sampler, points,
-          call.pool.threads() * points * pixels * sizeof(WeightedPixel)};
+          ArrayBytes<WeightedPixel>(call.pool.threads() * points * pixels)};
 }
 
 // `point` counts through the whole batch.

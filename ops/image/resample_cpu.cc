@@ -18,7 +18,7 @@ struct ResamplePlan {
   cpu::Resizing resizing;
   std::vector<Margin> margins;
   bool blends;
-  size_t scratch_bytes = 0;
+  uint64_t scratch_bytes = 0;
 };
 
 // Each element is seen as `parts` of them, along a last axis of their own.

@@ -100,11 +100,11 @@ class RoiAlignCpu {
   struct Plan {
     BinnedAxis rows;
     BinnedAxis columns;
-    size_t rows_bytes;
-    size_t tables_bytes;
-    size_t thread_bytes;
+    uint64_t rows_bytes;
+    uint64_t tables_bytes;
+    uint64_t thread_bytes;
     std::optional<cpu::Transposition> to_channel_last;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<RoiAlignOp>& call) const {
@@ -112,7 +112,7 @@ class RoiAlignCpu {
     Plan plan = {{call.op, x[2], call.op.output_height},
                  {call.op, x[3], call.op.output_width}};
     TENON_ASSIGN(plan.rows_bytes, TableBytes(plan.rows));
-    TENON_ASSIGN(const size_t columns_bytes, TableBytes(plan.columns));
+    TENON_ASSIGN(const uint64_t columns_bytes, TableBytes(plan.columns));
     plan.tables_bytes = RoundUp(plan.rows_bytes + columns_bytes, kAlignment);
     int64_t bytes = plan.tables_bytes;
     if (GainsByChannelLast(call)) {

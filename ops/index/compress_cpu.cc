@@ -11,7 +11,7 @@ struct CompressCpu {
   using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<CompressOp>& call) const {
-    return Plan{call.in.condition.size() * sizeof(int64_t)};
+    return Plan{ArrayBytes<int64_t>(call.in.condition.size())};
   }
 
   Status Run(const Call<CompressOp>& call, const Plan& plan) const {

@@ -169,7 +169,7 @@ bool Widens(const Scattering& scattering) {
 
 }  // namespace
 
-size_t Scattering::ScratchBytes() const {
+uint64_t Scattering::ScratchBytes() const {
   if (reduction == kMean) return updates.size() * sizeof(int64_t);
   return Widens(*this) ? (data.size() + updates.size()) * sizeof(float) : 0;
 }

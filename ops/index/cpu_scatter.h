@@ -15,7 +15,7 @@
 namespace tenon::ops {
 
 struct Scattering {
-  size_t ScratchBytes() const;
+  uint64_t ScratchBytes() const;
 
   // `updates` has one slice for each position. They apply in order, so without
   // a reduction the last for a position wins. `output` may be the memory of

@@ -8,7 +8,7 @@ namespace tenon::ops {
 struct GatherNDCpu {
   struct Plan {
     AxisSplit split;  // With the batch axes and the indexed ones as one.
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<GatherNDOp>& call) const {
@@ -16,7 +16,7 @@ struct GatherNDCpu {
     const size_t leading = call.op.batch_dims + call.in.indices.shape().back();
     return Plan{
         {1, Product(data.slice(0, leading)), Product(data.slice(leading))},
-        CountTuples(call.in.indices) * sizeof(int64_t)};
+        ArrayBytes<int64_t>(CountTuples(call.in.indices))};
   }
 
   Status Run(const Call<GatherNDOp>& call, const Plan& plan) const {

@@ -13,7 +13,7 @@ class NonZeroCpu {
   using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<NonZeroOp>& call) const {
-    return Plan{call.in.x.size() * sizeof(bool)};
+    return Plan{ArrayBytes<bool>(call.in.x.size())};
   }
 
   Status Run(const Call<NonZeroOp>& call, const Plan& plan) const {

@@ -14,7 +14,7 @@ struct ScatterElementsCpu {
   }
 
   Result<Plan> Reshape(const Call<ScatterElementsOp>& call) const {
-    return Plan{call.in.indices.size() * sizeof(int64_t) +
+    return Plan{ArrayBytes<int64_t>(call.in.indices.size()) +
                 Of(call).ScratchBytes()};
   }
 

@@ -23,7 +23,7 @@ class ScatterGridCpu {
 
     Shape grid;
     std::vector<Coordinate> coordinates;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<ScatterGridOp>& call) const {

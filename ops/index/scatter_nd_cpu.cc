@@ -14,7 +14,7 @@ struct ScatterNDCpu {
   }
 
   Result<Plan> Reshape(const Call<ScatterNDOp>& call) const {
-    return Plan{CountTuples(call.in.indices) * sizeof(int64_t) +
+    return Plan{ArrayBytes<int64_t>(CountTuples(call.in.indices)) +
                 Of(call).ScratchBytes()};
   }
 

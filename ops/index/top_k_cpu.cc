@@ -71,7 +71,7 @@ struct TopKCpu {
     AxisSplit split;
     int64_t k;
     size_t capacity;  // Of each thread's buffer.
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<TopKOp>& call) const {
@@ -80,7 +80,7 @@ struct TopKCpu {
     const int64_t k = *call.in.k.data<int64_t>();
     const size_t capacity = Shortlist::Capacity(k, split.extent);
     return Plan{split, k, capacity,
-                call.pool.threads() * capacity * sizeof(KeyedIndex)};
+                call.pool.threads() * uint64_t{capacity} * sizeof(KeyedIndex)};
   }
 
   static void SelectInLine(const Call<TopKOp>& call, const Plan& plan,

@@ -85,7 +85,7 @@ struct DetCpu {
     int64_t tasks;
     // A matrix for each thread, or for each task if those are fewer.
     ScratchArray<double> copies;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<DetOp>& call) const {

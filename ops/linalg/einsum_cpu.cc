@@ -52,7 +52,7 @@ class EinsumKernel {
     // By number. Operands and output have room here only if they are converted.
     std::vector<ScratchArray<T>> arrays;
     ScratchArray<std::byte> product_scratch;
-    size_t scratch_bytes = 0;
+    uint64_t scratch_bytes = 0;
   };
 
   Result<Plan> Reshape(const Call<EinsumOp>& call) const {
@@ -69,7 +69,7 @@ class EinsumKernel {
           {scratch.AddBytes(in_place ? 0 : size * sizeof(T)).offset});
     };
     for (const Shape& shape : shapes) add_array(Product(shape), true);
-    size_t product_bytes = 0;
+    uint64_t product_bytes = 0;
     for (const ContractionStep& step : plan.steps) {
       add_array(step.size, &step == &plan.steps.back());
       plan.primitives.push_back(PrimitiveFor(step.action, call.pool.threads()));

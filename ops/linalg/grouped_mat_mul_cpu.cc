@@ -27,7 +27,7 @@ class GroupedMatMulCpu {
     ScratchArray<T> rows;
     ScratchArray<T> products;
     ScratchArray<std::byte> gemm_scratch;
-    size_t scratch_bytes = 0;
+    uint64_t scratch_bytes = 0;
   };
 
   Status Create(const Setup<GroupedMatMulOp>& setup) {
@@ -59,7 +59,7 @@ class GroupedMatMulCpu {
     const int64_t most_rows = std::min(count, kMostRows);
     const int64_t depth = call.in.input.shape()[1];
     Plan plan;
-    size_t gemm_bytes = 0;
+    uint64_t gemm_bytes = 0;
     for (int64_t rows = 1; rows <= most_rows; ++rows) {
       GemmShape shape = MatrixProduct({rows, depth}, false,
                                       Shape(call.in.weights.shape().slice(1)),
@@ -139,7 +139,7 @@ class GroupedMatMulCpu {
   }
 
   Buffer packed_;
-  size_t group_bytes_ = 0;
+  uint64_t group_bytes_ = 0;
 };
 
 }  // namespace tenon::ops

@@ -12,14 +12,15 @@ struct HardmaxCpu {
   struct Plan {
     cpu::Reduction lines;
     AxisSplit split;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<HardmaxOp>& call) const {
     const Shape& shape = call.in.input.shape();
     const size_t axis = call.op.axis.In(shape.size());
     const cpu::Reduction lines(shape, Shape(1, axis));
-    return Plan{lines, SplitAt(shape, axis), lines.outputs() * sizeof(int64_t)};
+    return Plan{lines, SplitAt(shape, axis),
+                ArrayBytes<int64_t>(lines.outputs())};
   }
 
   Status Run(const Call<HardmaxOp>& call, const Plan& plan) const {

@@ -103,7 +103,7 @@ Result<Forest::Plan> Forest::PlanFor(const Tensor& x) const {
     return Invalid("`X` has ", width, " features, but the trees read ",
                    features_);
   }
-  return Plan{x.size() / width * targets_ * sizeof(double)};
+  return Plan{ArrayBytes<double>(x.size() / width * targets_)};
 }
 
 void Forest::Evaluate(const Tensor& x, Tensor& scores,

@@ -68,7 +68,7 @@ class Forest {
  public:
   // The scratch holds the scores, as doubles.
   struct Plan {
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   // The description's positions must be in range. This checks all else.

@@ -19,7 +19,7 @@ Status LinearMap<T>::Pack(std::span<const float> weights, int64_t outputs) {
 }
 
 template <typename T>
-size_t LinearMap<T>::SampleBytes(const Tensor& x, int64_t rows) const {
+uint64_t LinearMap<T>::SampleBytes(const Tensor& x, int64_t rows) const {
   return x.type() == kElementTypeOf<T> ? 0 : rows * features_ * sizeof(T);
 }
 

@@ -26,7 +26,7 @@ class LinearMap {
   int64_t outputs() const { return outputs_; }
 
   // The scratch that Samples needs for this many rows of `x`.
-  size_t SampleBytes(const Tensor& x, int64_t rows) const;
+  uint64_t SampleBytes(const Tensor& x, int64_t rows) const;
 
   // Some rows of `x` as T: in place, or else converted into `scratch`.
   const T* Samples(const Tensor& x, int64_t first, int64_t rows,

@@ -31,10 +31,10 @@ class SupportVectors {
   struct Plan {
     int64_t rows;
     int64_t block_rows;
-    size_t kernels_offset;
-    size_t workspace_offset;
-    size_t block_bytes;
-    size_t scratch_bytes;
+    uint64_t kernels_offset;
+    uint64_t workspace_offset;
+    uint64_t block_bytes;
+    uint64_t scratch_bytes;
   };
 
   // With a `count` of zero the model is linear: its `linear_rows` rows of

@@ -47,7 +47,7 @@ template <typename T>
 struct Col2ImCpu {
   struct Plan {
     Window window;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<Col2ImOp>& call) const {
@@ -65,7 +65,7 @@ struct Col2ImCpu {
     const int64_t pixels = plan.window.input_pixels();
     const int64_t blocks = plan.window.output_pixels();
     const int64_t terms = call.in.input.size() / planes;
-    const size_t tap_bytes = cpu::WindowSpanScratchBytes(plan.window, 1);
+    const uint64_t tap_bytes = cpu::WindowSpanScratchBytes(plan.window, 1);
     // A few planes share the cost of finding each span.
     constexpr int64_t kPlanes = 8;
     call.pool.ForEach(CeilDiv(planes, kPlanes), [&](int64_t task, int thread) {

@@ -21,10 +21,10 @@ class ChannelLastGroupNormCpu {
     int64_t PixelsOfBand(int64_t band) const {
       return std::min(band_pixels, pixels - band * band_pixels);
     }
-    size_t moments_bytes() const {
+    uint64_t moments_bytes() const {
       return images * bands * channels * sizeof(cpu::Moments);
     }
-    size_t scratch_bytes() const {
+    uint64_t scratch_bytes() const {
       return moments_bytes() + images * 3 * channels * sizeof(float);
     }
 

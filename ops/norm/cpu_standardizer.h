@@ -46,7 +46,7 @@ struct Standardizer {
 
   cpu::Reduction reduction;
   cpu::Rescaling rescaling;
-  size_t scratch_bytes;
+  uint64_t scratch_bytes;
 };
 
 // What takes values of these moments to mean `bias` and deviation `scale`.

@@ -35,7 +35,7 @@ struct LayerNormalizationCpu {
   struct Plan {
     RowNormalizer normalizer;
     int64_t spare_count;  // For each statistic.
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<LayerNormalizationOp>& call) const {
@@ -43,7 +43,7 @@ struct LayerNormalizationCpu {
                                    call.in.scale, call.in.b);
     const int64_t spare_count =
         call.op.stash_type == ElementType::kBFloat16 ? normalizer.rows() : 0;
-    return Plan{normalizer, spare_count, 2 * spare_count * sizeof(float)};
+    return Plan{normalizer, spare_count, ArrayBytes<float>(2 * spare_count)};
   }
 
   Status Run(const Call<LayerNormalizationOp>& call, const Plan& plan) const {

@@ -17,7 +17,7 @@ struct LpNormalizationCpu {
   struct Plan {
     cpu::Reduction reduction;
     cpu::Broadcast division;
-    size_t scratch_bytes;  // The norms.
+    uint64_t scratch_bytes;  // The norms.
   };
 
   Result<Plan> Reshape(const Call<LpNormalizationOp>& call) const {
@@ -27,7 +27,7 @@ struct LpNormalizationCpu {
     norms[axis] = 1;
     return Plan{cpu::Reduction(shape, Shape(1, axis)),
                 cpu::Broadcast(shape, {shape, norms}),
-                Product(norms) * sizeof(T)};
+                ArrayBytes<T>(Product(norms))};
   }
 
   Status Run(const Call<LpNormalizationOp>& call, const Plan& plan) const {

@@ -18,7 +18,7 @@ namespace tenon::ops {
 struct GranularityPlan {
   // `real_bytes` is the size of the type that Read will be asked for.
   GranularityPlan(const Tensor& x, const Tensor& scale, Axis axis,
-                  int64_t block_size, size_t real_bytes)
+                  int64_t block_size, uint64_t real_bytes)
       : granularity(cpu::Granularity::PerTensor(x.size())),
         scratch_bytes(2 * scale.size() * real_bytes) {
     if (scale.size() == 1) return;
@@ -42,7 +42,7 @@ struct GranularityPlan {
   }
 
   cpu::Granularity granularity;
-  size_t scratch_bytes;
+  uint64_t scratch_bytes;
 };
 
 }  // namespace tenon::ops

@@ -73,7 +73,7 @@ Status IntegerOperands::PackConstant(const KernelSetup& setup,
 IntegerOperands::Plan IntegerOperands::MakePlan(
     const QuantizedOperands& operands, const Shape& left_lines,
     const Shape& right_lines, const cpu::WeightLayout& layout,
-    size_t scratch_bytes) const {
+    uint64_t scratch_bytes) const {
   ScratchLayout scratch;
   scratch.AddBytes(scratch_bytes);
   const LineParameters left(operands.left, left_lines, scratch);

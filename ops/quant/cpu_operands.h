@@ -41,7 +41,7 @@ class IntegerOperands {
  public:
   // The scratch space starts with that of the primitive.
   struct Plan {
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
     LineParameters left;
     LineParameters right;
     cpu::WeightLayout layout;
@@ -61,7 +61,7 @@ class IntegerOperands {
 
   Plan MakePlan(const QuantizedOperands& operands, const Shape& left_lines,
                 const Shape& right_lines, const cpu::WeightLayout& layout,
-                size_t scratch_bytes) const;
+                uint64_t scratch_bytes) const;
 
   Prepared Prepare(const QuantizedOperands& operands, const Plan& plan,
                    const KernelCall& call) const;

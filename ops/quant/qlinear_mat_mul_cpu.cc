@@ -27,7 +27,7 @@ class DequantizedMatMul {
            scratch_),
         y_{scratch_.AddBytes(operands.y.size() * sizeof(float)).offset} {}
 
-  size_t scratch_bytes() const { return scratch_.bytes(); }
+  uint64_t scratch_bytes() const { return scratch_.bytes(); }
 
   void Run(const QuantizedOperands& operands, const KernelCall& call) const {
     float* const y = y_.In(call.scratch);
@@ -91,7 +91,7 @@ class QLinearMatMulCpu {
  public:
   // It holds one of the two.
   struct Plan {
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
     std::optional<IntegerMatMul::Plan> integers;
     std::optional<DequantizedMatMul> floats;
   };

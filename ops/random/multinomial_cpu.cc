@@ -29,7 +29,7 @@ struct MultinomialCpu : SeededKernel<MultinomialOp> {
   }
 
   Result<Plan> Reshape(const Call<MultinomialOp>& call) const {
-    return Plan{call.in.input.shape()[1] * sizeof(double)};
+    return Plan{ArrayBytes<double>(call.in.input.shape()[1])};
   }
 
   Status Run(const Call<MultinomialOp>& call, const Plan& /*plan*/) const {

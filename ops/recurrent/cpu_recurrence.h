@@ -84,7 +84,7 @@ struct RecurrencePlan {
   ScratchArray<T> hidden;
   ScratchArray<T> cell;
   ScratchArray<T> deferred;
-  size_t scratch_bytes;
+  uint64_t scratch_bytes;
 };
 
 // T is float or double.

@@ -22,16 +22,16 @@ struct ScratchArray {
     return reinterpret_cast<T*>(scratch + offset);
   }
 
-  size_t offset = 0;
+  uint64_t offset = 0;
 };
 
 class ScratchLayout {
  public:
   // Each array starts on a multiple of kAlignment.
-  ScratchArray<std::byte> AddBytes(size_t bytes) {
-    const size_t offset = bytes_;
+  ScratchArray<std::byte> AddBytes(uint64_t bytes) {
+    const uint64_t offset = bytes_;
     // The total sticks at a size that no allocation can meet, rather than wrap.
-    bytes_ = std::min<size_t>(bytes_ + RoundUp(bytes, kAlignment), kTooLarge);
+    bytes_ = std::min<uint64_t>(bytes_ + RoundUp(bytes, kAlignment), kTooLarge);
     return {offset};
   }
 
@@ -42,12 +42,12 @@ class ScratchLayout {
     return ScratchArray<T>{AddBytes(bytes).offset};
   }
 
-  size_t bytes() const { return bytes_; }
+  uint64_t bytes() const { return bytes_; }
 
  private:
-  static constexpr size_t kTooLarge = SIZE_MAX / 4;
+  static constexpr uint64_t kTooLarge = UINT64_MAX / 4;
 
-  size_t bytes_ = 0;
+  uint64_t bytes_ = 0;
 };
 
 }  // namespace tenon

@@ -13,7 +13,7 @@ struct DFTCpu {
   struct Plan {
     DftLines lines;
     cpu::Fft fft;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<DFTOp>& call) const {

@@ -13,7 +13,7 @@ struct STFTCpu {
 
   struct Plan {
     cpu::Fft fft;
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<STFTOp>& call) const {

@@ -9,7 +9,7 @@ struct GatherCpu {
   using Plan = ScratchPlan;
 
   Result<Plan> Reshape(const Call<GatherOp>& call) const {
-    return Plan{call.in.indices.size() * sizeof(int64_t)};
+    return Plan{ArrayBytes<int64_t>(call.in.indices.size())};
   }
 
   Status Run(const Call<GatherOp>& call, const Plan& plan) const {

@@ -9,13 +9,14 @@ namespace tenon::ops {
 struct ReverseSequenceCpu {
   struct Plan {
     AxisSplit split;  // With time and batch as one axis.
-    size_t scratch_bytes;
+    uint64_t scratch_bytes;
   };
 
   Result<Plan> Reshape(const Call<ReverseSequenceOp>& call) const {
     const Shape& shape = call.in.input.shape();
     const int64_t slices = shape[0] * shape[1];
-    return Plan{{1, slices, Product(shape.slice(2))}, slices * sizeof(int64_t)};
+    return Plan{{1, slices, Product(shape.slice(2))},
+                ArrayBytes<int64_t>(slices)};
   }
 
   Status Run(const Call<ReverseSequenceOp>& call, const Plan& plan) const {

@@ -63,7 +63,7 @@ class TfIdfVectorizerCpu {
   }
 
   Result<Plan> Reshape(const Call<TfIdfVectorizerOp>& call) const {
-    return Plan{call.in.x.size() * sizeof(int64_t)};
+    return Plan{ArrayBytes<int64_t>(call.in.x.size())};
   }
 
   Status Run(const Call<TfIdfVectorizerOp>& call, const Plan& /*plan*/) const {

@@ -44,7 +44,7 @@ class TokenizerCpu {
   Status Run(const Call<TokenizerOp>& call) const {
     std::vector<Tokens> rows;
     MemoryBudget::Claim claim;
-    size_t bytes = 0;
+    uint64_t bytes = 0;
     int64_t width = 0;
     for (const std::string_view text : call.in.x.values<std::string_view>()) {
       if (!FromUtf8(text))
@@ -52,7 +52,7 @@ class TokenizerCpu {
       const Tokens& row = rows.emplace_back(Tokenize(text));
       TENON_TRY(
           claim.RaiseTo(bytes += sizeof row + row.size() * sizeof row[0]));
-      width = std::max(width, std::ssize(row));
+      width = std::max<int64_t>(width, std::ssize(row));
     }
 
     const bool marks = call.op.mark && width > 0;

@@ -143,7 +143,7 @@ std::vector<std::string_view> ProgramBuilder::ViewsAt(int64_t count,
   if (text == nullptr) return views;
   const auto* next = reinterpret_cast<const char*>(text.get());
   for (std::string_view& view : views) {
-    view = {next, *length++};
+    view = std::string_view(next, *length++);
     next += view.size();
   }
   return views;

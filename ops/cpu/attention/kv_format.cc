@@ -244,7 +244,7 @@ struct Kernels {
     if (is_dense && product.upcoming != nullptr)
       StartPageWalks(product.upcoming, bytes);
     for (int64_t row = 0; row < matrix.rows; row += kBandRows) {
-      const auto ahead = [&](int64_t distance) {
+      const auto ahead = [&](int64_t distance) -> uintptr_t {
         const int64_t at = row * matrix.stride + distance;
         if (at < bytes) return reinterpret_cast<uintptr_t>(matrix.data) + at;
         const auto upcoming = reinterpret_cast<uintptr_t>(product.upcoming);

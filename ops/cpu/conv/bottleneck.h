@@ -35,7 +35,7 @@ class BottleneckPlan {
   // which of them there are.
   BottleneckPlan(const Window& window, const Bottleneck& layers, int threads);
 
-  size_t scratch_bytes() const {
+  uint64_t scratch_bytes() const {
     return (parts_ > 0 ? threads_ : 1) * task_bytes_;
   }
 
@@ -64,9 +64,9 @@ class BottleneckPlan {
   int64_t band_lines_;  // Of the output.
   // A task's scratch space holds what the depthwise layer reads, what it
   // writes, and the layers' own.
-  size_t read_bytes_;
-  size_t written_bytes_;
-  size_t task_bytes_;
+  uint64_t read_bytes_;
+  uint64_t written_bytes_;
+  uint64_t task_bytes_;
 };
 
 }  // namespace tenon::cpu

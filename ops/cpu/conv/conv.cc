@@ -62,7 +62,7 @@ class PatchTable {
   int64_t runs() const { return runs_; }
   int64_t run_taps() const { return run_taps_; }
 
-  size_t bytes() const {
+  uint64_t bytes() const {
     const int64_t copies = run_taps_ > 1 ? rows_ * runs_ : 0;
     return RoundUp(window_.most_taps() * sizeof(Tap) +
                        rows_ * runs_ * sizeof(T*) +
@@ -143,7 +143,7 @@ Result<PackedFilters<T>> PackedFilters<T>::Pack(const T* weights,
 }
 
 template <typename T>
-size_t PackedFilters<T>::Bytes(const FilterShape& shape) {
+uint64_t PackedFilters<T>::Bytes(const FilterShape& shape) {
   const Method method = MethodFor<T>(shape);
   return sizeof(T) * (method == Method::kDepthwise ? shape.groups * shape.taps
                       : method == Method::kSmallGroups
@@ -270,7 +270,7 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
 }
 
 template <typename T>
-size_t ConvPlan<T>::listed_thread_bytes() const {
+uint64_t ConvPlan<T>::listed_thread_bytes() const {
   return thread_bytes_ +
          kListedRows * RoundUp(shape_.filters * sizeof(T), kAlignment);
 }

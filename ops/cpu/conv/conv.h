@@ -32,7 +32,7 @@ class PackedFilters {
                                     ThreadPool& pool);
 
   // The same in the caller's memory, which starts on a multiple of kAlignment.
-  static size_t Bytes(const FilterShape& shape);
+  static uint64_t Bytes(const FilterShape& shape);
   static void PackInto(const T* weights, const FilterShape& shape, T* packed,
                        ThreadPool& pool);
 
@@ -51,7 +51,7 @@ class ConvPlan {
   // For pools of at most `threads` threads.
   ConvPlan(const Window& window, const FilterShape& shape, int threads);
 
-  size_t scratch_bytes() const { return scratch_bytes_; }
+  uint64_t scratch_bytes() const { return scratch_bytes_; }
 
   // `scratch` starts on a multiple of kAlignment.
   void Run(const ConvOperands<T>& operands, std::byte* scratch,
@@ -59,7 +59,7 @@ class ConvPlan {
 
   // Computes only these output pixels, of a convolution of one group, and gives
   // them the bits that Run would. Each thread takes so much scratch space.
-  size_t listed_thread_bytes() const;
+  uint64_t listed_thread_bytes() const;
   void RunListed(const ConvOperands<T>& operands,
                  std::span<const int64_t> pixels, std::byte* scratch,
                  ThreadPool& pool) const;
@@ -70,8 +70,8 @@ class ConvPlan {
 
   Window window_;
   FilterShape shape_;
-  size_t thread_bytes_ = 0;
-  size_t scratch_bytes_ = 0;
+  uint64_t thread_bytes_ = 0;
+  uint64_t scratch_bytes_ = 0;
 };
 
 }  // namespace tenon::cpu

@@ -98,7 +98,7 @@ void FillWithBias(const T* bias, int64_t pixels, int64_t channels, T* output,
 
 // The product's panels also have room for depthwise weights.
 template <typename T>
-size_t TransposedFilters<T>::Bytes(const FilterShape& shape) {
+uint64_t TransposedFilters<T>::Bytes(const FilterShape& shape) {
   return RoundUp(PackedFilters<T>::Bytes(Pointwise(shape)), kAlignment);
 }
 
@@ -202,7 +202,7 @@ void ConvTransposePlan<T>::Spread(const Terms& terms, int64_t top,
   const int64_t tasks = std::min<int64_t>(
       CeilDiv(terms.end - terms.begin, GrainFor(pixel_terms_)), 2 * threads_);
   const int64_t lines = CeilDiv(bottom - top, tasks);
-  const size_t tap_bytes = WindowSpanScratchBytes(window_, 1);
+  const uint64_t tap_bytes = WindowSpanScratchBytes(window_, 1);
   pool.ForEach(CeilDiv(bottom - top, lines), [&](int64_t task, int thread) {
     const int64_t first = top + task * lines;
     SpreadOnLines(terms, first, std::min(first + lines, bottom), image,

@@ -20,7 +20,7 @@ namespace tenon::cpu {
 template <typename T>
 struct TransposedFilters {
   // The bytes of the packed weights, and of the scratch that packing needs.
-  static size_t Bytes(const FilterShape& shape);
+  static uint64_t Bytes(const FilterShape& shape);
 
   // Both `packed` and `scratch` start on a multiple of kAlignment.
   static void PackInto(const T* weights, const FilterShape& shape, T* packed,
@@ -35,7 +35,7 @@ class ConvTransposePlan {
   ConvTransposePlan(const Window& window, const FilterShape& shape,
                     int threads);
 
-  size_t scratch_bytes() const { return terms_bytes_ + work_bytes_; }
+  uint64_t scratch_bytes() const { return terms_bytes_ + work_bytes_; }
 
   // `bias` may be null. `scratch` starts on a multiple of kAlignment.
   void Run(const T* input, const T* packed_filters, const T* bias, T* output,
@@ -63,8 +63,8 @@ class ConvTransposePlan {
   int threads_;
   int64_t pixel_terms_;
   int64_t block_pixels_;
-  size_t terms_bytes_;
-  size_t work_bytes_;
+  uint64_t terms_bytes_;
+  uint64_t work_bytes_;
 };
 
 }  // namespace tenon::cpu

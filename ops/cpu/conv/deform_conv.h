@@ -32,7 +32,7 @@ class DeformConvPlan {
   DeformConvPlan(const Window& window, const FilterShape& shape,
                  int64_t offset_groups, int threads);
 
-  size_t scratch_bytes() const { return samples_bytes_ + work_bytes_; }
+  uint64_t scratch_bytes() const { return samples_bytes_ + work_bytes_; }
 
   // `scratch` starts on a multiple of kAlignment.
   void Run(const ConvOperands<T>& operands, const Deformation<T>& deformation,
@@ -50,9 +50,9 @@ class DeformConvPlan {
   Sampler sampler_;
   int64_t pixel_samples_;
   int64_t block_pixels_;
-  size_t samples_bytes_;
-  size_t thread_bytes_;
-  size_t work_bytes_;
+  uint64_t samples_bytes_;
+  uint64_t thread_bytes_;
+  uint64_t work_bytes_;
 };
 
 }  // namespace tenon::cpu

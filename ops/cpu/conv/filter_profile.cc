@@ -78,7 +78,7 @@ struct LayerSums {
 
 // The sums of a whole convolution, in memory that the caller owns.
 struct ConvSums {
-  static size_t Bytes(const FilterShape& shape, int64_t layer_count) {
+  static uint64_t Bytes(const FilterShape& shape, int64_t layer_count) {
     return shape.filters / kBand *
            (sizeof(Band) + layer_count * sizeof(LayerSums) +
             shape.channels * sizeof(KernelSums));
@@ -158,7 +158,7 @@ bool FindTypical(const ConvSums& sums, std::span<float> typical) {
   for (const Band& inverse_scale : sums.inverse_scales)
     live_count -= inverse_scale != 0;
   const auto live =
-      static_cast<float>(std::max(1, __builtin_reduce_add(live_count)));
+      static_cast<float>(std::max<int>(1, __builtin_reduce_add(live_count)));
   const KernelSums* kernel = sums.kernels;
   for (float& mean : typical) {
     Band sum = {};

@@ -21,7 +21,7 @@ class GuardedConvPlan {
   GuardedConvPlan(const Window& window, const FilterShape& shape, int threads,
                   const std::optional<FilterProfile>& profile);
 
-  size_t scratch_bytes() const { return guard_bytes_ + work_bytes_; }
+  uint64_t scratch_bytes() const { return guard_bytes_ + work_bytes_; }
 
   // Returns how many pixels were doubted.
   size_t Run(const ConvOperands<float>& operands, std::byte* scratch,
@@ -31,8 +31,8 @@ class GuardedConvPlan {
   ConvPlan<float> direct_;
   std::optional<WinogradPlan> winograd_;
   const FilterProfile* profile_ = nullptr;
-  size_t guard_bytes_ = 0;
-  size_t work_bytes_;
+  uint64_t guard_bytes_ = 0;
+  uint64_t work_bytes_;
 };
 
 }  // namespace tenon::cpu

@@ -18,8 +18,9 @@ class Lookahead {
   [[gnu::noinline]] void Add(const float* array, int64_t first, int64_t count) {
     if (array == nullptr || size_ == kMostRanges) return;
     const int64_t lines = CeilDiv(count * sizeof(float), kLineBytes);
-    ranges_[size_++] = {
-        reinterpret_cast<uintptr_t>(array) + first * sizeof(float), lines};
+    const uintptr_t address =
+        reinterpret_cast<uintptr_t>(array) + first * sizeof(float);
+    ranges_[size_++] = {address, lines};
     lines_ += lines;
   }
 
@@ -41,7 +42,8 @@ class Lookahead {
       address = range.address;
       bytes_per_slot = (static_cast<int>(later * kLineBytes + slots) - 1) /
                        static_cast<int>(slots);
-      range = {range.address + lines * kLineBytes, range.lines - lines};
+      range.address += lines * kLineBytes;
+      range.lines -= lines;
       if (range.lines == 0) ++next_;
     }
   }

@@ -56,7 +56,7 @@ WindowSpan WindowSpanAt(const Window& window, int64_t output, Tap* taps) {
   return span;
 }
 
-size_t TapBytes(const Window& window) {
+uint64_t TapBytes(const Window& window) {
   return RoundUp(window.most_taps() * sizeof(Tap), kAlignment);
 }
 
@@ -72,7 +72,7 @@ void ForEachWindowSpan(const Window& window, int64_t begin, int64_t end,
   }
 }
 
-size_t WindowSpanScratchBytes(const Window& window, int threads) {
+uint64_t WindowSpanScratchBytes(const Window& window, int threads) {
   return threads * TapBytes(window);
 }
 
@@ -87,7 +87,7 @@ void ForEachWindowSpan(const Window& window, int64_t channels,
   const int64_t length =
       std::max(CeilDiv(pixels, kTasksPerThread * pool.threads()),
                kTaskOperations / channels / window.most_taps());
-  const size_t tap_bytes = TapBytes(window);
+  const uint64_t tap_bytes = TapBytes(window);
   pool.ForEach(CeilDiv(pixels, length), [&](int64_t task, int thread) {
     ForEachWindowSpan(
         window, task * length, std::min(pixels, (task + 1) * length),

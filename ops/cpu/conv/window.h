@@ -44,7 +44,7 @@ void ForEachWindowSpan(const Window& window, int64_t begin, int64_t end,
 
 // The same for all output pixels, on a pool, for kernels whose work is one
 // operation for each tap and channel.
-size_t WindowSpanScratchBytes(const Window& window, int threads);
+uint64_t WindowSpanScratchBytes(const Window& window, int threads);
 void ForEachWindowSpan(const Window& window, int64_t channels,
                        std::byte* scratch, ThreadPool& pool,
                        FunctionRef<void(const WindowSpan&)> visit);

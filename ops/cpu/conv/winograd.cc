@@ -433,7 +433,7 @@ void ConvolveBlocks(const WinogradGuard& guard,
       std::min(panels, CeilDiv(pool.threads(), fewest_blocks));
   const int64_t blocks =
       std::min(tiles, RoundUp(fewest_blocks * parts, pool.threads()) / parts);
-  const size_t thread_bytes = plan.thread_bytes();
+  const uint64_t thread_bytes = plan.thread_bytes();
   pool.ForEach(blocks * parts, [&](int64_t task, int thread) {
     const int64_t block = task / parts, part = task % parts;
     const int64_t first = tiles * block / blocks,

@@ -48,7 +48,7 @@ struct Maps {
 
 enum Map : uint8_t { kMass, kMassSquares, kNoise, kMapCount };
 
-size_t BytesFor(const WinogradPlan& plan) {
+uint64_t BytesFor(const WinogradPlan& plan) {
   const int64_t outputs = plan.images * plan.down.output * plan.across.output;
   return RoundUp(
       kMapCount * Maps(plan).size * sizeof(float) + outputs * sizeof(int64_t),
@@ -330,7 +330,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-size_t WinogradGuard::ScratchBytes(const WinogradPlan& plan) {
+uint64_t WinogradGuard::ScratchBytes(const WinogradPlan& plan) {
   return TENON_DISPATCH(BytesFor)(plan);
 }
 

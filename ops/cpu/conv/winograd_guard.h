@@ -26,7 +26,7 @@ namespace tenon::cpu {
 
 // For one run of one convolution.
 struct WinogradGuard {
-  static size_t ScratchBytes(const WinogradPlan& plan);
+  static uint64_t ScratchBytes(const WinogradPlan& plan);
 
   // Takes the sums of one of `shares` equal parts of the input, which is about
   // what the same part of the tiles reads.

@@ -145,7 +145,7 @@ int64_t WinogradPlan::filter_plane() const {
   return Staggered(runs * block_channels * PanelWidth(*this));
 }
 
-size_t WinogradPlan::thread_bytes() const {
+uint64_t WinogradPlan::thread_bytes() const {
   const int64_t elements = zero_elements() +
                            planes() * (input_plane() + product_plane()) +
                            filter_planes() * filter_plane();

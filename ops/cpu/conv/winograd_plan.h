@@ -55,7 +55,7 @@ struct WinogradPlan {
   int64_t input_plane() const;
   int64_t product_plane() const;
   int64_t filter_plane() const;
-  size_t thread_bytes() const;
+  uint64_t thread_bytes() const;
 
   // In a plane, a tile has each layer's channels so far apart.
   int64_t layer_stride() const;

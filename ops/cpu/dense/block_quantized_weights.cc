@@ -55,7 +55,7 @@ void MultiplyCodes(const CodeFormat& format, const std::byte* group,
 
 }  // namespace
 
-size_t BlockQuantizedWeights::RoundedBytes(const DenseInput& input) const {
+uint64_t BlockQuantizedWeights::RoundedBytes(const DenseInput& input) const {
   if (!Rounds(*this, input)) return 0;
   return input.rows * integer_config.RowFormatFor(format).row_bytes();
 }

@@ -40,7 +40,7 @@ struct BlockQuantizedWeights {
     float zero;
   };
 
-  size_t packed_bytes() const {
+  uint64_t packed_bytes() const {
     return CeilDiv(columns, kGroupColumns) * format.group_bytes();
   }
 
@@ -63,7 +63,7 @@ struct BlockQuantizedWeights {
   }
 
   // The scratch space of Round, which all threads share.
-  size_t RoundedBytes(const DenseInput& input) const;
+  uint64_t RoundedBytes(const DenseInput& input) const;
 
   // Comes before Multiply, and writes `input.rounded` if that will read it. It
   // serves all weights of this format.

@@ -21,7 +21,7 @@ const float* RowOf(const DenseInput::Piece& piece, int64_t row) {
 
 }  // namespace
 
-size_t DenseInput::ScratchBytes() const {
+uint64_t DenseInput::ScratchBytes() const {
   if (is_plain()) return 0;
   return RoundUp(std::max(kScratchPointers, kTileRows * depth) * sizeof(void*),
                  kAlignment);

@@ -27,7 +27,7 @@ struct DenseInput {
 
   // The rest is for float32. The next two need so much scratch space, which is
   // room for kTileRows rows at least.
-  size_t ScratchBytes() const;
+  uint64_t ScratchBytes() const;
 
   // One whole row: where it is, or else put together in `scratch`.
   const float* Row(int64_t row, float* scratch) const;

@@ -38,7 +38,7 @@ struct DenseTiling {
   int64_t panel_width;
   // For a format that expands a tile's weights: so many stay in the cache.
   int64_t most_columns = INT32_MAX;
-  size_t scratch_bytes;
+  uint64_t scratch_bytes;
 };
 
 class DensePlan {
@@ -52,7 +52,7 @@ class DensePlan {
   DensePlan(int64_t rows, int64_t depth, int64_t gated_columns,
             const DenseTiling& tiling, int threads);
 
-  size_t scratch_bytes() const { return threads_ * thread_bytes_; }
+  uint64_t scratch_bytes() const { return threads_ * thread_bytes_; }
 
   // `scratch` starts on a multiple of kAlignment.
   void Run(std::span<const DenseOutput> outputs, Multiply multiply,
@@ -66,8 +66,8 @@ class DensePlan {
   int64_t rows_;
   int64_t depth_;
   DenseTiling tiling_;
-  size_t gate_bytes_;  // At the start of a thread's scratch space.
-  size_t thread_bytes_;
+  uint64_t gate_bytes_;  // At the start of a thread's scratch space.
+  uint64_t thread_bytes_;
   int threads_;
 };
 

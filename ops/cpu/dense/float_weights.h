@@ -20,11 +20,11 @@ namespace tenon::cpu {
 // T is float, Float16 or BFloat16.
 template <typename T>
 struct FloatWeights {
-  size_t panel_bytes() const {
+  uint64_t panel_bytes() const {
     return depth * RoundUp(columns, config.panel.lanes) * sizeof(T);
   }
   // The byte after the panels is 1 if the weights are known to be finite.
-  size_t packed_bytes() const { return panel_bytes() + kAlignment; }
+  uint64_t packed_bytes() const { return panel_bytes() + kAlignment; }
 
   // `source` is [depth, columns], or the reverse if it is transposed.
   void Pack(const T* source, bool transposed, std::byte* packed,

@@ -34,7 +34,7 @@ struct LayerQuantization {
 
 // PackWeights packs them.
 struct IntegerWeights {
-  size_t packed_bytes() const { return layout.packed_bytes(); }
+  uint64_t packed_bytes() const { return layout.packed_bytes(); }
 
   // It also serves any narrower weights of the same depth.
   DenseTiling Tiling(const DenseInput& input) const;

@@ -78,7 +78,7 @@ int64_t Chain::WorkspaceSize() const {
   return static_cast<int64_t>(inputs_ + stages_.size()) * ChainTiling::kRoom;
 }
 
-size_t Chain::ScratchBytes(int threads) const {
+uint64_t Chain::ScratchBytes(int threads) const {
   return threads * WorkspaceSize() * sizeof(float);
 }
 

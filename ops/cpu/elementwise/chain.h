@@ -36,7 +36,7 @@ class Chain {
   // The last step gives the output. The counts are within chain_limits.h.
   Chain(size_t inputs, std::span<const ChainStep> steps);
 
-  size_t ScratchBytes(int threads) const;
+  uint64_t ScratchBytes(int threads) const;
 
   // The output may be an input of the same shape.
   void Run(const ChainTiling& tiling, const float* const* inputs, float* output,

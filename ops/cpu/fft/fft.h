@@ -29,7 +29,9 @@ class Fft {
   static Result<Fft> Create(int64_t length, int64_t lines, int threads);
 
   int64_t length() const { return length_; }
-  size_t scratch_bytes() const { return tasks_ * 2 * padded_ * sizeof(Point); }
+  uint64_t scratch_bytes() const {
+    return tasks_ * 2 * padded_ * sizeof(Point);
+  }
 
   // For each line, `load(line, signal)` writes all of the signal, and then
   // `store(line, spectrum)` takes the result.

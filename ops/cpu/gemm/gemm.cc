@@ -46,7 +46,7 @@ Result<PackedMatrix<T>> PackedMatrix<T>::Pack(const T* b, int64_t depth,
 }
 
 template <typename T>
-size_t PackedMatrix<T>::Bytes(int64_t depth, int64_t columns) {
+uint64_t PackedMatrix<T>::Bytes(int64_t depth, int64_t columns) {
   return PackedElements<T>(depth, columns) * sizeof(T);
 }
 

@@ -33,7 +33,7 @@ class PackedMatrix {
                                    ThreadPool& pool);
 
   // The same in the caller's memory, which starts on a multiple of kAlignment.
-  static size_t Bytes(int64_t depth, int64_t columns);
+  static uint64_t Bytes(int64_t depth, int64_t columns);
   static void PackInto(const T* b, int64_t depth, int64_t columns,
                        const MatrixLayout& layout, T* panels, ThreadPool& pool);
 
@@ -63,7 +63,7 @@ class GemmPlan {
   // For pools of at most `threads` threads.
   GemmPlan(const GemmShape& shape, int threads);
 
-  size_t scratch_bytes() const { return threads_ * thread_bytes_; }
+  uint64_t scratch_bytes() const { return threads_ * thread_bytes_; }
 
   // `scratch` starts on a multiple of kAlignment.
   void Run(const GemmOperands<T>& operands, std::byte* scratch,
@@ -80,8 +80,8 @@ class GemmPlan {
   // Each thread's scratch is this many packed columns of B, if B needs packing,
   // and then a block of rows of A, if A is transposed.
   int64_t packed_columns_ = 0;
-  size_t packed_bytes_ = 0;
-  size_t thread_bytes_ = 0;
+  uint64_t packed_bytes_ = 0;
+  uint64_t thread_bytes_ = 0;
 };
 
 }  // namespace tenon::cpu

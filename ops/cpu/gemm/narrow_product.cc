@@ -149,7 +149,8 @@ void MultiplyOtherStrips(const NarrowProduct<T>& product, const Slab& slab) {
           (column * depth + next) * sizeof(T) +
           length / kStepsPerPrefetch * step_bytes * strip;
       tile.upcoming[0] = {upcoming, step_bytes};
-      tile.upcoming[1] = {upcoming + step_bytes / 2, step_bytes};
+      tile.upcoming[1] = {upcoming, step_bytes};
+      tile.upcoming[1].address += step_bytes / 2;
       tile.c = product.c + row * product.c_stride + column;
       tile.addend = is_first ? epilogue.bias : tile.c;
       tile.residual = is_first ? epilogue.residual : nullptr;

@@ -40,7 +40,7 @@ class Rescaling {
   // The shape `coefficients` must broadcast to `shape`.
   Rescaling(const Shape& shape, const Shape& coefficients);
 
-  size_t scratch_bytes() const { return count_ * sizeof(Coefficients); }
+  uint64_t scratch_bytes() const { return count_ * sizeof(Coefficients); }
 
   // The output may be the input.
   void Run(Source source, const float* input, float* output, std::byte* scratch,

@@ -27,7 +27,7 @@ class PoolPlan {
   PoolPlan(const Window& window, int64_t channels, int threads)
       : window_(window), channels_(channels), threads_(threads) {}
 
-  size_t scratch_bytes() const {
+  uint64_t scratch_bytes() const {
     return WindowSpanScratchBytes(window_, threads_);
   }
 

@@ -23,7 +23,7 @@ int64_t RowsOfBlock(const WeightLayout& layout) {
       kMostRows);
 }
 
-size_t StepTableBytes(int64_t steps) {
+uint64_t StepTableBytes(int64_t steps) {
   return RoundUp(steps * sizeof(uint32_t), kAlignment);
 }
 
@@ -32,7 +32,7 @@ size_t StepTableBytes(int64_t steps) {
 BlockMultiplier::BlockMultiplier(const WeightLayout& layout)
     : layout_(layout), steps_(layout.steps()), rows_(RowsOfBlock(layout)) {}
 
-size_t BlockMultiplier::bytes() const {
+uint64_t BlockMultiplier::bytes() const {
   return StepTableBytes(steps_) +
          RoundUp(layout_.config->prepared_bytes(rows_, steps_), kAlignment);
 }
@@ -92,7 +92,7 @@ void BlockMultiplier::MultiplyBlock(ByteRows a, int32_t* totals,
   }
 }
 
-size_t BlockMultiplier::dense_bytes() const {
+uint64_t BlockMultiplier::dense_bytes() const {
   return bytes() + RoundUp(rows_ * steps_ * kStepLength, kAlignment);
 }
 

@@ -48,12 +48,12 @@ class BlockMultiplier {
   int64_t most_rows() const { return rows_; }
 
   // The operands and `output` are those of the part's first matrix.
-  size_t bytes() const;
+  uint64_t bytes() const;
   void Run(const ProductPart& part, const Left& left, const PackedWeights& b,
            const IntegerOutput& output, std::byte* scratch) const;
 
   // The same for matrices that stand side by side.
-  size_t dense_bytes() const;
+  uint64_t dense_bytes() const;
   void RunDense(const ProductPart& part, std::span<const Piece> pieces,
                 const ZeroPoints& zero_points, const PackedWeights& b,
                 const IntegerOutput& output, std::byte* scratch) const;

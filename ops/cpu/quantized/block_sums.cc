@@ -406,7 +406,8 @@ void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
   // Between them, the tiles fetch the next columns' weights at an even pace.
   const int64_t rows = std::ssize(a.starts), steps = std::ssize(a.steps);
   const int64_t column_bytes = ColumnBytes(steps);
-  auto upcoming = reinterpret_cast<uintptr_t>(b.data) + count * column_bytes;
+  uintptr_t upcoming =
+      reinterpret_cast<uintptr_t>(b.data) + count * column_bytes;
   columns.prefetch_step =
       std::min<int64_t>(64, CeilDiv(kStepBytes, CeilDiv(rows, kStripRows)));
 
@@ -456,7 +457,7 @@ void SumRows(const ByteRows& a) {
 }
 
 template <typename Kernel>
-size_t PreparedBytes(int64_t rows, int64_t steps) {
+uint64_t PreparedBytes(int64_t rows, int64_t steps) {
   return Kernel::kHasVnni ? 0 : CentredBytes(rows, steps);
 }
 

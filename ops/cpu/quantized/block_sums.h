@@ -71,7 +71,7 @@ struct IntegerGemmConfig {
   // VNNI reads rows where they lie, and signed weights. The other kernels read
   // rows that were prepared for them, and unsigned weights.
   bool has_vnni;
-  size_t (*prepared_bytes)(int64_t rows, int64_t steps);
+  uint64_t (*prepared_bytes)(int64_t rows, int64_t steps);
   // `columns` is how many the rows will be multiplied by in all.
   void (*prepare_rows)(const ByteRows& a, int64_t columns);
   // `b` starts on a panel.

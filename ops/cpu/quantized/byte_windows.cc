@@ -46,7 +46,7 @@ ByteWindows::ByteWindows(const Window& window, int64_t channels,
   }
 }
 
-size_t ByteWindows::scratch_bytes() const {
+uint64_t ByteWindows::scratch_bytes() const {
   return RoundUp(capacity_, kAlignment) + kAlignment +
          (is_band_ ? 0 : WindowSpanScratchBytes(window_, 1));
 }

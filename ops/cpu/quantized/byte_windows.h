@@ -31,7 +31,7 @@ class ByteWindows {
 
   ByteWindows(const Window& window, int64_t channels, const Needs& needs);
 
-  size_t scratch_bytes() const;
+  uint64_t scratch_bytes() const;
 
   bool is_band() const { return is_band_; }
   bool has_dense_lines() const {

@@ -63,7 +63,7 @@ struct Outlier {
 struct alignas(64) CentredStrip {
   // A strip has at most a run for two steps, and an outlier for each. The last
   // step may add one run and a word of outliers before that is checked.
-  static size_t Bytes(int64_t steps) {
+  static uint64_t Bytes(int64_t steps) {
     return sizeof(CentredStrip) + (steps + 4) * 2 * sizeof(StripWords);
   }
 
@@ -279,7 +279,7 @@ inline bool CutIntoRuns(const StripWords*, Centres, CentredStrip&) {
 
 // One strip's interleaved rows and the centres, the typical row, and the
 // strips.
-inline size_t CentredBytes(int64_t rows, int64_t steps) {
+inline uint64_t CentredBytes(int64_t rows, int64_t steps) {
   return (CeilDiv(rows, kStripRows) + 2) * CentredStrip::Bytes(steps);
 }
 

@@ -43,7 +43,7 @@ struct CodeFormat {
   int64_t block_bytes() const {
     return codes_offset() + CeilDiv(block_length * bits, 32) * kWordRowBytes;
   }
-  size_t group_bytes() const { return blocks() * block_bytes(); }
+  uint64_t group_bytes() const { return blocks() * block_bytes(); }
 
   int bits = 4;  // 2, 4 or 8.
   int64_t depth = 0;

@@ -42,18 +42,18 @@ IntegerDepthwise::IntegerDepthwise(const Window& window, int64_t channels,
       joined_(windows_.is_band() ? PixelsToJoin(window, channels) : 1) {}
 
 // The taps' offsets, and then room for RepeatChannels.
-size_t IntegerDepthwise::SharedBytes() const {
+uint64_t IntegerDepthwise::SharedBytes() const {
   const int64_t repeated = joined_ > 1 ? joined_ * channels_ : 0;
   return RoundUp(
       taps_ * sizeof(uint32_t) + repeated * (4 * sizeof(float) + taps_),
       kAlignment);
 }
 
-size_t IntegerDepthwise::ThreadBytes() const {
+uint64_t IntegerDepthwise::ThreadBytes() const {
   return DepthwiseScratchBytes(taps_) + windows_.scratch_bytes();
 }
 
-size_t IntegerDepthwise::ScratchBytes(int threads) const {
+uint64_t IntegerDepthwise::ScratchBytes(int threads) const {
   return SharedBytes() + threads * ThreadBytes();
 }
 

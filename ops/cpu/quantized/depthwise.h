@@ -21,15 +21,15 @@ class IntegerDepthwise {
  public:
   IntegerDepthwise(const Window& window, int64_t channels, int64_t taps);
 
-  size_t ScratchBytes(int threads) const;
+  uint64_t ScratchBytes(int threads) const;
 
   // The output is dense.
   void Run(ByteArray input, int32_t zero_point, PackedWeights filters,
            IntegerOutput output, std::byte* scratch, ThreadPool& pool) const;
 
  private:
-  size_t SharedBytes() const;
-  size_t ThreadBytes() const;
+  uint64_t SharedBytes() const;
+  uint64_t ThreadBytes() const;
 
   // Points all that has a value a channel at copies for the joined pixels.
   void RepeatChannels(PackedWeights& filters, IntegerOutput& output,

@@ -279,7 +279,7 @@ namespace tenon::cpu {
 
 int64_t DepthwiseLanes() { return TENON_DISPATCH(ChunkChannels)(); }
 
-size_t DepthwiseScratchBytes(int64_t taps) {
+uint64_t DepthwiseScratchBytes(int64_t taps) {
   return CeilDiv(taps, 2) * kSumColumns * sizeof(int32_t);
 }
 

@@ -27,7 +27,7 @@ struct DepthwiseBlock {
 // How many channels the kernel takes at once.
 int64_t DepthwiseLanes();
 
-size_t DepthwiseScratchBytes(int64_t taps);
+uint64_t DepthwiseScratchBytes(int64_t taps);
 
 // Each window gives a row of the output. `scratch` starts on a multiple of
 // kAlignment.

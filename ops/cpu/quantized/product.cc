@@ -45,7 +45,7 @@ class WindowProduct {
         segment_runs_(windows_.has_dense_lines() ? layout_.segment_runs : 1),
         rows_(conv.window.images * conv.window.output_pixels()) {}
 
-  size_t ScratchBytes(int threads) const {
+  uint64_t ScratchBytes(int threads) const {
     return SharedBytes() + threads * ThreadBytes();
   }
 
@@ -82,10 +82,10 @@ class WindowProduct {
   }
 
  private:
-  size_t SharedBytes() const {
+  uint64_t SharedBytes() const {
     return RoundUp(layout_.runs * sizeof(uint32_t), kAlignment);
   }
-  size_t ThreadBytes() const {
+  uint64_t ThreadBytes() const {
     return multiplier_.bytes() + windows_.scratch_bytes();
   }
 
@@ -127,7 +127,7 @@ auto WithMethod(const IntegerConv& conv, Use use) {
 
 }  // namespace
 
-size_t IntegerProduct::ScratchBytes(int threads) const {
+uint64_t IntegerProduct::ScratchBytes(int threads) const {
   return threads * BlockMultiplier(b_layout).dense_bytes();
 }
 
@@ -159,7 +159,7 @@ void IntegerProduct::Run(ByteArray a, const float* a_zero_points,
               multiply);
 }
 
-size_t IntegerConv::ScratchBytes(int threads) const {
+uint64_t IntegerConv::ScratchBytes(int threads) const {
   return WithMethod(
       *this, [&](const auto& method) { return method.ScratchBytes(threads); });
 }

@@ -25,7 +25,7 @@ namespace tenon::cpu {
 
 // Of two dense stacks of matrices.
 struct IntegerProduct {
-  size_t ScratchBytes(int threads) const;
+  uint64_t ScratchBytes(int threads) const;
 
   // A has a zero point for each row of each of its own matrices, and the output
   // a scale. Likewise for the columns of B.
@@ -44,7 +44,7 @@ struct IntegerProduct {
 // The output's rows are its pixels, and its columns the filters of all groups.
 // Padding counts as the input's zero point.
 struct IntegerConv {
-  size_t ScratchBytes(int threads) const;
+  uint64_t ScratchBytes(int threads) const;
 
   void Run(ByteArray input, float input_zero_point,
            const PackedWeights& filters, const IntegerOutput& output,

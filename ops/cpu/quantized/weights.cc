@@ -47,7 +47,7 @@ void PackStep(const uint8_t* const (&rows)[kStepLength], int64_t stride,
 void PackPanel(const WeightLayout layout, ByteArray weights, int64_t columns,
                int8_t* panel) {
   const int64_t width = layout.config->panel_width;
-  const size_t step_bytes = width * kStepLength;
+  const uint64_t step_bytes = width * kStepLength;
   const uint32_t flip = layout.config->has_vnni ? 0x80808080 : 0;
   const auto pack_step = layout.column_stride == 1 ? PackStep<1> : PackStep<0>;
   uint32_t sums[kSumColumns] = {}, words[kSumColumns];
@@ -126,7 +126,7 @@ int64_t WeightLayout::matrix_bytes() const {
   return ColumnBytes(steps()) * RoundUp(columns, config->panel_width);
 }
 
-size_t WeightLayout::packed_bytes() const {
+uint64_t WeightLayout::packed_bytes() const {
   return matrices * (is_depthwise() ? runs : matrix_bytes());
 }
 

@@ -49,7 +49,7 @@ struct WeightLayout {
   }
   // Of one matrix of panels.
   int64_t matrix_bytes() const;
-  size_t packed_bytes() const;
+  uint64_t packed_bytes() const;
 
   bool of_filters = false;
   // So many of the given groups make a matrix.

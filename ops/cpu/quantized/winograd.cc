@@ -58,7 +58,7 @@ IntegerWinograd::IntegerWinograd(const Window& window,
       windows_(tiles_, layout.matrices * layout.run_length,
                {.windows = block_tiles_, .overread = kSumColumns}) {}
 
-size_t IntegerWinograd::ThreadBytes() const {
+uint64_t IntegerWinograd::ThreadBytes() const {
   return windows_.scratch_bytes() +
          RoundUp(WinogradScratchBytes(block_tiles_, layout_.run_length),
                  kAlignment);

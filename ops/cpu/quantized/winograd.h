@@ -24,14 +24,14 @@ class IntegerWinograd {
   IntegerWinograd(const Window& window, const WeightLayout& layout);
   IntegerWinograd(const IntegerWinograd&) = delete;
 
-  size_t ScratchBytes(int threads) const { return threads * ThreadBytes(); }
+  uint64_t ScratchBytes(int threads) const { return threads * ThreadBytes(); }
 
   void Run(ByteArray input, int32_t zero_point, const PackedWeights& filters,
            const IntegerOutput& output, std::byte* scratch,
            ThreadPool& pool) const;
 
  private:
-  size_t ThreadBytes() const;
+  uint64_t ThreadBytes() const;
 
   const Window& window_;
   const WeightLayout& layout_;

@@ -263,7 +263,7 @@ void StoreTiles(const TileBlock& block, int32_t* sums, int64_t columns,
 
 }  // namespace
 
-size_t ScratchBytes(int64_t tiles, int64_t channels) {
+uint64_t ScratchBytes(int64_t tiles, int64_t channels) {
   return Layout(tiles, channels).end * sizeof(int32_t);
 }
 
@@ -299,7 +299,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tenon::cpu {
 
-size_t WinogradScratchBytes(int64_t tiles, int64_t channels) {
+uint64_t WinogradScratchBytes(int64_t tiles, int64_t channels) {
   return TENON_DISPATCH(ScratchBytes)(tiles, channels);
 }
 

@@ -33,7 +33,7 @@ struct TileBlock {
   int64_t width;
 };
 
-size_t WinogradScratchBytes(int64_t tiles, int64_t channels);
+uint64_t WinogradScratchBytes(int64_t tiles, int64_t channels);
 
 // `filters` are packed as for the direct method, and start on a panel. The
 // output's rows are the pixels of all images. `scratch` starts on a multiple of
