@@ -25,6 +25,8 @@ void Transform(const void* input, void* output, int64_t count,
                Function function) {
   const From* __restrict from = static_cast<const From*>(input);
   To* __restrict to = static_cast<To*>(output);
+  // There are some fifty of these loops, and memory bounds most.
+#pragma clang loop interleave_count(1) unroll(disable)
   for (int64_t i = 0; i < count; ++i)
     to[i] = static_cast<To>(function(from[i]));
 }
