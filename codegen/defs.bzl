@@ -100,7 +100,7 @@ op_definitions = rule(
     attrs = {"ops": attr.label_list(providers = [OpsInfo])},
 )
 
-def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], kernel_hdrs = [], cuda_deps = [], cuda_batch = None, **kwargs):
+def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = [], kernel_hdrs = [], cuda_deps = [], cuda_batch = None, cold_kernels = False, **kwargs):
     """One operator.
 
     Makes `NAME`, the operator with its kernels; `NAME_def`, only its class in NAME_op.h, with
@@ -117,6 +117,8 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
       kernel_hdrs: Headers that its backends share.
       cuda_deps: Primitives of //ops/cuda that its CUDA kernels use.
       cuda_batch: For the families of //ops: see `batch` in cuda_library.
+      cold_kernels: Says that its CPU kernels leave every loop over elements to a primitive's
+        library, so that --config=minimal compiles them for size.
       **kwargs: Attributes that all rules have, such as `visibility`.
     """
     spec = spec or name + ".yaml"
@@ -153,7 +155,7 @@ def tenon_op(name, spec = None, srcs = [], deps = [], kernel_deps = [], emits = 
             precompiled = Label("//ops/core:kernel_headers"),
             textual_hdrs = [source] + kernel_hdrs,
             deps = deps + kernel_deps + [name + "_def", Label("//ops/core:kernel"), Label("//ops/shared"), Label("//runtime:thread_pool")] + _CORE,
-            **(kwargs | ({"batch": cuda_batch, "cuda_deps": cuda_deps + [Label("//ops/cuda:gpu"), Label("//ops/cuda:launch")]} if is_cuda else {}))
+            **(kwargs | ({"batch": cuda_batch, "cuda_deps": cuda_deps + [Label("//ops/cuda:gpu"), Label("//ops/cuda:launch")]} if is_cuda else {"cold": cold_kernels}))
         )
     op_set(
         name = name,

@@ -61,6 +61,13 @@ const T* DataOrNull(const Tensor* tensor) {
   return tensor != nullptr ? tensor->data<T>() : nullptr;
 }
 
+// A minimal program compiles for size what happens only when shapes change.
+#if defined(TENON_MINIMAL) && !defined(__CUDACC__)
+#define TENON_PLANNING [[clang::minsize]]
+#else
+#define TENON_PLANNING
+#endif
+
 // Stages are found by name alone, so that a wrong signature does not compile
 // rather than go uncalled.
 template <typename O, typename Stages>
@@ -68,8 +75,8 @@ class KernelAdapter final : public Kernel {
  public:
   explicit KernelAdapter(const O& op) : op_(op) {}
 
-  static Result<std::unique_ptr<Kernel>> Create(const void* erased,
-                                                KernelSetup& setup) {
+  TENON_PLANNING static Result<std::unique_ptr<Kernel>> Create(
+      const void* erased, KernelSetup& setup) {
     const O& op = *static_cast<const O*>(erased);
     auto kernel = std::make_unique<KernelAdapter>(op);
     if constexpr (requires { &Stages::Create; }) {
@@ -78,8 +85,9 @@ class KernelAdapter final : public Kernel {
     return std::unique_ptr<Kernel>(kernel.release());
   }
 
-  Status Reshape(const KernelCall& call,
-                 std::unique_ptr<KernelPlan>& held) const override {
+  TENON_PLANNING Status
+  Reshape(const KernelCall& call,
+          std::unique_ptr<KernelPlan>& held) const override {
     if constexpr (kHasPlan) {
       TENON_ASSIGN(auto plan, stages_.Reshape(Call<O>(op_, call)));
       uint64_t scratch_bytes = 0;

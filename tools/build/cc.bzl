@@ -23,7 +23,7 @@ def if_minimal(then, otherwise = []):
     return select({_MINIMAL: then, "//conditions:default": otherwise})
 
 # Only a failed allocation unwinds: see runtime/base/allocation_failure.h.
-_LEAN_COPTS = _COPTS + ["-fno-rtti"] + if_minimal(["-fno-exceptions"])
+_LEAN_COPTS = _COPTS + ["-fno-rtti"] + if_minimal(["-fno-exceptions", "-DTENON_MINIMAL"])
 
 # Test code gains little from the optimiser, and compiles in half the time without.
 TEST_COPTS = ["-O0", "-U_FORTIFY_SOURCE"]
