@@ -247,7 +247,7 @@ def linked_ops(name, ops, others = [], needs = None, gpu = None, **kwargs):
     cc_library(
         name = name,
         srcs = [name + ".cc"],
-        deps = [name + "_ops", Label("//ops/core:op_table")] + (gpu or if_cuda([Label("//ops/cuda:gpu")])),
+        deps = [name + "_ops", Label("//ops/core:op_table"), Label("//ops/cpu:optional_algorithms")] + (gpu or if_cuda([Label("//ops/cuda:gpu")])),
         # Two selections in one program then fail to link, rather than one winning.
         alwayslink = True,
         **kwargs

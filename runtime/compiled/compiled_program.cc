@@ -3,7 +3,6 @@
 #include <cstring>
 #include <span>
 #include <string>
-#include <utility>
 
 #include "runtime/platform/input_file.h"
 #include "runtime/platform/process.h"
@@ -26,31 +25,20 @@ Status CheckWeights(const CompiledProgram& program, const WeightsHeader& found,
   return Ok();
 }
 
-Result<std::unique_ptr<Executable>> Start(const CompiledProgram& program,
-                                          ProgramBuilder builder,
-                                          const ModelOptions& options) {
-  const Device* device = &Host();
-  if (program.open_gpu != nullptr) {
-    TENON_ASSIGN(device, program.open_gpu(options.tf32));
-  }
-  TENON_ASSIGN(std::unique_ptr<ThreadPool> pool, StartThreads(options.threads));
-  program.build(builder);
-  return std::move(builder).Finish(*device, std::move(pool));
-}
-
 }  // namespace
 
-Result<std::unique_ptr<Executable>> LoadEmbedded(const CompiledProgram& program,
-                                                 const ModelOptions& options) {
+CompiledProgram::Loaded LoadEmbedded(const CompiledProgram& program,
+                                     const ModelOptions& options) {
   if (!options.weights.empty()) {
     return Invalid(program.name,
                    " has its weights embedded, and reads no file");
   }
-  return Start(program, ProgramBuilder(program.weights), options);
+  WeightReader weights(program.weights);
+  return program.start(program, weights, options);
 }
 
-Result<std::unique_ptr<Executable>> LoadFromFile(const CompiledProgram& program,
-                                                 const ModelOptions& options) {
+CompiledProgram::Loaded LoadFromFile(const CompiledProgram& program,
+                                     const ModelOptions& options) {
   std::string path = options.weights;
   if (path.empty()) {
     const std::optional<std::string> folder = ProgramFolder();
@@ -64,7 +52,8 @@ Result<std::unique_ptr<Executable>> LoadFromFile(const CompiledProgram& program,
   if (file.size() >= sizeof header)
     TENON_TRY(file.ReadInto(std::as_writable_bytes(std::span(&header, 1)), 0));
   TENON_TRY(CheckWeights(program, header, file.size()).At(path));
-  return Start(program, ProgramBuilder(file), options);
+  WeightReader weights(file);
+  return program.start(program, weights, options);
 }
 
 }  // namespace tenon

@@ -1,5 +1,4 @@
-// A model as `tenon compile` prints it: code that builds a blueprint, and one
-// block of weights.
+// A model as `tenon compile` prints it: some tables, and one block of weights.
 
 #ifndef TENON_RUNTIME_COMPILED_COMPILED_PROGRAM_H_
 #define TENON_RUNTIME_COMPILED_COMPILED_PROGRAM_H_
@@ -7,11 +6,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "runtime/compiled/model.h"
-#include "runtime/compiled/program_builder.h"
-#include "runtime/executor/executable.h"
+#include "runtime/compiled/program_tables.h"
+#include "runtime/compiled/weight_reader.h"
+#include "runtime/executor/signature.h"
+#include "runtime/thread_pool.h"
 
 // Marks generated code, which is long and takes no time to speak of. It
 // compiles several times faster unoptimised.
@@ -30,26 +33,47 @@ struct WeightsHeader {
   uint64_t fingerprint = 0;
 };
 
+// Any number of threads may run it at once.
+class LoadedProgram {
+ public:
+  virtual ~LoadedProgram() = default;
+
+  virtual const Signature& signature() const = 0;
+  // The signature has bound or checked `arguments`.
+  virtual Result<std::vector<Value>> Run(std::span<const Value> arguments) = 0;
+};
+
 struct CompiledProgram {
-  Result<std::unique_ptr<Executable>> Load(const ModelOptions& options) const {
+  using Loaded = Result<std::unique_ptr<LoadedProgram>>;
+
+  Loaded Load(const ModelOptions& options) const {
     return load(*this, options);
   }
 
   std::string_view name;
-  void (*build)(ProgramBuilder& program);
+  const printed::ProgramTables* tables;
   uint64_t fingerprint;
-  size_t weight_bytes;
+  uint64_t weight_bytes;
   const std::byte* weights;  // Null if they are in the file NAME.weights.
-  // One of the two below, so that a program links only that.
-  Result<std::unique_ptr<Executable>> (*load)(const CompiledProgram&,
-                                              const ModelOptions&);
+  // One of each pair below, so that a program links only that.
+  Loaded (*load)(const CompiledProgram&, const ModelOptions&);
+  Loaded (*start)(const CompiledProgram&, WeightReader&, const ModelOptions&);
   Result<const Device*> (*open_gpu)(bool tf32) = nullptr;  // Null for the CPU.
 };
 
-Result<std::unique_ptr<Executable>> LoadEmbedded(const CompiledProgram& program,
-                                                 const ModelOptions& options);
-Result<std::unique_ptr<Executable>> LoadFromFile(const CompiledProgram& program,
-                                                 const ModelOptions& options);
+CompiledProgram::Loaded LoadEmbedded(const CompiledProgram& program,
+                                     const ModelOptions& options);
+CompiledProgram::Loaded LoadFromFile(const CompiledProgram& program,
+                                     const ModelOptions& options);
+
+// The engine's own executor, which infers shapes and plans memory in a run.
+CompiledProgram::Loaded StartWithOpenShapes(const CompiledProgram& program,
+                                            WeightReader& weights,
+                                            const ModelOptions& options);
+// For tables that give every slot its shape and its place.
+CompiledProgram::Loaded StartWithFixedShapes(const CompiledProgram& program,
+                                             WeightReader& weights,
+                                             const ModelOptions& options);
 
 }  // namespace tenon
 

@@ -17,7 +17,7 @@
 
 namespace tenon {
 
-class Executable;
+class LoadedProgram;
 struct CompiledProgram;
 
 struct ModelOptions {

@@ -18,6 +18,13 @@
 
 namespace tenon {
 
+// A kernel's error, with the types and shapes of the step's inputs.
+[[gnu::cold]] Status WithInputs(const Status& error,
+                                Operands<const Value> inputs);
+
+// For a program that has no device.
+Status CheckOnHost(const Value& input);
+
 // Whether a run failed because the shapes of a step did not fit.
 bool IsFromPlanning(const Status& failure);
 

@@ -13,18 +13,6 @@ using Phase = Schedule::Phase;
 // Only the error of a kernel that runs has this.
 constexpr const char* kBeforeInputs = "; its inputs are ";
 
-[[gnu::cold]] Status WithInputs(const Status& error,
-                                Operands<const Value> inputs) {
-  std::string message(error.message());
-  const char* before = kBeforeInputs;
-  for (const Value* input : inputs) {
-    if (input == nullptr) continue;
-    message += StrCat(before, *input);
-    before = ", ";
-  }
-  return {error.code(), std::move(message)};
-}
-
 // A body may yield an optional where its loop goes on with a plain value.
 Status CheckPresent(const Value& value, ValueType type) {
   if (!value.is_none() || type.optional) return Ok();
@@ -39,6 +27,27 @@ bool AllTensors(const Value& value, FunctionRef<bool(const Tensor&)> holds) {
 }
 
 }  // namespace
+
+Status WithInputs(const Status& error, Operands<const Value> inputs) {
+  std::string message(error.message());
+  const char* before = kBeforeInputs;
+  for (const Value* input : inputs) {
+    if (input == nullptr) continue;
+    message += StrCat(before, *input);
+    before = ", ";
+  }
+  return {error.code(), std::move(message)};
+}
+
+Status CheckOnHost(const Value& input) {
+  const auto is_on_host = [](const Tensor& tensor) {
+    return &tensor.device() == &Host();
+  };
+  if (input.owning_device() == &Host() || AllTensors(input, is_on_host))
+    return Ok();
+  return Invalid(
+      "the model runs on the CPU, but an input is not in its memory");
+}
 
 bool IsFromPlanning(const Status& failure) {
   return failure.code() == StatusCode::kInvalid &&
@@ -176,15 +185,8 @@ Status Frame::Bind(std::span<const SlotId> slots,
   for (size_t i = 0; i < slots.size(); ++i) {
     TENON_TRY(CheckPresent(values[i], blueprint_.slots[slots[i]].type));
     slots_[slots[i]].value = values[i];
-    if (device_ != nullptr) {
-      TENON_TRY(device_->PlaceInput(slots[i]));
-    } else if (values[i].owning_device() != &Host() &&
-               !AllTensors(values[i], [](const Tensor& tensor) {
-                 return &tensor.device() == &Host();
-               })) {
-      return Invalid(
-          "the model runs on the CPU, but an input is not in its memory");
-    }
+    TENON_TRY(device_ != nullptr ? device_->PlaceInput(slots[i])
+                                 : CheckOnHost(values[i]));
     TENON_TRY(NoteChanges(slots[i]));
   }
   return Ok();

@@ -210,33 +210,9 @@ void Frame::LayOut(size_t index, bool on_device) {
   segments_[index].bytes[on_device ? 1 : 0] = planner.bytes();
 }
 
-// The root of an input that dies at this step and that its first output may
-// overwrite, provided that no other input is a view of the same memory.
 SlotId Frame::FindReusable(size_t index) const {
-  const Blueprint::Step& step = blueprint_.steps[index];
-  const Behavior& behavior = *step.kernel->behavior;
-  // A cache that is the first input becomes the first output.
-  const InputSet reusable = {behavior.reusable.bits |
-                             (behavior.cache.bits & 1)};
-  if (reusable.bits == 0) return kNoSlot;
-  const Tensor& output = steps_[index].outputs[0]->tensor();
-  const auto root_of = [&](size_t input) {
-    const SlotId slot = step.inputs[input];
-    return slot == kNoSlot ? kNoSlot : schedule_.slots[slot].root;
-  };
-  for (size_t i = 0; i < step.inputs.size(); ++i) {
-    const SlotId root = root_of(i);
-    if (root == kNoSlot || !reusable.has(i)) continue;
-    const Tensor& input = steps_[index].inputs[i]->tensor();
-    bool free = schedule_.slots[root].in_arena &&
-                schedule_.slots[root].last_use == index &&
-                input.type() == output.type() && input.size() == output.size();
-    for (size_t other = 0; other < step.inputs.size(); ++other) {
-      free &= root_of(other) != root || reusable.has(other);
-    }
-    if (free) return root;
-  }
-  return kNoSlot;
+  return tenon::FindReusable(blueprint_, schedule_, index, steps_[index].inputs,
+                             steps_[index].outputs);
 }
 
 }  // namespace tenon

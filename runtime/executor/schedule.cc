@@ -173,6 +173,35 @@ Schedule MakeSchedule(const Blueprint& blueprint) {
   return Scheduler(blueprint).Make();
 }
 
+SlotId FindReusable(const Blueprint& blueprint, const Schedule& schedule,
+                    size_t index, Operands<const Value> inputs,
+                    Operands<Value> outputs) {
+  const Blueprint::Step& step = blueprint.steps[index];
+  const Behavior& behavior = *step.kernel->behavior;
+  // A cache that is the first input becomes the first output.
+  const InputSet reusable = {behavior.reusable.bits |
+                             (behavior.cache.bits & 1)};
+  if (reusable.bits == 0) return kNoSlot;
+  const Tensor& output = outputs[0]->tensor();
+  const auto root_of = [&](size_t input) {
+    const SlotId slot = step.inputs[input];
+    return slot == kNoSlot ? kNoSlot : schedule.slots[slot].root;
+  };
+  for (size_t i = 0; i < step.inputs.size(); ++i) {
+    const SlotId root = root_of(i);
+    if (root == kNoSlot || !reusable.has(i)) continue;
+    const Tensor& input = inputs[i]->tensor();
+    bool free = schedule.slots[root].in_arena &&
+                schedule.slots[root].last_use == index &&
+                input.type() == output.type() && input.size() == output.size();
+    for (size_t other = 0; other < step.inputs.size(); ++other) {
+      free &= root_of(other) != root || reusable.has(other);
+    }
+    if (free) return root;
+  }
+  return kNoSlot;
+}
+
 void ForEachRead(const Blueprint::Step& step, FunctionRef<void(SlotId)> visit) {
   for (size_t i = 0; i < step.inputs.size(); ++i) {
     if (step.inputs[i] != kNoSlot &&

@@ -61,6 +61,12 @@ struct Schedule {
 
 Schedule MakeSchedule(const Blueprint& blueprint);
 
+// The root of an input that dies at the step `index` and that its first output
+// may overwrite, provided that no other input is a view of the same memory.
+SlotId FindReusable(const Blueprint& blueprint, const Schedule& schedule,
+                    size_t index, Operands<const Value> inputs,
+                    Operands<Value> outputs);
+
 // Calls `visit` with each slot whose contents `step` or its bodies read.
 void ForEachRead(const Blueprint::Step& step, FunctionRef<void(SlotId)> visit);
 

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from testing.benchmarks.rounds import Ratio, argument_parser, hardware, in_turns
@@ -47,9 +48,11 @@ def cells(ours: Callable[[], float], peer: Callable[[], float], rounds: int) -> 
     return f"{statistics.median(times['ours']):.1f} | {Ratio.of(times['ours'], times['peer'])}"
 
 
-def row(model: Model, threads: int, inputs: list[str], rounds: int, peer_python: str) -> str:
+def row(
+    model: Model, name: str, threads: int, inputs: list[str], rounds: int, peer_python: str
+) -> str:
     options = [f"--threads={threads}", *inputs]
-    program = [RUNFILES / f"testing/deploy/zoo/{model.name}_run", *options]
+    program = [RUNFILES / f"testing/deploy/zoo/{name}_run", *options]
     engine = [RUNFILES / "tools/deploy/compiler", "bench", model.path, "--json", *options]
 
     def start_to_exit() -> float:
@@ -67,7 +70,7 @@ def row(model: Model, threads: int, inputs: list[str], rounds: int, peer_python:
         lambda: float(output(peer_python, "-c", PEER, model.path, threads, *inputs)),
         rounds,
     )
-    return f"| {model.name} | {threads} | {steady} | {first} |"
+    return f"| {name} | {threads} | {steady} | {first} |"
 
 
 def main() -> None:
@@ -77,8 +80,11 @@ def main() -> None:
     for model in (MODELS["mobilenetv2"], MODELS["minilm"]):
         with tempfile.TemporaryDirectory() as folder:
             inputs = input_options(model.feeds(model.cases[0]), folder)
-            for threads in options.threads:
-                print(row(model, threads, inputs, options.rounds, options.peer_python), flush=True)
+            for name, threads in product((model.name, f"{model.name}_fixed"), options.threads):
+                print(
+                    row(model, name, threads, inputs, options.rounds, options.peer_python),
+                    flush=True,
+                )
     version = output(options.peer_python, "-c", "import onnxruntime as o; print(o.__version__)")
     print(
         f"\nMedians of {options.rounds} rounds, with half the distance between their quartiles."

@@ -10,15 +10,21 @@
 #include "frontend/onnx/reader.h"
 #include "ops/core/linked_ops.h"
 #include "ops/cpu/features.h"
+#include "ops/cpu/optional_algorithms.h"
 #include "runtime/executor/executable.h"
+#include "runtime/memory_budget.h"
 #include "tools/cli/console.h"
 #include "tools/cli/write_file.h"
+#include "tools/compile/fixed_plan.h"
 
 namespace tenon::compile {
 namespace {
 
 // Code reaches its data by 32-bit offsets, and needs some of that range itself.
 constexpr size_t kMostEmbeddedBytes = 2'000'000'000;
+
+// A model that takes more is not run here, and so links every algorithm.
+constexpr int64_t kMostTrialBytes = int64_t{1} << 30;
 
 // An #include has no escapes.
 Status CheckName(std::string_view name) {
@@ -74,6 +80,32 @@ Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
   return std::pair(std::move(blueprint), SignatureOf(prepared));
 }
 
+// Creates the kernels, so that what one refuses stops the build and not the
+// shipped program. With a plan it also runs them, on zeros, to find which
+// optional algorithms their shapes reach.
+Result<Algorithms> TryOut(Blueprint blueprint,
+                          const std::optional<FixedPlan>& plan,
+                          ThreadPool& pool) {
+  const std::vector<SlotId> input_slots = blueprint.inputs;
+  cpu::TakeReachedAlgorithms();
+  TENON_ASSIGN(const auto program,
+               Program::Create(std::move(blueprint), Host(), pool));
+  if (!plan) return Algorithms();
+  std::vector<Value> inputs;
+  const MemoryBudget budget(kMostTrialBytes);
+  for (const SlotId slot : input_slots) {
+    const Tensor& blank = plan->slots[slot].blank.tensor();
+    Result<Tensor> zeros = Tensor::Allocate(blank.type(), blank.shape());
+    if (!zeros.ok()) return Algorithms();
+    std::fill_n(zeros->mutable_raw(), zeros->bytes(), std::byte());
+    inputs.emplace_back(*std::move(zeros));
+  }
+  TENON_ASSIGN(const auto context,
+               Context::Create(*program, pool, {.run_bytes = kMostTrialBytes}));
+  return context->Run(inputs).ok() ? cpu::TakeReachedAlgorithms()
+                                   : Algorithms();
+}
+
 Status Write(const ModelFiles& files, const std::string& folder) {
   TENON_TRY(cli::CreateFolders(folder));
   const std::string stem = std::filesystem::path(folder) / files.naming.name;
@@ -97,12 +129,15 @@ Status Compile(const Arguments& arguments) {
   auto& [blueprint, signature] = prepared;
 
   const Spellings spellings;
-  PrintedProgram program = PrintProgram(blueprint, signature, spellings);
-  // What a kernel refuses should stop the build, and not the shipped program.
-  // But the machine that builds need have no GPU.
+  const std::optional<FixedPlan> plan = PlanAhead(blueprint, signature);
+  PrintedProgram program =
+      PrintProgram(blueprint, signature, plan ? &*plan : nullptr, spellings);
+  // The machine that builds need have no GPU.
   const bool on_gpu = arguments.session.device != ir::kHostBackend;
-  if (!on_gpu)
-    TENON_TRY(Program::Create(std::move(blueprint), Host(), *pool).status());
+  Algorithms algorithms;
+  if (!on_gpu) {
+    TENON_ASSIGN(algorithms, TryOut(std::move(blueprint), plan, *pool));
+  }
   const size_t bytes = program.weights.bytes().size();
   if (arguments.embed && bytes > kMostEmbeddedBytes) {
     return Unsupported(bytes,
@@ -110,7 +145,7 @@ Status Compile(const Arguments& arguments) {
                        "use weights = \"file\" (--weights file)");
   }
   const uint64_t fingerprint = program.weights.Seal(program.code);
-  return Write({naming, signature, spellings, program, fingerprint,
+  return Write({naming, signature, spellings, program, algorithms, fingerprint,
                 arguments.embed, on_gpu},
                arguments.folder);
 }

@@ -4,7 +4,10 @@
 #define TENON_TOOLS_COMPILE_MODEL_FILES_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "runtime/executor/signature.h"
 #include "tools/compile/program_printer.h"
@@ -18,6 +21,9 @@ struct Naming {
   std::string include_prefix;
 };
 
+// The optional algorithms that a program links. Nothing stands for all.
+using Algorithms = std::optional<std::vector<std::string_view>>;
+
 struct ModelFiles {
   std::string Header() const;
   std::string Source() const;
@@ -29,6 +35,7 @@ struct ModelFiles {
   const Signature& signature;
   const Spellings& spellings;
   const PrintedProgram& program;
+  const Algorithms& algorithms;
   uint64_t fingerprint;
   bool embed;
   bool on_gpu;

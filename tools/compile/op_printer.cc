@@ -37,9 +37,10 @@ struct ValuePrinter {
   template <typename Number>
   std::string operator()(const std::vector<Number>& list) const {
     if (list.size() <= kLongestList) {
-      return (std::is_integral_v<Number> ? "Ints" : "Floats") + Braced(list);
+      return std::is_integral_v<Number> ? StrCat("Ints(", Braced(list), ")")
+                                        : "Floats" + Braced(list);
     }
-    return StrCat("program.ListAt<", StorageType(kElementTypeOf<Number>), ">(",
+    return StrCat("weights.ListAt<", StorageType(kElementTypeOf<Number>), ">(",
                   list.size(), ", ",
                   weights.Add(std::as_bytes(std::span(list))), ")");
   }
@@ -48,13 +49,13 @@ struct ValuePrinter {
     if (list.size() <= kLongestList)
       return StrCat("Strings(", Braced(list), ")");
     const std::vector<std::string_view> views(list.begin(), list.end());
-    return StrCat("program.StringsAt(", list.size(), ", ", weights.Add(views),
+    return StrCat("weights.StringsAt(", list.size(), ", ", weights.Add(views),
                   ")");
   }
 
   std::string operator()(const Tensor& tensor) const {
     if (tensor.type() == ElementType::kUndefined) return "Tensor()";
-    return StrCat("program.TensorAt(", Literal(tensor.type()), ", ",
+    return StrCat("weights.TensorAt(", Literal(tensor.type()), ", ",
                   Braced(tensor.shape()), ", ", weights.Add(tensor), ")");
   }
 

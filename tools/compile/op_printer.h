@@ -12,9 +12,9 @@
 
 namespace tenon::compile {
 
-// As in ops::ConvOp{.strides = Ints{2, 2}}, with only what is not the default.
-// Tensors and long lists go to `weights`, and are read through `program`.
-// `headers` gains those that the text needs.
+// As in ops::ConvOp{.strides = Ints({2, 2})}, with only what is not the
+// default. Tensors and long lists go to `weights`, and are read through its
+// namesake. `headers` gains those that the text needs.
 std::string PrintOp(const OpDef& def, const void* op,
                     const Spellings& spellings, Weights& weights,
                     std::set<std::string>& headers);

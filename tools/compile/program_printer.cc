@@ -1,5 +1,6 @@
 #include "tools/compile/program_printer.h"
 
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -10,133 +11,208 @@
 namespace tenon::compile {
 namespace {
 
-// A compiler's time grows faster than the length of a function.
-constexpr size_t kStepsPerFunction = 64;
+using printed::Place;
 
-std::string Function(std::string_view name, std::string_view body) {
-  return StrCat("TENON_GLUE void ", name, "(ProgramBuilder& program) {\n", body,
-                "}\n\n");
+constexpr std::string_view kPlaces[] = {"kOpen", "kWeights", "kArena", "kInput",
+                                        "kOutput"};
+
+std::string Numbered(std::string_view stem, size_t number) {
+  return StrCat(stem, stem.ends_with('_') ? "" : "_", number);
 }
+
+std::string Enumeration(std::string_view name,
+                        const std::vector<std::string>& enumerators) {
+  std::string text = StrCat("enum ", name, " : int32_t {\n");
+  for (const std::string& each : enumerators) text += StrCat("  ", each, ",\n");
+  return text + "};\n\n";
+}
+
+// Unlike a plain array, it may be empty.
+std::string Array(std::string_view type, std::string_view name, size_t count,
+                  std::string_view rows) {
+  return StrCat("constexpr std::array<", type, ", ", count, "> ", name,
+                " = {{\n", rows, "}};\n\n");
+}
+
+// The tables that all of a program's graphs share.
+class SharedTables {
+ public:
+  SharedTables(const Spellings& spellings, PrintedProgram& printed)
+      : spellings_(spellings), printed_(printed) {}
+
+  Weights& weights() { return printed_.weights; }
+
+  size_t IndexOf(const Shape& shape) {
+    std::string row = StrCat(shape.size(), ",");
+    for (const int64_t extent : shape) row += StrCat(" ", extent, ",");
+    const auto [found, is_new] = shape_indices_.emplace(row, shape_words_);
+    if (is_new) {
+      shapes_ += StrCat("  /* ", shape_words_, " */ ", row, "\n");
+      shape_words_ += 1 + shape.size();
+    }
+    return found->second;
+  }
+
+  std::string_view StemOf(const Blueprint::Step& step) {
+    return step.is_transfer() ? "Transfer"
+                              : spellings_.Of(step.kernel).def->name;
+  }
+
+  // Steps with the same kernel and attributes get one operation.
+  const std::string& OperationOf(const Blueprint::Step& step) {
+    const auto [found, is_new] =
+        operation_indices_.emplace(Construction(step), operations_.size());
+    if (is_new) {
+      const std::string name =
+          Numbered("do_" + Identifier(StemOf(step), "op"), operations_.size());
+      operations_.push_back(name);
+      makers_ += StrCat("TENON_GLUE Operation make_", name,
+                        "([[maybe_unused]] WeightReader& weights) {\n  return ",
+                        found->first, ";\n}\n\n");
+    }
+    return operations_[found->second];
+  }
+
+  std::string Text() const {
+    std::string makers;
+    for (const std::string& name : operations_)
+      makers += StrCat("  make_", name, ",\n");
+    return makers_ + Enumeration("OperationName", operations_) +
+           Array("Operation (*)(WeightReader&)", "kOperations",
+                 operations_.size(), makers) +
+           "// Each is a rank, and then its extents.\n" +
+           Array("int64_t", "kShapes", shape_words_, shapes_);
+  }
+
+ private:
+  std::string Construction(const Blueprint::Step& step) {
+    if (step.is_transfer()) return "Transfer(weights)";
+    printed_.kernels.insert(step.kernel);
+    const KernelSpelling& kernel = spellings_.Of(step.kernel);
+    return StrCat(
+        "Operation::Of(ops::",
+        spellings_.Of(kernel.def).Qualified(printed_.SymbolOf(kernel)),
+        ",\n      new ",
+        PrintOp(*kernel.def, step.op.get(), spellings_, printed_.weights,
+                printed_.headers),
+        ")");
+  }
+
+  const Spellings& spellings_;
+  PrintedProgram& printed_;
+  std::map<std::string, size_t> shape_indices_;
+  std::string shapes_;
+  size_t shape_words_ = 0;
+  std::map<std::string, size_t> operation_indices_;
+  std::vector<std::string> operations_;
+  std::string makers_;
+};
 
 // Prints one graph, in a namespace of its own, after those of its bodies.
 class GraphPrinter {
  public:
-  GraphPrinter(const Blueprint& blueprint, const Spellings& spellings,
-               PrintedProgram& printed, int& graphs)
+  GraphPrinter(const Blueprint& blueprint, const FixedPlan* plan,
+               SharedTables& shared, std::vector<std::string>& graphs)
       : blueprint_(blueprint),
-        spellings_(spellings),
-        printed_(printed),
+        plan_(plan),
+        shared_(shared),
         graphs_(graphs),
-        names_(blueprint.slots.size()) {}
+        names_(blueprint.slots.size()),
+        is_read_(blueprint.slots.size()) {}
 
-  // Returns the name of the function that builds it.
-  std::string Print() && {
-    const std::string scope =
-        graphs_++ == 0 ? "graph" : StrCat("body_", graphs_ - 1);
-    for (const SlotId input : blueprint_.inputs)
-      Call("Input(", Define(input, "input"), ")");
+  // Returns its position in `graphs`.
+  size_t Print() && {
+    NameSlots();
+    std::string rows = StrCat("  ", List(blueprint_.inputs), "kGives, ",
+                              List(blueprint_.outputs), "kEnd,\n");
+    std::string labels;
     for (size_t i = 0; i < blueprint_.steps.size(); ++i) {
-      if (i > 0 && i % kStepsPerFunction == 0) EndPart();
-      PrintStep(blueprint_.steps[i]);
+      if (plan_ != nullptr && !plan_->step_runs[i]) continue;
+      const std::string label =
+          EscapedForCpp(Escaped(blueprint_.steps[i].label));
+      rows += StrCat("  // ", label, ".\n  ", StepRow(blueprint_.steps[i]));
+      labels += StrCat("\n  \"", label, "\\n\"");
     }
-    Call("Outputs(", Use(blueprint_.outputs), ")");
-    PrintPlaces();
+    std::string slots;
+    for (SlotId slot = 0; slot < std::ssize(names_); ++slot)
+      slots += StrCat("  ", SlotRow(slot), ",  // ", names_[slot], "\n");
 
-    std::string& code = printed_.code;
-    code += StrCat("namespace ", scope, " {\n\nenum Slot : SlotId {\n");
-    for (const std::string& name : names_) code += StrCat("  ", name, ",\n");
-    code +=
-        StrCat("};\n\n", parts_, Function("Build", calls_of_parts_ + lines_),
-               "}  // namespace ", scope, "\n\n");
-    return scope + "::Build";
+    const std::string scope = Numbered("graph", graphs_.size());
+    graphs_.push_back(StrCat(
+        "namespace ", scope, " {\n\n", Enumeration("SlotName", names_),
+        "// Type, shape, place, whether that is on the device, and offset.\n",
+        Array("SlotRow", "kSlots", names_.size(), slots),
+        "constexpr int32_t kSteps[] = {\n", rows,
+        "};\n\nconstexpr char kLabels[] = \"\"", labels,
+        ";\n\n}  // namespace ", scope, "\n\n"));
+    return graphs_.size() - 1;
   }
 
  private:
-  template <typename... Parts>
-  void Call(const Parts&... parts) {
-    lines_ += StrCat("  program.", parts..., ";\n");
-  }
-
-  void EndPart() {
-    const std::string name = StrCat("Part", ++part_count_);
-    parts_ += "[[gnu::noinline]] " + Function(name, std::exchange(lines_, {}));
-    calls_of_parts_ += StrCat("  ", name, "(program);\n");
-  }
-
-  // Names a slot, and returns it with its type.
-  std::string Define(SlotId slot, std::string_view maker) {
-    if (slot == kNoSlot) return "{kNoSlot}";
-    names_[slot] = StrCat(maker, maker.ends_with('_') ? "" : "_", slot);
-    return StrCat("{", names_[slot], ", ", Literal(blueprint_.slots[slot].type),
-                  "}");
-  }
-
-  // A constant is defined just before its first use.
-  std::string Use(const std::vector<SlotId>& slots) {
-    std::vector<std::string> names;
-    for (const SlotId slot : slots) {
-      if (slot != kNoSlot && names_[slot].empty()) {
-        const Tensor& constant = *blueprint_.slots[slot].constant;
-        Define(slot, "constant");
-        Call("Constant(", names_[slot], ", ", Literal(constant.type()), ", ",
-             Braced(constant.shape()), ", ", printed_.weights.Add(constant),
-             ")");
+  void NameSlots() {
+    const auto name = [&](const std::vector<SlotId>& slots,
+                          std::string_view stem) {
+      for (const SlotId slot : slots) {
+        if (slot != kNoSlot) names_[slot] = Numbered(stem, slot);
       }
-      names.push_back(slot == kNoSlot ? "kNoSlot" : names_[slot]);
-    }
-    return StrCat("{", StrJoin(names, ", "), "}");
+    };
+    for (size_t slot = 0; slot < names_.size(); ++slot)
+      names_[slot] = Numbered("constant", slot);
+    name(blueprint_.inputs, "input");
+    for (const Blueprint::Step& step : blueprint_.steps)
+      name(step.outputs, Identifier(shared_.StemOf(step), "op"));
   }
 
-  void PrintPlaces() {
-    std::vector<SlotId> slots;
-    std::vector<size_t> steps;
-    for (SlotId slot = 0; slot < std::ssize(blueprint_.slots); ++slot) {
-      if (blueprint_.slots[slot].on_device) slots.push_back(slot);
+  std::string List(const std::vector<SlotId>& slots) {
+    std::string text;
+    for (const SlotId slot : slots) {
+      text += (slot == kNoSlot ? "kNoSlot" : names_[slot]) + ", ";
+      if (slot != kNoSlot) is_read_[slot] = true;
     }
-    for (size_t i = 0; i < blueprint_.steps.size(); ++i) {
-      if (blueprint_.steps[i].on_device) steps.push_back(i);
-    }
-    if (blueprint_.make_device_runner != nullptr)
-      Call("PutOnDevice(", Use(slots), ", {", StrJoin(steps, ", "), "})");
+    return text;
   }
 
-  void PrintStep(const Blueprint::Step& step) {
-    if (step.is_transfer()) {
-      return Call("Transfer(", Literal(step.label), ", ",
-                  names_[step.inputs[0]], ", ", Define(step.outputs[0], "copy"),
-                  ")");
-    }
-    printed_.kernels.insert(step.kernel);
-    const KernelSpelling& kernel = spellings_.Of(step.kernel);
-    const OpSpelling& op = spellings_.Of(kernel.def);
-    const std::string inputs = Use(step.inputs);
-    std::vector<std::string> outputs;
-    outputs.reserve(step.outputs.size());
-    for (const SlotId output : step.outputs) {
-      outputs.push_back(Define(output, Identifier(kernel.def->name, "op")));
-    }
-    constexpr std::string_view kNext = ",\n               ";
-    Call("Step(", Literal(step.label), ", ops::", op.Qualified(kernel.symbol),
-         kNext,
-         PrintOp(*kernel.def, step.op.get(), spellings_, printed_.weights,
-                 printed_.headers),
-         kNext, inputs, ", {", StrJoin(outputs, ", "), "})");
+  std::string StepRow(const Blueprint::Step& step) {
+    std::string row = shared_.OperationOf(step) + ", ";
+    row += List(step.inputs);
+    row += step.on_device ? "kGivesOnDevice, " : "kGives, ";
+    row += List(step.outputs);
     for (const Blueprint::Subprogram& body : step.bodies) {
-      const std::string build =
-          GraphPrinter(body.blueprint, spellings_, printed_, graphs_).Print();
-      Call("Body(", build, ", ", Use(body.captures), ")");
+      const size_t graph =
+          GraphPrinter(body.blueprint, nullptr, shared_, graphs_).Print();
+      row += StrCat("kBody, ", graph, ", ", List(body.captures));
     }
+    return row + "kEnd,\n";
+  }
+
+  std::string SlotRow(SlotId id) {
+    const Blueprint::Slot& slot = blueprint_.slots[id];
+    size_t shape = 0, offset = 0;
+    Place place = Place::kOpen;
+    if (slot.constant && is_read_[id]) {
+      shape = shared_.IndexOf(slot.constant->shape());
+      place = Place::kWeights;
+      offset = shared_.weights().Add(*slot.constant);
+    } else if (slot.constant) {
+      // Only a view read it, for its shape. It stands in as an empty one.
+      shape = shared_.IndexOf({0});
+      place = Place::kWeights;
+    } else if (plan_ != nullptr) {
+      shape = shared_.IndexOf(plan_->slots[id].blank.tensor().shape());
+      place = plan_->slots[id].place;
+      offset = plan_->slots[id].offset;
+    }
+    return StrCat("{", Literal(slot.type), ", ", shape, ", ",
+                  kPlaces[static_cast<size_t>(place)], ", ",
+                  slot.on_device ? "true" : "false", ", ", offset, "}");
   }
 
   const Blueprint& blueprint_;
-  const Spellings& spellings_;
-  PrintedProgram& printed_;
-  int& graphs_;                     // How many have been started.
+  const FixedPlan* const plan_;
+  SharedTables& shared_;
+  std::vector<std::string>& graphs_;
   std::vector<std::string> names_;  // Of the slots.
-  std::string lines_;               // Since the last part.
-  std::string parts_;
-  std::string calls_of_parts_;
-  int part_count_ = 0;
+  std::vector<bool> is_read_;
 };
 
 std::string Declare(std::string_view side, const ValueInfo& info) {
@@ -150,26 +226,50 @@ std::string Declare(std::string_view side, const ValueInfo& info) {
     }
     shape = StrCat(", Extents{", StrJoin(extents, ", "), "}");
   }
-  return StrCat("  program.Declare", side, "(", Literal(info.name), ", ",
+  return StrCat("  Declare", side, "(signature, ", Literal(info.name), ", ",
                 Literal(info.type), shape, ");\n");
+}
+
+std::string Declarations(const Signature& signature) {
+  std::string text =
+      "TENON_GLUE void Declare([[maybe_unused]] Signature& signature) {\n";
+  for (const ValueInfo& input : signature.inputs())
+    text += Declare("Input", input);
+  for (const ValueInfo& output : signature.outputs())
+    text += Declare("Output", output);
+  return text + "}\n\n";
 }
 
 }  // namespace
 
 PrintedProgram PrintProgram(const Blueprint& blueprint,
-                            const Signature& signature,
+                            const Signature& signature, const FixedPlan* plan,
                             const Spellings& spellings) {
-  PrintedProgram printed;
-  int graphs = 0;
-  const std::string build =
-      GraphPrinter(blueprint, spellings, printed, graphs).Print();
-  std::string lines;
-  for (const ValueInfo& input : signature.inputs())
-    lines += Declare("Input", input);
-  for (const ValueInfo& output : signature.outputs())
-    lines += Declare("Output", output);
-  printed.code +=
-      Function("BuildProgram", StrCat(lines, "  ", build, "(program);\n"));
+  PrintedProgram printed = {.is_fixed = plan != nullptr};
+  SharedTables shared(spellings, printed);
+  std::vector<std::string> graphs;
+  GraphPrinter(blueprint, plan, shared, graphs).Print();
+
+  std::string list;
+  for (size_t i = 0; i < graphs.size(); ++i) {
+    list += StrCat("  {graph_", i, "::kSlots, graph_", i, "::kSteps, graph_", i,
+                   "::kLabels},\n");
+  }
+  std::string extras;
+  if (plan != nullptr)
+    extras += StrCat("  .arena_bytes = ", plan->arena_bytes, ",\n");
+  if (graphs.size() > 1) extras += "  .blank_output = BlankOutput,\n";
+  if (blueprint.make_device_runner != nullptr)
+    extras += "  .make_device_runner = MakeDeviceRunner,\n";
+  printed.code =
+      StrCat(Declarations(signature), shared.Text(), StrJoin(graphs, ""),
+             "constexpr GraphTables kGraphs[] = {\n", list, "};\n\n",
+             "constexpr ProgramTables kTables = {\n"
+             "  .declare = Declare,\n"
+             "  .operations = kOperations,\n"
+             "  .shapes = kShapes.data(),\n"
+             "  .graphs = kGraphs,\n",
+             extras, "};\n\n");
   return printed;
 }
 

@@ -1,4 +1,4 @@
-// Gathers the weights of a compiled model, as ProgramBuilder reads them.
+// Gathers the weights of a compiled model, as WeightReader reads them.
 
 #ifndef TENON_TOOLS_COMPILE_WEIGHTS_H_
 #define TENON_TOOLS_COMPILE_WEIGHTS_H_

@@ -80,7 +80,7 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         additional_compiler_inputs = [name + ".weights"] if embed else [],
         data = [] if embed else [name + ".weights"],
         # The linker keeps the kernels that the source names, and drops the rest.
-        deps = ops + [Label("//ops:all_ops"), Label("//runtime/compiled")] + if_cuda([Label("//ops/cuda:gpu")] if on_gpu else []),
+        deps = ops + [Label("//ops:all_ops"), Label("//ops/cpu:optional_algorithms"), Label("//runtime/compiled")] + if_cuda([Label("//ops/cuda:gpu")] if on_gpu else []),
         **kwargs
     )
     cc_binary(

@@ -25,13 +25,13 @@ void PrintValues(std::string_view title, const std::vector<ValueInfo>& infos) {
   for (const ValueInfo& info : infos) PrintLine("  ", info.name, ": ", info);
 }
 
-Status PrintMedianTime(Executable& executable, std::span<const Value> arguments,
+Status PrintMedianTime(LoadedProgram& loaded, std::span<const Value> arguments,
                        int runs) {
   using Clock = std::chrono::steady_clock;
   std::vector<int64_t> nanoseconds;
   for (int run = 0; run < runs; ++run) {
     const auto start = Clock::now();
-    TENON_TRY(executable.Run(arguments).status());
+    TENON_TRY(loaded.Run(arguments).status());
     const int64_t time = std::chrono::nanoseconds(Clock::now() - start).count();
     nanoseconds.insert(std::ranges::upper_bound(nanoseconds, time), time);
   }
@@ -44,8 +44,8 @@ Status PrintMedianTime(Executable& executable, std::span<const Value> arguments,
 Status Run(const CompiledProgram& program, const RunnerOptions& options) {
   if (options.help) PrintHelp(program.name);
   TENON_TRY(ReturnToUsersFolder());
-  TENON_ASSIGN(const auto executable, program.Load(options.model));
-  const Signature& signature = executable->signature();
+  TENON_ASSIGN(const auto loaded, program.Load(options.model));
+  const Signature& signature = loaded->signature();
   if (options.help) {
     PrintValues("Inputs:", signature.inputs());
     PrintValues("Outputs:", signature.outputs());
@@ -55,13 +55,12 @@ Status Run(const CompiledProgram& program, const RunnerOptions& options) {
       const auto inputs,
       InputReader{signature.inputs(), {}, RefusePb}.Read(options.inputs));
   TENON_ASSIGN(const auto arguments, signature.Bind(inputs));
-  TENON_ASSIGN(const auto outputs, executable->Run(arguments));
+  TENON_ASSIGN(const auto outputs, loaded->Run(arguments));
   TENON_ASSIGN(const auto reports,
                ReportOutputs(signature.outputs(), outputs, options.report));
   PrintText(reports);
-  return options.runs > 0
-             ? PrintMedianTime(*executable, arguments, options.runs)
-             : Ok();
+  return options.runs > 0 ? PrintMedianTime(*loaded, arguments, options.runs)
+                          : Ok();
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "ops/cpu/gemm/pack.h"
 #include "ops/cpu/gemm/partition.h"
 #include "ops/cpu/gemm/weight_panels.h"
+#include "ops/cpu/optional_algorithms.h"
 #include "runtime/base/shape.h"
 
 namespace tenon::cpu {
@@ -18,19 +19,84 @@ namespace {
 
 constexpr int64_t kListedRows = 16 * kTileRows;
 
-enum class Method : uint8_t { kGemm, kDepthwise, kSmallGroups };
+// A way to convolve float32 that is no GEMM.
+struct DirectMethod {
+  int64_t (*packed_elements)(const FilterShape& shape);
+  void (*pack)(const float* weights, const FilterShape& shape, float* packed);
+  void (*run)(const Window& window, const FilterShape& shape,
+              const ConvOperands<float>& operands, std::byte* scratch,
+              ThreadPool& pool);
+};
+
+constexpr DirectMethod kDepthwise = {
+    [](const FilterShape& shape) { return shape.groups * shape.taps; },
+    [](const float* weights, const FilterShape& shape, float* packed) {
+      CopyToRows(weights, 1, shape.taps, shape.taps, shape.groups, packed,
+                 shape.groups);
+    },
+    [](const Window& window, const FilterShape& shape,
+       const ConvOperands<float>& operands, std::byte* scratch,
+       ThreadPool& pool) {
+      const Depthwise depthwise = {shape.groups, operands.input,
+                                   operands.packed_filters, operands.output,
+                                   operands.epilogue};
+      if (ConvolveInStrips(depthwise, window, pool)) return;
+      ForEachWindowSpan(
+          window, shape.groups, scratch, pool,
+          [&](const WindowSpan& span) { ConvolveDepthwise(depthwise, span); });
+    }};
 
 SmallGroups SmallGroupsOf(const FilterShape& shape) {
   return {shape, PanelFormatOf<float>().lanes};
 }
 
+constexpr DirectMethod kSmallGroups = {
+    [](const FilterShape& shape) {
+      return SmallGroupsOf(shape).packed_elements();
+    },
+    [](const float* weights, const FilterShape& shape, float* packed) {
+      SmallGroupsOf(shape).Pack(weights, packed);
+    },
+    [](const Window& window, const FilterShape& shape,
+       const ConvOperands<float>& operands, std::byte* scratch,
+       ThreadPool& pool) {
+      const SmallGroups groups = SmallGroupsOf(shape);
+      ForEachWindowSpan(
+          window,
+          shape.groups * shape.filters * std::max<int64_t>(shape.channels, 1),
+          scratch, pool,
+          [&](const WindowSpan& span) { groups.Convolve(operands, span); });
+    }};
+
+}  // namespace
+
+TENON_OPTIONAL_ALGORITHM(Depthwise, &kDepthwise)
+TENON_OPTIONAL_ALGORITHM(SmallGroups, &kSmallGroups)
+TENON_OPTIONAL_ALGORITHM(OneVectorProduct, &MultiplyOneVector)
+
+namespace {
+
+// Null for the GEMM.
 template <typename T>
-Method MethodFor(const FilterShape& shape) {
+const DirectMethod* MethodFor(const FilterShape& shape) {
   if (!std::is_same_v<T, float> || shape.groups <= 1 || shape.filters == 0)
-    return Method::kGemm;
-  if (shape.filters == 1 && shape.channels == 1) return Method::kDepthwise;
-  return SmallGroupsOf(shape).groups_per_vector() > 1 ? Method::kSmallGroups
-                                                      : Method::kGemm;
+    return nullptr;
+  if (shape.filters == 1 && shape.channels == 1) return ReachDepthwise();
+  if (SmallGroups{shape, kMostLanes}.groups_per_vector() <= 1) return nullptr;
+  const DirectMethod* const method = ReachSmallGroups();
+  return SmallGroupsOf(shape).groups_per_vector() > 1 ? method : nullptr;
+}
+
+template <typename T>
+void MultiplyGroup(const FilterShape& shape, const BlockProduct<T>& product) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (shape.groups > 1 && shape.filters <= kMostLanes) {
+      const auto multiply = ReachOneVectorProduct();
+      if (multiply != nullptr && IsOneVectorProduct(product))
+        return multiply(product);
+    }
+  }
+  Multiply(product);
 }
 
 template <typename T>
@@ -144,10 +210,9 @@ Result<PackedFilters<T>> PackedFilters<T>::Pack(const T* weights,
 
 template <typename T>
 uint64_t PackedFilters<T>::Bytes(const FilterShape& shape) {
-  const Method method = MethodFor<T>(shape);
-  return sizeof(T) * (method == Method::kDepthwise ? shape.groups * shape.taps
-                      : method == Method::kSmallGroups
-                          ? SmallGroupsOf(shape).packed_elements()
+  const DirectMethod* const method = MethodFor<T>(shape);
+  return sizeof(T) * (method != nullptr
+                          ? method->packed_elements(shape)
                           : shape.groups * GroupElements<T>(shape) + 1);
 }
 
@@ -156,13 +221,8 @@ void PackedFilters<T>::PackInto(const T* weights, const FilterShape& shape,
                                 T* packed, ThreadPool& pool) {
   constexpr bool kIsFloat = std::is_same_v<T, float>;
   if constexpr (kIsFloat) {
-    const Method method = MethodFor<T>(shape);
-    if (method == Method::kSmallGroups)
-      return SmallGroupsOf(shape).Pack(weights, packed);
-    if (method == Method::kDepthwise) {
-      return CopyToRows(weights, 1, shape.taps, shape.taps, shape.groups,
-                        packed, shape.groups);
-    }
+    if (const DirectMethod* const method = MethodFor<T>(shape))
+      return method->pack(weights, shape, packed);
   }
   const int64_t depth = shape.channels * shape.taps;
   bool is_finite = kIsFloat;
@@ -189,7 +249,7 @@ template <typename T>
 ConvPlan<T>::ConvPlan(const Window& window, const FilterShape& shape,
                       int threads)
     : window_(window), shape_(shape) {
-  if (MethodFor<T>(shape) != Method::kGemm) {
+  if (MethodFor<T>(shape) != nullptr) {
     scratch_bytes_ = WindowSpanScratchBytes(window, threads);
   } else {
     thread_bytes_ = PatchTable<T>(window, shape).bytes();
@@ -201,25 +261,8 @@ template <typename T>
 void ConvPlan<T>::Run(const ConvOperands<T>& operands, std::byte* scratch,
                       ThreadPool& pool) const {
   if constexpr (std::is_same_v<T, float>) {
-    const Method method = MethodFor<T>(shape_);
-    if (method == Method::kSmallGroups) {
-      const SmallGroups groups = SmallGroupsOf(shape_);
-      return ForEachWindowSpan(window_,
-                               shape_.groups * shape_.filters *
-                                   std::max<int64_t>(shape_.channels, 1),
-                               scratch, pool, [&](const WindowSpan& span) {
-                                 groups.Convolve(operands, span);
-                               });
-    }
-    if (method == Method::kDepthwise) {
-      const Depthwise depthwise = {shape_.groups, operands.input,
-                                   operands.packed_filters, operands.output,
-                                   operands.epilogue};
-      if (ConvolveInStrips(depthwise, window_, pool)) return;
-      return ForEachWindowSpan(
-          window_, shape_.groups, scratch, pool,
-          [&](const WindowSpan& span) { ConvolveDepthwise(depthwise, span); });
-    }
+    if (const DirectMethod* const method = MethodFor<T>(shape_))
+      return method->run(window_, shape_, operands, scratch, pool);
   }
   // A part takes its columns from every group, so that they share one table.
   ForEachPart({.rows = window_.images * window_.output_pixels(),
@@ -258,13 +301,7 @@ void ConvPlan<T>::RunPart(const ConvOperands<T>& operands,
           .b_is_finite = is_finite,
           .has_all_columns = part.columns == shape_.filters,
           .b_continues = rows == part.rows || group + 1 < shape_.groups};
-      if constexpr (std::is_same_v<T, float>) {
-        if (shape_.groups > 1 && IsOneVectorProduct(product)) {
-          MultiplyOneVector(product);
-          continue;
-        }
-      }
-      Multiply(product);
+      MultiplyGroup(shape_, product);
     }
   });
 }

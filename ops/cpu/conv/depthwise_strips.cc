@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/optional_algorithms.h"
 #include "runtime/base/shape.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -159,15 +160,25 @@ void ConvolveStrip(const Depthwise& given_depthwise, const Strip& given_strip) {
 
 using StripKernel = void (*)(const Depthwise&, const Strip&);
 
+StripKernel WideKernelFor(int64_t taps, bool dense) {
+  if (taps == 5) return dense ? ConvolveStrip<5, 1> : ConvolveStrip<5, 2>;
+  if (taps == 7 && dense) return ConvolveStrip<7, 1>;
+  return dense ? ConvolveStrip<kAnyTaps, 1> : ConvolveStrip<kAnyTaps, 2>;
+}
+
+}  // namespace
+
+TENON_OPTIONAL_ALGORITHM(WideStrips, &WideKernelFor)
+
+namespace {
+
 StripKernel KernelFor(const WindowAxis& axis) {
   const bool dense = axis.stride == 1;
   if (axis.stride > 2 || (!dense && axis.dilation != 1)) return nullptr;
   if (axis.kernel == 3)
     return dense ? ConvolveStrip<3, 1> : ConvolveStrip<3, 2>;
-  if (axis.kernel == 5)
-    return dense ? ConvolveStrip<5, 1> : ConvolveStrip<5, 2>;
-  if (axis.kernel == 7 && dense) return ConvolveStrip<7, 1>;
-  return dense ? ConvolveStrip<kAnyTaps, 1> : ConvolveStrip<kAnyTaps, 2>;
+  const auto choose = ReachWideStrips();
+  return choose != nullptr ? choose(axis.kernel, dense) : nullptr;
 }
 
 // All that the strips of one line of the output share. Lines are counted

@@ -14,6 +14,7 @@
 #include "ops/cpu/dispatch.h"
 #include "ops/cpu/gemm/block_product.h"
 #include "ops/cpu/gemm/deep_product.h"
+#include "ops/cpu/optional_algorithms.h"
 #include "ops/shared/epilogue.h"
 #include "runtime/base/shape.h"
 
@@ -216,8 +217,14 @@ void microkernel::MultiplyAnyTile(int64_t rows, const Tile& tile) {
   kTable[(rows - 1) * kPanelVectors + CeilDiv(tile.columns, kLanes) - 1](tile);
 }
 
+TENON_OPTIONAL_ALGORITHM(FewColumns, &MultiplyFewColumns)
+
 void MultiplyFloatBlock(const BlockProduct<float>& product) {
-  if (HasFewColumns(product)) return MultiplyFewColumns(product);
+  if (HasFewColumns(product, kMostLanes)) {
+    const auto multiply = ReachFewColumns();
+    if (multiply != nullptr && HasFewColumns(product, kLanes))
+      return multiply(product);
+  }
   // With no depth at all, one empty slab still applies the epilogue.
   const int64_t run_length = std::max<int64_t>(product.run_length, 1);
   const int64_t length = SlabLength(run_length);
@@ -259,9 +266,13 @@ std::span<const GemmConfig> GemmConfigs() { return kConfigs; }
 
 const GemmConfig& ChooseGemmConfig() { return Choose(kConfigs); }
 
+TENON_OPTIONAL_ALGORITHM(DeepProduct, &MultiplyDeep)
+
 void GemmConfig::Multiply(const BlockProduct<float>& product) const {
-  if (product.runs * product.run_length > kDeepestInFloat)
-    return MultiplyDeep(*this, product);
+  if (product.runs * product.run_length > kDeepestInFloat) {
+    if (const auto multiply = ReachDeepProduct())
+      return multiply(*this, product);
+  }
   multiply_in_float(product);
 }
 

@@ -125,9 +125,10 @@ inline void StartWithAddends(const BlockProduct<float>& product) {
 
 // It asks about all of C, not a thread's part, since the answer sets the order
 // of the sums. Adding up a sum's lanes takes as long as eight steps.
-HWY_INLINE bool HasFewColumns(const BlockProduct<float>& product) {
+HWY_INLINE bool HasFewColumns(const BlockProduct<float>& product,
+                              int64_t lanes) {
   return (product.columns == product.c_stride || product.has_all_columns) &&
-         product.columns <= microkernel::kLanes / 2 &&
+         product.columns <= lanes / 2 &&
          product.run_length >= 2 * product.columns + 4 &&
          product.runs * product.run_length >= 8 * product.columns;
 }
