@@ -35,6 +35,12 @@ def exported_symbols(file: Path) -> set[str]:
     return {row[7] for row in rows if len(row) > 7 and row[6].isdigit()}
 
 
+def global_symbols(file: Path) -> set[str]:
+    """Those that an object or a static library defines for others."""
+    rows = (line.split() for line in _readelf("--syms", file).splitlines())
+    return {row[7] for row in rows if len(row) > 7 and row[4] != "LOCAL" and row[6].isdigit()}
+
+
 def is_stripped(file: Path) -> bool:
     return not re.search(r"\.symtab|\.debug_", _readelf("--sections", file))
 

@@ -2,15 +2,16 @@
 
 load("//tools/build:cc.bzl", "cc_binary")
 
-def shipped_binary(name, out, deps, exports = None, linkopts = [], **kwargs):
+def shipped_binary(name, out, deps, exports = None, linkopts = [], search_path = "$$ORIGIN", **kwargs):
     """Links it with its own copy of the C++ library.
 
     Args:
       name: The target's name.
-      out: The file. It looks for RE2 in its own folder.
+      out: The file.
       deps: Libraries, with `alwayslink` for a shared one.
       exports: A version script, which makes it a shared library.
       linkopts: More options.
+      search_path: Where it looks for RE2. By default, in its own folder.
       **kwargs: Attributes that all rules have.
     """
     linked = name + ("_linked.so" if exports else "_linked")
@@ -31,7 +32,7 @@ def shipped_binary(name, out, deps, exports = None, linkopts = [], **kwargs):
         name = name,
         srcs = [linked],
         outs = [out],
-        cmd = "$(execpath @tenon_re2//:patchelf) --set-rpath '$$ORIGIN' --output $@ $<",
+        cmd = "$(execpath @tenon_re2//:patchelf) --set-rpath '{}' --output $@ $<".format(search_path),
         tools = ["@tenon_re2//:patchelf"],
         **kwargs
     )

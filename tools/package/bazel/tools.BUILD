@@ -1,0 +1,1 @@
+# The package of defs.bzl, which has the label that it has in Tenon's sources.

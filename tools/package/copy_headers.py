@@ -1,0 +1,27 @@
+"""Copies headers with all that they include: copy_headers.py OUT GENERATED HEADER...
+
+A HEADER is named as in an #include, and lies in the working folder or in GENERATED.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
+
+
+def main() -> None:
+    output, generated, *pending = sys.argv[1:]
+    while pending:
+        name = pending.pop()
+        copy = Path(output, name)
+        if copy.exists():
+            continue
+        text = (Path(name) if Path(name).exists() else Path(generated, name)).read_text()
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text(text)
+        pending += INCLUDE.findall(text)
+
+
+if __name__ == "__main__":
+    main()
