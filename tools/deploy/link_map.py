@@ -10,7 +10,7 @@ _LINE = re.compile(r" *[0-9a-f]+ +[0-9a-f]+ +(?P<size>[0-9a-f]+) +\d+ (?P<indent
 _OUTPUT_SECTION, _INPUT_SECTION = 0, 8
 
 _OBJECT = re.compile(r"/bin/(?:external/[^/]+/)?(?:(?P<package>.*)/)?_objs/(?P<target>.+)/[^/]+$")
-_KERNEL = re.compile(r"tenon::ops::((?:domain_\w+::)?k\w+(?:Cpu|Portable)\w*|k\w+View)")
+KERNEL = re.compile(r"tenon::ops::((?:domain_\w+::)?k\w+(?:Cpu|Portable)\w*|k\w+View)")
 
 WEIGHTS = "weights"
 LINKER = "linker"
@@ -59,6 +59,6 @@ def read_link_map(path: Path) -> LinkMap:
         elif level == _INPUT_SECTION:
             origin = _origin(name)
             link_map.file_bytes[origin] += int(fields["size"], 16) if in_file else 0
-        elif kernel := _KERNEL.fullmatch(name):
+        elif kernel := KERNEL.fullmatch(name):
             link_map.kernels[kernel[1]] = origin
     return link_map
