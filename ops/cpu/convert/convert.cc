@@ -85,19 +85,28 @@ void WriteInteger(const Wide* wide, void* output, int64_t count,
   });
 }
 
+// Out of line, since eight loops would each hold a copy.
+[[gnu::noinline]] uint32_t Encode(const FloatFormat& format, double value,
+                                  bool saturate) {
+  return format.Encode(value, saturate);
+}
+
+[[gnu::noinline]] uint8_t EncodeScale(double value, ConvertOptions options) {
+  return EncodeFloat8E8M0(value, options.saturate, options.round_mode);
+}
+
 template <typename Wide>
 void WriteNarrowFloat(const Wide* wide, ElementType type, void* output,
                       int64_t count, ConvertOptions options) {
   if (type == kFloat8E8M0) {
     return Transform<Wide, uint8_t>(wide, output, count, [&](Wide value) {
-      return EncodeFloat8E8M0(ForRounding(value), options.saturate,
-                              options.round_mode);
+      return EncodeScale(ForRounding(value), options);
     });
   }
   const FloatFormat format = FloatFormat::Of(type);
   const bool saturate = options.saturate && BitsOf(type) == 8;
   const auto encode = [&](Wide value) {
-    return format.Encode(ForRounding(value), saturate);
+    return Encode(format, ForRounding(value), saturate);
   };
   if (SizeOf(type) == 2)
     return Transform<Wide, uint16_t>(wide, output, count, encode);
