@@ -11,6 +11,7 @@
 
 #include "testing/deploy/macros/awkward.h"
 #include "testing/deploy/macros/namesake.h"
+#include "testing/deploy/macros/planned.h"
 #include "testing/deploy/macros/triple.h"
 #include "testing/deploy/macros/twice.h"
 #include "testing/safety/read_hook.h"
@@ -18,6 +19,7 @@
 namespace tenon::models {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -61,6 +63,48 @@ TEST(CompiledModel, EachHasItsOwnWeightsOnAnyThreadAndShape) {
   };
   const std::jthread other(check, 50);
   check(1);
+}
+
+class FixedShapes : public testing::Test {
+ protected:
+  static constexpr int64_t kRows = 300;
+
+  Result<planned::Outputs> Run(float value, int64_t pick = 63,
+                               int64_t rows = kRows) const {
+    const std::vector<float> x(rows * 64, value);
+    return model_.Run({.x = {{rows, 4, 16}, x.data()},
+                       .picks = Tensor::Vector<int64_t>({0, pick}),
+                       .none = Tensor::Vector<float>({}),
+                       .unused = Tensor::Vector<float>({1, 2, 3})});
+  }
+
+  const planned::Model model_ = *planned::Model::Load(
+      {.threads = 2, .weights = "testing/deploy/macros/planned.weights"});
+};
+
+TEST_F(FixedShapes, OutputsOutlastLaterRunsOnAnyThread) {
+  const auto check = [&](float first) {
+    std::vector<planned::Outputs> kept(5);
+    for (int run = 0; run < 5; ++run) kept[run] = *Run(first + run);
+    for (int run = 0; run < 5; ++run) {
+      EXPECT_THAT(kept[run].y.shape(), ElementsAre(kRows, 4, 16));
+      EXPECT_THAT(kept[run].y.values(), Each(-6 * (first + run)));
+      EXPECT_THAT(kept[run].z.shape(), ElementsAre(kRows, 2));
+      EXPECT_THAT(kept[run].z.values(), Each(2 * (first + run)));
+      EXPECT_THAT(kept[run].empty.shape(), ElementsAre(0));
+    }
+  };
+  const std::jthread other(check, 10);
+  check(1);
+}
+
+TEST_F(FixedShapes, WrongInputsAreRefusedAndTheModelRunsOn) {
+  EXPECT_THAT(Run(1, 0, 2).status().message(),
+              HasSubstr("expects float32[300,4,16], got float32[2,4,16]"));
+  EXPECT_THAT(Run(1, 64).status().message(),
+              AllOf(HasSubstr("(Gather, opset 21): "), HasSubstr("64"),
+                    HasSubstr("its inputs are float32[300,64], int64[2]")));
+  EXPECT_THAT(Run(1)->y.values(), Each(-6));
 }
 
 TEST(CompiledModel, WeightsThatChangeDuringTheLoadAreRefused) {

@@ -69,6 +69,27 @@ def newer() -> onnx.ModelProto:
     return model
 
 
+def planned() -> onnx.ModelProto:
+    """Views, a weight that two layers share, overwritten inputs, an empty output and a lookup."""
+    model = onnx.parser.parse_model(
+        HEADER
+        + """g (float[n, 4, 16] x, int64[2] picks, float[0] none, float[3] unused)
+            => (float[n, 4, 16] y, float[n, 2] z, float[0] empty)
+            <int64[2] flat = {-1, 64}, int64[3] folded = {-1, 4, 16}> {
+            rows = Reshape(x, flat)
+            once = MatMul(rows, w)
+            negated = Neg(once)
+            twice = MatMul(negated, w)
+            difference = Sub(twice, once)
+            y = Reshape(difference, folded)
+            z = Gather<axis = 1>(once, picks)
+            empty = Neg(none)
+        }"""
+    )
+    model.graph.initializer.extend(product(2).graph.initializer)
+    return model
+
+
 def six_bits() -> onnx.ModelProto:
     """A weight and an output of 6-bit floats."""
     model = onnx.parser.parse_model(
@@ -88,6 +109,7 @@ def main() -> None:
     onnx.save(labels(), folder / "labels.onnx")
     onnx.save(namesake(), folder / "namesake.onnx")
     onnx.save(newer(), folder / "newer.onnx")
+    onnx.save(planned(), folder / "planned.onnx")
     onnx.save(six_bits(), folder / "six_bits.onnx")
     onnx.save(product(3), folder / "triple.onnx")
     onnx.save(product(2), folder / "twice.onnx", save_as_external_data=True, location="twice.data")
