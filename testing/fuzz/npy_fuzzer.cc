@@ -16,7 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const tenon::Result<tenon::Tensor> tensor =
       cli::ParseNpy({reinterpret_cast<const char*>(data), size}, wanted);
   if (!tensor.ok()) return 0;
-  for (const cli::Element& element : cli::Summarize(*tensor, 3).first)
-    cli::ToText(element);
+  const cli::Summary summary = cli::Summarize(*tensor, 3);
+  for (int64_t offset = 0; offset < summary.leading; ++offset)
+    cli::TextAt(*tensor, offset);
   return 0;
 }

@@ -90,27 +90,39 @@ std::string ComplexAt(const Tensor& tensor, int64_t offset) {
                 "j");
 }
 
+// Calls `visit` with one of Element's alternatives.
+template <typename Visit>
+auto VisitElement(const Tensor& tensor, int64_t offset, Visit visit) {
+  switch (tensor.type()) {
+    case kBool:
+      return visit(tensor.data<bool>()[offset]);
+    case kUint64:
+      return visit(tensor.data<uint64_t>()[offset]);
+    case kFloat64:
+      return visit(tensor.data<double>()[offset]);
+    case kString:
+      return visit(std::string(tensor.data<std::string_view>()[offset]));
+    case kComplex64:
+      return visit(ComplexAt<float>(tensor, offset));
+    case kComplex128:
+      return visit(ComplexAt<double>(tensor, offset));
+    default:
+      const uint64_t bits = BitsAt(tensor, tensor.type(), offset);
+      if (!IsFloat(tensor.type())) return visit(IntegerOf(tensor.type(), bits));
+      return visit(static_cast<float>(NumberOf(tensor.type(), bits)));
+  }
+}
+
 }  // namespace
 
 Element ElementAt(const Tensor& tensor, int64_t offset) {
-  switch (tensor.type()) {
-    case kBool:
-      return tensor.data<bool>()[offset];
-    case kUint64:
-      return tensor.data<uint64_t>()[offset];
-    case kFloat64:
-      return tensor.data<double>()[offset];
-    case kString:
-      return std::string(tensor.data<std::string_view>()[offset]);
-    case kComplex64:
-      return ComplexAt<float>(tensor, offset);
-    case kComplex128:
-      return ComplexAt<double>(tensor, offset);
-    default:
-      const uint64_t bits = BitsAt(tensor, tensor.type(), offset);
-      if (!IsFloat(tensor.type())) return IntegerOf(tensor.type(), bits);
-      return static_cast<float>(NumberOf(tensor.type(), bits));
-  }
+  return VisitElement(tensor, offset,
+                      [](const auto& value) { return Element(value); });
+}
+
+std::string TextAt(const Tensor& tensor, int64_t offset) {
+  return VisitElement(tensor, offset,
+                      [](const auto& value) { return Text(value); });
 }
 
 std::string ToText(const Element& element) {

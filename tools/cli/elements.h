@@ -23,6 +23,8 @@ Element ElementAt(const Tensor& tensor, int64_t offset);
 
 // The shortest text that tells the element from all others.
 std::string ToText(const Element& element);
+// The same without an Element, whose code a minimal program can do without.
+std::string TextAt(const Tensor& tensor, int64_t offset);
 
 // The coordinates of the element at `offset`.
 Shape IndexAt(const Shape& shape, int64_t offset);

@@ -48,8 +48,20 @@ Result<Value> ReadMap(std::span<const std::string> paths, ValueType type) {
   return Value::Map(keys, values);
 }
 
-Result<Value> ReadValue(const InputReader& reader,
-                        std::span<const std::string> paths, ValueType type) {
+}  // namespace
+
+Result<Value> ReadPlainTensor(const InputReader& reader,
+                              std::span<const std::string> paths,
+                              ValueType type) {
+  if (paths.size() > 1) return Invalid("it is given twice");
+  if (paths[0].empty()) return Invalid("it names no file");
+  if (paths[0].ends_with(".pb")) return reader.read_pb(paths[0], type);
+  TENON_ASSIGN(Tensor tensor, ReadNpy(paths[0], type.element, ParsePlainNpy));
+  return tensor;
+}
+
+Result<Value> ReadAnyValue(const InputReader& reader,
+                           std::span<const std::string> paths, ValueType type) {
   if (paths.size() == 1 && paths[0].empty()) {
     if (type.sequence) return Value::Sequence({});
     return Invalid("it names no file");
@@ -69,8 +81,6 @@ Result<Value> ReadValue(const InputReader& reader,
   return type.sequence ? Value::Sequence(std::move(items)) : items[0];
 }
 
-}  // namespace
-
 Result<std::vector<NamedValue>> InputReader::Read(
     std::span<const std::string> assignments) const {
   std::vector<const ValueInfo*> named(assignments.size());
@@ -86,7 +96,7 @@ Result<std::vector<NamedValue>> InputReader::Read(
       paths.push_back(assignments[i].c_str() + info->name.size() + 1);
       named[i] = nullptr;
     }
-    const Result<Value> value = ReadValue(*this, paths, info->type);
+    const Result<Value> value = read_value(*this, paths, info->type);
     TENON_TRY(value.status().At("input \"", info->name, "\""));
     values.push_back({info->name, *value});
   }

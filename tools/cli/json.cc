@@ -9,6 +9,7 @@
 #include "runtime/base/text.h"
 #include "tools/cli/console.h"
 #include "tools/cli/elements.h"
+#include "tools/cli/summary.h"
 
 namespace tenon::cli {
 
@@ -68,31 +69,44 @@ Json Array(const Items& items, Convert convert) {
   return array;
 }
 
-Json Named(const std::string& name, const Json& fields) {
+Json Named(std::string_view name, const Json& fields) {
   Json json = {{"name", name}};
   json.update(fields);
   return json;
 }
 
-Json SummaryJson(const Summary& summary) {
-  Json json = TypeAndShape(summary.value);
-  if (summary.value.kind() == Value::Kind::kMap) {
-    json["keys"] = SummaryJson(summary.items[0]);
-    json["values"] = SummaryJson(summary.items[1]);
-  } else if (summary.value.kind() == Value::Kind::kSequence) {
-    json["items"] = Array(summary.items, SummaryJson);
-  } else if (summary.value.is_tensor()) {
-    json["first"] =
-        Array(summary.first, [](const Element& one) { return ToJson(one); });
-  }
+void AddSummary(const Tensor& tensor, int64_t top, Json& json) {
+  const Summary summary = Summarize(tensor, top);
+  const auto at = [&](int64_t offset) {
+    return ToJson(ElementAt(tensor, offset));
+  };
+  json["first"] = Json::array();
+  for (int64_t offset = 0; offset < summary.leading; ++offset)
+    json["first"].push_back(at(offset));
   if (const auto& statistics = summary.statistics) {
-    json["min"] = ToJson(statistics->min);
-    json["max"] = ToJson(statistics->max);
+    json["min"] = at(statistics->min);
+    json["max"] = at(statistics->max);
     json["mean"] = ToJson(Element(statistics->mean));
   }
   if (summary.nans > 0) json["nans"] = summary.nans;
-  for (const auto& [index, value] : summary.top) {
-    json["top"].push_back({{"index", ToJson(index)}, {"value", ToJson(value)}});
+  for (const int64_t offset : summary.top) {
+    json["top"].push_back({{"index", ToJson(IndexAt(tensor.shape(), offset))},
+                           {"value", at(offset)}});
+  }
+}
+
+Json SummaryJson(const Value& value, int64_t top) {
+  Json json = TypeAndShape(value);
+  const auto of_item = [&](const Value& item) {
+    return SummaryJson(item, top);
+  };
+  if (value.kind() == Value::Kind::kMap) {
+    json["keys"] = of_item(value.items()[0]);
+    json["values"] = of_item(value.items()[1]);
+  } else if (value.kind() == Value::Kind::kSequence) {
+    json["items"] = Array(value.items(), of_item);
+  } else if (value.is_tensor()) {
+    AddSummary(value.tensor(), top, json);
   }
   return json;
 }
@@ -153,7 +167,8 @@ void PrintJson(const std::vector<OpDoc>& docs) { Show({{"operators", docs}}); }
 
 void PrintJson(const std::vector<OutputReport>& outputs) {
   Show({{"outputs", Array(outputs, [](const OutputReport& output) {
-           Json json = Named(output.name, SummaryJson(output.summary));
+           Json json =
+               Named(output.name, SummaryJson(*output.value, output.top));
            if (!output.files.empty()) json["files"] = output.files;
            return json;
          })}});

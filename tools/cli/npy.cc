@@ -40,7 +40,7 @@ char KindOf(ElementType type) {
   return found == std::end(kNumpyTypes) ? 0 : found->kind;
 }
 
-bool NumpyLacks(ElementType type) { return IsReal(type) && KindOf(type) == 0; }
+bool NumpyLacks(ElementType type) { return IsReal(type) && !IsPlain(type); }
 
 ElementType StandInFor(ElementType type) {
   if (IsFloat(type)) return kFloat32;
@@ -168,10 +168,9 @@ Status WriteStrings(const std::string& path, const Tensor& tensor) {
   return WritePadded(path, 'U', tensor.shape(), texts);
 }
 
-}  // namespace
-
-Result<Tensor> ParseNpy(std::string_view data, ElementType wanted) {
-  TENON_ASSIGN(const NpyHeader header, TakeNpyHeader(data));
+// Cuts `data` down to the items, and returns their type.
+Result<ElementType> TakeItems(const NpyHeader& header, ElementType wanted,
+                              std::string_view& data) {
   TENON_ASSIGN(const ElementType type, TypeOf(header, wanted));
   TENON_TRY(CheckedBytes(type, header.shape).status());
   if (header.item_bytes == 0) return Invalid("its items have no width");
@@ -181,7 +180,23 @@ Result<Tensor> ParseNpy(std::string_view data, ElementType wanted) {
                    type, header.shape);
   }
   data = data.substr(0, count * header.item_bytes);
+  return type;
+}
 
+}  // namespace
+
+bool IsPlain(ElementType type) { return KindOf(type) != 0; }
+
+Result<Tensor> ParsePlainNpy(std::string_view data, ElementType wanted) {
+  TENON_ASSIGN(const NpyHeader header, TakeNpyHeader(data));
+  TENON_ASSIGN(const ElementType type, TakeItems(header, wanted, data));
+  if (type == kString) return Invalid("it holds strings, not ", wanted);
+  return ParseNumbers(header, type, data);
+}
+
+Result<Tensor> ParseNpy(std::string_view data, ElementType wanted) {
+  TENON_ASSIGN(const NpyHeader header, TakeNpyHeader(data));
+  TENON_ASSIGN(const ElementType type, TakeItems(header, wanted, data));
   if (header.kind == 'S') return ParseStrings<char>(header, data);
   if (header.kind == 'U') return ParseStrings<char32_t>(header, data);
   TENON_ASSIGN(Tensor tensor, ParseNumbers(header, type, data));
@@ -191,11 +206,12 @@ Result<Tensor> ParseNpy(std::string_view data, ElementType wanted) {
   return tensor;
 }
 
-Result<Tensor> ReadNpy(const std::string& path, ElementType wanted) {
+Result<Tensor> ReadNpy(const std::string& path, ElementType wanted,
+                       decltype(&ParseNpy) parse) {
   TENON_ASSIGN(const auto file, InputFile::Open(path));
   TENON_ASSIGN(const Buffer bytes, Host().Allocate(file.size()));
   TENON_TRY(file.ReadInto({bytes.get(), file.size()}, 0));
-  Result<Tensor> tensor = ParseNpy(AsText({bytes.get(), file.size()}), wanted);
+  Result<Tensor> tensor = parse(AsText({bytes.get(), file.size()}), wanted);
   TENON_TRY(tensor.status().At(path));
   return tensor;
 }
@@ -205,8 +221,13 @@ Status WriteNpy(const std::string& path, const Tensor& tensor) {
   if (type == kString) return WriteStrings(path, tensor);
   if (NumpyLacks(type)) {
     TENON_ASSIGN(const Tensor wide, Converted(tensor, StandInFor(type)));
-    return WriteNpy(path, wide);
+    return WritePlainNpy(path, wide);
   }
+  return WritePlainNpy(path, tensor);
+}
+
+Status WritePlainNpy(const std::string& path, const Tensor& tensor) {
+  const ElementType type = tensor.type();
   return WriteArray(path,
                     {.kind = KindOf(type),
                      .item_bytes = SizeOf(type),

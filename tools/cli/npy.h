@@ -17,14 +17,22 @@ namespace tenon::cli {
 
 // `wanted` matters only if it is a type that NumPy lacks. The result then has
 // that type if the file is as WriteNpy or ml_dtypes writes it.
-Result<Tensor> ReadNpy(const std::string& path,
-                       ElementType wanted = ElementType::kUndefined);
-
-// The same, from the bytes of a file.
 Result<Tensor> ParseNpy(std::string_view data, ElementType wanted);
 
 // The file appears whole or not at all.
 Status WriteNpy(const std::string& path, const Tensor& tensor);
+
+// The same for *plain* types, the numbers that NumPy has. A program that needs
+// no others is 6 KB smaller with these.
+bool IsPlain(ElementType type);
+Result<Tensor> ParsePlainNpy(std::string_view data, ElementType wanted);
+Status WritePlainNpy(const std::string& path, const Tensor& tensor);
+
+using NpyWriter = decltype(&WriteNpy);
+
+Result<Tensor> ReadNpy(const std::string& path,
+                       ElementType wanted = ElementType::kUndefined,
+                       decltype(&ParseNpy) parse = ParseNpy);
 
 }  // namespace tenon::cli
 

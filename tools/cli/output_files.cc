@@ -6,7 +6,6 @@
 
 #include "runtime/base/text.h"
 #include "runtime/base/utf8.h"
-#include "tools/cli/npy.h"
 #include "tools/cli/write_file.h"
 
 namespace tenon::cli {
@@ -36,18 +35,18 @@ std::string Stem(std::string_view name, size_t position) {
   return stem;
 }
 
-Status Save(const std::string& stem, const Value& value,
+Status Save(const std::string& stem, const Value& value, NpyWriter write,
             std::vector<std::string>& paths) {
   if (value.is_tensor()) {
-    return WriteNpy(paths.emplace_back(stem + ".npy"), value.tensor());
+    return write(paths.emplace_back(stem + ".npy"), value.tensor());
   }
   const auto items = value.items();
   if (value.kind() == Value::Kind::kMap) {
-    TENON_TRY(Save(stem + "@keys", items[0], paths));
-    return Save(stem + "@values", items[1], paths);
+    TENON_TRY(Save(stem + "@keys", items[0], write, paths));
+    return Save(stem + "@values", items[1], write, paths);
   }
   for (size_t i = 0; i < items.size(); ++i) {
-    TENON_TRY(Save(StrCat(stem, "@", i), items[i], paths));
+    TENON_TRY(Save(StrCat(stem, "@", i), items[i], write, paths));
   }
   return Ok();
 }
@@ -56,13 +55,13 @@ Status Save(const std::string& stem, const Value& value,
 
 Result<std::vector<std::string>> SaveOutput(const std::string& folder,
                                             const std::string& name,
-                                            size_t position,
-                                            const Value& value) {
+                                            size_t position, const Value& value,
+                                            NpyWriter write) {
   TENON_TRY(CreateFolders(folder));
   std::vector<std::string> paths;
   TENON_TRY(Save(
       StrCat(folder, folder.ends_with('/') ? "" : "/", Stem(name, position)),
-      value, paths));
+      value, write, paths));
   return paths;
 }
 

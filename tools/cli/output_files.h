@@ -9,6 +9,7 @@
 
 #include "runtime/base/status.h"
 #include "runtime/value.h"
+#include "tools/cli/npy.h"
 
 namespace tenon::cli {
 
@@ -21,8 +22,8 @@ namespace tenon::cli {
 // is cut and ends in "@@POSITION".
 Result<std::vector<std::string>> SaveOutput(const std::string& folder,
                                             const std::string& name,
-                                            size_t position,
-                                            const Value& value);
+                                            size_t position, const Value& value,
+                                            NpyWriter write);
 
 }  // namespace tenon::cli
 

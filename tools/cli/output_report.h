@@ -6,18 +6,20 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/base/status.h"
 #include "runtime/value.h"
 #include "runtime/value_info.h"
-#include "tools/cli/summary.h"
+#include "tools/cli/npy.h"
 
 namespace tenon::cli {
 
 struct OutputReport {
-  std::string name;
-  Summary summary;
+  std::string_view name;
+  const Value* value;
+  int64_t top;
   std::vector<std::string> files;
 };
 
@@ -26,10 +28,10 @@ struct ReportOptions {
   int64_t top = 0;
 };
 
-// One report for each name.
+// One report for each name. It refers to `infos` and `outputs`.
 Result<std::vector<OutputReport>> ReportOutputs(
     std::span<const ValueInfo> infos, std::span<const Value> outputs,
-    const ReportOptions& options);
+    const ReportOptions& options, NpyWriter write = WriteNpy);
 
 void PrintText(const std::vector<OutputReport>& reports);
 

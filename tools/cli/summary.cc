@@ -2,59 +2,45 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
-#include "runtime/tensor.h"
+#include "tools/cli/elements.h"
 
 namespace tenon::cli {
-namespace {
 
-constexpr int64_t kLeadingElements = 10;
-
-void AddOrder(const Tensor& tensor, int64_t top, Summary& summary) {
+Summary Summarize(const Tensor& tensor, int64_t top) {
+  constexpr int64_t kLeadingElements = 10;
+  Summary summary = {std::min(tensor.size(), kLeadingElements)};
+  if (!IsReal(tensor.type())) return summary;
   const std::vector<double> numbers = AsDoubles(tensor);
-  std::vector<int64_t> offsets;
-  double sum = 0;
-  for (int64_t i = 0; i < std::ssize(numbers); ++i) {
-    if (std::isnan(numbers[i])) continue;
-    offsets.push_back(i);
-    sum += numbers[i];
-  }
-  summary.nans = std::ssize(numbers) - std::ssize(offsets);
-  if (offsets.empty()) return;
-
+  // From 2^53 on, one double stands for several integers. They have one sign.
+  const auto* const integers =
+      IsInteger(tensor.type()) && SizeOf(tensor.type()) == sizeof(uint64_t)
+          ? reinterpret_cast<const uint64_t*>(tensor.raw())
+          : nullptr;
   const auto larger = [&](int64_t a, int64_t b) {
     if (numbers[a] != numbers[b]) return numbers[a] > numbers[b];
-    // From 2^53 on, one double stands for several integers.
-    if (std::abs(numbers[a]) < 0x1p53) return a < b;
-    return std::pair(ElementAt(tensor, a), b) >
-           std::pair(ElementAt(tensor, b), a);
+    if (integers == nullptr || integers[a] == integers[b]) return a < b;
+    return integers[a] > integers[b];
   };
-  const auto [largest, smallest] = std::ranges::minmax(offsets, larger);
-  summary.statistics = {ElementAt(tensor, smallest), ElementAt(tensor, largest),
-                        sum / static_cast<double>(offsets.size())};
 
-  top = std::min(top, std::ssize(offsets));
-  std::ranges::partial_sort(offsets, offsets.begin() + top, larger);
-  for (const int64_t offset : std::span(offsets).first(top)) {
-    summary.top.push_back(
-        {IndexAt(tensor.shape(), offset), ElementAt(tensor, offset)});
+  std::vector<int64_t>& offsets = summary.top;
+  Statistics statistics = {};
+  for (int64_t i = 0; i < std::ssize(numbers); ++i) {
+    if (std::isnan(numbers[i])) continue;
+    if (offsets.empty() || larger(statistics.min, i)) statistics.min = i;
+    if (offsets.empty() || larger(i, statistics.max)) statistics.max = i;
+    statistics.mean += numbers[i];
+    offsets.push_back(i);
   }
-}
+  summary.nans = std::ssize(numbers) - std::ssize(offsets);
+  if (offsets.empty()) return summary;
+  statistics.mean /= static_cast<double>(offsets.size());
+  summary.statistics = statistics;
 
-}  // namespace
-
-Summary Summarize(const Value& value, int64_t top) {
-  Summary summary{value};
-  for (const Value& item : value.items()) {
-    summary.items.push_back(Summarize(item, top));
-  }
-  if (!value.is_tensor()) return summary;
-  const Tensor& tensor = value.tensor();
-  for (int64_t i = 0; i < std::min(tensor.size(), kLeadingElements); ++i) {
-    summary.first.push_back(ElementAt(tensor, i));
-  }
-  if (IsReal(tensor.type())) AddOrder(tensor, top, summary);
+  const auto end =
+      offsets.begin() + std::min<int64_t>(top, std::ssize(offsets));
+  std::ranges::partial_sort(offsets, end, larger);
+  offsets.erase(end, offsets.end());
   return summary;
 }
 

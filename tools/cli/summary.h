@@ -1,4 +1,5 @@
-// What is worth knowing about a value at a glance.
+// What is worth knowing about a tensor at a glance. Elements are named by their
+// offsets.
 
 #ifndef TENON_TOOLS_CLI_SUMMARY_H_
 #define TENON_TOOLS_CLI_SUMMARY_H_
@@ -7,34 +8,25 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/base/shape.h"
-#include "runtime/value.h"
-#include "tools/cli/elements.h"
+#include "runtime/tensor.h"
 
 namespace tenon::cli {
 
 // Of the elements that are not NaN.
 struct Statistics {
-  Element min;
-  Element max;
-  double mean = 0;
-};
-
-struct Entry {
-  Shape index;
-  Element value;
+  int64_t min;
+  int64_t max;
+  double mean;
 };
 
 struct Summary {
-  Value value;
-  std::vector<Element> first;  // A tensor's leading elements.
+  int64_t leading = 0;  // How many elements to show.
   std::optional<Statistics> statistics;
   int64_t nans = 0;
-  std::vector<Entry> top;      // Largest first, and of equals the earliest.
-  std::vector<Summary> items;  // One for each of value.items().
+  std::vector<int64_t> top;  // Largest first, and of equals the earliest.
 };
 
-Summary Summarize(const Value& value, int64_t top);
+Summary Summarize(const Tensor& tensor, int64_t top);
 
 }  // namespace tenon::cli
 

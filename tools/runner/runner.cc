@@ -5,6 +5,7 @@
 
 #include "tools/cli/console.h"
 #include "tools/cli/input_files.h"
+#include "tools/cli/npy.h"
 #include "tools/runner/options.h"
 
 namespace tenon::cli {
@@ -41,7 +42,13 @@ Status PrintMedianTime(LoadedProgram& loaded, std::span<const Value> arguments,
   return Ok();
 }
 
-Status Run(const CompiledProgram& program, const RunnerOptions& options) {
+struct Formats {
+  decltype(&ReadAnyValue) read;
+  NpyWriter write;
+};
+
+Status Run(const CompiledProgram& program, Formats formats,
+           const RunnerOptions& options) {
   if (options.help) PrintHelp(program.name);
   TENON_TRY(ReturnToUsersFolder());
   TENON_ASSIGN(const auto loaded, program.Load(options.model));
@@ -51,28 +58,38 @@ Status Run(const CompiledProgram& program, const RunnerOptions& options) {
     PrintValues("Outputs:", signature.outputs());
     return Ok();
   }
-  TENON_ASSIGN(
-      const auto inputs,
-      InputReader{signature.inputs(), {}, RefusePb}.Read(options.inputs));
+  TENON_ASSIGN(const auto inputs,
+               InputReader{signature.inputs(), {}, RefusePb, formats.read}.Read(
+                   options.inputs));
   TENON_ASSIGN(const auto arguments, signature.Bind(inputs));
   TENON_ASSIGN(const auto outputs, loaded->Run(arguments));
   TENON_ASSIGN(const auto reports,
-               ReportOutputs(signature.outputs(), outputs, options.report));
+               ReportOutputs(signature.outputs(), outputs, options.report,
+                             formats.write));
   PrintText(reports);
   return options.runs > 0 ? PrintMedianTime(*loaded, arguments, options.runs)
                           : Ok();
 }
 
-}  // namespace
-
-int RunProgram(const CompiledProgram& program, int argc, char** argv) {
+int Main(const CompiledProgram& program, Formats formats, int argc,
+         char** argv) {
   RunnerOptions options;
   if (const Status usage = ParseOptions({argv + 1, argv + argc}, options);
       !usage.ok()) {
     PrintError(StrCat(usage.message(), "; see --help"));
     return kWrongUsage;
   }
-  return Finish(Report(Run(program, options)));
+  return Finish(Report(Run(program, formats, options)));
+}
+
+}  // namespace
+
+int RunProgram(const CompiledProgram& program, int argc, char** argv) {
+  return Main(program, {ReadAnyValue, WriteNpy}, argc, argv);
+}
+
+int RunPlainProgram(const CompiledProgram& program, int argc, char** argv) {
+  return Main(program, {ReadPlainTensor, WritePlainNpy}, argc, argv);
 }
 
 }  // namespace tenon::cli

@@ -72,12 +72,15 @@ def test_other_weights_are_refused(source, length, why):
         ([], 1, '"x"'),
         (["--input", "z=x.npy"], 1, 'no input "z"'),
         (["--input", "x=x.pb"], 1, "give a .npy file"),
+        (["--input", "x=words.npy"], 1, "words.npy: it holds strings, not float32"),
+        (["--input", "x=x.npy", "x=x.npy"], 1, "given twice"),
         (["--input"], 2, "NAME=FILE"),
         (["--top", "many"], 2, "whole number"),
         (["--colour", "red"], 2, "no such option"),
     ],
 )
 def test_a_program_says_what_is_wrong(arguments, status, why):
+    np.save("words.npy", ["one"])
     assert why in run(BUILT / "twice_run", *arguments, status=status)
 
 
