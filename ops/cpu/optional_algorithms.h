@@ -17,6 +17,7 @@
   DO(DeepProduct)                \
   DO(Depthwise)                  \
   DO(FewColumns)                 \
+  DO(JoinedRows)                 \
   DO(OneVectorProduct)           \
   DO(SmallGroups)                \
   DO(WideStrips)

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "ops/cpu/elementwise/element_size.h"
+#include "ops/cpu/optional_algorithms.h"
 #include "runtime/base/shape.h"
 
 namespace tenon::cpu {
@@ -15,6 +16,7 @@ using Run = Broadcast::Run;
 using Visit = FunctionRef<void(const Run&)>;
 
 constexpr int64_t kTileElements = 512;
+constexpr int64_t kLongestJoinedRow = kTileElements / 4;
 
 // The two innermost loops, and what they walk.
 struct Walk {
@@ -42,7 +44,7 @@ bool ShouldJoinRows(const Walk& walk, const Block& block) {
     only_repeats &= walk.IsFlat(i) || walk.rows.strides[i] == 0;
   }
   if (only_repeats && block.rows * block.columns >= 8 * kTileElements) {
-    return block.columns <= kTileElements / 4;
+    return block.columns <= kLongestJoinedRow;
   }
   return block.rows > 1 && block.columns < 16;
 }
@@ -98,8 +100,10 @@ void VisitRows(const Walk& walk, const Block& block, Visit visit) {
 
 }  // namespace
 
-// Cold, or its loops over a few axes would be vectorised.
-[[gnu::cold]] Broadcast::Broadcast(
+TENON_OPTIONAL_ALGORITHM(JoinedRows, &VisitJoinedRows)
+
+// Its loops over a few axes would otherwise be vectorised.
+[[clang::minsize]] Broadcast::Broadcast(
     std::span<const int64_t> output,
     std::initializer_list<std::span<const int64_t>> inputs) {
   assert(inputs.size() <= kMaxInputs);
@@ -120,10 +124,14 @@ void VisitRows(const Walk& walk, const Block& block, Visit visit) {
 void Broadcast::ForEachRun(std::initializer_list<Input> inputs, int64_t grain,
                            ThreadPool& pool, Visit visit) const {
   const Walk walk = {inputs, nest_.loop(1), nest_.loop(0)};
+  const auto visit_joined =
+      walk.rows.extent > 1 && walk.columns.extent <= kLongestJoinedRow
+          ? ReachJoinedRows()
+          : nullptr;
   pool.ForEachRange(nest_.steps(), grain, [&](int64_t begin, int64_t end) {
     nest_.ForEachBlock(begin, end, [&](const Block& block) {
-      if (ShouldJoinRows(walk, block)) {
-        VisitJoinedRows(walk, block, visit);
+      if (visit_joined != nullptr && ShouldJoinRows(walk, block)) {
+        visit_joined(walk, block, visit);
       } else {
         VisitRows(walk, block, visit);
       }

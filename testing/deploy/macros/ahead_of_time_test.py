@@ -56,6 +56,8 @@ def convolution(groups):
         (convolution(16), (32, 2, 3, 3), {"SmallGroups"}),
         (convolution(32), (32, 1, 3, 3), {"Depthwise"}),
         (convolution(32), (32, 1, 5, 5), {"Depthwise", "WideStrips"}),
+        ("g (float[9, 3] x) => (y) { y = Add(x, w) }", (9, 3), set()),
+        ("g (float[9, 3] x) => (y) { y = Add(x, w) }", (3,), {"JoinedRows"}),
         ("g (float[1, 70000] x) => (y) { y = MatMul(x, w) }", (70000, 16), {"DeepProduct"}),
     ],
 )
