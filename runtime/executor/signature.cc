@@ -1,6 +1,7 @@
 #include "runtime/executor/signature.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace tenon {
 namespace {
@@ -54,14 +55,6 @@ std::string WayOut(const Value& value, const ValueInfo& info) {
              : "";
 }
 
-// ONNX Runtime takes a vector of one for a scalar, and so callers pass one.
-Value AsDeclared(const Value& value, const ValueInfo& info) {
-  const bool is_scalar = info.shape && info.shape->empty() &&
-                         value.is_tensor() && value.tensor().rank() == 1 &&
-                         value.tensor().size() == 1;
-  return is_scalar ? value.tensor().Reshaped({}) : value;
-}
-
 Status CheckValue(const Value& value, const ValueInfo& info) {
   if (!HasType(value, info.type) || !HasShape(value, info)) {
     return Invalid("input \"", info.name, "\" expects ", info, ", got ",
@@ -73,14 +66,23 @@ Status CheckValue(const Value& value, const ValueInfo& info) {
       .At("input \"", info.name, "\"");
 }
 
+void AppendQuoted(std::string& list, const std::string& name) {
+  list += StrCat(list.empty() ? "\"" : ", \"", name, "\"");
+}
+
 }  // namespace
+
+void ConformScalar(Value& value, const ValueInfo& info) {
+  if (info.shape && info.shape->empty() && value.is_tensor() &&
+      value.tensor().rank() == 1 && value.tensor().size() == 1)
+    value.tensor() = value.tensor().Reshaped({});
+}
 
 std::string QuotedNames(std::span<const ValueInfo> infos) {
   std::string names;
-  for (const ValueInfo& info : infos) {
-    names += StrCat(names.empty() ? "\"" : ", \"", info.name, "\"");
-  }
-  return names.empty() ? "none" : names;
+  for (const ValueInfo& info : infos) AppendQuoted(names, info.name);
+  if (names.empty()) names += "none";
+  return names;
 }
 
 void Signature::AddInput(const ValueInfo& info, const Value& default_value) {
@@ -98,7 +100,7 @@ Status Signature::Check(std::span<const Value> arguments) const {
 Result<std::vector<Value>> Signature::Bind(
     const std::vector<NamedValue>& given) const {
   std::vector<Value> values(parameters_.size());
-  std::vector<bool> is_given(parameters_.size());
+  const auto is_given = std::make_unique<bool[]>(parameters_.size());
   // Callers tend to give inputs in order.
   auto next = parameters_.begin();
   for (const auto& [name, value] : given) {
@@ -115,24 +117,25 @@ Result<std::vector<Value>> Signature::Bind(
     if (is_given[position]) {
       return Invalid("input \"", name, "\" is given twice");
     }
-    values[position] = AsDeclared(value, found->info);
+    values[position] = value;
+    ConformScalar(values[position], found->info);
     TENON_TRY(CheckValue(values[position], found->info));
     is_given[position] = true;
   }
 
-  std::vector<ValueInfo> missing;
+  std::string names;
+  const ValueInfo* only = nullptr;
   for (size_t i = 0; i < parameters_.size(); ++i) {
     const auto& [info, default_value] = parameters_[i];
     if (is_given[i] || info.type.optional) continue;
     values[i] = default_value;
-    if (default_value.is_none()) missing.push_back(info);
+    if (!default_value.is_none()) continue;
+    only = names.empty() ? &info : nullptr;
+    AppendQuoted(names, info.name);
   }
-  if (missing.empty()) return values;
-  if (missing.size() > 1) {
-    return Invalid("inputs ", QuotedNames(missing), " are missing");
-  }
-  return Invalid("input ", QuotedNames(missing), " is missing; it expects ",
-                 missing[0]);
+  if (names.empty()) return values;
+  if (only == nullptr) return Invalid("inputs ", names, " are missing");
+  return Invalid("input ", names, " is missing; it expects ", *only);
 }
 
 }  // namespace tenon

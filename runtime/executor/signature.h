@@ -15,6 +15,9 @@
 
 namespace tenon {
 
+// ONNX Runtime takes a vector of one for a scalar, and so callers pass one.
+void ConformScalar(Value& value, const ValueInfo& info);
+
 // As in: "x", "y"
 std::string QuotedNames(std::span<const ValueInfo> infos);
 

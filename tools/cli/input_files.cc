@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "runtime/base/text.h"
-#include "runtime/executor/signature.h"
 #include "tools/cli/npy.h"
 
 namespace tenon::cli {
@@ -48,20 +47,8 @@ Result<Value> ReadMap(std::span<const std::string> paths, ValueType type) {
   return Value::Map(keys, values);
 }
 
-}  // namespace
-
-Result<Value> ReadPlainTensor(const InputReader& reader,
-                              std::span<const std::string> paths,
-                              ValueType type) {
-  if (paths.size() > 1) return Invalid("it is given twice");
-  if (paths[0].empty()) return Invalid("it names no file");
-  if (paths[0].ends_with(".pb")) return reader.read_pb(paths[0], type);
-  TENON_ASSIGN(Tensor tensor, ReadNpy(paths[0], type.element, ParsePlainNpy));
-  return tensor;
-}
-
-Result<Value> ReadAnyValue(const InputReader& reader,
-                           std::span<const std::string> paths, ValueType type) {
+Result<Value> ReadValue(const InputReader& reader,
+                        std::span<const std::string> paths, ValueType type) {
   if (paths.size() == 1 && paths[0].empty()) {
     if (type.sequence) return Value::Sequence({});
     return Invalid("it names no file");
@@ -81,6 +68,23 @@ Result<Value> ReadAnyValue(const InputReader& reader,
   return type.sequence ? Value::Sequence(std::move(items)) : items[0];
 }
 
+Result<Value> RefusePb(const std::string& path, const ValueType& /*type*/) {
+  return Unsupported(path,
+                     ": a compiled model holds no protobuf; give a .npy file");
+}
+
+Status ReadPlainTensor(const std::string& path, const ValueInfo& info,
+                       Value& value) {
+  if (!value.is_none()) return Invalid("it is given twice");
+  if (path.empty()) return Invalid("it names no file");
+  if (path.ends_with(".pb")) return RefusePb(path, info.type).status();
+  TENON_ASSIGN(value, ReadNpy(path, info.type.element, ParsePlainNpy));
+  ConformScalar(value, info);
+  return Ok();
+}
+
+}  // namespace
+
 Result<std::vector<NamedValue>> InputReader::Read(
     std::span<const std::string> assignments) const {
   std::vector<const ValueInfo*> named(assignments.size());
@@ -96,11 +100,32 @@ Result<std::vector<NamedValue>> InputReader::Read(
       paths.push_back(assignments[i].c_str() + info->name.size() + 1);
       named[i] = nullptr;
     }
-    const Result<Value> value = read_value(*this, paths, info->type);
+    const Result<Value> value = ReadValue(*this, paths, info->type);
     TENON_TRY(value.status().At("input \"", info->name, "\""));
     values.push_back({info->name, *value});
   }
   return values;
+}
+
+Result<std::vector<Value>> ReadArguments(
+    const Signature& signature, std::span<const std::string> assignments) {
+  TENON_ASSIGN(const auto inputs,
+               InputReader{signature.inputs(), {}, RefusePb}.Read(assignments));
+  return signature.Bind(inputs);
+}
+
+Result<std::vector<Value>> ReadPlainArguments(
+    const Signature& signature, std::span<const std::string> assignments) {
+  const std::span<const ValueInfo> infos = signature.inputs();
+  std::vector<Value> arguments(infos.size());
+  for (const std::string& assignment : assignments) {
+    TENON_ASSIGN(const ValueInfo* info, FindInput({infos}, assignment));
+    TENON_TRY(ReadPlainTensor(assignment.c_str() + info->name.size() + 1, *info,
+                              arguments[info - infos.data()])
+                  .At("input \"", info->name, "\""));
+  }
+  TENON_TRY(signature.Check(arguments));
+  return arguments;
 }
 
 }  // namespace tenon::cli

@@ -8,20 +8,11 @@
 #include <vector>
 
 #include "runtime/base/status.h"
+#include "runtime/executor/signature.h"
 #include "runtime/value.h"
 #include "runtime/value_info.h"
 
 namespace tenon::cli {
-
-struct InputReader;
-
-// The value of one input, from the files that were named for it.
-Result<Value> ReadAnyValue(const InputReader& reader,
-                           std::span<const std::string> paths, ValueType type);
-// The same for a tensor of a plain type, as npy.h calls them.
-Result<Value> ReadPlainTensor(const InputReader& reader,
-                              std::span<const std::string> paths,
-                              ValueType type);
 
 struct InputReader {
   // Each assignment is NAME=FILE, and either part may hold "=". A sequence
@@ -32,8 +23,15 @@ struct InputReader {
   std::span<const ValueInfo> inputs;
   std::span<const ValueInfo> overridable;
   Result<Value> (*read_pb)(const std::string& path, const ValueType& type);
-  decltype(&ReadAnyValue) read_value = ReadAnyValue;
 };
+
+// A compiled model's arguments, which its signature has bound or checked.
+Result<std::vector<Value>> ReadArguments(
+    const Signature& signature, std::span<const std::string> assignments);
+// The same in less code, if all are tensors of plain types, as npy.h calls
+// them.
+Result<std::vector<Value>> ReadPlainArguments(
+    const Signature& signature, std::span<const std::string> assignments);
 
 }  // namespace tenon::cli
 

@@ -1,7 +1,7 @@
 #include "tools/runner/runner.h"
 
-#include <algorithm>
 #include <chrono>
+#include <memory>
 
 #include "tools/cli/console.h"
 #include "tools/cli/input_files.h"
@@ -10,11 +10,6 @@
 
 namespace tenon::cli {
 namespace {
-
-Result<Value> RefusePb(const std::string& path, const ValueType&) {
-  return Unsupported(path,
-                     ": a compiled model holds no protobuf; give a .npy file");
-}
 
 void PrintHelp(std::string_view name) {
   PrintLine("Runs the model ", name, " and summarises each output.\n\n",
@@ -29,12 +24,16 @@ void PrintValues(std::string_view title, const std::vector<ValueInfo>& infos) {
 Status PrintMedianTime(LoadedProgram& loaded, std::span<const Value> arguments,
                        int runs) {
   using Clock = std::chrono::steady_clock;
-  std::vector<int64_t> nanoseconds;
+  // In order. Sorting or inserting would take ten times the code.
+  const auto nanoseconds = std::make_unique<int64_t[]>(runs);
   for (int run = 0; run < runs; ++run) {
     const auto start = Clock::now();
     TENON_TRY(loaded.Run(arguments).status());
     const int64_t time = std::chrono::nanoseconds(Clock::now() - start).count();
-    nanoseconds.insert(std::ranges::upper_bound(nanoseconds, time), time);
+    int at = run;
+    for (; at > 0 && nanoseconds[at - 1] > time; --at)
+      nanoseconds[at] = nanoseconds[at - 1];
+    nanoseconds[at] = time;
   }
   const int64_t twice = nanoseconds[(runs - 1) / 2] + nanoseconds[runs / 2];
   PrintLine("median ", static_cast<double>(twice) / 2e6, " ms of ", runs,
@@ -43,7 +42,7 @@ Status PrintMedianTime(LoadedProgram& loaded, std::span<const Value> arguments,
 }
 
 struct Formats {
-  decltype(&ReadAnyValue) read;
+  decltype(&ReadArguments) read;
   NpyWriter write;
 };
 
@@ -58,10 +57,7 @@ Status Run(const CompiledProgram& program, Formats formats,
     PrintValues("Outputs:", signature.outputs());
     return Ok();
   }
-  TENON_ASSIGN(const auto inputs,
-               InputReader{signature.inputs(), {}, RefusePb, formats.read}.Read(
-                   options.inputs));
-  TENON_ASSIGN(const auto arguments, signature.Bind(inputs));
+  TENON_ASSIGN(const auto arguments, formats.read(signature, options.inputs));
   TENON_ASSIGN(const auto outputs, loaded->Run(arguments));
   TENON_ASSIGN(const auto reports,
                ReportOutputs(signature.outputs(), outputs, options.report,
@@ -85,11 +81,11 @@ int Main(const CompiledProgram& program, Formats formats, int argc,
 }  // namespace
 
 int RunProgram(const CompiledProgram& program, int argc, char** argv) {
-  return Main(program, {ReadAnyValue, WriteNpy}, argc, argv);
+  return Main(program, {ReadArguments, WriteNpy}, argc, argv);
 }
 
 int RunPlainProgram(const CompiledProgram& program, int argc, char** argv) {
-  return Main(program, {ReadPlainTensor, WritePlainNpy}, argc, argv);
+  return Main(program, {ReadPlainArguments, WritePlainNpy}, argc, argv);
 }
 
 }  // namespace tenon::cli
