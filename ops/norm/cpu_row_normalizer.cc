@@ -8,9 +8,9 @@
 
 namespace tenon::ops {
 
-[[gnu::cold]] RowNormalizer::RowNormalizer(const Shape& shape, Axis axis,
-                                           const Tensor& scale,
-                                           const Tensor* bias) {
+[[clang::minsize]] RowNormalizer::RowNormalizer(const Shape& shape, Axis axis,
+                                                const Tensor& scale,
+                                                const Tensor* bias) {
   const size_t first = axis.In(shape.size());
   rows_ = Product(shape.slice(0, first));
   columns_ = Product(shape.slice(first));

@@ -1,6 +1,7 @@
 #include "runtime/base/text.h"
 
 #include <algorithm>
+#include <cinttypes>
 #include <cstdio>
 
 #include "runtime/base/utf8.h"
@@ -15,26 +16,31 @@ bool IsControl(char32_t point) {
          (point >= 0x2066 && point <= 0x2069);
 }
 
+template <typename Number>
+void AppendFormatted(std::string& out, const char* format, Number number) {
+  char digits[32];
+  std::snprintf(digits, sizeof digits, format, number);
+  out += digits;
+}
+
 }  // namespace
 
 void AppendTo(std::string& out, std::string_view text) { out += text; }
 
 void AppendTo(std::string& out, double number) {
-  char digits[32];
-  std::snprintf(digits, sizeof digits, "%g", number);
-  out += digits;
+  AppendFormatted(out, "%g", number);
 }
 
 void AppendTo(std::string& out, int64_t number) {
-  out += std::to_string(number);
+  AppendFormatted(out, "%" PRId64, number);
 }
 
 void AppendTo(std::string& out, uint64_t number) {
-  out += std::to_string(number);
+  AppendFormatted(out, "%" PRIu64, number);
 }
 
 void AppendTo(std::string& out, std::span<const int64_t> numbers) {
-  out += '[' + StrJoin(numbers, ",") + ']';
+  out += StrCat("[", StrJoin(numbers, ","), "]");
 }
 
 void Printable::PrintLiteral(std::string& out, const void* text) {

@@ -58,7 +58,7 @@ class FixedProgram final : public LoadedProgram, private KernelServices {
   Status CreateKernel(Step& step, PackedWeights& packer, int* readers);
   Status Plan(Context& context);
   Status RunIn(Context& context, std::span<const Value> arguments,
-               std::vector<Value>& outputs);
+               std::span<Value> outputs);
   // `operands` moves on to the next step's.
   KernelCall Call(const Step& step, Value* const*& operands,
                   std::byte* scratch);
@@ -198,16 +198,18 @@ Status FixedProgram::Plan(Context& context) {
 }
 
 Status FixedProgram::RunIn(Context& context, std::span<const Value> arguments,
-                           std::vector<Value>& outputs) {
+                           std::span<Value> outputs) {
   const ThreadPool::KeepAwake awake(*pool_);
   if (context.arena == nullptr) TENON_TRY(Plan(context));
   for (const Value& argument : arguments) TENON_TRY(CheckOnHost(argument));
-  for (const SlotId slot : outputs_) {
-    const Tensor& blank = values_[slot].tensor();
-    TENON_ASSIGN(const Buffer buffer,
-                 context.recyclers[outputs.size()].Allocate(blank.bytes()));
-    outputs.push_back(values_[slot]);
-    outputs.back().tensor().Bind(buffer.get(), buffer);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    Tensor& tensor = (outputs[i] = values_[outputs_[i]]).tensor();
+    TENON_ASSIGN(
+        const Buffer buffer,
+        tables_.recycle != nullptr
+            ? (context.recyclers[i].*tables_.recycle)(tensor.bytes(), Host())
+            : Host().Allocate(tensor.bytes()));
+    tensor.Bind(buffer.get(), buffer);
   }
   Value* value = context.values.get();
   for (const printed::SlotRow& slot : slots_) {
@@ -244,6 +246,7 @@ Result<std::vector<Value>> FixedProgram::Run(std::span<const Value> arguments) {
   std::vector<Value> outputs;
   TENON_TRY(OrOutOfMemory([&] {
     if (context == nullptr) context = std::make_unique<Context>();
+    outputs = std::vector<Value>(outputs_.size());
     return RunIn(*context, arguments, outputs);
   }));
   const std::scoped_lock lock(ForkSafeMutex());

@@ -13,7 +13,7 @@ ValueInfo Describe(std::string_view name, ValueType type,
   DimInfo* dim = info.shape.emplace(shape->size()).data();
   for (const auto& [size, dim_name] : *shape) {
     if (size >= 0) dim->size = size;
-    dim++->name = dim_name;
+    dim++->name += dim_name;
   }
   return info;
 }

@@ -18,6 +18,7 @@
 #include "runtime/compiled/weight_reader.h"
 #include "runtime/executor/blueprint.h"
 #include "runtime/executor/device_runner.h"  // IWYU pragma: export
+#include "runtime/executor/recycler.h"
 #include "runtime/executor/signature.h"
 #include "runtime/executor/transfer.h"  // IWYU pragma: export
 #include "runtime/kernel.h"
@@ -98,7 +99,9 @@ struct ProgramTables {
   const int64_t* shapes;                // Each is a rank, and then its extents.
   std::span<const GraphTables> graphs;  // The bodies, and then the model's own.
   uint64_t arena_bytes = 0;             // Where all shapes are fixed.
-  // As in a Blueprint. A program names only those that it needs.
+  // A program names only those of these that it needs. The first is for large
+  // outputs of fixed shapes, and the others are as in a Blueprint.
+  decltype(&Recycler::Allocate) recycle = nullptr;
   decltype(&BlankOutput) blank_output = nullptr;
   decltype(&MakeDeviceRunner) make_device_runner = nullptr;
 };

@@ -9,7 +9,10 @@ WeightReader::WeightReader(const std::byte* weights)
     : read_([](WeightReader& self, uint64_t offset, uint64_t /*bytes*/) {
         return Buffer(self.embedded_, self.embedded_.get() + offset);
       }),
-      embedded_(const_cast<std::byte*>(weights), [](std::byte* /*start*/) {}) {}
+      embedded_(
+          std::shared_ptr<const void>(
+              static_cast<const void*>(weights), +[](const void* /*start*/) {}),
+          const_cast<std::byte*>(weights)) {}
 
 WeightReader::WeightReader(const InputFile& weights)
     : read_([](WeightReader& self, uint64_t offset, uint64_t bytes) {

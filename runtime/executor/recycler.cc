@@ -18,7 +18,6 @@ bool IsFree(const Buffer& memory) {
 }  // namespace
 
 Result<Buffer> Recycler::Allocate(size_t bytes, const Device& device) {
-  constexpr size_t kFewestBytes = size_t{64} << 10;
   if ((bytes < kFewestBytes && &device == &Host()) || bytes > SIZE_MAX / 2 ||
       MemoryBudget::IsInForce())
     return device.Allocate(bytes);

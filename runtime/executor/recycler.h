@@ -14,6 +14,9 @@ namespace tenon {
 
 class Recycler {
  public:
+  // Smaller blocks on the host are left to malloc.
+  static constexpr size_t kFewestBytes = size_t{64} << 10;
+
   // The buffer is the caller's alone, and may outlive this. `device` is the
   // same in every call.
   Result<Buffer> Allocate(size_t bytes, const Device& device = Host());

@@ -15,10 +15,10 @@ namespace {
 std::string Head(const std::string& path) {
   std::FILE* file = std::fopen(path.c_str(), "re");
   if (file == nullptr) return "";
-  std::string text(16384, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file));
+  char text[16384];
+  const size_t length = std::fread(text, 1, sizeof text, file);
   std::fclose(file);
-  return text;
+  return {text, length};
 }
 
 // `limit` is "QUOTA PERIOD". No limit is written as a quota of "max" or -1.
@@ -41,7 +41,7 @@ std::string GroupOf(const std::string& groups, const char* controllers) {
 bool GoUp(std::string& group) {
   const size_t slash = group.rfind('/');
   if (slash == std::string::npos) return false;
-  group.resize(slash);
+  group = group.substr(0, slash);
   return true;
 }
 
@@ -82,7 +82,8 @@ std::optional<int> CpuQuota(const std::string& root,
   }
   do {
     const std::string prefix = StrCat(root, "/cpu", group, "/cpu.cfs_");
-    Tighten(cpus, Head(prefix + "quota_us") + Head(prefix + "period_us"));
+    Tighten(cpus, StrCat(Head(StrCat(prefix, "quota_us")),
+                         Head(StrCat(prefix, "period_us"))));
   } while (GoUp(group));
   return cpus;
 }

@@ -59,7 +59,8 @@ Result<ElementType> TypeOf(const NpyHeader& header, ElementType wanted) {
     return wanted;
   }
   return Unsupported("ONNX has no type for NumPy's \"",
-                     std::string(1, header.kind), header.item_bytes, "\"");
+                     std::string_view(&header.kind, 1), header.item_bytes,
+                     "\"");
 }
 
 // Copies the items to `target` in row-major order and little-endian.

@@ -23,7 +23,7 @@ Result<Tensor> ParseNpy(std::string_view data, ElementType wanted);
 Status WriteNpy(const std::string& path, const Tensor& tensor);
 
 // The same for *plain* types, the numbers that NumPy has. A program that needs
-// no others is 6 KB smaller with these.
+// no others is smaller with these.
 bool IsPlain(ElementType type);
 Result<Tensor> ParsePlainNpy(std::string_view data, ElementType wanted);
 Status WritePlainNpy(const std::string& path, const Tensor& tensor);

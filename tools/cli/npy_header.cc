@@ -117,19 +117,22 @@ Result<NpyHeader> TakeNpyHeader(std::string_view& file) {
 }
 
 std::string FormatNpyHeader(const NpyHeader& header) {
-  std::string dictionary = StrCat(
-      "{'descr': '", header.big_endian ? ">" : "<", std::string(1, header.kind),
-      header.item_bytes / BytesPerCount(header.kind),
-      "', 'fortran_order': ", header.fortran_order ? "True" : "False",
-      ", 'shape': (", StrJoin(header.shape, ", "),
-      header.shape.size() == 1 ? ",)}" : ")}");
-  std::string start = StrCat(kMagic) + '\1' + '\0';
-  const size_t before = start.size() + sizeof(uint16_t);
-  const size_t length =
-      RoundUp(before + dictionary.size() + 1, kDataAlignment) - before;
-  dictionary.resize(length - 1, ' ');
-  start += {static_cast<char>(length), static_cast<char>(length >> 8)};
-  return start + dictionary + '\n';
+  const std::string dictionary =
+      StrCat("{'descr': '", header.big_endian ? ">" : "<",
+             std::string_view(&header.kind, 1),
+             header.item_bytes / BytesPerCount(header.kind),
+             "', 'fortran_order': ", header.fortran_order ? "True" : "False",
+             ", 'shape': (", StrJoin(header.shape, ", "),
+             header.shape.size() == 1 ? ",)}" : ")}");
+  const size_t before = kMagic.size() + 2 + sizeof(uint16_t);
+  const size_t total = RoundUp(before + dictionary.size() + 1, kDataAlignment);
+  const char version_and_length[] = {1, 0, static_cast<char>(total - before),
+                                     static_cast<char>((total - before) >> 8)};
+  std::string text =
+      StrCat(kMagic, std::string_view(version_and_length, 4), dictionary);
+  while (text.size() + 1 < total) text += ' ';
+  text += '\n';
+  return text;
 }
 
 }  // namespace tenon::cli

@@ -38,12 +38,12 @@ std::string Stem(std::string_view name, size_t position) {
 Status Save(const std::string& stem, const Value& value, NpyWriter write,
             std::vector<std::string>& paths) {
   if (value.is_tensor()) {
-    return write(paths.emplace_back(stem + ".npy"), value.tensor());
+    return write(paths.emplace_back(StrCat(stem, ".npy")), value.tensor());
   }
   const auto items = value.items();
   if (value.kind() == Value::Kind::kMap) {
-    TENON_TRY(Save(stem + "@keys", items[0], write, paths));
-    return Save(stem + "@values", items[1], write, paths);
+    TENON_TRY(Save(StrCat(stem, "@keys"), items[0], write, paths));
+    return Save(StrCat(stem, "@values"), items[1], write, paths);
   }
   for (size_t i = 0; i < items.size(); ++i) {
     TENON_TRY(Save(StrCat(stem, "@", i), items[i], write, paths));

@@ -1,5 +1,6 @@
 #include "tools/compile/program_printer.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
@@ -215,6 +216,11 @@ class GraphPrinter {
   std::vector<bool> is_read_;
 };
 
+bool IsLargeOutput(const FixedPlan::Slot& slot) {
+  return slot.place == Place::kOutput &&
+         slot.blank.tensor().bytes() >= Recycler::kFewestBytes;
+}
+
 std::string Declare(std::string_view side, const ValueInfo& info) {
   std::string shape;
   if (info.shape) {
@@ -258,6 +264,8 @@ PrintedProgram PrintProgram(const Blueprint& blueprint,
   std::string extras;
   if (plan != nullptr)
     extras += StrCat("  .arena_bytes = ", plan->arena_bytes, ",\n");
+  if (plan != nullptr && std::ranges::any_of(plan->slots, IsLargeOutput))
+    extras += "  .recycle = &Recycler::Allocate,\n";
   if (graphs.size() > 1) extras += "  .blank_output = BlankOutput,\n";
   if (blueprint.make_device_runner != nullptr)
     extras += "  .make_device_runner = MakeDeviceRunner,\n";

@@ -24,9 +24,9 @@ Status Set(std::string_view option, const char* value, RunnerOptions& options) {
   if (option == "--threads") return SetNumber(value, 0, options.model.threads);
   if (option == "--runs") return SetNumber(value, 1, options.runs);
   if (option == "--output-dir") {
-    options.report.output_dir = value;
+    options.report.output_dir = std::string(value);
   } else if (option == "--weights") {
-    options.model.weights = value;
+    options.model.weights = std::string(value);
   } else if (option != "--input") {
     return Invalid("there is no such option");
   } else if (std::strchr(value, '=') == nullptr) {

@@ -65,7 +65,7 @@ def minimal_toolchain(name, cpu, architecture, prefix):
             "-Wl,-O2,--as-needed,--gc-sections,--icf=safe,--strip-all",
             # These reach only what is compiled at link time, which is cold. Hoisting from loops
             # and large frames make longer instructions.
-            "-Wl,-mllvm,-enable-machine-outliner,-mllvm,-disable-machine-licm,-mllvm,-inline-max-stacksize=128",
+            "-Wl,-mllvm,-enable-machine-outliner,-mllvm,-disable-machine-licm,-mllvm,-inline-max-stacksize=256",
             "-Wl,-z,relro,-z,now",
             "-Wl,-T,./{}/{}/{}".format(_SCRIPT.workspace_root, _SCRIPT.package, _SCRIPT.name),
         ],

@@ -1,2 +1,2 @@
-/* Notes on how glibc and the start-up code were compiled, which stripping keeps. */
-SECTIONS { /DISCARD/ : { *(.gnu.build.attributes*) } } INSERT AFTER .text;
+/* Notes on how the program and the start-up code were compiled, which stripping keeps. */
+SECTIONS { /DISCARD/ : { *(.gnu.build.attributes* .comment) } } INSERT AFTER .text;

@@ -10,7 +10,15 @@ import pytest
 from testing.deploy import elf
 
 FOLDER = Path("testing/deploy/zoo")
-MOST_BYTES = {"add": 120_000, "relu": 120_000, "mobilenetv2": 300_000, "minilm": 400_000}
+MOST_BYTES = {
+    "add_fixed": 72_000,
+    "mobilenetv2_fixed": 190_000,
+    "minilm_fixed": 230_000,
+    "relu": 110_000,
+    "add": 119_000,
+    "mobilenetv2": 289_000,
+    "minilm": 302_000,
+}
 
 
 @pytest.mark.parametrize("name", MOST_BYTES)
