@@ -34,6 +34,7 @@ def tenon_workspace():
     _prefix("tenon_zlib", "zlib", {"include": "include", "notices": "notices"})
     _prefix("tenon_standard", "standard")
     _prefix("tenon_aarch64", "aarch64")
+    _prefix("tenon_wasm", "wasm", {"node": "bin/node", "wasm-opt": "bin/wasm-opt"})
     _prefix("tenon_consumers", "consumers", {"cmake": "bin/cmake"})
     _prefix("tenon_cuda", "cuda", {
         "g++": "bin/x86_64-conda-linux-gnu-g++",

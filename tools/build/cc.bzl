@@ -22,6 +22,9 @@ _MINIMAL = Label("//tools/toolchain:minimal")
 def if_minimal(then, otherwise = []):
     return select({_MINIMAL: then, "//conditions:default": otherwise})
 
+def if_wasm(then, otherwise = []):
+    return select({Label("@platforms//cpu:wasm32"): then, "//conditions:default": otherwise})
+
 # Only a failed allocation unwinds: see runtime/base/allocation_failure.h.
 _LEAN_COPTS = _COPTS + ["-fno-rtti"] + if_minimal(["-fno-exceptions", "-DTENON_MINIMAL"])
 
@@ -102,7 +105,8 @@ def cc_library(name, cold = False, lto = False, exceptions = False, copts = [], 
         name = name,
         copts = _copts(exceptions, copts) + code_copts + if_minimal((_COLD_COPTS if cold else []) + (["-flto"] if lto else [])),
         additional_compiler_inputs = additional_compiler_inputs,
-        **kwargs
+        # WebAssembly has no shared libraries to build beside the static one.
+        **({"linkstatic": if_wasm(True, False)} | kwargs)
     )
 
 def _cc_bundle(ctx):

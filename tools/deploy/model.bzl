@@ -1,10 +1,11 @@
 """A model, compiled ahead of time."""
 
-load("//tools/build:cc.bzl", "cc_binary", "cc_library", "if_minimal")
+load("//tools/build:cc.bzl", "cc_binary", "cc_library", "if_minimal", "if_wasm")
 load("//tools/build:cuda.bzl", "ONLY_WITH_CUDA", "if_cuda")
 load("//tools/build:python.bzl", "py_test")
 load(":compiler.bzl", "bundled", "compiled_sources", "compiler_for")
 load(":size_report.bzl", "size_report")
+load(":wasm.bzl", "wasm_model")
 
 def _rootpath(label):
     return "$(rootpath {})".format(label)
@@ -15,21 +16,28 @@ def _model_test(name, model, dims, data, test_inputs, compiler, allow_newer_opse
         "compiler": compiler,
         "kernels": name + ".kernels",
         "launcher": Label(":launcher"),
-        "link_map": name + "_map",
         "model": model,
-        "program": name + "_run",
     }
     plan = {key: _rootpath(label) for key, label in files.items()} | {
         "allow_newer_opsets": allow_newer_opsets,
         "dims": dims,
         "inputs": {key: _rootpath(label) for key, label in test_inputs.items()},
     }
-    env = {"TENON_MODEL_TEST": json.encode(plan)}
+
+    def env(**more):
+        return {"TENON_MODEL_TEST": json.encode(plan | {key: _rootpath(label) for key, label in more.items()})}
+
+    native_env = env(program = name + "_run", link_map = name + "_map")
+    shared = depset([native.package_relative_label(each) for each in files.values() + test_inputs.values() + data])
     py_test(
         name = name + "_test",
         srcs = [Label(":model_test.py")],
-        data = depset([native.package_relative_label(each) for each in files.values() + test_inputs.values() + data]).to_list(),
-        env = if_minimal(env | {"TENON_ISA": "avx2"}, env),
+        data = shared.to_list() + if_wasm([name + ".mjs", name + "_wasm"], [name + "_run", name + "_map"]),
+        env = select({
+            Label("//tools/toolchain:minimal_wasm"): env(program = name + ".mjs") | {"TENON_ISA": "sse2"},
+            Label("//tools/toolchain:minimal"): native_env | {"TENON_ISA": "avx2"},
+            "//conditions:default": native_env,
+        }),
         deps = [Label(":link_map")],
         **{key: value for key, value in kwargs.items() if key != "testonly"}
     )
@@ -38,7 +46,8 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
     """A model as a C++ library that holds only the kernels of its optimised graph.
 
     Makes `NAME`, the library, with the header NAME.h; `NAME_run`, a program; `NAME_test`, which
-    holds that against the full engine; and `NAME_size`, a report of its bytes.
+    holds that against the full engine; and `NAME_size`, a report of its bytes. With
+    --config=wasm, `NAME_wasm` takes the place of the program: NAME.wasm, NAME.mjs and NAME.d.mts.
 
     Args:
       name: Also names the namespace, tenon::models::NAME.
@@ -64,7 +73,8 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         models = [model],
         data = data,
         dims = {key: str(size) for key, size in dims.items()},
-        weights = weights,
+        # A module's loader hands it the weights, wherever they are shipped.
+        weights = if_wasm("file", weights),
         device = device,
         cpu_fallback = cpu_fallback,
         allow_newer_opsets = allow_newer_opsets,
@@ -72,15 +82,18 @@ def tenon_model(name, model, dims = {}, weights = "embed", data = [], ops = [], 
         **kwargs
     )
     embed = weights == "embed"
+
+    # The linker keeps the kernels that the source names, and drops the rest.
+    deps = ops + [Label("//ops:all_ops"), Label("//ops/cpu:optional_algorithms"), Label("//runtime/compiled")] + if_cuda([Label("//ops/cuda:gpu")] if on_gpu else [])
+    wasm_model(name, weights, deps, **kwargs)
     cc_library(
         name = name,
         srcs = [name + ".gen.cc"],
         hdrs = [name + ".h"],
         cold = True,
         additional_compiler_inputs = [name + ".weights"] if embed else [],
-        data = [] if embed else [name + ".weights"],
-        # The linker keeps the kernels that the source names, and drops the rest.
-        deps = ops + [Label("//ops:all_ops"), Label("//ops/cpu:optional_algorithms"), Label("//runtime/compiled")] + if_cuda([Label("//ops/cuda:gpu")] if on_gpu else []),
+        data = if_wasm([name + "_wasm"], [] if embed else [name + ".weights"]),
+        deps = deps,
         **kwargs
     )
     cc_binary(

@@ -92,6 +92,9 @@ def test_it_gives_the_outputs_of_the_full_engine(tmp_path):
                 assert_same(name, actual[name], array)
 
 
+@pytest.mark.skipif(
+    "link_map" not in PLAN, reason="a module is optimised as a whole, names and all"
+)
 def test_it_holds_only_the_kernels_that_it_needs():
     needed = {kernel.symbol for kernel in read_kernel_list(Path(PLAN["kernels"]))}
     assert set(read_link_map(Path(PLAN["link_map"])).kernels) == needed

@@ -1,7 +1,7 @@
 """An engine with a selection of operators."""
 
 load("//codegen:defs.bzl", "linked_ops")
-load("//tools/build:cc.bzl", "cc_binary", "cc_bundle")
+load("//tools/build:cc.bzl", "cc_binary", "cc_bundle", "if_wasm")
 load(":compiler.bzl", "bundled", "compiler_for", "model_needs")
 
 def tenon_runtime(name, ops = [], models = [], data = [], allow_newer_opsets = False, **kwargs):
@@ -20,6 +20,10 @@ def tenon_runtime(name, ops = [], models = [], data = [], allow_newer_opsets = F
     """
     if not ops and not models:
         fail("tenon_runtime {} needs `ops` or `models`".format(name))
+
+    # A module has no frontend, and so reads no .onnx file.
+    not_wasm = if_wasm([Label("//tools/toolchain:incompatible")])
+    kwargs = kwargs | {"target_compatible_with": kwargs.get("target_compatible_with", []) + not_wasm}
     ops = bundled(name + "_own_ops", ops, **kwargs)
     if models:
         compiler = compiler_for(name + "_compiler", ops, **kwargs)

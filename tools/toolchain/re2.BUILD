@@ -17,8 +17,9 @@ cc_library(
     defines = [stamp(PREFIX)],
     includes = ["include"],
     linkopts = select({
-        # There is none for Arm, so there a model with RegexFullMatch does not link.
+        # There is none for these, so there a model with RegexFullMatch does not link.
         "@platforms//cpu:aarch64": [],
+        "@platforms//cpu:wasm32": [],
         "//conditions:default": [
             "-L" + PREFIX + "/private/lib",
             "-Wl,--push-state,--as-needed,-ltenon_re2,--pop-state",
