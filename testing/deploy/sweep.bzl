@@ -6,17 +6,23 @@ load("//tools/build:python.bzl", "py_test")
 def _target(case):
     return case.rpartition("/")[2].replace(":", "_")
 
-def _test(name, cases, x86_only, suffix, **kwargs):
+def _test(name, cases, x86_only, suffix, wasm_suffixes, **kwargs):
+    """The first of `wasm_suffixes` names the program under --config=wasm, which needs the others."""
+
     def for_cpu(value_of):
-        return select({"@platforms//cpu:x86_64": value_of(cases + x86_only), "//conditions:default": value_of(cases)})
+        return select({
+            "@platforms//cpu:wasm32": value_of(cases, wasm_suffixes),
+            "@platforms//cpu:x86_64": value_of(cases + x86_only, [suffix]),
+            "//conditions:default": value_of(cases, [suffix]),
+        })
 
     py_test(
         name = name,
         srcs = [name.partition("_")[2] + ".py"],
-        data = for_cpu(lambda cases: [_target(case) + suffix for case in cases]) + ["//tools/deploy:launcher"],
-        env = for_cpu(lambda cases: {
+        data = for_cpu(lambda cases, suffixes: [_target(case) + each for case in cases for each in suffixes]) + ["//tools/deploy:launcher"],
+        env = for_cpu(lambda cases, suffixes: {
             "LAUNCHER": "$(rootpath //tools/deploy:launcher)",
-            "PROGRAMS": json.encode({case: "$(rootpath {})".format(_target(case) + suffix) for case in cases}),
+            "PROGRAMS": json.encode({case: "$(rootpath {})".format(_target(case) + suffixes[0]) for case in cases}),
         }),
         deps = [":sweep"],
         **kwargs
@@ -43,5 +49,5 @@ def sweep(name, cases, x86_only = [], **kwargs):
         )
         tenon_model(name = target, model = target + ".onnx", **common)
         tenon_runtime(name = target + "_runtime", models = [target + ".onnx"], **common)
-    _test(name + "_model_sweep_test", cases, x86_only, "_run", **kwargs)
-    _test(name + "_runtime_sweep_test", cases, x86_only, "_runtime_cli", **kwargs)
+    _test(name + "_model_sweep_test", cases, x86_only, "_run", [".mjs", "_wasm"], **kwargs)
+    _test(name + "_runtime_sweep_test", cases, x86_only, "_runtime_cli", ["_runtime_cli"], **kwargs)
