@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes
 import numpy as np
-import onnx
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -22,9 +22,10 @@ _NODE = _FOLDER.parents[2] / "tenon_wasm/node"
 
 
 def _dtype(element: str) -> np.dtype[Any]:
-    names = {"float32": "FLOAT", "float64": "DOUBLE"}
-    number = onnx.TensorProto.DataType.Value(names.get(element, element.upper()))
-    return onnx.helper.tensor_dtype_to_np_dtype(number)
+    # ml_dtypes has underscores in its names, and a suffix on some that Tenon's lack.
+    narrow = {name.replace("_", ""): getattr(ml_dtypes, name) for name in ml_dtypes.__all__}
+    found = (narrow[element + suffix] for suffix in ("", "fn", "fnu") if element + suffix in narrow)
+    return np.dtype(next(found, element))
 
 
 def _array_class(dtype: np.dtype[Any]) -> str:
