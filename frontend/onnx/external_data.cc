@@ -10,6 +10,8 @@
 #include "frontend/onnx/foreign_format.h"
 #include "frontend/onnx/hub_cache.h"
 
+#include "runtime/platform/cache_file.h"
+
 namespace tenon::onnx {
 namespace {
 
@@ -105,11 +107,18 @@ Status CheckContents(const InputFile& file, std::string_view location,
 
 }  // namespace
 
+void FileVersions::WriteBack(const std::string& path) {
+  // What cannot be opened is reported by the read that follows.
+  if (const auto file = CacheFile::Open(path, CacheFile::Mode::kRead);
+      file.ok())
+    file->StampLaterWrites();
+}
+
 Status FileVersions::Note(const std::string& path,
                           const InputFile::Version& version) {
-  return by_path_.emplace(path, version).first->second == version
-             ? Ok()
-             : InputFile::Changed(path);
+  const auto [noted, is_new] = by_path_.emplace(path, version);
+  if (is_new && exposes_writes_) WriteBack(path);
+  return noted->second == version ? Ok() : InputFile::Changed(path);
 }
 
 Status FileVersions::CheckUnchanged() const {

@@ -244,6 +244,7 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
                     ReadState state,
                     std::map<std::string, InputFile::Version>* files) {
   TENON_TRY(CheckLimits(state.limits));
+  if (files != nullptr) state.versions.ExposeLaterWrites();
   state.stored_bytes = std::ssize(bytes);
   if (bytes.empty()) return Invalid(source, " is empty");
   Decoder decoder(state.limits.nesting);
@@ -276,6 +277,7 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
 }  // namespace
 
 Result<Model> ReadModel(const std::string& path, const ReadOptions& options) {
+  if (options.files != nullptr) FileVersions::WriteBack(path);
   TENON_ASSIGN(const MessageFile file,
                MessageFile::Open(path, onnx__ModelProto_msg_init));
   return Parse(

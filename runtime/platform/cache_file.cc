@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -99,7 +100,7 @@ bool CacheFile::StampLaterWrites() const {
     if (static_cast<uint32_t>(system.f_type) == kind) return false;
   }
   // A read-only file system may have no such call.
-  return fdatasync(descriptor_) == 0 || errno == EINVAL || errno == EROFS;
+  return fdatasync(descriptor_) == 0 || (system.f_flags & ST_RDONLY) != 0;
 }
 
 Status CacheFile::ReadInto(std::span<std::byte> target, size_t offset) const {
