@@ -244,14 +244,16 @@ Result<std::vector<Value>> FixedProgram::Run(std::span<const Value> arguments) {
     }
   }
   std::vector<Value> outputs;
-  TENON_TRY(OrOutOfMemory([&] {
+  Status status = OrOutOfMemory([&] {
     if (context == nullptr) context = std::make_unique<Context>();
     outputs = std::vector<Value>(outputs_.size());
     return RunIn(*context, arguments, outputs);
-  }));
+  });
+  if (status.code() == StatusCode::kOutOfMemory) return status;
   const std::scoped_lock lock(ForkSafeMutex());
   context->next_idle = std::move(idle_);
   idle_ = std::move(context);
+  if (!status.ok()) return status;
   return outputs;
 }
 
