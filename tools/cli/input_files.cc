@@ -124,6 +124,11 @@ Result<std::vector<Value>> ReadPlainArguments(
                               arguments[info - infos.data()])
                   .At("input \"", info->name, "\""));
   }
+  for (size_t i = 0; i < infos.size(); ++i) {
+    if (arguments[i].is_none())
+      return Invalid("input \"", infos[i].name, "\" is missing; it expects ",
+                     infos[i]);
+  }
   TENON_TRY(signature.Check(arguments));
   return arguments;
 }

@@ -1,7 +1,7 @@
 #include "tools/runner/runner.h"
 
+#include <algorithm>
 #include <chrono>
-#include <memory>
 
 #include "tools/cli/console.h"
 #include "tools/cli/input_files.h"
@@ -24,16 +24,12 @@ void PrintValues(std::string_view title, const std::vector<ValueInfo>& infos) {
 Status PrintMedianTime(LoadedProgram& loaded, std::span<const Value> arguments,
                        int runs) {
   using Clock = std::chrono::steady_clock;
-  // In order. Sorting or inserting would take ten times the code.
-  const auto nanoseconds = std::make_unique<int64_t[]>(runs);
+  std::vector<int64_t> nanoseconds;
   for (int run = 0; run < runs; ++run) {
     const auto start = Clock::now();
     TENON_TRY(loaded.Run(arguments).status());
     const int64_t time = std::chrono::nanoseconds(Clock::now() - start).count();
-    int at = run;
-    for (; at > 0 && nanoseconds[at - 1] > time; --at)
-      nanoseconds[at] = nanoseconds[at - 1];
-    nanoseconds[at] = time;
+    nanoseconds.insert(std::ranges::upper_bound(nanoseconds, time), time);
   }
   const int64_t twice = nanoseconds[(runs - 1) / 2] + nanoseconds[runs / 2];
   PrintLine("median ", static_cast<double>(twice) / 2e6, " ms of ", runs,

@@ -69,7 +69,7 @@ def test_other_weights_are_refused(source, length, why):
 @pytest.mark.parametrize(
     ("arguments", "status", "why"),
     [
-        ([], 1, '"x"'),
+        ([], 1, 'input "x" is missing; it expects float32[n,64]'),
         (["--input", "z=x.npy"], 1, 'no input "z"'),
         (["--input", "x=x.pb"], 1, "give a .npy file"),
         (["--input", "x=words.npy"], 1, "words.npy: it holds strings, not float32"),
