@@ -45,9 +45,9 @@ std::string_view Bare(std::string_view text) {
 template <typename T>
 bool ParseInteger(std::string_view text, ElementType type, void* element) {
   T number;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  if (error != std::errc() || end != last) return false;
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return false;
   cpu::Convert(kElementTypeOf<T>, &number, type, element, 1);
   return true;
 }
