@@ -1,5 +1,6 @@
 """What `tenon compile` decides for a program: its executor, and the algorithms that it links."""
 
+import os
 import re
 import subprocess
 
@@ -16,7 +17,9 @@ def compiled(folder, graph, weights=()):
         values = np.random.default_rng(0).standard_normal(weights, np.float32)
         model.graph.initializer.append(onnx.numpy_helper.from_array(values, "w"))
     onnx.save(model, folder / "m.onnx")
-    subprocess.run(["tools/cli/tenon", "compile", folder / "m.onnx", "--out", folder], check=True)
+    command = ["tools/cli/tenon", "compile", folder / "m.onnx", "--out", folder]
+    # As the build rules run it.
+    subprocess.run(command, env=os.environ | {"TENON_ISA": "avx2"}, check=True)
     return (folder / "m.gen.cc").read_text()
 
 
