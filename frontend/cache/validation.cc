@@ -35,11 +35,6 @@ Result<std::vector<FileStamp>> StampsOf(const EntryReader& entry) {
   return stamps;
 }
 
-bool StampLaterWrites(const SourceFile& source) {
-  const Result<CacheFile> file = CacheFile::Open(source.path, kRead);
-  return file.ok() && file->StampLaterWrites();
-}
-
 Status Stale(const std::string& path) { return IoError(path, " has changed"); }
 
 Status CheckContents(const EntryReader& entry,
@@ -74,6 +69,11 @@ void LeaveReceipt(const std::string& path, const Digest& receipt) {
 
 }  // namespace
 
+bool StampLaterWrites(const std::string& path) {
+  const Result<CacheFile> file = CacheFile::Open(path, kRead);
+  return file.ok() && file->StampLaterWrites();
+}
+
 std::vector<SourceFile> DescribeFiles(
     const std::map<std::string, InputFile::Version>& files,
     std::chrono::system_clock::time_point start) {
@@ -101,7 +101,8 @@ Status Validate(const EntryReader& entry, const std::string& receipt_path) {
   if (HasReceipt(receipt_path, receipt)) return Ok();
   const bool stamps_tell =
       !boot.empty() && std::ranges::all_of(stamps, &FileStamp::AwaitNextTick) &&
-      std::ranges::all_of(entry.index().provenance.files, StampLaterWrites);
+      std::ranges::all_of(entry.index().provenance.files, StampLaterWrites,
+                          &SourceFile::path);
   TENON_TRY(CheckContents(entry, stamps));
   if (stamps_tell) LeaveReceipt(receipt_path, receipt);
   return Ok();

@@ -19,6 +19,10 @@
 
 namespace tenon::cache {
 
+// Writes a file back, since a write through a shared mapping stamps only a
+// clean page's file. Returns whether every later write will stamp it.
+bool StampLaterWrites(const std::string& path);
+
 // The files were read after `start`. One that has changed since gets a
 // description that no file fits, so that the entry serves only its writer.
 std::vector<SourceFile> DescribeFiles(

@@ -172,9 +172,14 @@ Result<CacheFile> LoadInto(const std::string& path, const std::string& key,
   const WeightHeap heap;
   std::map<std::string, InputFile::Version> files;
   const auto start = std::chrono::system_clock::now();
-  TENON_ASSIGN(
-      onnx::Model model,
-      source.read({options.limits, options.data_folder, &heap, &files}));
+  // DescribeFiles reads them again, and tells by their stamps that they are the
+  // same.
+  const auto write_back = [](const std::string& file) {
+    StampLaterWrites(file);
+  };
+  TENON_ASSIGN(onnx::Model model,
+               source.read({options.limits, options.data_folder, &heap, &files,
+                            write_back}));
   Index index = {{key, DescribeFiles(files, start)}};
   for (SourceFile& each : index.provenance.files) {
     TENON_ASSIGN(each.path, Absolute(each.path));

@@ -10,8 +10,6 @@
 #include "frontend/onnx/foreign_format.h"
 #include "frontend/onnx/hub_cache.h"
 
-#include "runtime/platform/cache_file.h"
-
 namespace tenon::onnx {
 namespace {
 
@@ -107,17 +105,10 @@ Status CheckContents(const InputFile& file, std::string_view location,
 
 }  // namespace
 
-void FileVersions::WriteBack(const std::string& path) {
-  // What cannot be opened is reported by the read that follows.
-  if (const auto file = CacheFile::Open(path, CacheFile::Mode::kRead);
-      file.ok())
-    file->StampLaterWrites();
-}
-
 Status FileVersions::Note(const std::string& path,
                           const InputFile::Version& version) {
   const auto [noted, is_new] = by_path_.emplace(path, version);
-  if (is_new && exposes_writes_) WriteBack(path);
+  if (is_new && on_new_path != nullptr) on_new_path(path);
   return noted->second == version ? Ok() : InputFile::Changed(path);
 }
 

@@ -21,12 +21,6 @@ namespace tenon::onnx {
 // The files that one load has opened. A model may have too many to keep open.
 class FileVersions {
  public:
-  // For a caller that reads the files again, and tells by their stamps that
-  // they are the same. Each is then written back before it is read, since a
-  // write through a shared mapping stamps only a clean page's file.
-  void ExposeLaterWrites() { exposes_writes_ = true; }
-  static void WriteBack(const std::string& path);
-
   // Fails if the path has led to another version before.
   Status Note(const std::string& path, const InputFile::Version& version);
 
@@ -37,9 +31,11 @@ class FileVersions {
     return by_path_;
   }
 
+  // If not null, Note calls it with each new path.
+  void (*on_new_path)(const std::string& path) = nullptr;
+
  private:
   std::map<std::string, InputFile::Version> by_path_;
-  bool exposes_writes_ = false;
 };
 
 struct ExternalData {

@@ -241,10 +241,9 @@ class ModelReader {
 };
 
 Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
-                    ReadState state,
-                    std::map<std::string, InputFile::Version>* files) {
+                    ReadState state, const ReadOptions& options) {
   TENON_TRY(CheckLimits(state.limits));
-  if (files != nullptr) state.versions.ExposeLaterWrites();
+  state.versions.on_new_path = options.before_reading;
   state.stored_bytes = std::ssize(bytes);
   if (bytes.empty()) return Invalid(source, " is empty");
   Decoder decoder(state.limits.nesting);
@@ -266,7 +265,7 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
   if (state.file != nullptr && !state.data_files.empty())
     TENON_TRY(state.versions.Note(state.path, state.file->version()));
   TENON_TRY(state.versions.CheckUnchanged());
-  if (files != nullptr) {
+  if (auto* const files = options.files) {
     *files = state.versions.by_path();
     if (state.file != nullptr)
       files->emplace(state.path, state.file->version());
@@ -277,13 +276,13 @@ Result<Model> Parse(std::span<const std::byte> bytes, std::string_view source,
 }  // namespace
 
 Result<Model> ReadModel(const std::string& path, const ReadOptions& options) {
-  if (options.files != nullptr) FileVersions::WriteBack(path);
+  if (options.before_reading != nullptr) options.before_reading(path);
   TENON_ASSIGN(const MessageFile file,
                MessageFile::Open(path, onnx__ModelProto_msg_init));
   return Parse(
       file.bytes(), path,
       {path, &file, options.data_folder, options.limits, options.allocator},
-      options.files);
+      options);
 }
 
 Result<Model> ParseModel(std::span<const std::byte> bytes,
@@ -292,7 +291,7 @@ Result<Model> ParseModel(std::span<const std::byte> bytes,
                {.data_folder = options.data_folder,
                 .limits = options.limits,
                 .allocator = options.allocator},
-               options.files);
+               options);
 }
 
 }  // namespace tenon::onnx

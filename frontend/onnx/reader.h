@@ -25,6 +25,8 @@ struct ReadOptions {
   const Allocator* allocator = &Host();
   // If not null, it gets each file that was read, by its path.
   std::map<std::string, InputFile::Version>* files = nullptr;
+  // If not null, it is called with each file's path before that is read.
+  void (*before_reading)(const std::string& path) = nullptr;
 };
 
 // Every error names the file.
