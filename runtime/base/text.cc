@@ -1,7 +1,9 @@
+// Integers are printed by hand. snprintf would add 8 KB to a WebAssembly
+// module, and to_chars its tables to every minimal program.
+
 #include "runtime/base/text.h"
 
 #include <algorithm>
-#include <cinttypes>
 #include <cstdio>
 
 #include "runtime/base/utf8.h"
@@ -16,11 +18,11 @@ bool IsControl(char32_t point) {
          (point >= 0x2066 && point <= 0x2069);
 }
 
-template <typename Number>
-void AppendFormatted(std::string& out, const char* format, Number number) {
-  char digits[32];
-  std::snprintf(digits, sizeof digits, format, number);
-  out += digits;
+// \x1b, or \u202e.
+void AppendEscape(std::string& out, uint32_t point) {
+  out += point > 0xFF ? "\\u" : "\\x";
+  for (int shift = point > 0xFF ? 12 : 4; shift >= 0; shift -= 4)
+    out += "0123456789abcdef"[point >> shift & 15];
 }
 
 }  // namespace
@@ -28,15 +30,20 @@ void AppendFormatted(std::string& out, const char* format, Number number) {
 void AppendTo(std::string& out, std::string_view text) { out += text; }
 
 void AppendTo(std::string& out, double number) {
-  AppendFormatted(out, "%g", number);
+  char digits[32];
+  std::snprintf(digits, sizeof digits, "%g", number);
+  out += digits;
 }
 
 void AppendTo(std::string& out, int64_t number) {
-  AppendFormatted(out, "%" PRId64, number);
+  if (number < 0) out += '-';
+  const auto bits = static_cast<uint64_t>(number);
+  AppendTo(out, number < 0 ? -bits : bits);
 }
 
 void AppendTo(std::string& out, uint64_t number) {
-  AppendFormatted(out, "%" PRIu64, number);
+  if (number >= 10) AppendTo(out, number / 10);
+  out += static_cast<char>('0' + number % 10);
 }
 
 void AppendTo(std::string& out, std::span<const int64_t> numbers) {
@@ -53,15 +60,10 @@ std::string Escaped(std::string_view text) {
     const auto [code, bytes, is_valid] = TakeCharacter(text);
     if (is_valid && !IsControl(code)) {
       out += bytes;
+    } else if (is_valid && (code == '\n' || code == '\r' || code == '\t')) {
+      out += code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
     } else {
-      const uint32_t point = is_valid ? code : static_cast<uint8_t>(bytes[0]);
-      char escape[12];
-      std::snprintf(escape, sizeof escape, point > 0xFF ? "\\u%04x" : "\\x%02x",
-                    point);
-      out += point == '\n'   ? "\\n"
-             : point == '\r' ? "\\r"
-             : point == '\t' ? "\\t"
-                             : escape;
+      AppendEscape(out, is_valid ? code : static_cast<uint8_t>(bytes[0]));
     }
   }
   return out;
