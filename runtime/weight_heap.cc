@@ -24,10 +24,10 @@ constexpr size_t kSmallAfterSlow = 31 * kHugePage;
 
 #if __has_feature(address_sanitizer)
 // The sanitizer watches only the bounds of what malloc gives.
-constexpr size_t kFewestBytes = SIZE_MAX;
+constexpr size_t kFewestPages = SIZE_MAX;
 #else
 // With fewer, too much of the last page would be lost.
-constexpr size_t kFewestBytes = size_t{32} << 10;
+constexpr size_t kFewestPages = 8;
 #endif
 
 Pages CutFront(Pages& range, size_t bytes) {
@@ -102,7 +102,7 @@ class WeightHeap::Regions {
 WeightHeap::WeightHeap() : regions_(std::make_shared<Regions>()) {}
 
 Result<Buffer> WeightHeap::Allocate(uint64_t bytes) const {
-  if (bytes < kFewestBytes || bytes > SIZE_MAX / 4)
+  if (bytes / PageSize() < kFewestPages || bytes > SIZE_MAX / 4)
     return Host().Allocate(bytes);
   const Pages range = regions_->Take(RoundUp(bytes, PageSize()));
   if (range.empty()) return Host().Allocate(bytes);
