@@ -17,6 +17,8 @@ class RegexFullMatchCpu {
     const ForkGuard guard;
     regex_.emplace(RespellNamedGroups(setup.op.pattern), RE2::Quiet);
     if (regex_->ok()) return Ok();
+    if (regex_->error_code() == RE2::ErrorInternal)
+      return Unsupported(regex_->error());
     return Invalid("`pattern` is not in the syntax of RE2: ", regex_->error());
   }
 

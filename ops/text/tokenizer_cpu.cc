@@ -34,6 +34,8 @@ class TokenizerCpu {
     options.set_longest_match(true);
     for (const std::string& pattern : patterns) {
       const RE2& regex = regexes_.emplace_back(pattern, options);
+      if (regex.error_code() == RE2::ErrorInternal)
+        return Unsupported(regex.error());
       if (!regex.ok())
         return Invalid("\"", pattern,
                        "\" is not in the syntax of RE2: ", regex.error());
