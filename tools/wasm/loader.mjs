@@ -1,8 +1,9 @@
 // Loads and runs a model that Tenon has compiled to WebAssembly.
 
 const NAME = $NAME;
-// Bundlers find a file only by a URL that is spelled out like this.
-const WASM = new URL($WASM, import.meta.url);
+// Bundlers find a file only by a URL that is spelled out like this. These are functions, since
+// some leave no import.meta.url, and then the options name the files.
+const WASM = () => new URL($WASM, import.meta.url);
 // Null if the weights are inside the .wasm file.
 const WEIGHTS = $WEIGHTS;
 
@@ -68,6 +69,13 @@ async function read(source) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
+async function compile(source) {
+  return WebAssembly.compile(await read(source)).catch((cause) => {
+    const name = /^(String|URL)$/.test(classOf(source)) ? source : "the bytes given";
+    throw new Error(`cannot compile ${name} as WebAssembly: ${cause.message}`, { cause });
+  });
+}
+
 class Model {
   #wasm;
   #failure;
@@ -88,9 +96,10 @@ class Model {
     model.#check(wasm.load());
     // The module has its own copy, and `host` would keep this one alive.
     weights = null;
-    model.inputs = model.#describe(false);
-    model.outputs = model.#describe(true);
-    return Object.freeze(model);
+    const inputs = (model.inputs = model.#describe(false));
+    const outputs = (model.outputs = model.#describe(true));
+    // Frameworks wrap their state in a Proxy, through which no private member is found.
+    return Object.freeze({ inputs, outputs, run: (values) => model.run(values) });
   }
 
   run(inputs) {
@@ -199,7 +208,7 @@ class Model {
     const [number, { name: wanted }, bits] = TYPES[type];
     if (!Array.isArray(shape) || !data) throw new TypeError("a tensor is given as { shape, data }");
     if (![...shape].every((extent) => Number.isSafeInteger(extent) && extent >= 0)) {
-      throw new TypeError(`the shape [${shape}] must hold whole numbers, none of them negative`);
+      throw new TypeError(`the shape [${shape}] must hold whole numbers, none negative or a bigint`);
     }
     if (classOf(data).replace("Clamped", "") !== wanted) {
       throw new TypeError(`expected its data as ${wanted}, got ${classOf(data)}`);
@@ -253,8 +262,8 @@ export async function load(options = {}) {
     throw new TypeError(`the options of ${NAME} are an object with ${quoted(known)}`);
   }
   const [module, weights] = await Promise.all([
-    read(options.wasm ?? WASM).then((bytes) => WebAssembly.compile(bytes)),
-    WEIGHTS && read(options.weights ?? WEIGHTS),
+    compile(options.wasm ?? WASM()),
+    WEIGHTS && read(options.weights ?? WEIGHTS()),
   ]);
   // The section marks the module as this model's, and holds any embedded weights.
   const [section] = WebAssembly.Module.customSections(module, `tenon:${NAME}`);

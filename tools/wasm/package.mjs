@@ -77,7 +77,7 @@ appendSection(`${stem}.wasm`, `tenon:${name}`, embeds ? readFileSync(`${stem}.we
 render("loader.mjs", `${stem}.mjs`, {
   NAME: JSON.stringify(name),
   WASM: urlOf(".wasm"),
-  WEIGHTS: embeds ? "null" : `new URL(${urlOf(".weights")}, import.meta.url)`,
+  WEIGHTS: embeds ? "null" : `() => new URL(${urlOf(".weights")}, import.meta.url)`,
 });
 
 // This also stops the build of a model that cannot load, as for want of memory.

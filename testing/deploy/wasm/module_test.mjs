@@ -206,6 +206,19 @@ test("it loads from paths, URLs and bytes", async () => {
   }
 });
 
+test("it works where a bundler has left it no URL of its own", async () => {
+  const module = await import(`data:text/javascript;base64,${readFileSync("scale.mjs", "base64")}`);
+  const model = await module.load({ wasm: "scale.wasm", weights: "scale.weights" });
+  assert.deepEqual(model.run(SCALE), SCALED);
+});
+
+test("it runs through a Proxy, and apart from its model", async () => {
+  const model = await load("scale");
+  const { run } = model;
+  assert.deepEqual(run(SCALE), SCALED);
+  assert.deepEqual(new Proxy(model, {}).run(SCALE), SCALED);
+});
+
 const WEIGHTS = readFileSync("scale.weights");
 
 for (const [name, options, message] of [
@@ -215,6 +228,7 @@ for (const [name, options, message] of [
   ["scale", { weights: Buffer.from("<p>It was not found") }, /not a file of Tenon's weights/],
   ["scale", { weights: 5 }, /by its URL or its bytes, not by Number/],
   ["scale", { wasm: "large.wasm" }, /not that of scale/],
+  ["scale", { wasm: "scale.mjs" }, /cannot compile scale.mjs as WebAssembly/],
   ["scale", { threads: 2 }, /an object with "wasm", "weights"/],
   ["scale", "scale.wasm", /an object with "wasm", "weights"/],
   ["large", { weights: WEIGHTS }, /an object with "wasm"$/],
