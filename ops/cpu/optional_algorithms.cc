@@ -28,4 +28,16 @@ std::vector<std::string_view> TakeReachedAlgorithms() {
   return names;
 }
 
+std::vector<std::string_view> AlgorithmsThatShapesChoose() {
+  std::vector<std::string_view> names;
+  for (size_t i = 0; i < std::size(kNames); ++i) {
+    using enum Algorithm;
+    const auto each = static_cast<Algorithm>(i);
+    if (each != kDepthwise && each != kOneVectorProduct &&
+        each != kSmallGroups && each != kWideStrips)
+      names.push_back(kNames[i]);
+  }
+  return names;
+}
+
 }  // namespace tenon::cpu

@@ -3,7 +3,8 @@
 // Each is a faster or more precise way to do what its primitive can also do
 // without it. Under --config=minimal the primitive refers to it weakly, through
 // a *link* that the program's generated source defines. The model compiler runs
-// a model of fixed shapes once, and prints the links of what that run reached.
+// a model once if at most its batch is open, and prints the links of what that
+// run reached.
 // Every other program has all links.
 
 #ifndef TENON_OPS_CPU_OPTIONAL_ALGORITHMS_H_
@@ -61,6 +62,9 @@ void NoteReached(Algorithm algorithm);
 
 // The names of those that any thread has reached since the last call.
 std::vector<std::string_view> TakeReachedAlgorithms();
+
+// All but those that a convolution's filters and attributes decide alone.
+std::vector<std::string_view> AlgorithmsThatShapesChoose();
 
 }  // namespace tenon::cpu
 

@@ -19,7 +19,6 @@
 #include "tools/cli/bench.h"
 #include "tools/cli/compare_command.h"
 #include "tools/cli/console.h"
-#include "tools/cli/depfile.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/inspect.h"
 #include "tools/cli/op.h"
@@ -327,10 +326,9 @@ Command AddCompile(CLI::App& parent) {
   app.add_option("--out", arguments->folder, "Where the files go")
       ->type_name("DIR")
       ->required();
-  CLI::Option* name =
-      app.add_option("--name", arguments->naming.name,
-                     "Names the files and the namespace (default: as MODEL)")
-          ->type_name("NAME");
+  app.add_option("--name", arguments->naming.name,
+                 "Names the files and the namespace (default: as MODEL)")
+      ->type_name("NAME");
   app.add_option_function<std::string>(
          "--weights",
          [=](const std::string& way) { arguments->embed = way == "embed"; },
@@ -339,20 +337,15 @@ Command AddCompile(CLI::App& parent) {
       ->check(CLI::IsMember({"embed", "file"}));
   app.add_option("--include-prefix", arguments->naming.include_prefix)
       ->group("");
-  const auto depfile = std::make_shared<std::string>();
-  app.add_option("--depfile", *depfile)->needs(name)->group("");
+  app.add_option("--header-prefix", arguments->naming.header_prefix)->group("");
+  app.add_option("--depfile", arguments->depfile)->group("");
   AddGraphOptions(app, arguments->session);
   app.footer(
       R"(tenon_model in Bazel and tenon_add_model in CMake call this, and build the result.
 
 Examples:
   tenon compile digits.onnx --out generated --dim batch=1)");
-  return {&app, [arguments, depfile] {
-            const Status compiled = compile::Compile(*arguments);
-            return Report(compiled.ok() && !depfile->empty()
-                              ? WriteDepfile(*arguments, *depfile)
-                              : compiled);
-          }};
+  return {&app, [arguments] { return Report(compile::Compile(*arguments)); }};
 }
 
 // Only tenon_runtime calls this.

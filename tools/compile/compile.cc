@@ -15,6 +15,7 @@
 #include "runtime/memory_budget.h"
 #include "tools/cli/console.h"
 #include "tools/cli/write_file.h"
+#include "tools/compile/depfile.h"
 #include "tools/compile/fixed_plan.h"
 
 namespace tenon::compile {
@@ -63,10 +64,13 @@ void FreezeDefaults(onnx::Graph& graph, std::map<std::string, int64_t>& dims) {
 }
 
 Result<std::pair<Blueprint, Signature>> Prepare(const Arguments& arguments,
-                                                ThreadPool& pool) {
+                                                ThreadPool& pool,
+                                                FilesRead& read) {
   TENON_TRY(cpu::CheckIsaVariable());
-  TENON_ASSIGN(onnx::Model model,
-               onnx::ReadModel(arguments.model, {arguments.session.limits}));
+  TENON_ASSIGN(
+      onnx::Model model,
+      onnx::ReadModel(arguments.model,
+                      {.limits = arguments.session.limits, .files = &read}));
   SessionOptions options = arguments.session;
   FreezeDefaults(model.graph, options.dims);
   const ir::Target target{.table = LinkedOps(),
@@ -102,13 +106,31 @@ Result<Algorithms> TryOut(Blueprint blueprint,
   }
   TENON_ASSIGN(const auto context,
                Context::Create(*program, pool, {.run_bytes = kMostTrialBytes}));
-  return context->Run(inputs).ok() ? cpu::TakeReachedAlgorithms()
-                                   : Algorithms();
+  if (!context->Run(inputs).ok()) return Algorithms();
+  const std::vector<std::string_view> reached = cpu::TakeReachedAlgorithms();
+  return Algorithms(std::in_place, reached.begin(), reached.end());
 }
 
-Status Write(const ModelFiles& files, const std::string& folder) {
-  TENON_TRY(cli::CreateFolders(folder));
-  const std::string stem = std::filesystem::path(folder) / files.naming.name;
+// An open batch leaves the algorithms that a convolution's filters choose as
+// they are for one sample. It may reach any other.
+Result<Algorithms> TryOutOpen(Blueprint blueprint, const Signature& signature,
+                              ThreadPool& pool) {
+  const std::optional<FixedPlan> plan = PlanAhead(blueprint, signature, 1);
+  TENON_ASSIGN(Algorithms algorithms, TryOut(std::move(blueprint), plan, pool));
+  if (!algorithms) return algorithms;
+  for (const std::string_view name : cpu::AlgorithmsThatShapesChoose())
+    algorithms->insert(name);
+  return algorithms;
+}
+
+Status Write(const ModelFiles& files, const FilesRead& read,
+             const Arguments& arguments) {
+  TENON_TRY(cli::CreateFolders(arguments.folder));
+  const std::string stem =
+      std::filesystem::path(arguments.folder) / files.naming.name;
+  if (!arguments.depfile.empty())
+    TENON_TRY(
+        cli::ReplaceFile(arguments.depfile, {Depfile(stem + ".h", read)}));
   TENON_TRY(
       cli::ReplaceFile(stem + ".weights", {files.program.weights.bytes()}));
   TENON_TRY(cli::ReplaceFile(stem + ".kernels", {files.KernelList()}));
@@ -124,7 +146,8 @@ Status Compile(const Arguments& arguments) {
   if (naming.name.empty())
     naming.name = std::filesystem::path(arguments.model).stem();
   TENON_ASSIGN(const auto pool, StartThreads(0));
-  TENON_ASSIGN(auto prepared, Prepare(arguments, *pool));
+  FilesRead read;
+  TENON_ASSIGN(auto prepared, Prepare(arguments, *pool, read));
   TENON_TRY(CheckName(naming.name));
   auto& [blueprint, signature] = prepared;
 
@@ -136,7 +159,9 @@ Status Compile(const Arguments& arguments) {
   const bool on_gpu = arguments.session.device != ir::kHostBackend;
   Algorithms algorithms;
   if (!on_gpu) {
-    TENON_ASSIGN(algorithms, TryOut(std::move(blueprint), plan, *pool));
+    TENON_ASSIGN(algorithms,
+                 plan ? TryOut(std::move(blueprint), plan, *pool)
+                      : TryOutOpen(std::move(blueprint), signature, *pool));
   }
   const size_t bytes = program.weights.bytes().size();
   if (arguments.embed && bytes > kMostEmbeddedBytes) {
@@ -147,7 +172,7 @@ Status Compile(const Arguments& arguments) {
   const uint64_t fingerprint = program.weights.Seal(program.code);
   return Write({naming, signature, spellings, program, algorithms, fingerprint,
                 arguments.embed, on_gpu},
-               arguments.folder);
+               read, arguments);
 }
 
 }  // namespace tenon::compile

@@ -17,6 +17,7 @@ struct Arguments {
   std::string folder;
   Naming naming;
   bool embed = true;
+  std::string depfile;  // Empty for none.
 };
 
 // Writes NAME.h, NAME.gen.cc, NAME_run.gen.cc, NAME.weights and NAME.kernels.

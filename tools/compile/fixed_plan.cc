@@ -15,12 +15,15 @@ using printed::Place;
 // As SlotRow::offset has room for.
 constexpr size_t kMostArenaBytes = size_t{1} << 47;
 
-std::optional<Shape> FixedShapeOf(const ValueInfo& info) {
+std::optional<Shape> FixedShapeOf(const ValueInfo& info,
+                                  std::optional<int64_t> batch) {
   if (!info.shape) return std::nullopt;
   Shape shape;
   for (const DimInfo& dim : *info.shape) {
-    if (!dim.size) return std::nullopt;
-    shape.push_back(*dim.size);
+    const std::optional<int64_t> size =
+        dim.size || !shape.empty() ? dim.size : batch;
+    if (!size) return std::nullopt;
+    shape.push_back(*size);
   }
   return shape;
 }
@@ -32,8 +35,9 @@ class Planner {
     plan_.slots.resize(blueprint.slots.size());
   }
 
-  std::optional<FixedPlan> Plan(const Signature& signature) && {
-    if (!HasPlainSteps() || !PlacePorts(signature)) return std::nullopt;
+  std::optional<FixedPlan> Plan(const Signature& signature,
+                                std::optional<int64_t> batch) && {
+    if (!HasPlainSteps() || !PlacePorts(signature, batch)) return std::nullopt;
     for (size_t i = 0; i < blueprint_.steps.size(); ++i) {
       if (!InferShapes(blueprint_.steps[i])) return std::nullopt;
       PlaceOutputs(i);
@@ -77,7 +81,7 @@ class Planner {
     return true;
   }
 
-  bool PlacePorts(const Signature& signature) {
+  bool PlacePorts(const Signature& signature, std::optional<int64_t> batch) {
     for (size_t i = 0; i < blueprint_.slots.size(); ++i) {
       if (const std::optional<Tensor>& constant = blueprint_.slots[i].constant)
         plan_.slots[i].blank = *constant;
@@ -85,7 +89,8 @@ class Planner {
     for (size_t i = 0; i < blueprint_.inputs.size(); ++i) {
       const SlotId slot = blueprint_.inputs[i];
       plan_.slots[slot] = {.place = Place::kInput, .offset = i};
-      if (!SetShape(slot, FixedShapeOf(signature.inputs()[i]))) return false;
+      if (!SetShape(slot, FixedShapeOf(signature.inputs()[i], batch)))
+        return false;
     }
     for (size_t i = 0; i < blueprint_.outputs.size(); ++i) {
       const SlotId root = RootOf(blueprint_.outputs[i]);
@@ -172,8 +177,9 @@ class Planner {
 }  // namespace
 
 std::optional<FixedPlan> PlanAhead(const Blueprint& blueprint,
-                                   const Signature& signature) {
-  return Planner(blueprint).Plan(signature);
+                                   const Signature& signature,
+                                   std::optional<int64_t> batch) {
+  return Planner(blueprint).Plan(signature, batch);
 }
 
 }  // namespace tenon::compile

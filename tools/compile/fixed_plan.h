@@ -30,9 +30,11 @@ struct FixedPlan {
 // Nothing if the program needs the executor: for an open dimension, a shape
 // that depends on data, a body, a container, a string or a device, or to copy
 // an output that is an input, a constant or another output. Nor is there a plan
-// if the shapes do not fit, which the executor then reports.
+// if the shapes do not fit, which the executor then reports. A `batch` fixes
+// each open first dimension.
 std::optional<FixedPlan> PlanAhead(const Blueprint& blueprint,
-                                   const Signature& signature);
+                                   const Signature& signature,
+                                   std::optional<int64_t> batch = {});
 
 }  // namespace tenon::compile
 

@@ -5,9 +5,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "runtime/executor/signature.h"
 #include "tools/compile/program_printer.h"
@@ -19,10 +19,12 @@ struct Naming {
   std::string name;
   // What goes before a file's name to include it, such as "examples/digits/".
   std::string include_prefix;
+  // The same for Tenon's own headers.
+  std::string header_prefix;
 };
 
 // The optional algorithms that a program links. Nothing stands for all.
-using Algorithms = std::optional<std::vector<std::string_view>>;
+using Algorithms = std::optional<std::set<std::string_view>>;
 
 struct ModelFiles {
   std::string Header() const;

@@ -71,9 +71,24 @@ def test_fixed_shapes_link_the_algorithms_that_they_reach(graph, weights, algori
 
 
 @pytest.mark.parametrize(
+    ("groups", "weights", "algorithms"),
+    [
+        (1, (64, 32, 1, 1), set()),
+        (16, (32, 2, 3, 3), {"SmallGroups"}),
+        (32, (32, 1, 5, 5), {"Depthwise", "WideStrips"}),
+    ],
+)
+def test_an_open_batch_links_only_its_filters_algorithms(groups, weights, algorithms, tmp_path):
+    source = compiled(tmp_path, convolution(groups).replace("[1,", "[n,"), weights)
+    assert "StartWithOpenShapes" in source
+    linked = set(re.findall(r"TENON_LINK_ALGORITHM\((\w+)\)", source))
+    assert linked == algorithms | {"DeepProduct", "FewColumns", "JoinedRows"}
+
+
+@pytest.mark.parametrize(
     "graph",
     [
-        "g (float[n] x) => (y) { y = Relu(x) }",
+        "g (float[1, n] x) => (y) { y = Relu(x) }",
         "g (float[1000000, 1000000] x) => (y) { y = Relu(x) }",
         "g (int64[2] x) => (y) <float[0] none = {}> { y = Gather(none, x) }",
     ],
