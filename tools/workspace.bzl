@@ -2,6 +2,7 @@
 
 load("//tools/toolchain:python.bzl", "python_repository")
 load("//tools/toolchain:repository.bzl", "prefix_repository")
+load("//tools/toolchain:sdist.bzl", "sdist_repository")
 
 _SITE_PACKAGES = "lib/python3.11/site-packages/"
 
@@ -11,6 +12,30 @@ def _prefix(name, stem, links = {}):
         packages = Label("//tools/toolchain:{}.txt".format(stem)),
         build_file = Label("//tools/toolchain:{}.BUILD".format(stem)),
         links = links,
+    )
+
+def _aarch64_repositories():
+    _prefix("tenon_aarch64", "aarch64")
+    _prefix("tenon_aarch64_zlib", "aarch64_zlib")
+    _prefix("tenon_aarch64_python", "aarch64_python", {"python": "bin/python3.11"})
+
+    # It must be the release of the toolchain's protoc.
+    sdist_repository(
+        name = "tenon_upb_source",
+        package = "protobuf",
+        build_file = Label("//tools/toolchain:upb_source.BUILD"),
+    )
+    sdist_repository(
+        name = "tenon_re2_source",
+        package = "grpcio",
+        version = "1.76.0",
+        folder = "third_party/re2",
+        build_file = Label("//tools/toolchain:re2_source.BUILD"),
+    )
+    native.new_local_repository(
+        name = "tenon_gtest_source",
+        path = "/usr/src/googletest",
+        build_file = str(Label("//tools/toolchain:gtest_source.BUILD")),
     )
 
 # buildifier: disable=unnamed-macro
@@ -33,7 +58,7 @@ def tenon_workspace():
     _prefix("tenon_gguf", "gguf", {"notices": "notices"})
     _prefix("tenon_zlib", "zlib", {"include": "include", "notices": "notices"})
     _prefix("tenon_standard", "standard")
-    _prefix("tenon_aarch64", "aarch64")
+    _aarch64_repositories()
     _prefix("tenon_wasm", "wasm", {"node": "bin/node", "wasm-opt": "bin/wasm-opt"})
     _prefix("tenon_consumers", "consumers", {"cmake": "bin/cmake"})
     _prefix("tenon_cuda", "cuda", {

@@ -5,7 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-GLIBC = {"libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "ld-linux-x86-64.so.2"}
+GLIBC = {
+    "libc.so.6",
+    "libm.so.6",
+    "libpthread.so.0",
+    "libdl.so.2",
+}
+GLIBC |= {"ld-linux-x86-64.so.2", "ld-linux-aarch64.so.1"}
 
 # The tests' Python is the toolchain's.
 _PREFIX = Path(sys.prefix)

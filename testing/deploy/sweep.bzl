@@ -6,14 +6,13 @@ load("//tools/build:python.bzl", "py_test")
 def _target(case):
     return case.rpartition("/")[2].replace(":", "_")
 
-def _test(name, cases, x86_only, suffix, wasm_suffixes, **kwargs):
+def _test(name, cases, native_only, suffix, wasm_suffixes, **kwargs):
     """The first of `wasm_suffixes` names the program under --config=wasm, which needs the others."""
 
     def for_cpu(value_of):
         return select({
             "@platforms//cpu:wasm32": value_of(cases, wasm_suffixes),
-            "@platforms//cpu:x86_64": value_of(cases + x86_only, [suffix]),
-            "//conditions:default": value_of(cases, [suffix]),
+            "//conditions:default": value_of(cases + native_only, [suffix]),
         })
 
     py_test(
@@ -28,17 +27,17 @@ def _test(name, cases, x86_only, suffix, wasm_suffixes, **kwargs):
         **kwargs
     )
 
-def sweep(name, cases, x86_only = [], **kwargs):
+def sweep(name, cases, native_only = [], **kwargs):
     """Makes NAME_model_sweep_test and NAME_runtime_sweep_test.
 
     Args:
       name: One word.
       cases: As in sweep_cases.bzl.
-      x86_only: More cases.
+      native_only: More cases, which WebAssembly cannot run.
       **kwargs: Attributes of the tests.
     """
     common = {"tags": ["manual"], "testonly": True}
-    for case in cases + x86_only:
+    for case in cases + native_only:
         target = _target(case)
         native.genrule(
             name = target + "_onnx",
@@ -49,5 +48,5 @@ def sweep(name, cases, x86_only = [], **kwargs):
         )
         tenon_model(name = target, model = target + ".onnx", **common)
         tenon_runtime(name = target + "_runtime", models = [target + ".onnx"], **common)
-    _test(name + "_model_sweep_test", cases, x86_only, "_run", [".mjs", "_wasm"], **kwargs)
-    _test(name + "_runtime_sweep_test", cases, x86_only, "_runtime_cli", ["_runtime_cli"], **kwargs)
+    _test(name + "_model_sweep_test", cases, native_only, "_run", [".mjs", "_wasm"], **kwargs)
+    _test(name + "_runtime_sweep_test", cases, native_only, "_runtime_cli", ["_runtime_cli"], **kwargs)

@@ -8,8 +8,8 @@ QUICK = [
     "node/test_loop13_seq",
 ]
 
-# It needs RE2, which there is none of for Arm.
-X86_ONLY = ["node/test_regex_full_match_basic"]
+# It needs RE2, which there is none of for WebAssembly.
+NATIVE_ONLY = ["node/test_regex_full_match_basic"]
 
 OTHERS = [
     "node/test_adam",

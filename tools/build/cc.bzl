@@ -1,7 +1,11 @@
 """C++ rules with Tenon's language level and warnings."""
 
 load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
+load(":configurations.bzl", "not_minimal_on_arm")
 load(":precompiled_header.bzl", "precompiled_header")
+
+def if_aarch64(then, otherwise = []):
+    return select({Label("@platforms//cpu:aarch64"): then, "//conditions:default": otherwise})
 
 _COPTS = [
     "-std=c++20",
@@ -13,7 +17,7 @@ _COPTS = [
     "-ffp-contract=off",
     "-fno-math-errno",
     "-fvisibility=hidden",
-]
+] + if_aarch64(["-fsigned-char"])
 
 _COLD_COPTS = ["-Oz"]
 
@@ -118,13 +122,18 @@ def _cc_bundle(ctx):
         cc_common.merge_cc_infos(direct_cc_infos = [each[CcInfo] for each in ctx.attr.deps]),
     ]
 
+_FILES = attr.label_list(allow_files = True, doc = "More that building it makes.")
+
 cc_bundle = rule(
     implementation = _cc_bundle,
     doc = "Several libraries as one, whose users may include the headers of all.",
-    attrs = {
-        "deps": attr.label_list(providers = [CcInfo]),
-        "files": attr.label_list(allow_files = True, doc = "More that building it makes."),
-    },
+    attrs = {"deps": attr.label_list(providers = [CcInfo]), "files": _FILES},
+)
+
+whole_engine = rule(
+    implementation = _cc_bundle,
+    doc = "As cc_bundle, for the engine as it ships: not minimal, though --config=aarch64 is.",
+    attrs = {"deps": attr.label_list(providers = [CcInfo], cfg = not_minimal_on_arm), "files": _FILES},
 )
 
 def cc_binary(name, exceptions = False, copts = [], **kwargs):

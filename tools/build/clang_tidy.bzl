@@ -14,10 +14,13 @@ load("@toolchain//:paths.bzl", "PREFIX")
 load(":batch.bzl", "includes")
 load(":precompiled_header.bzl", "compile_flags", "context_of", "precompile")
 
-_EXTRA_FLAGS = [
-    # clang-tidy has a prefix of its own, and takes the system's headers from the compiler's.
+# clang-tidy has a prefix of its own, and takes the system's headers from the compiler's.
+_NATIVE_FLAGS = [
     "--config=" + PREFIX + "/bin/x86_64-conda-linux-gnu-clang.cfg",
     "--gcc-toolchain=" + PREFIX,
+]
+
+_EXTRA_FLAGS = [
     # One instruction set shows all of a Highway file's code, in a third of the time.
     "-DHWY_COMPILE_ONLY_STATIC",
     # Warnings are the compiler's job.
@@ -34,7 +37,8 @@ _PrecompiledInfo = provider("A precompiled header for the Clang that clang-tidy 
 def _flags(ctx, context, defines = []):
     # A precompiled header serves one release of Clang, at one level of optimisation.
     copts = [each for each in ctx.rule.attr.copts if not each.startswith(("-MMD", "--no-system-header-prefix", "-include-pch", "$(execpath", "-O"))]
-    return compile_flags(ctx, copts, context, defines)[1] + _EXTRA_FLAGS
+    flags = compile_flags(ctx, copts, context, defines)[1]
+    return flags + ([] if "--no-default-config" in flags else _NATIVE_FLAGS) + _EXTRA_FLAGS
 
 def _precompile(ctx):
     context = context_of(ctx.rule.attr.deps)

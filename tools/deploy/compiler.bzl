@@ -2,27 +2,7 @@
 
 load("//codegen:defs.bzl", "include_path", "linked_ops", "op_set")
 load("//tools/build:cc.bzl", "cc_binary")
-
-_SUFFIX = "//command_line_option:platform_suffix"
-
-_PLAIN = {
-    "//command_line_option:copt": [],
-    "//command_line_option:cxxopt": [],
-    "//command_line_option:linkopt": [],
-    "//command_line_option:platforms": ["@local_config_platform//:host"],
-    _SUFFIX: None,
-}
-
-# Bazel's `exec` configuration would compile the whole engine once more. This one is that of
-# the default build, whose files are there or in the cache.
-def _without_minimal_impl(settings, _):
-    return _PLAIN if settings[_SUFFIX] == "minimal" else settings
-
-_without_minimal = transition(
-    implementation = _without_minimal_impl,
-    inputs = _PLAIN.keys(),
-    outputs = _PLAIN.keys(),
-)
+load("//tools/build:configurations.bzl", "for_this_machine")
 
 def _build_tool(ctx):
     link = ctx.actions.declare_file(ctx.label.name)
@@ -32,7 +12,7 @@ def _build_tool(ctx):
 build_tool = rule(
     implementation = _build_tool,
     doc = "A program for the machine that builds, whatever the build is for.",
-    attrs = {"binary": attr.label(cfg = _without_minimal, executable = True)},
+    attrs = {"binary": attr.label(cfg = for_this_machine, executable = True)},
     executable = True,
 )
 

@@ -97,7 +97,7 @@ def test_a_compiled_model_with_gcc(prefix, tmp_path):
 
 
 def test_gcc_compiles_every_header(prefix):
-    folder = prefix / "include/tenon/internal"
+    folder = prefix / "include"
     source = "".join(f'#include "{file.relative_to(folder)}"\n' for file in folder.rglob("*.h"))
     assert "ops/math/cum_sum_op.h" in source
     warnings = ["-Wall", "-Wextra", "-Wpedantic", "-Wno-unused-parameter", "-Werror"]

@@ -1,6 +1,7 @@
 """Copies headers with all that they include: copy_headers.py OUT GENERATED HEADER...
 
-A HEADER is named as in an #include, and lies in the working folder or in GENERATED.
+A HEADER is named as in an #include, and lies in the working folder or in GENERATED. The copies
+include each other as tenon/internal/HEADER, so that no header of a user's takes their place.
 """
 
 import re
@@ -19,7 +20,7 @@ def main() -> None:
             continue
         text = (Path(name) if Path(name).exists() else Path(generated, name)).read_text()
         copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_text(text)
+        copy.write_text(INCLUDE.sub(r'#include "tenon/internal/\1"', text))
         pending += INCLUDE.findall(text)
 
 

@@ -1,6 +1,7 @@
 """Static libraries for other compilers and linkers, from all that some targets depend on."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("//tools/build:configurations.bzl", "minimal")
 
 _DepsInfo = provider("A target's direct dependencies.", fields = ["deps"])
 
@@ -35,7 +36,7 @@ def _objects(inputs, only_alwayslink = False):
     ]
 
 def _code_generation_flags(ctx):
-    """The toolchain's options for what is compiled at link time."""
+    """The toolchain's options for what is compiled at link time, and for its target."""
     toolchain = find_cpp_toolchain(ctx)
     configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
     flags = cc_common.get_memory_inefficient_command_line(
@@ -43,7 +44,7 @@ def _code_generation_flags(ctx):
         action_name = "c++-link-executable",
         variables = cc_common.create_link_variables(cc_toolchain = toolchain, feature_configuration = configuration),
     )
-    return [flag for flag in flags if flag.startswith("-Wl,-mllvm")]
+    return [flag for flag in flags if flag.startswith(("-Wl,-mllvm", "--target=", "--gcc-toolchain="))]
 
 def _write_libraries(ctx, kind, names, members, whole, archives = []):
     libraries = [ctx.actions.declare_file("{}/{}".format(ctx.label.name, name)) for name in names]
@@ -123,18 +124,11 @@ included_headers = rule(
     },
 )
 
-_SUFFIX = "//command_line_option:platform_suffix"
-
-def _minimal_impl(_settings, _attributes):
-    return {_SUFFIX: "minimal"}
-
-_minimal = transition(implementation = _minimal_impl, inputs = [], outputs = [_SUFFIX])
-
 def _minimal_files(ctx):
     return [DefaultInfo(files = depset(ctx.files.target))]
 
 minimal_files = rule(
     implementation = _minimal_files,
     doc = "The files of `target` as --config=minimal builds them, with which it shares its objects.",
-    attrs = {"target": attr.label(cfg = _minimal)},
+    attrs = {"target": attr.label(cfg = minimal)},
 )

@@ -5,7 +5,10 @@ load(":paths.bzl", "PREFIX")
 minimal_toolchain(
     name = "minimal",
     architecture = "armv8-a",
+    # GCC works around these two errata by default, and clang does not.
+    compile_flags = ["-mfix-cortex-a53-835769"],
     cpu = "aarch64",
+    link_flags = ["-Wl,--fix-cortex-a53-843419"],
     prefix = PREFIX,
 )
 

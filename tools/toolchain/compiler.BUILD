@@ -2,6 +2,7 @@
 # archives by itself, so most targets only say what to link.
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@tenon//tools/build:cc.bzl", "if_aarch64")
 load("@tenon//tools/toolchain:minimal.bzl", "minimal_toolchain")
 load(":paths.bzl", "PREFIX")
 
@@ -42,11 +43,15 @@ cc_library(name = "cli11")
 
 cc_library(
     name = "gtest",
-    linkopts = [
-        "-lgtest_main",
-        "-lgmock",
-        "-lgtest",
-    ],
+    linkopts = if_aarch64(
+        [],
+        [
+            "-lgtest_main",
+            "-lgmock",
+            "-lgtest",
+        ],
+    ),
+    deps = if_aarch64(["@tenon_gtest_source//:gtest"]),
 )
 
 # Headers only: Tenon picks the instruction set itself, and so needs no libhwy.so.
@@ -57,7 +62,11 @@ cc_library(name = "json")
 # By its path, since --config=minimal searches no folder that has shared libraries.
 cc_library(
     name = "upb",
-    linkopts = [PREFIX + "/lib/libupb.a"],
+    linkopts = if_aarch64(
+        [],
+        [PREFIX + "/lib/libupb.a"],
+    ),
+    deps = if_aarch64(["@tenon_upb_source//:upb"]),
 )
 
 cc_library(

@@ -1,4 +1,4 @@
-"""The compiler's settings under --config=minimal: one instruction set, small, and only glibc."""
+"""The compiler's settings under --config=minimal and for Arm: small, and only glibc."""
 
 load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
 load("@rules_cc//cc:defs.bzl", "cc_toolchain")
@@ -6,7 +6,7 @@ load("@toolchain//:paths.bzl", COMPILER = "PREFIX")
 
 _SCRIPT = Label(":minimal.lds")
 
-def minimal_toolchain(name, cpu, architecture, prefix):
+def minimal_toolchain(name, cpu, architecture, prefix, compile_flags = [], link_flags = []):
     """A C++ toolchain.
 
     Args:
@@ -14,6 +14,8 @@ def minimal_toolchain(name, cpu, architecture, prefix):
       cpu: The first part of the target triple.
       architecture: The instruction set, as -march spells it.
       prefix: The conda prefix that has the CPU's sysroot and C++ library.
+      compile_flags: More options of the compiler.
+      link_flags: More options of the linker.
     """
     triple = cpu + "-conda-linux-gnu"
     target = [
@@ -41,7 +43,8 @@ def minimal_toolchain(name, cpu, architecture, prefix):
             for tool in ["ar", "cpp", "gcov", "llvm-cov", "nm", "objcopy", "objdump", "strip"]
         } | {"gcc": COMPILER + "/bin/clang", "ld": COMPILER + "/bin/ld.lld"},
         compile_flags = target + [
-            "-isystem" + COMPILER + "/include",
+            # For another CPU, the headers of what is built from source come first.
+            ("-isystem" if prefix == COMPILER else "-idirafter") + COMPILER + "/include",
             "-march=" + architecture,
             "-O2",
             "-DNDEBUG",
@@ -57,7 +60,7 @@ def minimal_toolchain(name, cpu, architecture, prefix):
             # The loops that matter are shaped by hand. The others do not repay extra copies.
             "-mllvm=-enable-epilogue-vectorization=false",
             "-mllvm=-unroll-runtime=false",
-        ],
+        ] + compile_flags,
         cxx_flags = ["-std=c++20"],
         link_flags = target + [
             "-fuse-ld=lld",
@@ -68,7 +71,7 @@ def minimal_toolchain(name, cpu, architecture, prefix):
             "-Wl,-mllvm,-enable-machine-outliner,-mllvm,-disable-machine-licm,-mllvm,-inline-max-stacksize=256",
             "-Wl,-z,relro,-z,now",
             "-Wl,-T,./{}/{}/{}".format(_SCRIPT.workspace_root, _SCRIPT.package, _SCRIPT.name),
-        ],
+        ] + link_flags,
         link_libs = ["-l:libstdc++.a", "-lm", "-lpthread"],
         unfiltered_compile_flags = ["-no-canonical-prefixes"],
     )

@@ -14,6 +14,8 @@ def _python_repository(ctx):
         ctx.file("python.txt", "python={}\npython_abi=*=*_cp{}\n".format(version, version.replace(".", "")))
         prefix = install_prefix(ctx, ctx.path("python.txt"))
     ctx.symlink(toolchain + _NANOBIND, "nanobind")
+
+    # They serve Arm too, where the public ABI is the same.
     ctx.symlink("{}/include/python{}".format(prefix, version), "python_include")
     ctx.symlink(Label(":python.BUILD"), "BUILD.bazel")
     ctx.file("version.bzl", "PYTHON = {}\n".format(repr(version)))

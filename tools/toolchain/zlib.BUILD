@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@tenon//tools/build:cc.bzl", "if_aarch64")
 load("@tenon//tools/toolchain:stamp.bzl", "stamp")
 load(":paths.bzl", "PREFIX")
 
@@ -11,5 +12,9 @@ cc_library(
     hdrs = glob(["include/*.h"]),
     defines = [stamp(PREFIX)],
     includes = ["include"],
-    linkopts = [PREFIX + "/lib/libz.a"],
+    linkopts = if_aarch64(
+        [],
+        [PREFIX + "/lib/libz.a"],
+    ),
+    deps = if_aarch64(["@tenon_aarch64_zlib//:zlib"]),
 )

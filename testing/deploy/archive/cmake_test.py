@@ -84,6 +84,44 @@ def test_it_rebuilds_after_each_change_and_only_then(project, generator):
     assert factor_of(project.binary / "product_run") == 3
 
 
+@pytest.mark.parametrize("generator", GENERATORS)
+def test_it_rebuilds_when_another_archive_takes_the_place_of_the_first(project, generator):
+    prefix = shutil.copytree(unpacked_archive(), project.source / "archive")
+    scripts = prefix / "lib/cmake/tenon"
+    call = "tenon_add_model(twice MODEL twice.onnx)"
+    project.configure(call, f"-G{generator}", f"-Dtenon_DIR={scripts}")
+    project.build()
+
+    (mark,) = scripts.glob("build-*")
+    script = scripts / "tenon-add-model.cmake"
+    script.write_text(script.read_text().replace(mark.name.removeprefix("build-"), "other"))
+    for file in [script, mark.rename(scripts / "build-other")]:
+        os.utime(file, (0, 0))
+    assert "Compiling the model" in project.build()
+
+
+def test_no_header_takes_the_place_of_another(project):
+    (project.source / "runtime").mkdir()
+    (project.source / "runtime/tensor.h").write_text("constexpr int kOwn = 0;")
+    (project.source / "main.cc").write_text(
+        """
+        #include "features.h"
+        #include "runtime/tensor.h"
+        int main() { return kOwn + !tenon::models::features::Model::Load().ok(); }
+        """
+    )
+    project.configure(
+        """
+        include_directories(.)
+        tenon_add_model(features MODEL twice.onnx)
+        add_executable(main main.cc)
+        target_link_libraries(main features)
+        """
+    )
+    project.build()
+    run(project.binary / "main")
+
+
 def test_weights_in_a_file_lie_beside_the_program(project):
     folder = "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY bin)\n"
     project.configure(folder + "tenon_add_model(twice MODEL twice.onnx WEIGHTS file)", "-GNinja")
@@ -121,6 +159,8 @@ def test_models_of_a_subfolder_link_into_one_shared_library(project):
     )
     project.build()
     run(project.binary / "main")
+    exported = elf.exported_symbols(project.binary / "libload.so")
+    assert "_Z4Loadv" in exported and not [name for name in exported if name.endswith(".tenon")]
 
 
 @pytest.mark.parametrize(
@@ -201,7 +241,8 @@ def test_libtenon_a_needs_re2_only_for_a_regular_expression(project):
     assert run(program, project.source / "digits.onnx").startswith("7, ")
 
     command = [program, project.source / "regex.onnx"]
-    assert "put libtenon_re2.so on the library path" in run(*command, succeeds=False)
+    error = run(*command, succeeds=False)
+    assert "put libtenon_re2.so on the library path" in error and "syntax" not in error
     # The model then loads, and the run is refused.
     path = str(unpacked_archive() / "lib")
     assert '"image"' in run(*command, succeeds=False, LD_LIBRARY_PATH=path)

@@ -24,7 +24,7 @@ def options(tmp_path_factory):
     headers = unpacked_archive() / "include/tenon/internal"
     source = tmp_path_factory.mktemp("layout") / "headers.h"
     source.write_text("".join(f'#include "{file}"\n' for file in sorted(headers.rglob("*.h"))))
-    return ["-std=c++20", "-fsyntax-only", f"-I{headers}", "-include", source, "-xc++"]
+    return ["-std=c++20", "-fsyntax-only", f"-I{headers.parents[1]}", "-include", source, "-xc++"]
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,12 @@ LINKOPTS = [
     "-lpthread",
 ]
 
+# The archive for Arm has it linked in.
+RE2 = glob(
+    ["lib/*_re2.so"],
+    allow_empty = True,
+)
+
 alias(
     name = "tenon",
     actual = "bin/tenon",
@@ -17,10 +23,7 @@ alias(
 
 cc_library(
     name = "libtenon",
-    srcs = [
-        "lib/libtenon.so",
-        "lib/libtenon_re2.so",
-    ],
+    srcs = ["lib/libtenon.so"] + RE2,
     hdrs = ["include/tenon/tenon_c.h"],
     includes = ["include"],
 )
@@ -35,15 +38,19 @@ cc_library(
 
 # The others are visible only because tenon_model needs them.
 
-exports_files(["lib/libtenon_re2.so"])
+filegroup(
+    name = "re2",
+    srcs = RE2,
+)
 
 cc_library(
     name = "kernels",
     srcs = ["lib/libtenon_kernels.a"],
     hdrs = glob(["include/tenon/internal/**"]),
-    includes = ["include/tenon/internal"],
-    # An object holds an operator's kernels for all types, and a model needs few of them.
-    linkopts = LINKOPTS + ["-Wl,--gc-sections"],
+    includes = ["include"],
+    # An object holds an operator's kernels for all types, and a model needs few of them. A shared
+    # library would keep and export what they have of the C++ library.
+    linkopts = LINKOPTS + ["-Wl,--gc-sections,--exclude-libs=libtenon_kernels.a"],
 )
 
 cc_library(

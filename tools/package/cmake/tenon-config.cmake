@@ -24,10 +24,11 @@ if(NOT TARGET tenon::tenon)
   set_target_properties(tenon::_kernels PROPERTIES
     IMPORTED_LOCATION "${_tenon_prefix}/lib/libtenon_kernels.a"
     INTERFACE_COMPILE_FEATURES cxx_std_20
-    INTERFACE_INCLUDE_DIRECTORIES "${_tenon_prefix}/include/tenon/internal"
+    INTERFACE_INCLUDE_DIRECTORIES "${_tenon_prefix}/include"
     INTERFACE_LINK_LIBRARIES "m;dl;pthread"
-    # An object holds an operator's kernels for all types, and a model needs few of them.
-    INTERFACE_LINK_OPTIONS "LINKER:--gc-sections")
+    # An object holds an operator's kernels for all types, and a model needs few of them. A shared
+    # library would keep and export what they have of the C++ library.
+    INTERFACE_LINK_OPTIONS "LINKER:--gc-sections,--exclude-libs=libtenon_kernels.a")
 
   add_library(tenon::_runner STATIC IMPORTED)
   set_target_properties(tenon::_runner PROPERTIES
