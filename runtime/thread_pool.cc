@@ -26,6 +26,9 @@ class Spinner {
     }
 #if defined(__x86_64__)
     __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    // YIELD does nothing on most cores.
+    asm volatile("isb");
 #endif
   }
 

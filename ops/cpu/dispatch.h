@@ -47,10 +47,15 @@
 #ifndef HWY_COMPILE_ONLY_STATIC
 #define HWY_COMPILE_ONLY_STATIC
 #endif
+// Kernels know the length of a vector when they are compiled, whatever -march.
+#define HWY_DISABLED_TARGETS HWY_ALL_SVE
 #define TENON_DISPATCH(...) (&HWY_STATIC_NAMESPACE::__VA_ARGS__)
 #define TENON_EACH_TARGET(name) HWY_STATIC_NAMESPACE::name
 
 #endif
+
+// Highway's HWY_REGISTERS would count WebAssembly too, which may run on 16.
+#define TENON_HAS_32_REGISTERS (HWY_ARCH_ARM_A64 || HWY_TARGET <= HWY_AVX3)
 
 // What a configuration says of the target that is being compiled.
 #define TENON_TARGET_NAME              \

@@ -35,6 +35,9 @@ inline constexpr TestedCpu kTestedCpus[] = {
                                      CpuFeature::kAvx512Vnni})},
 #else
     {"neon", CpuFeatures::Of({CpuFeature::kNeon})},
+    {"dotprod", CpuFeatures::Of({CpuFeature::kNeon, CpuFeature::kDotProduct})},
+    {"i8mm", CpuFeatures::Of({CpuFeature::kNeon, CpuFeature::kDotProduct,
+                              CpuFeature::kI8mm})},
 #endif
 };
 

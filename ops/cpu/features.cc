@@ -17,13 +17,25 @@ constexpr uint32_t kNotChosen = UINT32_MAX;
 std::atomic<uint32_t> active = kNotChosen;
 std::atomic<size_t> cache_bytes = 0;
 
+#if defined(__aarch64__)
+constexpr char kIsaNames[] = "neon, dotprod or i8mm";
+#else
+constexpr char kIsaNames[] = "sse2, avx2 or avx512";
+#endif
+
 // What TENON_ISA rules out. Nothing if it has no known value.
 std::optional<CpuFeatures> Excluded() {
   const std::string_view isa = EnvironmentVariable("TENON_ISA");
+#if defined(__aarch64__)
+  if (isa == "neon") return CpuFeatures::Of({kDotProduct, kI8mm});
+  if (isa == "dotprod") return CpuFeatures::Of({kI8mm});
+  if (isa == "i8mm" || isa.empty()) return CpuFeatures();
+#else
   if (isa == "sse2")
     return CpuFeatures::Of({kAvx2, kAvxVnni, kAvx512, kAvx512Vnni});
   if (isa == "avx2") return CpuFeatures::Of({kAvxVnni, kAvx512, kAvx512Vnni});
   if (isa == "avx512" || isa.empty()) return CpuFeatures();
+#endif
   return std::nullopt;
 }
 
@@ -41,7 +53,7 @@ CpuFeatures ActiveFeatures() {
 Status CheckIsaVariable() {
   if (Excluded()) return Ok();
   return Invalid("TENON_ISA is \"", EnvironmentVariable("TENON_ISA"),
-                 "\"; it must be sse2, avx2 or avx512");
+                 "\"; it must be ", kIsaNames);
 }
 
 void SetFeaturesForTesting(CpuFeatures features) { active = features.bits; }

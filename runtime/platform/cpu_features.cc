@@ -6,6 +6,8 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#elif defined(__aarch64__)
+#include <sys/auxv.h>
 #endif
 
 namespace tenon {
@@ -50,7 +52,15 @@ CpuFeatures DetectCpuFeatures() {
 
 #elif defined(__aarch64__)
 
-CpuFeatures DetectCpuFeatures() { return CpuFeatures::Of({CpuFeature::kNeon}); }
+CpuFeatures DetectCpuFeatures() {
+  // HWCAP2_I8MM, which is newer than the headers of glibc 2.28.
+  constexpr uint64_t kHasI8mm = 1 << 13;
+  CpuFeatures features = CpuFeatures::Of({CpuFeature::kNeon});
+  if ((getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0)
+    features.Add(CpuFeature::kDotProduct);
+  if ((getauxval(AT_HWCAP2) & kHasI8mm) != 0) features.Add(CpuFeature::kI8mm);
+  return features;
+}
 
 #endif
 

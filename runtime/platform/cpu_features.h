@@ -15,6 +15,8 @@ enum class CpuFeature : uint8_t {
   kAvx512,   // With the rest of x86-64-v4.
   kAvx512Vnni,
   kNeon,
+  kDotProduct,  // SDOT, from Armv8.2.
+  kI8mm,        // SMMLA and USMMLA, from Armv8.6.
 };
 
 struct CpuFeatures {

@@ -25,7 +25,7 @@ constexpr FloatTag kFloats;
 constexpr int64_t kLanes = hn::MaxLanes(kFloats);
 
 // Four rows of sums, a row of a panel and one factor fit the register file.
-constexpr int kPanelVectors = kLanes == 16 ? 4 : 3;
+constexpr int kPanelVectors = TENON_HAS_32_REGISTERS ? 4 : 3;
 
 // Into the L2 cache.
 HWY_NOINLINE void PrefetchUpcoming(const PanelProduct& product, int64_t first,

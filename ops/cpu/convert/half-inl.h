@@ -20,7 +20,7 @@ namespace tenon::cpu::HWY_NAMESPACE {
 // Where the processor cannot convert float16, Highway's emulation treats the
 // highest exponent as an ordinary one, so infinity and NaN are set here.
 inline constexpr bool kMayEmulateFloat16 =
-    !HWY_ARCH_X86 || HWY_TARGET > HWY_AVX2;
+    !HWY_ARCH_ARM_A64 && HWY_TARGET > HWY_AVX2;
 inline constexpr float kFloat16Overflow = 65520;
 
 using HalfBitsTag = hn::Rebind<uint16_t, FloatTag>;

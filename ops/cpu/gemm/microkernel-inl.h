@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "hwy/highway.h"
+#include "ops/cpu/dispatch.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
 #include "ops/shared/epilogue.h"
 
@@ -22,9 +23,10 @@ using Vector = hn::Vec<Tag>;
 inline constexpr int64_t kLanes = hn::MaxLanes(Tag());
 
 // Six rows of sums, a row of B and one element of A fill the register file:
-// 6x16 on AVX2 and 6x64 on AVX-512. A 12x32 tile would need more pointers than
-// there are registers, and more ways than the cache has if A's stride is 4 KiB.
-inline constexpr int kPanelVectors = kLanes == 16 ? 4 : 2;
+// 6x16 on AVX2 and NEON, and 6x64 on AVX-512. Twelve rows would need more
+// pointers than x86 has registers, and more ways than the cache has if A's
+// stride is 4 KiB.
+inline constexpr int kPanelVectors = TENON_HAS_32_REGISTERS ? 4 : 2;
 inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 
 // Steps along the depth between two prefetches. With four tiles of rows, two
@@ -82,6 +84,8 @@ HWY_INLINE void Prefetch(uintptr_t address) {
 HWY_INLINE void KeepInOrder(Vector& sum) {
 #if HWY_ARCH_X86
   asm volatile("" : "+v"(sum.raw) : : "memory");
+#elif HWY_ARCH_ARM_A64
+  asm volatile("" : "+w"(sum.raw) : : "memory");
 #endif
 }
 
@@ -134,6 +138,36 @@ HWY_NOINLINE inline void FinishRaggedTile(const Tile& tile, int rows,
     }
   }
 }
+
+#if HWY_ARCH_ARM_A64
+// Takes the steps from `k` on, one for each lane. NEON multiplies by a lane at
+// no cost, so one load serves a row for all of them: 24 sums, six rows and a
+// vector of B take 31 registers.
+template <int kRows, int kVectors>
+HWY_INLINE void StepByLanes(const float* const* a, int64_t k, const float* b,
+                            int64_t panel_stride, Vector* sums) {
+  static_assert(kStepsPerPrefetch == kLanes);
+  const Tag d;
+  Vector rows[kRows];
+#pragma unroll
+  for (int row = 0; row < kRows; ++row) rows[row] = hn::LoadU(d, a[row] + k);
+#pragma unroll
+  for (int lane = 0; lane < kLanes; ++lane) {
+#pragma unroll
+    for (int v = 0; v < kVectors; ++v) {
+      const Vector weights = hn::Load(
+          d, b + v / kPanelVectors * panel_stride + v % kPanelVectors * kLanes);
+#pragma unroll
+      for (int row = 0; row < kRows; ++row) {
+        Vector& sum = sums[row * kVectors + v];
+        sum = hn::MulAdd(hn::Set(d, rows[row].raw[lane]), weights, sum);
+        KeepInOrder(sum);
+      }
+    }
+    b += std::min(kVectors, kPanelVectors) * kLanes;
+  }
+}
+#endif
 
 // A tile of more than kPanelVectors vectors spans several whole panels.
 template <int kRows, int kVectors>
@@ -211,8 +245,13 @@ void MultiplyTile(const Tile& tile) {
       for (; k + kStepsPerPrefetch <= tile.run_length; k += kStepsPerPrefetch) {
         prefetch(0);
         prefetch(1);
+#if HWY_ARCH_ARM_A64
+        StepByLanes<kRows, kVectors>(a, k, b, panel_stride, sums);
+        b += kStepsPerPrefetch * kStep;
+#else
 #pragma unroll
         for (int i = 0; i < kStepsPerPrefetch; ++i, b += kStep) step(k + i, b);
+#endif
       }
 #pragma nounroll
       for (; k < tile.run_length; ++k, b += kStep) step(k, b);

@@ -16,8 +16,8 @@ constexpr int64_t kMostRows = 40 * kStripRows;
 int64_t RowsOfBlock(const WeightLayout& layout) {
   // Windows that are read where they lie share most of their bytes.
   const int64_t row_bytes =
-      layout.config->has_vnni ? std::min(layout.depth(), 2 * layout.run_length)
-                              : 3 * layout.depth() / 2;
+      layout.config->is_direct ? std::min(layout.depth(), 2 * layout.run_length)
+                               : 3 * layout.depth() / 2;
   return std::clamp<int64_t>(
       CacheBytes() / 2 / (row_bytes + 1) / kLeastRows * kLeastRows, kLeastRows,
       kMostRows);

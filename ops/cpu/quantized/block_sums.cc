@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/quantized/neon_dot.h"
+#include "ops/cpu/quantized/neon_sums.h"
 #include "ops/cpu/quantized/scaling.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -188,8 +190,20 @@ HWY_INLINE void MultiplyRuns(const Columns& columns, const Tile& tile,
   }
 }
 
-struct CentredKernel {
-  static constexpr bool kHasVnni = false;
+// What each kind of kernel says of itself, unless it differs.
+struct KernelTraits {
+  // As in IntegerGemmConfig.
+  [[maybe_unused]] static constexpr bool kIsDirect = true;
+  static constexpr bool kPairsSteps = false;
+  // Whether its tiles finish the sums in registers, where they can.
+  static constexpr bool kFinishes = false;
+  // What a direct kernel takes from each byte of a row.
+  static constexpr int32_t kRowShift = 0;
+};
+
+#if !HWY_ARCH_ARM_A64
+struct CentredKernel : KernelTraits {
+  static constexpr bool kIsDirect = false;
 
   template <int kRows, int kVectors>
   static HWY_INLINE void Multiply(const Columns& columns, const Tile& tile) {
@@ -201,6 +215,7 @@ struct CentredKernel {
     MultiplyWidened<kRows, kVectors>(columns, tile, strip);
   }
 };
+#endif
 
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
 template <int kRows, int kVectors>
@@ -260,8 +275,8 @@ HWY_INLINE void StoreAsFloats(const Columns& columns, const Tile& tile,
              HWY_ATTR { at.Store(x, target + row * stride); });
 }
 
-struct VnniKernel {
-  static constexpr bool kHasVnni = true;
+struct VnniKernel : KernelTraits {
+  static constexpr bool kFinishes = true;
 
   template <int kRows, int kVectors>
   static HWY_INLINE void Multiply(const Columns& columns, const Tile& tile) {
@@ -296,6 +311,61 @@ struct VnniKernel {
 };
 #endif
 
+#if HWY_ARCH_ARM_A64
+struct WideningKernel : KernelTraits {
+  static constexpr auto kSum = SumByWidening;
+};
+
+struct DotKernel : KernelTraits {
+  static constexpr int32_t kRowShift = 128;
+  static constexpr auto kSum = SumByDotProducts;
+};
+
+struct I8mmKernel : KernelTraits {
+  static constexpr bool kPairsSteps = true;
+  static constexpr auto kSum = SumByMatrixProducts;
+};
+
+// Takes an outer product from a tile's sums in memory.
+void Subtract(const int32_t* rows, const int32_t* columns,
+              const NeonTile& tile) {
+  for (int64_t row = 0; row < tile.rows; ++row) {
+    const SumVector factor = hn::Set(SumTag(), rows[row]);
+    for (int64_t j = 0; j < tile.vectors * kSumLanes; j += kSumLanes) {
+      int32_t* const sum = tile.sums + row * kSumColumns + j;
+      hn::StoreU(hn::NegMulAdd(factor, hn::LoadU(SumTag(), columns + j),
+                               hn::LoadU(SumTag(), sum)),
+                 SumTag(), sum);
+    }
+  }
+}
+
+// The tiles from `tile` down to row `end`.
+template <typename Kernel>
+void MultiplyTiles(int64_t rows, int64_t vectors, const Columns& columns,
+                   Tile tile, int64_t end) {
+  static_assert(kPanelWidth == kNeonPanelWidth);
+  const ByteRows& a = *columns.a;
+  NeonTile neon = {.rows = rows,
+                   .vectors = vectors,
+                   .steps = a.steps,
+                   .weights = tile.weights,
+                   .first_sums = columns.starts + tile.column,
+                   .sums = tile.sums,
+                   .upcoming = tile.upcoming,
+                   .prefetch_step = columns.prefetch_step};
+  for (int64_t row = tile.row; row < end; row += rows) {
+    neon.starts = &a.starts[row];
+    Kernel::kSum(neon);
+    if (a.totals != nullptr)
+      Subtract(a.totals + row, columns.zero_points + tile.column, neon);
+    if (!a.share_zero_point)
+      Subtract(a.zero_points + row, columns.weight_sums + tile.column, neon);
+    neon.sums += rows * kSumColumns;
+    neon.upcoming += std::ssize(a.steps) * columns.prefetch_step;
+  }
+}
+#else
 // The tiles from `tile` down to row `end`.
 template <typename Kernel, int kRows, int kVectors>
 void MultiplyStrips(const Columns& columns, Tile tile, int64_t end) {
@@ -316,11 +386,18 @@ constexpr auto MakeTileTable(std::integer_sequence<int, kIndex...>) {
 }
 
 template <typename Kernel>
-constexpr auto kTiles = MakeTileTable<Kernel>(
-    std::make_integer_sequence<int, kStripRows * kPanelVectors>());
+HWY_INLINE void MultiplyTiles(int64_t rows, int64_t vectors,
+                              const Columns& columns, Tile tile, int64_t end) {
+  static constexpr auto kTiles = MakeTileTable<Kernel>(
+      std::make_integer_sequence<int, kStripRows * kPanelVectors>());
+  kTiles[(rows - 1) * kPanelVectors + vectors - 1](columns, tile, end);
+}
+#endif
 
+// `shared_zero_point` is what the products' rows have in common of theirs.
 void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
-                    bool has_vnni, Columns& columns) {
+                    int32_t shared_zero_point, bool finishes,
+                    Columns& columns) {
   const ByteRows& a = *columns.a;
   const int64_t count = columns.count;
   for (int64_t j = 0; j < count; j += kPanelWidth) {
@@ -329,8 +406,7 @@ void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
                 kPanelWidth * sizeof(int32_t));
   }
   const SumTag tag;
-  const SumVector shared =
-      hn::Set(tag, has_vnni && a.share_zero_point ? a.zero_points[0] : 0);
+  const SumVector shared = hn::Set(tag, shared_zero_point);
   ForEachVector(count, [&](auto at) HWY_ATTR {
     const SumVector bias =
         output.bias != nullptr ? at.Load(output.bias) : hn::Zero(tag);
@@ -341,7 +417,7 @@ void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
                tag, columns.zero_points + at.index);
   });
   columns.output = &output;
-  const bool stores_floats = has_vnni && output.type == ElementType::kFloat32 &&
+  const bool stores_floats = finishes && output.type == ElementType::kFloat32 &&
                              count % kPanelWidth == 0;
   columns.finish = columns.requantizer.Prepare(output, count) ? Finish::kBytes
                    : stores_floats                            ? Finish::kFloats
@@ -349,7 +425,7 @@ void PrepareColumns(const PackedWeights& b, const IntegerOutput& output,
 }
 
 // Adds the sums of the row that the others have lost to where theirs start.
-void AddTypicalRow(const PackedWeights& b, Columns& columns) {
+[[maybe_unused]] void AddTypicalRow(const PackedWeights& b, Columns& columns) {
   CentredStrip& typical = TypicalRow(*columns.a);
   if (typical.steps == 0) return;
   // The weights' zero points are taken from whole rows.
@@ -369,11 +445,11 @@ void AddTypicalRow(const PackedWeights& b, Columns& columns) {
 }
 
 // Does for the rows [first, end) what their tiles have left undone.
-void FinishRows(const Columns& columns, bool has_vnni, int32_t* sums,
+void FinishRows(const Columns& columns, bool tiles_finish, int32_t* sums,
                 int64_t first, int64_t end) {
   const IntegerOutput& output = *columns.output;
   if (columns.finish == Finish::kBytes) {
-    if (!has_vnni)
+    if (!tiles_finish)
       columns.requantizer.StoreRows(sums, end - first, columns.count, output,
                                     first);
     return;
@@ -401,7 +477,10 @@ void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
   std::fill_n(columns.starts, kSumColumns, 0);
   columns.a = &a;
   columns.count = count;
-  PrepareColumns(b, output, Kernel::kHasVnni, columns);
+  const bool has_shared = Kernel::kIsDirect && a.share_zero_point;
+  PrepareColumns(b, output,
+                 (has_shared ? a.zero_points[0] : 0) - Kernel::kRowShift,
+                 Kernel::kFinishes, columns);
 
   // Between them, the tiles fetch the next columns' weights at an even pace.
   const int64_t rows = std::ssize(a.starts), steps = std::ssize(a.steps);
@@ -411,7 +490,7 @@ void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
   columns.prefetch_step =
       std::min<int64_t>(64, CeilDiv(kStepBytes, CeilDiv(rows, kStripRows)));
 
-  if constexpr (!Kernel::kHasVnni) AddTypicalRow(b, columns);
+  if constexpr (!Kernel::kIsDirect) AddTypicalRow(b, columns);
 
   for (int64_t first = 0; first < rows; first += kSumRows) {
     const int64_t end = std::min(rows, first + kSumRows);
@@ -423,15 +502,15 @@ void MultiplyBlock(const ByteRows& a, const PackedWeights& b, int64_t count,
       for (int64_t row = first; row < end;) {
         const int64_t height = std::min<int64_t>(kStripRows, end - row);
         const int64_t strips = (end - row) / height;
-        kTiles<Kernel>[(height - 1) * kPanelVectors + vectors - 1](
-            columns,
+        MultiplyTiles<Kernel>(
+            height, vectors, columns,
             {row, j, weights, upcoming, sums + (row - first) * kSumColumns + j},
             row + strips * height);
         row += strips * height;
         upcoming += strips * steps * columns.prefetch_step;
       }
     }
-    FinishRows(columns, Kernel::kHasVnni, sums, first, end);
+    FinishRows(columns, Kernel::kFinishes, sums, first, end);
   }
 }
 
@@ -458,13 +537,13 @@ void SumRows(const ByteRows& a) {
 
 template <typename Kernel>
 uint64_t PreparedBytes(int64_t rows, int64_t steps) {
-  return Kernel::kHasVnni ? 0 : CentredBytes(rows, steps);
+  return Kernel::kIsDirect ? 0 : CentredBytes(rows, steps);
 }
 
 template <typename Kernel>
 void PrepareRows(const ByteRows& a, int64_t columns) {
   if (a.totals != nullptr) SumRows(a);
-  if constexpr (!Kernel::kHasVnni) CentreRows(a, columns);
+  if constexpr (!Kernel::kIsDirect) CentreRows(a, columns);
 }
 
 template <typename Kernel>
@@ -472,7 +551,8 @@ constexpr IntegerGemmConfig ConfigOf(std::string_view name, CpuFeatures needs) {
   return {name,
           needs,
           kPanelWidth,
-          Kernel::kHasVnni,
+          Kernel::kIsDirect,
+          Kernel::kPairsSteps,
           PreparedBytes<Kernel>,
           PrepareRows<Kernel>,
           MultiplyBlock<Kernel>};
@@ -480,8 +560,18 @@ constexpr IntegerGemmConfig ConfigOf(std::string_view name, CpuFeatures needs) {
 
 }  // namespace
 
+#if HWY_ARCH_ARM_A64
+constexpr IntegerGemmConfig kI8mmConfig =
+    ConfigOf<I8mmKernel>("i8mm", kI8mmNeeds);
+constexpr IntegerGemmConfig kDotConfig =
+    ConfigOf<DotKernel>("dotprod", kDotProductNeeds);
+using PlainKernel = WideningKernel;
+#else
+using PlainKernel = CentredKernel;
+#endif
+
 constexpr IntegerGemmConfig kConfig =
-    ConfigOf<CentredKernel>(TENON_TARGET_NAME, TENON_TARGET_NEEDS);
+    ConfigOf<PlainKernel>(TENON_TARGET_NAME, TENON_TARGET_NEEDS);
 
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
 constexpr IntegerGemmConfig kVnniConfig = ConfigOf<VnniKernel>(
@@ -500,6 +590,9 @@ constexpr IntegerGemmConfig kConfigs[] = {
 #endif
 #if HWY_TARGETS & HWY_AVX2
     N_AVX2::kVnniConfig,
+#endif
+#if HWY_ARCH_ARM_A64
+    HWY_STATIC_NAMESPACE::kI8mmConfig, HWY_STATIC_NAMESPACE::kDotConfig,
 #endif
     TENON_EACH_TARGET(kConfig)};
 

@@ -68,9 +68,11 @@ struct IntegerGemmConfig {
   std::string_view name;
   CpuFeatures needs;
   int64_t panel_width;
-  // VNNI reads rows where they lie, and signed weights. The other kernels read
-  // rows that were prepared for them, and unsigned weights.
-  bool has_vnni;
+  // A direct kernel reads rows where they lie, and signed weights. The others
+  // read rows that were prepared for them, and unsigned weights.
+  bool is_direct;
+  // Whether a column's words of two steps lie side by side, as i8mm takes them.
+  bool pairs_steps;
   uint64_t (*prepared_bytes)(int64_t rows, int64_t steps);
   // `columns` is how many the rows will be multiplied by in all.
   void (*prepare_rows)(const ByteRows& a, int64_t columns);

@@ -105,6 +105,25 @@ class VectorTable {
 
   const uint8_t* table_;
 };
+#elif HWY_ARCH_ARM_A64
+// TBX reads 64 entries, and leaves a lane alone if its index lies beyond them.
+class VectorTable {
+ public:
+  explicit VectorTable(const uint8_t* table) {
+    for (int i = 0; i < 4; ++i) quarters_[i] = vld1q_u8_x4(table + 64 * i);
+  }
+
+  HWY_INLINE ByteVector operator()(ByteVector bytes) const {
+    uint8x16_t found = vqtbl4q_u8(quarters_[0], bytes.raw);
+#pragma unroll
+    for (int i = 1; i < 4; ++i)
+      found = vqtbx4q_u8(found, quarters_[i], bytes.raw ^ vdupq_n_u8(64 * i));
+    return ByteVector(found);
+  }
+
+ private:
+  uint8x16x4_t quarters_[4];
+};
 #endif
 
 }  // namespace
@@ -117,7 +136,7 @@ void FlipBytes(const uint8_t* source, int64_t count, uint8_t* target) {
 
 void LookUp(const uint8_t* table, const uint8_t* source, int64_t count,
             uint8_t* target) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
   MapBytes(source, count, target, VectorTable(table));
 #else
   for (int64_t i = 0; i < count; ++i) target[i] = table[source[i]];

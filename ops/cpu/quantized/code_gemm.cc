@@ -13,83 +13,18 @@
 #include "hwy/highway.h"
 #include "ops/cpu/elementwise/vector_math-inl.h"
 #include "ops/cpu/quantized/code_groups-inl.h"
-#include "ops/cpu/quantized/vnni-inl.h"
+#include "ops/cpu/quantized/code_tile-inl.h"
+#if HWY_ARCH_ARM_A64
+#include "ops/cpu/quantized/code_dots_neon-inl.h"
+#else
+#include "ops/cpu/quantized/code_dots-inl.h"
+#endif
 
 HWY_BEFORE_NAMESPACE();
-namespace tenon::cpu::HWY_NAMESPACE {
+namespace tenon::cpu::HWY_NAMESPACE::code_groups {
 namespace {
 
-using code_groups::kLanes;
-using code_groups::LoadScales;
-using code_groups::LoadWords;
-using code_groups::LoadZeroCodes;
-using code_groups::WordTag;
-using code_groups::WordVector;
-
-constexpr hn::Repartition<uint8_t, WordTag> kCodes;
-constexpr hn::Repartition<int8_t, WordTag> kBytes;
-constexpr hn::Repartition<int16_t, WordTag> kPairs;
-
-// The ways to sum a run. Each lane is a column, and Add gives it the dot
-// product of four unsigned codes and four signed bytes. `start` is what the
-// zero point takes from the sum.
-
-// For codes of any size, with whatever the target has.
-struct WideDot {
-  static HWY_INLINE WordVector Begin(WordVector start) { return start; }
-  static HWY_INLINE void Add(WordVector codes, WordVector bytes,
-                             WordVector& sum) {
-    sum = hn::SumOfMulQuadAccumulate(WordTag(), hn::BitCast(kCodes, codes),
-                                     hn::BitCast(kBytes, bytes), sum);
-  }
-  static HWY_INLINE WordVector End(WordVector sum, WordVector /*start*/) {
-    return sum;
-  }
-};
-
-// For 4-bit codes. A run of 32 puts 16 products in each half of a lane, and
-// 16 * 15 * 128 fits in 16 bits.
-struct PairDot {
-  static constexpr int64_t kLongestRun = 32;
-
-  static HWY_INLINE WordVector Begin(WordVector /*start*/) {
-    return hn::Zero(WordTag());
-  }
-  static HWY_INLINE void Add(WordVector codes, WordVector bytes,
-                             WordVector& sum) {
-    const auto products = hn::SatWidenMulPairwiseAdd(
-        kPairs, hn::BitCast(kCodes, codes), hn::BitCast(kBytes, bytes));
-    sum = hn::BitCast(WordTag(), hn::Add(hn::BitCast(kPairs, sum), products));
-#if HWY_ARCH_X86
-    // Otherwise the additions are regrouped, and the sums spill.
-    asm("" : "+v"(sum.raw));
-#endif
-  }
-  static HWY_INLINE WordVector End(WordVector sum, WordVector start) {
-    return hn::Add(start,
-                   hn::WidenMulPairwiseAdd(WordTag(), hn::BitCast(kPairs, sum),
-                                           hn::Set(kPairs, 1)));
-  }
-};
-
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
-struct VnniDot : WideDot {
-  static HWY_INLINE void Add(WordVector codes, WordVector bytes,
-                             WordVector& sum) {
-    AddQuadProducts(codes, bytes, sum);
-  }
-};
-#endif
-
-// Each sum takes two registers, an integer and a float. With only 16 registers
-// the floats spill, which costs little, since a run touches each once.
-constexpr int kVectors = 2;
-constexpr int kMostRows = kLanes == 16 ? 6 : 4;
-constexpr int64_t kTileColumns = kVectors * kLanes;
 static_assert(kCodeGemmColumns % kTileColumns == 0);
-
-// With vectors of 16 lanes, a tile is two groups. Otherwise it lies in one.
-constexpr bool kSpansGroups = kTileColumns > kGroupColumns;
 
 constexpr int64_t kLookahead = 4096;  // In bytes.
 
@@ -113,31 +48,11 @@ struct Layout {
   bool has_zeros;
 };
 
-struct Tile {
-  // A tile with fewer rows or columns than the kernel's repeats its last.
-  const std::byte* rows[kMostRows];
-  const std::byte* group;
-  int64_t second_group;  // In bytes from the first.
-  int64_t column;        // Within the group.
-};
-
-template <typename T>
-HWY_INLINE T Read(const std::byte* address) {
-  T value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
 // Every loop over the sums must be unrolled, or they would live in memory.
 template <typename Dot, int kBits, int kRows>
 void MultiplyTile(const Layout& layout, const Tile& tile, float* results) {
   constexpr int kSums = kRows * kVectors;
-  const auto group_offset = [&](int v) {
-    return kSpansGroups ? v * tile.second_group : 0;
-  };
-  const auto column = [&](int v) {
-    return kSpansGroups ? 0 : tile.column + v * kLanes;
-  };
+  constexpr int kWordRows = Dot::WordRows(kBits);
   // Memory is fastest in the order of its addresses, so one cursor runs ahead
   // of both groups. It is an integer, since it may leave the array.
   uintptr_t upcoming =
@@ -173,50 +88,37 @@ void MultiplyTile(const Layout& layout, const Tile& tile, float* results) {
 #pragma unroll
       for (int i = 0; i < kSums; ++i) {
         const int v = i % kVectors;
-        starts[i] = hn::Mul(starts[i], LoadZeroCodes(block + group_offset(v) +
-                                                         layout.zeros_offset,
-                                                     column(v)));
+        const WordVector zeros =
+            LoadZeroCodes(block + tile.GroupOffset(v) + layout.zeros_offset,
+                          tile.ColumnOf(v));
+        starts[i] = hn::Mul(
+            starts[i], hn::Sub(zeros, hn::Set(WordTag(), CodeShift(kBits))));
       }
     }
 #pragma unroll
-    for (int i = 0; i < kSums; ++i) sums[i] = Dot::Begin(starts[i]);
+    for (int i = 0; i < kSums; ++i) sums[i] = Dot::Begin(starts, i);
 
     at += sizeof(RunHeader);
     const int64_t end = at + layout.run_length;
 #pragma nounroll
     do {
-      prefetch(kWordRowBytes);
 #pragma unroll
-      for (int shift = 0; shift < 8; shift += kBits) {
-        WordVector codes[kVectors];
-#pragma unroll
-        for (int v = 0; v < kVectors; ++v) {
-          codes[v] = LoadWords(words + group_offset(v), column(v));
-          if constexpr (kBits == 4) {
-            codes[v] = hn::And(hn::ShiftRightSame(codes[v], shift),
-                               hn::Set(WordTag(), 0x0F0F0F0F));
-          }
-        }
-#pragma unroll
-        for (int i = 0; i < kSums; ++i) {
-          const auto bytes = Read<int32_t>(tile.rows[i / kVectors] + at);
-          Dot::Add(codes[i % kVectors], hn::Set(WordTag(), bytes), sums[i]);
-        }
-        at += 4;
-      }
-      words += kWordRowBytes;
+      for (int i = 0; i < kWordRows; ++i) prefetch(kWordRowBytes);
+      Dot::template Add<kBits, kRows>(tile, words, at, sums);
+      at += kWordRows * 32 / kBits;
+      words += kWordRows * kWordRowBytes;
     } while (at < end);
 
     FloatVector scales[kVectors];
 #pragma unroll
     for (int v = 0; v < kVectors; ++v)
-      scales[v] =
-          LoadScales(layout.scale_type, block + group_offset(v), column(v));
+      scales[v] = LoadScales(layout.scale_type, block + tile.GroupOffset(v),
+                             tile.ColumnOf(v));
 #pragma unroll
     for (int i = 0; i < kSums; ++i) {
       const auto row_scale = Read<float>(tile.rows[i / kVectors] + header);
       totals[i] = hn::MulAdd(
-          hn::ConvertTo(FloatTag(), Dot::End(sums[i], starts[i])),
+          hn::ConvertTo(FloatTag(), Dot::End(sums, starts, i)),
           hn::Mul(scales[i % kVectors], Splat(row_scale)), totals[i]);
     }
   }
@@ -251,7 +153,7 @@ using Kernel = void (*)(const Layout&, const Tile&, float*);
 // For one row, half a tile and a whole one. A few rows wait for memory, so one
 // to spare costs them little.
 template <typename Dot, int kBits>
-constexpr Kernel kKernels[] = {MultiplyTile<Dot, kBits, 1>,
+constexpr Kernel kKernels[] = {MultiplyTile<typename Dot::ForOneRow, kBits, 1>,
                                MultiplyTile<Dot, kBits, kMostRows / 2>,
                                MultiplyTile<Dot, kBits, kMostRows>};
 
@@ -303,9 +205,22 @@ void MultiplyCodes(const CodeGemm& gemm) {
       gemm);
 }
 
+#if HWY_ARCH_ARM_A64
+// With the same runs, all three give the same bits.
+constexpr CodeGemmConfig kConfig = {TENON_TARGET_NAME, TENON_TARGET_NEEDS,
+                                    kLongestRoundedBlock,
+                                    MultiplyCodes<WideningDot, WideningDot>};
+constexpr CodeGemmConfig kDotConfig = {"dotprod", kDotProductNeeds,
+                                       kLongestRoundedBlock,
+                                       MultiplyCodes<LaneDot, LaneDot>};
+constexpr CodeGemmConfig kI8mmConfig = {"i8mm", kI8mmNeeds,
+                                        kLongestRoundedBlock,
+                                        MultiplyCodes<MatrixDot, MatrixDot>};
+#else
 constexpr CodeGemmConfig kConfig = {TENON_TARGET_NAME, TENON_TARGET_NEEDS,
                                     PairDot::kLongestRun,
                                     MultiplyCodes<PairDot, WideDot>};
+#endif
 
 #if HWY_TARGET == HWY_AVX3
 constexpr CodeGemmConfig kVnniConfig = {
@@ -318,7 +233,7 @@ constexpr CodeGemmConfig kVnniConfig = {
     kLongestRoundedBlock, MultiplyCodes<VnniDot, VnniDot>};
 #endif
 
-}  // namespace tenon::cpu::HWY_NAMESPACE
+}  // namespace tenon::cpu::HWY_NAMESPACE::code_groups
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
@@ -326,12 +241,16 @@ namespace tenon::cpu {
 
 constexpr CodeGemmConfig kConfigs[] = {
 #if HWY_TARGETS & HWY_AVX3
-    N_AVX3::kVnniConfig,
+    N_AVX3::code_groups::kVnniConfig,
 #endif
 #if HWY_TARGETS & HWY_AVX2
-    N_AVX2::kVnniConfig,
+    N_AVX2::code_groups::kVnniConfig,
 #endif
-    TENON_EACH_TARGET(kConfig)};
+#if HWY_ARCH_ARM_A64
+    HWY_STATIC_NAMESPACE::code_groups::kI8mmConfig,
+    HWY_STATIC_NAMESPACE::code_groups::kDotConfig,
+#endif
+    TENON_EACH_TARGET(code_groups::kConfig)};
 
 std::span<const CodeGemmConfig> CodeGemmConfigs() { return kConfigs; }
 
@@ -341,10 +260,12 @@ RowFormat CodeGemmConfig::RowFormatFor(const CodeFormat& weights) const {
   const int64_t block = std::gcd(weights.block_length, kLongestRoundedBlock);
   // The kernels multiply a run's sum by zero points that are not the middle.
   const bool is_middle = weights.zero_points == ZeroPoints::kMiddle;
-  return {.depth = weights.depth,
-          .block_length = block,
-          .run_length = std::min(block, longest_run),
-          .sum_factor = is_middle ? -(1 << (weights.bits - 1)) : -1};
+  return {
+      .depth = weights.depth,
+      .block_length = block,
+      .run_length = std::min(block, longest_run),
+      .sum_factor =
+          is_middle ? CodeShift(weights.bits) - (1 << (weights.bits - 1)) : -1};
 }
 
 }  // namespace tenon::cpu

@@ -28,6 +28,14 @@ inline bool SuitsCodeGemm(const CodeFormat& format) {
          format.zero_points != ZeroPoints::kFloats;
 }
 
+// What the kernels take from each code. Arm multiplies only bytes of one sign.
+constexpr int32_t CodeShift([[maybe_unused]] int bits) {
+#if defined(__aarch64__)
+  if (bits == 8) return 128;
+#endif
+  return 0;
+}
+
 // c = activation(a * b + bias + residual)
 struct CodeGemm {
   RowFormat a_format;

@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "ops/cpu/dispatch.h"
+#include "ops/cpu/quantized/neon_dot.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/cpu/quantized/depthwise_sums.cc"
@@ -50,9 +52,14 @@ struct PairDot {
   static constexpr int kTaps = 2;
 
   static HWY_INLINE Lanes Spread(const ByteVector (&taps)[kTaps]) {
+    // NEON multiplies the halves of a vector, and others its pairs of lanes.
+    using Part = std::conditional_t<HWY_ARCH_ARM_A64, uint32_t, uint8_t>;
+    constexpr hn::Repartition<Part, ByteTag> kParts;
     const ByteTag tag;
-    const ByteVector low = hn::InterleaveLower(taps[0], taps[1]);
-    const ByteVector high = hn::InterleaveUpper(tag, taps[0], taps[1]);
+    const auto a = hn::BitCast(kParts, taps[0]),
+               b = hn::BitCast(kParts, taps[1]);
+    const ByteVector low = hn::BitCast(tag, hn::InterleaveLower(a, b));
+    const ByteVector high = hn::BitCast(tag, hn::InterleaveUpper(kParts, a, b));
     const ByteVector zero = hn::Zero(tag);
     return {hn::BitCast(SumTag(), hn::InterleaveLower(low, zero)),
             hn::BitCast(SumTag(), hn::InterleaveUpper(tag, low, zero)),
@@ -64,13 +71,18 @@ struct PairDot {
                                          hn::BitCast(PairTag(), b)));
   }
   static HWY_INLINE void Add(SumVector x, SumVector weights, SumVector& sum) {
-    sum = hn::Add(sum,
-                  hn::WidenMulPairwiseAdd(SumTag(), hn::BitCast(PairTag(), x),
-                                          hn::BitCast(PairTag(), weights)));
+    const PairVector a = hn::BitCast(PairTag(), x),
+                     b = hn::BitCast(PairTag(), weights);
+#if HWY_ARCH_ARM_A64
+    sum.raw = vmlal_s16(sum.raw, vget_low_s16(a.raw), vget_low_s16(b.raw));
+    sum.raw = vmlal_high_s16(sum.raw, a.raw, b.raw);
+#else
+    sum = hn::Add(sum, hn::WidenMulPairwiseAdd(SumTag(), a, b));
+#endif
   }
 };
 
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
 // Four taps in bytes, for weights whose zero point is that of an int8.
 struct QuadDot {
   static constexpr int kTaps = 4;
@@ -95,9 +107,21 @@ struct QuadDot {
     return hn::BitCast(SumTag(), hn::Sub(hn::BitCast(ByteTag(), a),
                                          hn::BitCast(ByteTag(), b)));
   }
+#if HWY_ARCH_ARM_A64
+  static constexpr CpuFeatures kNeeds = kDotProductNeeds;
+
+  // It takes 128 from each input, and so from their zero point too.
+  static HWY_INLINE void Add(SumVector x, SumVector weights, SumVector& sum) {
+    AddDots(sum.raw, vreinterpretq_s8_s32(x.raw) ^ -128,
+            vreinterpretq_s8_s32(weights.raw));
+  }
+#else
+  static constexpr CpuFeatures kNeeds = kVnniNeeds;
+
   static HWY_INLINE void Add(SumVector x, SumVector weights, SumVector& sum) {
     AddQuadProducts(x, weights, sum);
   }
+#endif
 };
 #endif
 
@@ -260,10 +284,10 @@ int64_t ChunkChannels() { return kByteLanes; }
 
 void ConvolveBlock(const DepthwiseBlock& block, const IntegerOutput& output,
                    std::byte* scratch) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
   const float* const zero_points = block.weights.zero_points;
   const auto symmetric = static_cast<float>(block.weights.shift());
-  if (ActiveFeatures().Has(kVnniNeeds) &&
+  if (ActiveFeatures().Has(QuadDot::kNeeds) &&
       std::count(zero_points, zero_points + block.channels, symmetric) ==
           block.channels)
     return ConvolveChunks<QuadDot>(block, output, scratch);

@@ -11,13 +11,14 @@
 #include <cstdint>
 
 #include "hwy/highway.h"
+#include "ops/cpu/dispatch.h"
 #include "ops/cpu/quantized/byte_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 
 // A strip's sums, a step's weights, a factor and a product fill the registers.
-inline constexpr int kPanelVectors = kSumLanes == 16 ? 4 : 2;
+inline constexpr int kPanelVectors = TENON_HAS_32_REGISTERS ? 4 : 2;
 inline constexpr int64_t kPanelWidth = kPanelVectors * kSumLanes;
 
 // Keeps the compiler from regrouping additions, which makes the sums spill.

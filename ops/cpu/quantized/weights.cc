@@ -44,11 +44,25 @@ void PackStep(const uint8_t* const (&rows)[kStepLength], int64_t stride,
   for (int64_t j = 0; j < columns; ++j) words[j] ^= flip;
 }
 
+// Interleaves the words of each two steps.
+void PairSteps(int8_t* packed, int64_t steps, int64_t width) {
+  const uint64_t pair_bytes = 2 * width * kStepLength;
+  uint32_t apart[2 * kSumColumns], paired[2 * kSumColumns];
+  for (int64_t pair = 0; pair < steps / 2; ++pair, packed += pair_bytes) {
+    std::memcpy(apart, packed, pair_bytes);
+    for (int64_t j = 0; j < width; ++j) {
+      paired[2 * j] = apart[j];
+      paired[2 * j + 1] = apart[width + j];
+    }
+    std::memcpy(packed, paired, pair_bytes);
+  }
+}
+
 void PackPanel(const WeightLayout layout, ByteArray weights, int64_t columns,
                int8_t* panel) {
   const int64_t width = layout.config->panel_width;
   const uint64_t step_bytes = width * kStepLength;
-  const uint32_t flip = layout.config->has_vnni ? 0x80808080 : 0;
+  const uint32_t flip = layout.config->is_direct ? 0x80808080 : 0;
   const auto pack_step = layout.column_stride == 1 ? PackStep<1> : PackStep<0>;
   uint32_t sums[kSumColumns] = {}, words[kSumColumns];
   std::fill_n(words, width, 0x80808080 ^ flip);
@@ -68,6 +82,8 @@ void PackPanel(const WeightLayout layout, ByteArray weights, int64_t columns,
     }
   }
   std::memcpy(panel, sums, step_bytes);
+  if (layout.config->pairs_steps)
+    PairSteps(panel + step_bytes, layout.steps(), width);
 }
 
 // Each filter with weights for all the channels of its merged group.

@@ -6,7 +6,8 @@
 // A packed matrix is a row of panels, each as wide as its configuration says,
 // and filled up with zeros. A panel starts with the sum of each column's signed
 // weights, in 32 bits. Then it holds a step of four rows at a time,
-// interleaved. So the panel at column j starts at byte j * ColumnBytes(steps).
+// interleaved, or for some configurations two steps, with an odd one last. So
+// the panel at column j starts at byte j * ColumnBytes(steps).
 
 #ifndef TENON_OPS_CPU_QUANTIZED_WEIGHTS_H_
 #define TENON_OPS_CPU_QUANTIZED_WEIGHTS_H_

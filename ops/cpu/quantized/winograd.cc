@@ -39,7 +39,7 @@ bool IntegerWinograd::Suits(const Window& window, const WeightLayout& layout) {
     return axis.kernel == 3 && axis.stride == 1 && axis.dilation == 1;
   };
   const int64_t channels = layout.run_length;
-  if (layout.config->has_vnni || window.axes.size() != 2 ||
+  if (layout.config->is_direct || window.axes.size() != 2 ||
       !std::ranges::all_of(window.axes, is_plain) ||
       channels % kStepLength != 0 || channels < 16 ||
       channels > kMostWinogradChannels)
