@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from testing.cases import check_rewrite, node, parse, tenon
-from testing.cases.isa import use_isa
+from testing.cases.isa import ISAS, use_isa
 
 CHAIN = "tenon.ElementwiseChain"
 CONSTANTS = "float two = {2}, float three = {3}, float half = {0.5}, float low = {-0.25}"
@@ -48,7 +48,7 @@ def check_bits(body, ops, **shapes):
         np.testing.assert_array_equal(result, results[0])
 
 
-@pytest.mark.parametrize("isa", ["sse2", "avx2", "avx512"])
+@pytest.mark.parametrize("isa", ISAS)
 @pytest.mark.parametrize("formula", FORMULAS)
 def test_formulas(formula, isa, monkeypatch):
     use_isa(isa, monkeypatch)

@@ -5,7 +5,7 @@ import onnx
 import pytest
 
 from testing.cases import Shapes, node, onnxruntime_outputs, parse, reference_outputs
-from testing.cases.isa import use_isa
+from testing.cases.isa import ISAS, use_isa
 
 RANDOM = np.random.default_rng(0)
 
@@ -62,7 +62,7 @@ def test_long_sequences(queries, keys, past, is_causal, dtype):
         case.check(*outputs, rtol=tolerance, atol=tolerance)
 
 
-@pytest.mark.parametrize("isa", ["sse2", "avx2"])
+@pytest.mark.parametrize("isa", ISAS[:-1])
 @pytest.mark.parametrize("queries", [1, 60])
 def test_narrower_vectors(queries, isa, monkeypatch):
     use_isa(isa, monkeypatch)

@@ -5,7 +5,7 @@ import pytest
 from onnx import TensorProto, helper
 
 from testing.cases import Shapes, constant, node, onnxruntime_outputs, parse
-from testing.cases.isa import use_isa
+from testing.cases.isa import ISAS, use_isa
 
 RANDOM = np.random.default_rng(0)
 BFLOAT16 = helper.tensor_dtype_to_np_dtype(TensorProto.BFLOAT16)
@@ -30,7 +30,7 @@ def agree(case):
     case.check(*expected, rtol=0, atol=1e-5 * largest)
 
 
-@pytest.mark.parametrize("isa", ["sse2", "avx2", "avx512"])
+@pytest.mark.parametrize("isa", ISAS)
 @pytest.mark.parametrize("rows", [1, 3, 250])
 @pytest.mark.parametrize(
     ("bits", "block", "zeros"), [(4, 32, None), (4, 16, "codes"), (8, 64, "codes"), (2, 32, None)]

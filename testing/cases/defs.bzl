@@ -6,6 +6,7 @@ _ON_HOST = "//testing/cuda:tenon_on_host"
 
 def _with_emulator(then, otherwise):
     return select({
+        "@platforms//cpu:aarch64": otherwise,
         "//testing/cases:sanitized": otherwise,
         "//tools/toolchain:cuda": otherwise,
         "//conditions:default": then,

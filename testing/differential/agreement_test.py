@@ -10,7 +10,7 @@ import onnx
 import pytest
 
 from testing.cases.command import MODES
-from testing.cases.isa import use_isa
+from testing.cases.isa import ISAS, use_isa
 from testing.differential.graphs import joined, random_case
 from testing.differential.oracle import expected_outputs
 
@@ -55,7 +55,7 @@ def batch(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("isa", ["sse2", "avx2", "avx512"])
+@pytest.mark.parametrize("isa", ISAS)
 def test_the_engine(batch, isa, mode, monkeypatch, tmp_path):
     use_isa(isa, monkeypatch)
     batch.check([TENON, "run", "model.onnx", *MODES[mode]], tmp_path)
