@@ -23,5 +23,6 @@ def test_outputs(name, case, run):
         np.testing.assert_allclose(actual[key], array, rtol=0, atol=1e-4, strict=True)
 
 
-def test_size():
-    assert code_bytes("mobilenetv2_fixed") <= 200_000
+@pytest.mark.parametrize("name", ["mobilenetv2", "mobilenetv2_fixed"])
+def test_size(name):
+    assert code_bytes(name) <= 200_000
