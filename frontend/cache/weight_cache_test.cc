@@ -2,7 +2,12 @@
 
 #include "frontend/cache/weight_cache.h"
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <linux/magic.h>
+#include <sys/mman.h>
+#include <sys/vfs.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <filesystem>
@@ -22,6 +27,7 @@ namespace fs = std::filesystem;
 // The file holds one byte, which is the model's only output.
 Result<onnx::Model> Read(const std::string& path,
                          const onnx::ReadOptions& options) {
+  options.before_reading(path);
   TENON_ASSIGN(const InputFile file, InputFile::Open(path));
   Tensor weight = Tensor::Scalar<uint8_t>(0);
   TENON_TRY(file.ReadInto({weight.mutable_raw(), 1}, 0));
@@ -83,6 +89,30 @@ TEST_F(WeightCache, AModelThatIsReplacedOnceReadServesThatLoadAndNoOther) {
     EXPECT_EQ(Answer(), "b") << name;
     EXPECT_EQ(Answer([] { FAIL() << "the entry was not used"; }), "b") << name;
   }
+}
+
+// The page is dirty before the load, so a second write would not stamp the
+// file.
+TEST_F(WeightCache, AWriteThroughAMappingOnceReadServesTheNextLoad) {
+  Export('?');
+  const int file = open(model_.c_str(), O_RDWR);
+  struct statfs system = {};
+  ASSERT_EQ(fstatfs(file, &system), 0);
+  auto* const weight = static_cast<volatile char*>(
+      mmap(nullptr, 1, PROT_WRITE, MAP_SHARED, file, 0));
+  close(file);
+  if (system.f_type == TMPFS_MAGIC) GTEST_SKIP() << "tmpfs never cleans a page";
+  *weight = 'a';
+  const auto wait_for_a_tick = [] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(25));
+  };
+  wait_for_a_tick();
+  const auto write = [&] {
+    wait_for_a_tick();
+    *weight = 'b';
+  };
+  EXPECT_EQ(Answer(write), "a");
+  EXPECT_EQ(Answer(), "b");
 }
 
 TEST_F(WeightCache, TheFolderMayBeDeletedWhileAnEntryIsWritten) {
