@@ -47,16 +47,16 @@ def with_integer_kernels(path, folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "case"),
+    ("name", "case", "is_static"),
     [
-        ("mobilenetv2_qoperator", (1,)),
-        ("mobilenetv3_qdq", (1,)),
-        ("resnet18_qdq", (1,)),
-        ("minilm_int8", (1, 7)),
-        ("minilm_q4", (1, 7)),
+        ("mobilenetv2_qoperator", (1,), True),
+        ("mobilenetv3_qdq", (1,), True),
+        ("resnet18_qdq", (1,), True),
+        ("minilm_int8", (1, 7), False),
+        ("minilm_q4", (1, 7), False),
     ],
 )
-def test_each_kind_of_kernel_gives_the_same_bits(name, case, tmp_path):
+def test_each_kind_of_kernel_gives_the_same_bits(name, case, is_static, tmp_path):
     model, feeds = with_integer_kernels(MODELS[name].path, tmp_path), MODELS[name].feeds(case)
     results = []
     for cpu, best in CPUS.items():
@@ -68,9 +68,13 @@ def test_each_kind_of_kernel_gives_the_same_bits(name, case, tmp_path):
     for outputs in results[1:]:
         for actual, expected in zip(outputs, results[0], strict=True):
             np.testing.assert_array_equal(actual, expected, strict=True)
-    error = largest_error(results[0], run(X86, model, feeds, tmp_path / "x86"))
-    print(name, error)
-    assert error <= TOLERANCE
+    on_x86 = run(X86, model, feeds, tmp_path / "x86")
+    if is_static:
+        assert largest_error(results[0], on_x86) <= TOLERANCE
+    else:
+        # A last bit can change how an activation rounds, as it does between CPUs of x86-64.
+        exact = run(X86, MODELS[MODELS[name].original].path, feeds, tmp_path / "float")
+        assert largest_error(results[0], exact) <= 1.25 * largest_error(on_x86, exact)
 
 
 @pytest.mark.parametrize(
