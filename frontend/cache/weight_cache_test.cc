@@ -40,6 +40,9 @@ Result<onnx::Model> Read(const std::string& path,
 
 class WeightCache : public testing::Test {
  protected:
+  // Checking another test's entry would write the model back.
+  void SetUp() override { fs::remove_all(folder_); }
+
   void Export(char weight) const { std::ofstream(model_) << weight; }
 
   // The model's output, or the error. `meanwhile` follows the read of the file.
