@@ -15,6 +15,7 @@ from testing.differential.graphs import joined, random_case
 from testing.differential.oracle import expected_outputs
 
 TENON = Path(os.environ["TENON"]).absolute()
+LAUNCHER = Path(os.environ["LAUNCHER"]).absolute()
 # Each compiled program holds the next so many graphs.
 PROGRAMS = [Path(each).resolve() for each in os.environ["PROGRAMS"].split()]
 BATCH = int(os.environ["BATCH"])
@@ -62,7 +63,7 @@ def test_the_engine(batch, isa, mode, monkeypatch, tmp_path):
 
 
 def test_compiled_ahead_of_time(batch, tmp_path):
-    batch.check([batch.program], tmp_path)
+    batch.check([LAUNCHER, batch.program], tmp_path)
 
 
 def test_every_fusion_applies(tmp_path):
@@ -70,7 +71,8 @@ def test_every_fusion_applies(tmp_path):
     for seed, path in enumerate(paths):
         onnx.save(random_case(seed).model, path)
     models = "\n".join(map(str, paths))
-    lines = subprocess.check_output([os.environ["COUNT_REWRITES"]], input=models, text=True)
+    command = [LAUNCHER, os.environ["COUNT_REWRITES"]]
+    lines = subprocess.check_output(command, input=models, text=True)
     print(lines)
     counts = {rule: int(count) for count, rule in (x.split(" ", 1) for x in lines.splitlines())}
     rare = {rule: count for rule, count in counts.items() if count < int(os.environ["FEWEST"])}

@@ -27,11 +27,12 @@ def agreement_test(name, batches, batch, fewest, tags = [], **kwargs):
     case_test(
         name = name,
         srcs = ["agreement_test.py"],
-        data = [":count_rewrites"] + [model + "_run" for model in models],
+        data = [":count_rewrites", "//tools/deploy:launcher"] + [model + "_run" for model in models],
         env = {
             "BATCH": str(batch),
             "COUNT_REWRITES": "$(rootpath :count_rewrites)",
             "FEWEST": str(fewest),
+            "LAUNCHER": "$(rootpath //tools/deploy:launcher)",
             "PROGRAMS": " ".join(["$(rootpath {}_run)".format(model) for model in models]),
         },
         tags = tags,
