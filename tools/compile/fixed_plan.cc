@@ -94,7 +94,7 @@ class Planner {
     }
     for (size_t i = 0; i < blueprint_.outputs.size(); ++i) {
       const SlotId root = RootOf(blueprint_.outputs[i]);
-      if (IsConstant(root) || plan_.slots[root].place != Place::kWeights)
+      if (IsConstant(root) || plan_.slots[root].place != Place::kOpen)
         return false;
       plan_.slots[root] = {.place = Place::kOutput, .offset = i};
     }

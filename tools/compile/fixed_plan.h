@@ -17,8 +17,9 @@ namespace tenon::compile {
 struct FixedPlan {
   struct Slot {
     Value blank;  // With its type and shape.
-    printed::Place place = printed::Place::kWeights;
-    size_t offset = 0;  // Not for a constant.
+    // The plan does not place constants.
+    printed::Place place = printed::Place::kOpen;
+    size_t offset = 0;
   };
 
   std::vector<Slot> slots;
