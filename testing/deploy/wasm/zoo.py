@@ -102,16 +102,20 @@ def _median(command: list[Any], feeds: Feeds, runs: int) -> float:
 
 
 def main() -> None:
-    runs = 50
+    rounds, runs = 5, 60
     print("| model | .wasm and .mjs, bytes | native SSE2, ms | Node, ms | Chromium, ms |")
     print("| --- | --- | --- | --- | --- |")
     for name in MODEL_OF:
         feeds = MODEL_OF[name].feeds(MODEL_OF[name].cases[0])
-        times = [
-            _median(_native("bench", name), feeds, runs),
-            _median(_node(name), feeds, runs),
-            np.median(_chromium(name, feeds, runs)[1]),
+        by_round = [
+            [
+                _median(_native("bench", name), feeds, runs),
+                _median(_node(name), feeds, runs),
+                float(np.median(_chromium(name, feeds, runs)[1])),
+            ]
+            for _ in range(rounds)
         ]
+        times = np.median(by_round, axis=0)
         print(f"| {name} | {code_bytes(name):,} |", *(f"{time:.1f} |" for time in times))
 
 
