@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from testing.benchmarks.rounds import in_turns, print_header, print_row
 from testing.deploy.wasm.browser import open_page
 from testing.zoo.models import MODELS, Feeds
 
@@ -101,22 +103,20 @@ def _median(command: list[Any], feeds: Feeds, runs: int) -> float:
     return float(found[1])
 
 
+def _times(name: str, rounds: int = 5, runs: int = 60) -> list[float]:
+    feeds = MODEL_OF[name].feeds(MODEL_OF[name].cases[0])
+    engines = {
+        "native": lambda: _median(_native("bench", name), feeds, runs),
+        "node": lambda: _median(_node(name), feeds, runs),
+        "chromium": lambda: statistics.median(_chromium(name, feeds, runs)[1]),
+    }
+    return [statistics.median(times) for times in in_turns(engines, rounds).values()]
+
+
 def main() -> None:
-    rounds, runs = 5, 60
-    print("| model | .wasm and .mjs, bytes | native SSE2, ms | Node, ms | Chromium, ms |")
-    print("| --- | --- | --- | --- | --- |")
+    print_header("model", ".wasm and .mjs, bytes", "native SSE2, ms", "Node, ms", "Chromium, ms")
     for name in MODEL_OF:
-        feeds = MODEL_OF[name].feeds(MODEL_OF[name].cases[0])
-        by_round = [
-            [
-                _median(_native("bench", name), feeds, runs),
-                _median(_node(name), feeds, runs),
-                float(np.median(_chromium(name, feeds, runs)[1])),
-            ]
-            for _ in range(rounds)
-        ]
-        times = np.median(by_round, axis=0)
-        print(f"| {name} | {code_bytes(name):,} |", *(f"{time:.1f} |" for time in times))
+        print_row(name, f"{code_bytes(name):,}", *(f"{time:.1f}" for time in _times(name)))
 
 
 if __name__ == "__main__":
